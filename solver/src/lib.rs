@@ -22,10 +22,10 @@ mod grid;
 pub mod haunted;
 pub mod log;
 mod scan;
-mod survey;
 pub mod text;
+mod wave;
 
 pub use error::{InputError, Place};
 pub use grid::{Cell, Direction};
 pub use scan::MAX_INPUT_BYTES;
-pub use survey::Survey;
+pub use wave::Survey;

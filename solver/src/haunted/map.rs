@@ -3,12 +3,13 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use super::layers::Layers;
 use crate::{Cell, Direction};
 
 /// The numbers of rows, and of columns, that a map may have.
 pub const SIDES: RangeInclusive<usize> = 2..=MAX_SIDE;
 
-pub(super) const MAX_SIDE: usize = 200;
+const MAX_SIDE: usize = 200;
 
 /// What stands on a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +43,7 @@ pub struct Map {
     entrance: Cell,
     exit: Cell,
     tiles: Vec<Tile>,
+    layers: Layers,
 }
 
 /// Why a map cannot be built or edited that way.
@@ -184,6 +186,10 @@ impl Map {
         map
     }
 
+    pub(super) fn layers(&self) -> &Layers {
+        &self.layers
+    }
+
     /// A map of walls alone, which is not valid until it is filled in.
     fn walled(rows: usize, columns: usize, entrance: Cell, exit: Cell) -> Self {
         Self {
@@ -192,12 +198,14 @@ impl Map {
             entrance,
             exit,
             tiles: vec![Tile::Wall; rows * columns],
+            layers: Layers::walled(rows, columns),
         }
     }
 
     #[inline]
     fn put(&mut self, cell: Cell, tile: Tile) {
-        self.tiles[cell.row * self.columns + cell.column] = tile;
+        let old = std::mem::replace(&mut self.tiles[cell.row * self.columns + cell.column], tile);
+        self.layers.replace(cell, old, tile);
     }
 
     fn check_ends(&self, entrance: Cell, exit: Cell) -> Result<(), MapError> {

@@ -1,6 +1,7 @@
 //! Escaping the haunted house (BOJ 30894): the earliest time at the exit, unseen by ghosts that
 //! turn once a second.
 
+mod layers;
 mod map;
 mod oracle;
 mod read;

@@ -38,6 +38,13 @@ impl Move {
             Self::Wait => cell,
         }
     }
+
+    pub(super) const fn undone(self) -> Self {
+        match self {
+            Self::Step(direction) => Self::Step(direction.opposite()),
+            Self::Wait => self,
+        }
+    }
 }
 
 /// Why a route is no solution.

@@ -1,76 +1,145 @@
-//! The search.
+//! The fast search. A state is a cell and a time modulo four: each of those times has a plane, in
+//! which a row of the map is one vector.
 
-use super::{Map, Move, PHASES, Sight};
-use crate::{Cell, Survey};
+use super::layers::patch_of;
+use super::sight::mark_unseen;
+use super::{Map, Move, PHASES};
+use crate::Survey;
+use crate::wave::{
+    Backend, Frontier, Ignore, Job, LANES, Moves, Observer, Patch, Plane, Trail, Vector, Wave,
+};
 
-/// The search, with the memory that it reuses from map to map.
-#[derive(Clone, Debug, Default)]
+/// The fast search, with the memory that it reuses from map to map.
+#[derive(Clone, Debug)]
 pub struct Solver {
-    times: Vec<u32>,
-    queue: Vec<Cell>,
+    backend: Backend,
+    memory: Box<Memory>,
+    trail: Trail,
 }
 
-fn index(map: &Map, cell: Cell, time: u32) -> usize {
-    (cell.row * map.columns() + cell.column) * PHASES + time as usize % PHASES
+#[derive(Clone, Debug)]
+struct Memory {
+    open: [Plane; PHASES],
+    frontier: Frontier,
 }
 
 impl Solver {
-    /// A solver for maps of any size.
+    /// A solver for maps of any size, which uses AVX2 if the processor has it.
     pub fn new() -> Self {
-        Self::default()
+        Self::on(Backend::detect())
     }
 
-    /// The earliest time at the exit.
+    /// A solver that gives the same results without AVX2.
+    pub fn portable() -> Self {
+        Self::on(Backend::Portable)
+    }
+
+    /// The earliest time at the exit. This allocates nothing.
     pub fn solve(&mut self, map: &Map) -> Option<u32> {
-        self.survey(map).answer
+        self.backend
+            .run(Search::new(map, &mut self.memory, &mut Ignore))
     }
 
-    /// The answer and the size of the search. A state is a cell and a time modulo [`PHASES`].
+    /// The answer and the size of the search. A state is a cell and a time modulo [`PHASES`]. This
+    /// allocates nothing.
     pub fn survey(&mut self, map: &Map) -> Survey {
-        let sight = Sight::of(map);
-        self.times.clear();
-        self.times.resize(map.tiles().len() * PHASES, u32::MAX);
-        self.queue.clear();
-        self.queue.push(map.entrance());
-        self.times[index(map, map.entrance(), 0)] = 0;
-        let (mut survey, mut head, mut time) = (Survey::default(), 0, 0);
-        while head < self.queue.len() {
-            let level = head..self.queue.len();
-            head = level.end;
-            survey.count_level(level.len() as u32);
-            if self.times[index(map, map.exit(), time)] == time {
-                survey.answer = Some(time);
-                break;
-            }
-            time += 1;
-            for at in level {
-                for to in Move::ALL.map(|action| action.apply(self.queue[at])) {
-                    let is_safe = map.is_empty(to) && !sight.is_seen(to, time as usize);
-                    if is_safe && self.times[index(map, to, time)] == u32::MAX {
-                        self.times[index(map, to, time)] = time;
-                        self.queue.push(to);
-                    }
-                }
-            }
-        }
+        let mut survey = Survey::default();
+        survey.answer = self
+            .backend
+            .run(Search::new(map, &mut self.memory, &mut survey));
         survey
     }
 
     /// A best route. The same map always gives the same one.
     pub fn route(&mut self, map: &Map) -> Option<Vec<Move>> {
-        let (mut at, mut route) = (map.exit(), Vec::new());
-        for time in (0..self.solve(map)?).rev() {
-            let back = Move::ALL.into_iter().find(|back| {
-                let from = back.apply(at);
-                map.contains(from) && self.times[index(map, from, time)] == time
-            })?;
-            at = back.apply(at);
-            route.push(match back {
-                Move::Step(direction) => Move::Step(direction.opposite()),
-                Move::Wait => Move::Wait,
-            });
+        self.trail.clear();
+        let length = self
+            .backend
+            .run(Search::new(map, &mut self.memory, &mut self.trail))?;
+        self.trail.trace(map.exit(), length, patch_of, |to| {
+            Move::ALL
+                .into_iter()
+                .map(move |back| (back.undone(), back.apply(to)))
+                .filter(|&(_, from)| map.contains(from))
+        })
+    }
+
+    fn on(backend: Backend) -> Self {
+        let memory = Box::new(Memory {
+            open: [Plane::EMPTY; PHASES],
+            frontier: Frontier::EMPTY,
+        });
+        Self {
+            backend,
+            memory,
+            trail: Trail::default(),
         }
-        route.reverse();
-        Some(route)
+    }
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+struct Search<'a, O> {
+    map: &'a Map,
+    memory: &'a mut Memory,
+    observer: &'a mut O,
+}
+
+impl<'a, O> Search<'a, O> {
+    fn new(map: &'a Map, memory: &'a mut Memory, observer: &'a mut O) -> Self {
+        Self {
+            map,
+            memory,
+            observer,
+        }
+    }
+}
+
+impl<O: Observer> Job for Search<'_, O> {
+    type Output = Option<u32>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Option<u32> {
+        let Memory { open, frontier } = self.memory;
+        mark_unseen::<V>(self.map.layers(), open);
+        let wave = Wave {
+            moves: WalkerMoves,
+            open,
+            blocks: 1..1 + self.map.rows(),
+            goal: patch_of(self.map.exit()),
+            observer: self.observer,
+        };
+        wave.run::<V>(frontier, patch_of(self.map.entrance()))
+    }
+}
+
+/// A step off the left edge wraps to column 255, which no map has, so neither form guards against it.
+struct WalkerMoves;
+
+impl Moves for WalkerMoves {
+    #[inline(always)]
+    fn spread_block<V: Vector>(&self, _: usize, above: V, here: V, below: V) -> V {
+        let right = here.shift_up::<1>().or(here.shift_down::<63>().rotate_up());
+        let left = here
+            .shift_down::<1>()
+            .or(here.shift_up::<63>().rotate_down());
+        above.or(here).or(below).or(right.or(left))
+    }
+
+    #[inline(always)]
+    fn spread_patch(&self, patch: Patch, mut offer: impl FnMut(Patch)) {
+        const WORD_EDGES: u64 = 1 | 1 << 63;
+        let bits = patch.bits;
+        offer(patch.beside(0, bits | bits << 1 | bits >> 1));
+        offer(patch.beside(LANES as isize, bits));
+        offer(patch.beside(-(LANES as isize), bits));
+        if bits & WORD_EDGES != 0 {
+            offer(patch.beside(1, bits >> 63));
+            offer(patch.beside(-1, bits << 63));
+        }
     }
 }

@@ -9,7 +9,11 @@ use crate::Cell;
 /// The sides that a map may have.
 pub const SIZES: RangeInclusive<usize> = 4..=MAX_SIZE;
 
-pub(super) const MAX_SIZE: usize = 50;
+const MAX_SIZE: usize = 50;
+
+/// One word a row, with bit `column` set where the map has a cell without a tree. Row 0 is the
+/// second word: the empty ones around the map spare the search its edge cases.
+type FramedRows = [u64; MAX_SIZE + 2];
 
 /// A square of ground with trees, a log and a goal. It always keeps the problem's guarantees, and
 /// displays as the exact input text.
@@ -18,8 +22,7 @@ pub struct Map {
     size: usize,
     start: Position,
     goal: Position,
-    /// Bit `column` of word `row` is set where the map has a cell without a tree.
-    free: [u64; MAX_SIZE],
+    free: FramedRows,
 }
 
 /// Why a map cannot be built or edited that way.
@@ -89,7 +92,7 @@ impl Map {
     /// Whether the cell is on the map and holds no tree.
     #[inline]
     pub fn is_free(&self, cell: Cell) -> bool {
-        self.contains(cell) && self.free[cell.row] >> cell.column & 1 == 1
+        self.contains(cell) && self.free[cell.row + 1] >> cell.column & 1 == 1
     }
 
     /// Whether the cell is on the map and holds a tree.
@@ -104,11 +107,11 @@ impl Map {
             return Err(MapError::OffMap(cell));
         }
         if !is_tree {
-            self.free[cell.row] |= 1 << cell.column;
+            self.free[cell.row + 1] |= 1 << cell.column;
         } else if self.start.cells().contains(&cell) || self.goal.cells().contains(&cell) {
             return Err(MapError::TreeOnEnd(cell));
         } else {
-            self.free[cell.row] &= !(1 << cell.column);
+            self.free[cell.row + 1] &= !(1 << cell.column);
         }
         Ok(())
     }
@@ -136,9 +139,8 @@ impl Map {
         self.moved(|cell| Cell::new(cell.row, self.size - 1 - cell.column))
     }
 
-    /// One word a row, with bit `column` set where there is no tree.
-    pub(super) fn free_rows(&self) -> &[u64] {
-        &self.free[..self.size]
+    pub(super) fn framed_rows(&self) -> &FramedRows {
+        &self.free
     }
 
     fn moved(&self, to: impl Fn(Cell) -> Cell) -> Self {
@@ -169,9 +171,9 @@ impl Map {
     }
 }
 
-fn pack(free: impl Iterator<Item = Cell>) -> [u64; MAX_SIZE] {
-    let mut rows = [0; MAX_SIZE];
-    free.for_each(|cell| rows[cell.row] |= 1 << cell.column);
+fn pack(free: impl Iterator<Item = Cell>) -> FramedRows {
+    let mut rows = [0; _];
+    free.for_each(|cell| rows[cell.row + 1] |= 1 << cell.column);
     rows
 }
 

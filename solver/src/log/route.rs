@@ -29,6 +29,13 @@ impl Move {
             Self::Turn => 'T',
         }
     }
+
+    pub(super) const fn undone(self) -> Self {
+        match self {
+            Self::Shift(direction) => Self::Shift(direction.opposite()),
+            Self::Turn => self,
+        }
+    }
 }
 
 /// Why a route is no solution. Moves are numbered from 1.

@@ -1,0 +1,119 @@
+//! The wide frontier: a band of a bit plane, moved a whole vector at a time.
+
+use std::ops::{ControlFlow, Range};
+
+use super::{LANES, Moves, Observer, Patch, Plane, Progress, Vector, Wave, break_even};
+
+/// The levels between two looks at the frontier's shape, each of which costs about a sweep.
+const LEVELS_PER_LOOK: usize = 8;
+
+/// A plane that is empty outside a range of blocks.
+#[derive(Clone, Debug)]
+pub(super) struct Band {
+    plane: Plane,
+    blocks: Range<usize>,
+}
+
+impl Band {
+    pub(super) const EMPTY: Self = Self {
+        plane: Plane::EMPTY,
+        blocks: 0..0,
+    };
+
+    /// Puts `patches`, which lie in `blocks`, into an empty band.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, blocks: Range<usize>, patches: impl Iterator<Item = Patch>) {
+        self.blocks = blocks;
+        patches.for_each(|patch| *self.plane.word_mut(patch.word) |= patch.bits);
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.plane.blocks_mut()[self.blocks.clone()].fill([0; LANES]);
+    }
+
+    /// Every word of the band, empty or not.
+    #[inline(always)]
+    pub(super) fn patches(&self) -> impl Iterator<Item = Patch> {
+        let first = self.blocks.start * LANES;
+        let words = self.plane.blocks()[self.blocks.clone()].as_flattened();
+        let patch = move |(offset, &bits)| Patch {
+            word: first + offset,
+            bits,
+        };
+        words.iter().enumerate().map(patch)
+    }
+
+    /// Drops the empty blocks at both ends.
+    #[inline(always)]
+    fn trim(&mut self) {
+        let is_empty = |index: usize| self.plane.blocks()[index] == [0; LANES];
+        while !self.blocks.is_empty() && is_empty(self.blocks.start) {
+            self.blocks.start += 1;
+        }
+        while !self.blocks.is_empty() && is_empty(self.blocks.end - 1) {
+            self.blocks.end -= 1;
+        }
+    }
+
+    /// Whether a list would be clearly faster; the margin stops the forms from taking turns.
+    #[inline(always)]
+    fn is_thin(&self) -> bool {
+        let most = break_even(self.blocks.len()) / 2;
+        let mut patches = 0;
+        self.plane.blocks()[self.blocks.clone()]
+            .chunks(8)
+            .all(|blocks| {
+                patches += blocks
+                    .as_flattened()
+                    .iter()
+                    .filter(|&&bits| bits != 0)
+                    .count();
+                patches <= most
+            })
+    }
+}
+
+impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {
+    /// Advances the band until it holds the goal or has grown thin.
+    #[inline(always)]
+    pub(super) fn sweep<V: Vector>(&mut self, band: &mut Band, mut time: usize) -> Progress {
+        loop {
+            for _ in 0..LEVELS_PER_LOOK {
+                self.observer.level(band.patches());
+                if band.plane.contains_any(self.goal) {
+                    return ControlFlow::Break(Some(time as u32));
+                }
+                time += 1;
+                self.sweep_level::<V>(band, time);
+            }
+            band.trim();
+            if band.is_thin() {
+                return ControlFlow::Continue(time);
+            }
+        }
+    }
+
+    /// Replaces the band with the states first reached at `time`. Registers carry the old value of
+    /// the block just overwritten, so one plane serves for both levels.
+    #[inline(always)]
+    fn sweep_level<V: Vector>(&mut self, band: &mut Band, time: usize) {
+        let start = self.blocks.start.max(band.blocks.start - 1);
+        let end = self.blocks.end.min(band.blocks.end + 1);
+        band.blocks = start..end;
+        let frontier = &mut band.plane.blocks_mut()[..=end];
+        let open = &mut self.open[time % PHASES].blocks_mut()[..end];
+        let (mut before, mut here) = (V::splat(0), V::load(&frontier[start]));
+        for index in start..end {
+            let after = V::load(&frontier[index + 1]);
+            let was_open = V::load(&open[index]);
+            let reached = self
+                .moves
+                .spread_block(index, before, here, after)
+                .and(was_open);
+            open[index] = was_open.xor(reached).to_block();
+            frontier[index] = reached.to_block();
+            (before, here) = (here, after);
+        }
+    }
+}

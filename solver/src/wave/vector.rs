@@ -1,0 +1,130 @@
+//! Operations on four words at once, and the choice of the instructions that do them.
+
+use std::array::from_fn;
+
+use super::{Block, LANES};
+
+/// Four 64-bit lanes. Shifts and sums stay within each lane.
+pub(crate) trait Vector: Copy {
+    fn load(block: &Block) -> Self;
+    fn to_block(self) -> Block;
+    fn splat(word: u64) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    fn wrapping_add(self, other: Self) -> Self;
+    fn shift_up<const BITS: i32>(self) -> Self;
+    fn shift_down<const BITS: i32>(self) -> Self;
+    /// Moves every lane up by one, and the last to the first.
+    fn rotate_up(self) -> Self;
+    /// Moves every lane down by one, and the first to the last.
+    fn rotate_down(self) -> Self;
+    /// Swaps lane 0 with 1, and 2 with 3.
+    fn swap_pairs(self) -> Self;
+    /// The upper two lanes of `self`, then the lower two of `next`.
+    fn straddle(self, next: Self) -> Self;
+}
+
+/// Work that is compiled once for each kind of vector.
+///
+/// Mark `run`, and all that it calls with vectors, `#[inline(always)]`: only code inlined into the
+/// AVX2 entry point is compiled with those instructions.
+pub(crate) trait Job {
+    type Output;
+
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
+/// The instructions that a [`Job`] runs on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Backend {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(super::avx2::Detected),
+}
+
+impl Backend {
+    /// The fastest that this processor has.
+    pub(crate) fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = super::avx2::Detected::new() {
+            return Self::Avx2(avx2);
+        }
+        Self::Portable
+    }
+
+    pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
+        match self {
+            Self::Portable => job.run::<Block>(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.run(job),
+        }
+    }
+}
+
+impl Vector for Block {
+    #[inline(always)]
+    fn load(block: &Block) -> Self {
+        *block
+    }
+
+    #[inline(always)]
+    fn to_block(self) -> Block {
+        self
+    }
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        [word; LANES]
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        from_fn(|lane| self[lane] & other[lane])
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        from_fn(|lane| self[lane] | other[lane])
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        from_fn(|lane| self[lane] ^ other[lane])
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        from_fn(|lane| self[lane].wrapping_add(other[lane]))
+    }
+
+    #[inline(always)]
+    fn shift_up<const BITS: i32>(self) -> Self {
+        from_fn(|lane| self[lane] << BITS)
+    }
+
+    #[inline(always)]
+    fn shift_down<const BITS: i32>(self) -> Self {
+        from_fn(|lane| self[lane] >> BITS)
+    }
+
+    #[inline(always)]
+    fn rotate_up(self) -> Self {
+        [self[3], self[0], self[1], self[2]]
+    }
+
+    #[inline(always)]
+    fn rotate_down(self) -> Self {
+        [self[1], self[2], self[3], self[0]]
+    }
+
+    #[inline(always)]
+    fn swap_pairs(self) -> Self {
+        [self[1], self[0], self[3], self[2]]
+    }
+
+    #[inline(always)]
+    fn straddle(self, next: Self) -> Self {
+        [self[2], self[3], next[0], next[1]]
+    }
+}
