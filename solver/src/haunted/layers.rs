@@ -6,6 +6,9 @@ use crate::{Cell, Direction};
 
 const WORD_BITS: usize = u64::BITS as usize;
 
+/// The bits before column 0. They keep the left border, a common path, off the edge of a word.
+const MARGIN: usize = 1;
+
 /// Up to 64 cells of one row, a bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Stretch {
@@ -22,7 +25,7 @@ pub(super) struct Layers {
 
 impl Layers {
     pub(super) fn walled(rows: usize, columns: usize) -> Self {
-        let stretches_per_row = columns.div_ceil(WORD_BITS);
+        let stretches_per_row = (MARGIN + columns).div_ceil(WORD_BITS);
         Self {
             stretches_per_row,
             stretches: vec![Stretch::default(); rows * stretches_per_row],
@@ -31,15 +34,15 @@ impl Layers {
 
     #[inline]
     pub(super) fn replace(&mut self, cell: Cell, old: Tile, new: Tile) {
-        let index = cell.row * self.stretches_per_row + cell.column / WORD_BITS;
-        let stretch = &mut self.stretches[index];
+        let Patch { word, bits } = patch_of(cell);
+        let stretch = &mut self.stretches[cell.row * self.stretches_per_row + word % LANES];
         for tile in [old, new] {
             let layer = match tile {
                 Tile::Wall => continue,
                 Tile::Empty => &mut stretch.empty,
                 Tile::Ghost(facing) => &mut stretch.facing_right[first_faces_right(facing)],
             };
-            *layer ^= 1 << (cell.column % WORD_BITS);
+            *layer ^= bits;
         }
     }
 
@@ -56,8 +59,9 @@ fn first_faces_right(at_first: Direction) -> usize {
 /// Where a cell lies in a plane, whose first block stays empty.
 #[inline]
 pub(super) fn patch_of(cell: Cell) -> Patch {
+    let bit = MARGIN + cell.column;
     Patch {
-        word: (cell.row + 1) * LANES + cell.column / WORD_BITS,
-        bits: 1 << (cell.column % WORD_BITS),
+        word: (cell.row + 1) * LANES + bit / WORD_BITS,
+        bits: 1 << (bit % WORD_BITS),
     }
 }

@@ -6,7 +6,7 @@ use super::sight::mark_unseen;
 use super::{Map, Move, PHASES};
 use crate::Survey;
 use crate::wave::{
-    Backend, Frontier, Ignore, Job, LANES, Moves, Observer, Patch, Plane, Trail, Vector, Wave,
+    Backend, Frontier, Ignore, Job, LANES, Moves, Observer, Patch, Plane, Sink, Trail, Vector, Wave,
 };
 
 /// The fast search, with the memory that it reuses from map to map.
@@ -117,7 +117,6 @@ impl<O: Observer> Job for Search<'_, O> {
     }
 }
 
-/// A step off the left edge wraps to column 255, which no map has, so neither form guards against it.
 struct WalkerMoves;
 
 impl Moves for WalkerMoves {
@@ -131,15 +130,19 @@ impl Moves for WalkerMoves {
     }
 
     #[inline(always)]
-    fn spread_patch(&self, patch: Patch, mut offer: impl FnMut(Patch)) {
+    fn spread_patch(&self, patch: Patch, sink: &mut impl Sink) {
         const WORD_EDGES: u64 = 1 | 1 << 63;
         let bits = patch.bits;
-        offer(patch.beside(0, bits | bits << 1 | bits >> 1));
-        offer(patch.beside(LANES as isize, bits));
-        offer(patch.beside(-(LANES as isize), bits));
         if bits & WORD_EDGES != 0 {
-            offer(patch.beside(1, bits >> 63));
-            offer(patch.beside(-1, bits << 63));
+            std::hint::cold_path();
+            sink.offer([patch.beside(1, bits >> 63), patch.beside(-1, bits << 63)]);
         }
+        // The patch's own word comes last. A walker in the lead then stays ahead, in the list, of
+        // those who waited, and takes their states into its own patch when it goes along a row.
+        sink.offer([
+            patch.beside(LANES as isize, bits),
+            patch.beside(-(LANES as isize), bits),
+            patch.beside(0, bits | bits << 1 | bits >> 1),
+        ]);
     }
 }

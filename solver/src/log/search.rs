@@ -4,7 +4,7 @@
 use super::{Map, Move, Position};
 use crate::Survey;
 use crate::wave::{
-    Backend, Frontier, Ignore, Job, LANES, Moves, Observer, Patch, Plane, Trail, Vector, Wave,
+    Backend, Frontier, Ignore, Job, LANES, Moves, Observer, Patch, Plane, Sink, Trail, Vector, Wave,
 };
 
 const WORDS_PER_ROW: usize = 2;
@@ -174,17 +174,16 @@ impl Moves for LogMoves<'_> {
     }
 
     #[inline(always)]
-    fn spread_patch(&self, patch: Patch, mut offer: impl FnMut(Patch)) {
+    fn spread_patch(&self, patch: Patch, sink: &mut impl Sink) {
         let Patch { word, bits } = patch;
-        offer(patch.beside(0, bits << 1 | bits >> 1));
-        offer(patch.beside(WORDS_PER_ROW as isize, bits));
-        offer(patch.beside(-(WORDS_PER_ROW as isize), bits));
-        let bits = bits & self.turnable.word(word);
-        if bits != 0 {
-            offer(Patch {
+        sink.offer([
+            patch.beside(0, bits << 1 | bits >> 1),
+            patch.beside(WORDS_PER_ROW as isize, bits),
+            patch.beside(-(WORDS_PER_ROW as isize), bits),
+            Patch {
                 word: word ^ 1,
-                bits,
-            });
-        }
+                bits: bits & self.turnable.word(word),
+            },
+        ]);
     }
 }

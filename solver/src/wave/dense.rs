@@ -22,9 +22,11 @@ impl Band {
 
     /// Puts `patches`, which lie in `blocks`, into an empty band.
     #[inline(always)]
-    pub(super) fn fill(&mut self, blocks: Range<usize>, patches: impl Iterator<Item = Patch>) {
+    pub(super) fn fill(&mut self, blocks: Range<usize>, patches: &[Patch]) {
         self.blocks = blocks;
-        patches.for_each(|patch| *self.plane.word_mut(patch.word) |= patch.bits);
+        for patch in patches {
+            *self.plane.word_mut(patch.word) |= patch.bits;
+        }
     }
 
     #[inline(always)]

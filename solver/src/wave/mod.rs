@@ -17,6 +17,7 @@ use std::ops::{ControlFlow, Range};
 pub use observer::Survey;
 pub(crate) use observer::{Ignore, Observer, Trail};
 pub(crate) use plane::{Block, LANES, Patch, Plane};
+pub(crate) use sparse::Sink;
 pub(crate) use vector::{Backend, Job, Vector};
 
 /// A problem's moves, stated once for each form of the frontier. Both may name states that are
@@ -26,7 +27,7 @@ pub(crate) trait Moves {
     fn spread_block<V: Vector>(&self, index: usize, before: V, here: V, after: V) -> V;
 
     /// Offers the states one move from `patch`, in at most [`sparse::MAX_FAN_OUT`] patches.
-    fn spread_patch(&self, patch: Patch, offer: impl FnMut(Patch));
+    fn spread_patch(&self, patch: Patch, sink: &mut impl Sink);
 }
 
 /// The memory of a search's frontier, reused from map to map.

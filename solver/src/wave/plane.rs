@@ -6,8 +6,9 @@ pub(crate) const LANES: usize = 4;
 /// As many bits as one vector holds.
 pub(crate) type Block = [u64; LANES];
 
-/// A power of two, so that a mask can stand in for a bounds check.
-const WORDS: usize = 1024;
+/// The words in a [`Plane`]. Rounding this up to a power of two slows the search: the same word of
+/// two planes then looks like one address to the processor's store buffer.
+pub(super) const WORDS: usize = 202 * LANES;
 
 /// Some states that share a word of a [`Plane`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,12 +41,12 @@ impl Plane {
 
     #[inline(always)]
     pub(crate) fn word(&self, word: usize) -> u64 {
-        self.0[word % WORDS]
+        self.0[word]
     }
 
     #[inline(always)]
     pub(crate) fn word_mut(&mut self, word: usize) -> &mut u64 {
-        &mut self.0[word % WORDS]
+        &mut self.0[word]
     }
 
     #[inline(always)]

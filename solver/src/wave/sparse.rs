@@ -1,98 +1,194 @@
-//! The thin frontier: a queue of words, which costs nothing for the empty space between them.
+//! The thin frontier: a list of words, which costs nothing for the empty space between them.
 
 use std::ops::{ControlFlow, Range};
 
-use super::{LANES, Moves, Observer, Patch, Progress, Wave, break_even};
+use super::plane::WORDS;
+use super::{LANES, Moves, Observer, Patch, Plane, Progress, Wave, break_even};
 
 /// The most patches that one patch spreads to.
 pub(super) const MAX_FAN_OUT: usize = 5;
 
-/// A power of two with room for the longest level that is followed, and for the next.
-const CAPACITY: usize = 1024;
-const _: () = assert!(break_even(256) * (1 + MAX_FAN_OUT) < CAPACITY);
+/// Room for all that the longest list followed can spread to. As a power of two, it lets a mask
+/// stand in for a bounds check.
+const CAPACITY: usize = (break_even(WORDS / LANES) * MAX_FAN_OUT).next_power_of_two();
 
 /// The levels between two looks at how far apart the patches lie.
 const LEVELS_PER_LOOK: usize = 64;
 
-/// One level of patches, in a ring.
+type Buffer = [Patch; CAPACITY];
+
+/// One level of patches, and room to build the next.
 #[derive(Clone, Debug)]
 pub(super) struct List {
-    ring: [Patch; CAPACITY],
-    level: Range<usize>,
+    buffers: [Buffer; 2],
+    is_in_second: bool,
+    length: usize,
 }
 
 impl List {
     pub(super) const EMPTY: Self = Self {
-        ring: [Patch { word: 0, bits: 0 }; CAPACITY],
-        level: 0..0,
+        buffers: [[Patch { word: 0, bits: 0 }; CAPACITY]; 2],
+        is_in_second: false,
+        length: 0,
     };
 
     #[inline(always)]
     pub(super) fn refill(&mut self, patches: impl Iterator<Item = Patch>) {
-        self.level = 0..0;
+        (self.is_in_second, self.length) = (false, 0);
         for patch in patches {
-            self.ring[self.level.end % CAPACITY] = patch;
-            self.level.end += 1;
+            self.buffers[0][self.length] = patch;
+            self.length += 1;
         }
     }
 
     #[inline(always)]
-    pub(super) fn patches(&self) -> impl Iterator<Item = Patch> {
-        self.level.clone().map(|slot| self.ring[slot % CAPACITY])
+    pub(super) fn patches(&self) -> &[Patch] {
+        &self.buffers[usize::from(self.is_in_second)][..self.length]
     }
 
     /// The shortest range of blocks that holds every patch.
     #[inline(always)]
     pub(super) fn blocks(&self) -> Range<usize> {
         let (mut first, mut last) = (usize::MAX, 0);
-        for Patch { word, .. } in self.patches() {
+        for &Patch { word, .. } in self.patches() {
             (first, last) = (first.min(word), last.max(word));
         }
         first / LANES..last / LANES + 1
     }
 }
 
+/// Takes the states that a patch spreads to.
+pub(crate) trait Sink {
+    /// Offers patches that lie in different words.
+    fn offer<const N: usize>(&mut self, patches: [Patch; N]);
+}
+
+/// Collects the open states of what it is offered, and closes them.
+struct Collector<'a, const BRANCH_FREE: bool> {
+    open: &'a mut Plane,
+    buffer: &'a mut Buffer,
+    length: usize,
+    /// Unless `BRANCH_FREE`, the last patch collected.
+    last: Patch,
+}
+
+impl<'a, const BRANCH_FREE: bool> Collector<'a, BRANCH_FREE> {
+    #[inline(always)]
+    fn new(open: &'a mut Plane, buffer: &'a mut Buffer) -> Self {
+        Self {
+            open,
+            buffer,
+            length: 0,
+            last: Patch::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn spread(&mut self, moves: &impl Moves, patch: Patch) {
+        // This one check lets the compiler drop those for all the neighbouring words.
+        assert!((LANES..WORDS - LANES).contains(&patch.word));
+        moves.spread_patch(patch, self);
+    }
+}
+
+impl<const BRANCH_FREE: bool> Sink for Collector<'_, BRANCH_FREE> {
+    #[inline(always)]
+    fn offer<const N: usize>(&mut self, patches: [Patch; N]) {
+        // Every load comes before the first store, whose address it might otherwise wait for.
+        let mut words = [0; N];
+        for (open, patch) in words.iter_mut().zip(patches) {
+            *open = self.open.word(patch.word);
+        }
+        for (Patch { word, bits }, open) in patches.into_iter().zip(words) {
+            let bits = bits & open;
+            if BRANCH_FREE || bits != 0 {
+                *self.open.word_mut(word) = open ^ bits;
+                self.last = Patch { word, bits };
+                self.buffer[self.length % CAPACITY] = self.last;
+                self.length += usize::from(bits != 0);
+            }
+        }
+    }
+}
+
 impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {
     /// Advances the list until it holds the goal, runs out, or is too long to beat a sweep.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn follow(&mut self, list: &mut List, mut time: usize) -> Progress {
-        let goal = self.goal;
         loop {
-            let longest = break_even(list.blocks().len());
-            if list.level.len() > longest {
+            time = match list.length {
+                0 => return ControlFlow::Break(None),
+                1 => self.follow_one(list, time)?,
+                // A single corridor holds a patch for each phase, and its branches are predicted.
+                length if length <= PHASES => self.follow_many::<false>(list, time, PHASES)?,
+                length => {
+                    let longest = break_even(list.blocks().len());
+                    if length > longest {
+                        return ControlFlow::Continue(time);
+                    }
+                    self.follow_many::<true>(list, time, longest)?
+                }
+            };
+        }
+    }
+
+    /// Follows a lone patch in registers, for as long as it stays alone.
+    #[inline(never)]
+    fn follow_one(&mut self, list: &mut List, mut time: usize) -> Progress {
+        let (mut patch, goal) = (list.patches()[0], self.goal);
+        loop {
+            self.observer.level([patch].into_iter());
+            if patch.overlaps(goal) {
+                return ControlFlow::Break(Some(time as u32));
+            }
+            time += 1;
+            let mut next =
+                Collector::<false>::new(&mut self.open[time % PHASES], &mut list.buffers[0]);
+            next.spread(&self.moves, patch);
+            if next.length != 1 {
+                (list.is_in_second, list.length) = (false, next.length);
                 return ControlFlow::Continue(time);
             }
-            let (mut head, mut tail) = (list.level.start, list.level.end);
-            for _ in 0..LEVELS_PER_LOOK {
-                if head == tail {
-                    return ControlFlow::Break(None);
-                }
-                let end = tail;
-                self.observer
-                    .level((head..end).map(|slot| list.ring[slot % CAPACITY]));
-                let open = &mut self.open[(time + 1) % PHASES];
-                while head != end {
-                    let patch = list.ring[head % CAPACITY];
-                    head += 1;
-                    if patch.overlaps(goal) {
-                        return ControlFlow::Break(Some(time as u32));
-                    }
-                    self.moves.spread_patch(patch, |Patch { word, bits }| {
-                        let open = open.word_mut(word);
-                        let bits = bits & *open;
-                        if bits != 0 {
-                            *open ^= bits;
-                            list.ring[tail % CAPACITY] = Patch { word, bits };
-                            tail += 1;
-                        }
-                    });
-                }
-                time += 1;
-                if tail - head > longest {
-                    break;
-                }
-            }
-            list.level = head..tail;
+            patch = next.last;
         }
+    }
+
+    /// Follows the list for a while, or until its length calls for another way.
+    #[inline(never)]
+    fn follow_many<const BRANCH_FREE: bool>(
+        &mut self,
+        list: &mut List,
+        start: usize,
+        longest: usize,
+    ) -> Progress {
+        let [first, second] = &mut list.buffers;
+        let (mut level, mut spare) = if list.is_in_second {
+            (second, first)
+        } else {
+            (first, second)
+        };
+        let (mut time, mut length, goal) = (start, list.length, self.goal);
+        let lengths = if BRANCH_FREE {
+            PHASES + 1..longest + 1
+        } else {
+            2..PHASES + 1
+        };
+        while lengths.contains(&length) && !(BRANCH_FREE && time == start + LEVELS_PER_LOOK) {
+            self.observer.level(level[..length].iter().copied());
+            let mut next =
+                Collector::<BRANCH_FREE>::new(&mut self.open[(time + 1) % PHASES], spare);
+            for &patch in &level[..length] {
+                if patch.overlaps(goal) {
+                    return ControlFlow::Break(Some(time as u32));
+                }
+                next.spread(&self.moves, patch);
+            }
+            length = next.length;
+            (level, spare) = (spare, level);
+            time += 1;
+        }
+        list.is_in_second ^= (time - start) % 2 == 1;
+        list.length = length;
+        ControlFlow::Continue(time)
     }
 }

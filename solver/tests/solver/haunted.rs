@@ -76,7 +76,7 @@ fn random_map(rows: usize, columns: usize, seed: u64) -> Map {
 }
 
 pub(crate) fn maps() -> impl Strategy<Value = Map> {
-    let word_edges = [63, 64, 65, 127, 128, 129, 191, 192, 193, 199, 200];
+    let word_edges = [62, 63, 64, 65, 126, 127, 128, 129, 190, 191, 192, 193, 200];
     let side = || {
         prop_oneof![
             2..=12_usize,
