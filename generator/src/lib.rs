@@ -1,14 +1,40 @@
-//! Test inputs for countercase.
+//! Test inputs for countercase: random and adversarial maps for the [`builtins`], models of the
+//! mistakes that they should catch, and shrinking. The crate starts no process and prints nothing.
+//!
+//! ```
+//! use countercase_generator::{Seed, builtins};
+//!
+//! let log = builtins()[0];
+//! let mistakes = log.mistakes();
+//! let mistake = mistakes.iter().position(|mistake| mistake.name == "turn-ignores-corners");
+//! let mistake = mistake.ok_or("no such mistake")?;
+//!
+//! // Count the standard cases that catch a program with this mistake.
+//! let mut catches = 0;
+//! for case in log.suite(Seed::default())? {
+//!     let input = case.text.as_bytes();
+//!     if log.solve_mistaken(mistake, input)? != Some(log.solve(input)?) {
+//!         catches += 1;
+//!     }
+//! }
+//! assert!(catches >= 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![forbid(unsafe_code)]
 
 mod builtin;
+mod haunted;
 mod inputs;
+mod log;
+mod maps;
+mod registry;
 mod scene;
 mod seed;
 
 pub use builtin::{Builtin, Facts, Found, Mistake, Objective, PackageFile, SearchRequest};
 pub use countercase_solver::{InputError, Place};
 pub use inputs::{Family, Inputs, Judge, NamedInput, Probe, Request, RequestError, Sampled};
+pub use registry::builtins;
 pub use scene::{Facing, Frame, Scene, Spot, Tile};
 pub use seed::Seed;

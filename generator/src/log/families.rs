@@ -1,0 +1,87 @@
+//! The families of `log` maps.
+
+use super::{FLAT, Log, UPRIGHT, clauses};
+use crate::Tile;
+use crate::maps::family::{Brief, Shape};
+use crate::maps::layouts::{self, Shared};
+use crate::maps::{Area, Dice, Pose, Sketch};
+
+pub(super) const ALL: &[Shape] = &[
+    Shared::<Log>::UNIFORM,
+    Shared::<Log>::FAR,
+    Shared::<Log>::OPEN,
+    Shared::<Log>::SEALED,
+    Shared::<Log>::MAZE,
+    Shared::<Log>::SNAKE,
+    Shared::<Log>::ROOMS,
+    Shared::<Log>::BORDERS,
+    Shared::<Log>::WINDING,
+    Shape::drawn(
+        "smallest",
+        "`uniform` at the smallest size",
+        layouts::uniform::<Log>,
+    )
+    .densities(0..=25)
+    .sides(4..=4),
+    Shared::<Log>::LARGEST,
+    Shape::drawn(
+        "lattice",
+        "a snake along the rows, then one along the columns across it",
+        lattice,
+    )
+    .sides(9..=50),
+    Shape::directed(
+        "shift",
+        "one cell in or beside the way of a shift decides",
+        clauses::shifts,
+    ),
+    Shape::directed(
+        "turn",
+        "one cell in or beside the square of a turn decides",
+        clauses::turns,
+    ),
+    Shape::directed(
+        "edge",
+        "a move at an edge or in a corner decides",
+        clauses::edges,
+    ),
+    Shape::directed(
+        "ends",
+        "the first move, the last, or one over a B or an E decides",
+        clauses::ends,
+    ),
+    Shape::directed(
+        "placement",
+        "the ends lie in corners, at edges and in line",
+        clauses::placements,
+    ),
+    Shape::directed("touch", "the log touches the goal", clauses::contacts),
+];
+
+/// A flat log cannot enter a corridor along a column, so the two snakes cross without a short cut,
+/// and the route passes over their crossings twice. They meet in the top left corner.
+fn lattice(brief: &Brief, _: &mut Dice) -> Sketch {
+    let side = brief.rows;
+    let mut sketch = Sketch::filled(side, side, Tile::Obstacle);
+    let mut clear_both_ways = |area: Area| {
+        sketch.paint(
+            Area::new(area.columns.clone(), area.rows.clone()),
+            Tile::Empty,
+        );
+        sketch.paint(area, Tile::Empty);
+    };
+    clear_both_ways(Area::new(0..4, 0..3));
+    // Three cells at each edge are for changing lanes, and a fourth keeps the snakes apart.
+    let lanes = (side - 7) / 2;
+    let far_end = |lane: usize| if lane.is_multiple_of(2) { side - 2 } else { 1 };
+    let line = |lane: usize| 4 + 2 * lane;
+    for lane in 0..lanes {
+        clear_both_ways(Area::new(line(lane)..line(lane) + 1, 0..side));
+        if lane + 1 < lanes {
+            clear_both_ways(Pose::new(line(lane) + 1, far_end(lane), FLAT).surroundings(0));
+        }
+    }
+    sketch.start = Pose::new(line(lanes - 1), far_end(lanes - 1), FLAT);
+    sketch.goal = Pose::new(far_end(lanes - 1), line(lanes - 1), UPRIGHT);
+    sketch
+}

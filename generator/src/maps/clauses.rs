@@ -1,0 +1,175 @@
+//! Finds the clauses of the rules that decide a map's answer.
+//!
+//! A clause is one narrow fact, such as "a flat log that shifts up needs the cell above its left
+//! end". It decides a map if a program that is wrong about that fact alone gives another answer.
+//! One search follows all such programs at once, a bit for each.
+
+use countercase_solver::{Cell, Direction};
+
+use super::explore::Rules;
+use super::{Pose, Sketch};
+
+/// Some of a topic's clauses, a bit for each.
+pub(crate) type Clauses = u128;
+
+/// Gives those of the wanted clauses that decide a valid sketch.
+pub(crate) type Topic = fn(&Sketch, Clauses) -> Clauses;
+
+/// The bit of the program that has every clause right.
+const TRUTH: Clauses = 1 << (Clauses::BITS - 1);
+
+/// What tells the clauses of one group apart, such as a direction.
+pub(crate) trait Key: Copy {
+    const COUNT: usize;
+
+    /// A number below [`Key::COUNT`].
+    fn index(self) -> usize;
+}
+
+/// One of `N` things.
+#[derive(Clone, Copy)]
+pub(crate) struct Nth<const N: usize>(pub(crate) usize);
+
+impl<const N: usize> Key for Nth<N> {
+    const COUNT: usize = N;
+
+    fn index(self) -> usize {
+        self.0
+    }
+}
+
+impl Key for Direction {
+    const COUNT: usize = 4;
+
+    fn index(self) -> usize {
+        self as usize
+    }
+}
+
+impl<A: Key, B: Key> Key for (A, B) {
+    const COUNT: usize = A::COUNT * B::COUNT;
+
+    fn index(self) -> usize {
+        self.0.index() * B::COUNT + self.1.index()
+    }
+}
+
+/// Which corner or edge of the map the piece touches, or none.
+pub(crate) fn zone(sketch: &Sketch, pose: Pose) -> (Nth<3>, Nth<3>) {
+    let area = pose.surroundings(0);
+    let third = |span: std::ops::Range<usize>, side| match span {
+        _ if span.start == 0 => Nth(0),
+        _ if span.end == side => Nth(2),
+        _ => Nth(1),
+    };
+    (
+        third(area.rows, sketch.rows),
+        third(area.columns, sketch.columns),
+    )
+}
+
+/// Whether `to` lies before, level with or after `from`, by row and by column.
+pub(crate) fn bearing(from: Cell, to: Cell) -> (Nth<3>, Nth<3>) {
+    let order = |from: usize, to| Nth((from.cmp(&to) as isize + 1) as usize);
+    (order(from.row, to.row), order(from.column, to.column))
+}
+
+/// Whether one move is legal, and which programs think otherwise. A topic declares the same groups
+/// of clauses in the same order for every move, which gives each clause its bit.
+pub(crate) struct Ruling {
+    is_legal: bool,
+    dissent: Clauses,
+    declared: usize,
+}
+
+impl Ruling {
+    pub(crate) fn new(is_legal: bool) -> Self {
+        Self {
+            is_legal,
+            dissent: 0,
+            declared: 0,
+        }
+    }
+
+    /// Declares a group of programs that each refuse some legal moves. Those with `keys` refuse
+    /// this one.
+    #[inline]
+    pub(crate) fn refused_by<K: Key>(&mut self, keys: impl IntoIterator<Item = K>) {
+        self.declare(self.is_legal, keys);
+    }
+
+    /// Declares a group of programs that each allow some illegal moves. Those with `keys` allow
+    /// this one.
+    #[inline]
+    pub(crate) fn allowed_by<K: Key>(&mut self, keys: impl IntoIterator<Item = K>) {
+        self.declare(!self.is_legal, keys);
+    }
+
+    #[inline]
+    fn declare<K: Key>(&mut self, applies: bool, keys: impl IntoIterator<Item = K>) {
+        if applies {
+            for key in keys {
+                self.dissent |= 1 << (self.declared + key.index());
+            }
+        }
+        self.declared += K::COUNT;
+        debug_assert!(self.declared < Clauses::BITS as usize, "too many clauses");
+    }
+
+    fn movers(&self) -> Clauses {
+        if self.is_legal {
+            !self.dissent
+        } else {
+            self.dissent
+        }
+    }
+}
+
+/// Those of `wanted` that decide the map. `rulings` gives every move from a state, legal or not.
+pub(crate) fn decisive<R: Rules, const MOVES: usize>(
+    rules: &R,
+    wanted: Clauses,
+    rulings: impl Fn(R::State) -> [(R::State, Ruling); MOVES],
+) -> Clauses {
+    #[derive(Clone, Copy, Default)]
+    struct Slot {
+        ever: Clauses,
+        just_now: Clauses,
+    }
+    let mut slots = vec![Slot::default(); rules.slots()];
+    let mut arrived = 0;
+    let mut level = vec![(rules.start(), wanted | TRUTH)];
+    let mut next = Vec::new();
+    slots[rules.slot(rules.start(), 0)].ever = Clauses::MAX;
+    while !level.is_empty() {
+        for (state, programs) in level.drain(..) {
+            for (target, ruling) in rulings(state) {
+                let movers = programs & !arrived & ruling.movers();
+                if movers == 0 {
+                    continue;
+                }
+                let slot = &mut slots[rules.slot(target, 0)];
+                let fresh = movers & !slot.ever;
+                if fresh != 0 && slot.just_now == 0 {
+                    next.push(target);
+                }
+                slot.ever |= fresh;
+                slot.just_now |= fresh;
+            }
+        }
+        let mut arriving = 0;
+        for state in next.drain(..) {
+            let programs = std::mem::take(&mut slots[rules.slot(state, 0)].just_now);
+            if rules.is_goal(state) {
+                arriving |= programs;
+            } else {
+                level.push((state, programs));
+            }
+        }
+        if arriving & TRUTH != 0 {
+            return wanted & !arriving;
+        }
+        arrived |= arriving;
+    }
+    arrived
+}

@@ -1,0 +1,91 @@
+//! Small maps found by a short climb: ones that given clauses decide, and ones with long answers.
+
+use countercase_solver::Cell;
+
+use super::anneal::{Chain, Heat};
+use super::clauses::{Clauses, Topic};
+use super::edit::Draft;
+use super::family::{Brief, first_valid};
+use super::{Dice, Problem, layouts};
+use crate::RequestError;
+
+/// A climb on a larger map would waste its steps, so the rest of such a map is filled in.
+const LARGEST_CORE: usize = 12;
+
+/// The clauses of one topic that earlier maps have decided.
+#[derive(Default)]
+pub(crate) struct Coverage {
+    once: Clauses,
+    twice: Clauses,
+    thrice: Clauses,
+}
+
+impl Coverage {
+    fn worth(&self, decided: Clauses) -> u64 {
+        let new_to = |known: Clauses| u64::from((decided & !known).count_ones());
+        12 * new_to(self.once) + 3 * new_to(self.twice) + new_to(self.thrice)
+    }
+
+    fn add(&mut self, decided: Clauses) {
+        self.thrice |= self.twice & decided;
+        self.twice |= self.once & decided;
+        self.once |= decided;
+    }
+}
+
+/// A map decided by as many as possible of the clauses that `coverage` lacks, which gains them.
+pub(crate) fn decided<P: Problem>(
+    topic: Topic,
+    coverage: &mut Coverage,
+    brief: &Brief,
+    dice: &mut Dice,
+) -> Result<Draft<P>, RequestError> {
+    let core = Brief {
+        rows: brief.rows.min(LARGEST_CORE),
+        columns: brief.columns.min(LARGEST_CORE),
+        ..*brief
+    };
+    // Without a route a map says little: a program that misreads it mostly finds none either.
+    let score = |draft: &Draft<P>| match P::answer(&draft.map) {
+        Some(_) => 1 + coverage.worth(topic(&draft.sketch, !coverage.thrice)),
+        None => 0,
+    };
+    let found = climb(&core, Heat(100), dice, score)?;
+    let mut spare = |side: usize, used: usize| if dice.one_in(2) { side - used } else { 0 };
+    let corner = Cell::new(
+        spare(brief.rows, core.rows),
+        spare(brief.columns, core.columns),
+    );
+    let sketch = found.sketch.embedded(brief.rows, brief.columns, corner);
+    coverage.add(topic(&sketch, Clauses::MAX));
+    first_valid(|| Draft::settled(sketch.clone()))
+}
+
+/// A map with a long answer for its size.
+pub(crate) fn winding<P: Problem>(
+    brief: &Brief,
+    dice: &mut Dice,
+) -> Result<Draft<P>, RequestError> {
+    climb(brief, Heat(40), dice, |draft| {
+        P::answer(&draft.map).map_or(0, u64::from)
+    })
+}
+
+/// The best map of a walk that starts from the best of a few random ones.
+pub(crate) fn climb<P: Problem>(
+    brief: &Brief,
+    heat: Heat,
+    dice: &mut Dice,
+    score: impl Fn(&Draft<P>) -> u64,
+) -> Result<Draft<P>, RequestError> {
+    let starts = 2 + brief.effort / 16;
+    let mut chain = first_valid(|| {
+        let drafts = (0..starts).filter_map(|_| {
+            let density = dice.share(layouts::usual_densities::<P>());
+            Draft::settled(layouts::far::<P>(&Brief { density, ..*brief }, dice))
+        });
+        Chain::from_best(drafts, &score)
+    })?;
+    chain.walk(brief.effort.saturating_sub(starts), heat, dice, score);
+    Ok(chain.best.draft)
+}

@@ -1,0 +1,93 @@
+//! Small random changes to a map.
+
+use countercase_solver::Cell;
+
+use super::{Dice, Geometry, Problem, Sketch};
+use crate::Tile;
+
+/// Nearly every edit gives a new valid map, so this many cannot all fail in practice.
+const ATTEMPTS: usize = 64;
+
+/// A valid map, in both of its forms.
+pub(crate) struct Draft<P: Problem> {
+    pub(crate) sketch: Sketch,
+    pub(crate) map: P::Map,
+}
+
+impl<P: Problem> Clone for Draft<P> {
+    fn clone(&self) -> Self {
+        Self {
+            sketch: self.sketch.clone(),
+            map: self.map.clone(),
+        }
+    }
+}
+
+impl<P: Problem> Draft<P> {
+    pub(crate) fn of(map: P::Map) -> Self {
+        Self {
+            sketch: P::sketch(&map),
+            map,
+        }
+    }
+
+    /// `None` if the sketch is not valid even when settled.
+    pub(crate) fn settled(mut sketch: Sketch) -> Option<Self> {
+        sketch.settle();
+        P::build(&sketch).map(|map| Self { sketch, map })
+    }
+
+    /// Another valid map of the same size, `edits` small changes away.
+    pub(crate) fn edited(&self, edits: usize, dice: &mut Dice) -> Option<Self> {
+        (0..ATTEMPTS).find_map(|_| {
+            let mut sketch = self.sketch.clone();
+            (0..edits).for_each(|_| edit(&mut sketch, &P::GEOMETRY, dice));
+            Self::settled(sketch).filter(|edited| edited.sketch != self.sketch)
+        })
+    }
+}
+
+fn edit(sketch: &mut Sketch, geometry: &Geometry, dice: &mut Dice) {
+    let cell = Cell::new(dice.below(sketch.rows), dice.below(sketch.columns));
+    match dice.below(16) {
+        0..=8 => sketch[cell] = other_tile(sketch[cell], geometry, dice),
+        9..=11 => {
+            let beside = cell.step(dice.direction());
+            if let Some(tile) = sketch.tile(beside) {
+                (sketch[beside], sketch[cell]) = (sketch[cell], tile);
+            }
+        }
+        12 => {
+            let (way, tile) = (dice.direction(), other_tile(sketch[cell], geometry, dice));
+            (0..dice.within(2..=4)).fold(cell, |cell, _| {
+                sketch.put(cell, tile);
+                cell.step(way)
+            });
+        }
+        _ => move_an_end(sketch, geometry, dice),
+    }
+}
+
+fn other_tile(old: Tile, geometry: &Geometry, dice: &mut Dice) -> Tile {
+    let hazard = dice.pick(geometry.hazards).filter(|_| !dice.one_in(3));
+    match old {
+        Tile::Empty => hazard.unwrap_or(Tile::Obstacle),
+        _ => hazard.filter(|&new| new != old).unwrap_or(Tile::Empty),
+    }
+}
+
+fn move_an_end(sketch: &mut Sketch, geometry: &Geometry, dice: &mut Dice) {
+    let anywhere = geometry.any_pose(sketch, dice);
+    let end = if dice.one_in(2) {
+        &mut sketch.start
+    } else {
+        &mut sketch.goal
+    };
+    if dice.one_in(2) {
+        *end = anywhere;
+    } else {
+        let mut near = |at: usize| (at + dice.below(3)).saturating_sub(1);
+        end.centre = Cell::new(near(end.centre.row), near(end.centre.column));
+        end.reach = anywhere.reach;
+    }
+}

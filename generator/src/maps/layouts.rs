@@ -1,0 +1,289 @@
+//! The families that every problem has.
+
+use std::ops::RangeInclusive;
+
+use countercase_solver::{Cell, Direction};
+
+use super::edit::Draft;
+use super::explore::farthest;
+use super::family::{Brief, Method, Shape};
+use super::{Area, Dice, Pose, Problem, Share, Sketch};
+use crate::Tile;
+
+/// The shared families of `P`, for its list.
+pub(crate) struct Shared<P>(P);
+
+impl<P: Problem> Shared<P> {
+    pub(crate) const UNIFORM: Shape =
+        Shape::drawn("uniform", "obstacles and both ends anywhere", uniform::<P>)
+            .densities(usual_densities::<P>());
+    pub(crate) const FAR: Shape = Shape::drawn(
+        "far",
+        "uniform, with the goal as far away as a route leads",
+        far::<P>,
+    )
+    .densities(usual_densities::<P>());
+    pub(crate) const OPEN: Shape = Shape::drawn(
+        "open",
+        "hardly an obstacle, with the ends in opposite corners",
+        open::<P>,
+    )
+    .densities(0..=3);
+    pub(crate) const SEALED: Shape = Shape::drawn(
+        "sealed",
+        "the goal is walled in, so every state must be searched",
+        sealed::<P>,
+    )
+    .densities(0..=10);
+    pub(crate) const MAZE: Shape = Shape::drawn(
+        "maze",
+        "corridors and dead ends; the density is the share of walls that stand",
+        maze::<P>,
+    )
+    .densities(85..=100);
+    pub(crate) const SNAKE: Shape = Shape::drawn(
+        "snake",
+        "one corridor that winds through every other row",
+        snake::<P>,
+    );
+    pub(crate) const ROOMS: Shape = Shape::drawn(
+        "rooms",
+        "cluttered rooms joined by narrow doors",
+        rooms::<P>,
+    )
+    .densities(0..=8);
+    pub(crate) const BORDERS: Shape = Shape::drawn(
+        "borders",
+        "the only route runs along all four edges",
+        borders::<P>,
+    )
+    .densities(0..=30);
+    pub(crate) const WINDING: Shape = Shape::new(
+        "winding",
+        "a long route for the size, found by a short search",
+        Method::Winding,
+    );
+    pub(crate) const LARGEST: Shape =
+        Shape::drawn("largest", "`far` at the largest size", far::<P>)
+            .densities(usual_densities::<P>())
+            .sides(*P::GEOMETRY.sides.end()..=*P::GEOMETRY.sides.end());
+}
+
+/// From nearly open to where routes die out, in percent. A wide piece is stopped sooner.
+pub(crate) const fn usual_densities<P: Problem>() -> RangeInclusive<usize> {
+    if P::GEOMETRY.gauge == 1 {
+        5..=36
+    } else {
+        4..=24
+    }
+}
+
+/// Obstacles at random, of which a random share are hazards.
+pub(crate) fn scattered<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+    let mut sketch = Sketch::filled(brief.rows, brief.columns, Tile::Empty);
+    let hazardous = dice.share(10..=90);
+    for tile in &mut sketch.tiles {
+        if dice.chance(brief.density) {
+            let hazard = dice
+                .pick(P::GEOMETRY.hazards)
+                .filter(|_| dice.chance(hazardous));
+            *tile = hazard.unwrap_or(Tile::Obstacle);
+        }
+    }
+    sketch
+}
+
+pub(crate) fn uniform<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+    let mut sketch = scattered::<P>(brief, dice);
+    sketch.start = P::GEOMETRY.any_pose(&sketch, dice);
+    sketch.goal = P::GEOMETRY.any_pose(&sketch, dice);
+    sketch
+}
+
+pub(crate) fn far<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+    with_far_goal::<P>(uniform::<P>(brief, dice))
+}
+
+/// Moves the goal to where the longest of the best routes ends, if the start can move at all.
+pub(crate) fn with_far_goal<P: Problem>(mut sketch: Sketch) -> Sketch {
+    let otherwise = std::mem::replace(&mut sketch.goal, sketch.start);
+    sketch.settle();
+    sketch.goal = farthest::<P>(&sketch).unwrap_or(otherwise);
+    sketch
+}
+
+fn open<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+    in_opposite_corners::<P>(scattered::<P>(brief, dice), dice)
+}
+
+pub(crate) fn in_opposite_corners<P: Problem>(mut sketch: Sketch, dice: &mut Dice) -> Sketch {
+    sketch.start = P::GEOMETRY.pose(0, 0, dice);
+    sketch.goal = P::GEOMETRY.pose(sketch.rows, sketch.columns, dice);
+    sketch.settle();
+    sketch
+}
+
+fn sealed<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+    let mut sketch = open::<P>(brief, dice);
+    if dice.one_in(2) {
+        sketch.start = P::GEOMETRY.pose(brief.rows / 2, brief.columns / 2, dice);
+    }
+    sketch.paint(sketch.goal.surroundings(1), Tile::Obstacle);
+    sketch
+}
+
+fn maze<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+    let sketch = chambers(brief, P::GEOMETRY.gauge, brief.density, dice, |wall, _| {
+        wall
+    });
+    completed::<P>(sketch, dice)
+}
+
+fn rooms<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+    let width = P::GEOMETRY.gauge + dice.within(1..=2 + brief.columns / 16);
+    let mut sketch = chambers(brief, width, Share::percent(70), dice, |wall, dice| {
+        let door = dice.pick(&wall.cells().collect::<Vec<_>>());
+        door.map_or(Area::new(0..0, 0..0), |Cell { row, column }| {
+            Area::new(row..row + 1, column..column + 1)
+        })
+    });
+    let clutter = scattered::<P>(brief, dice).tiles;
+    for (tile, clutter) in sketch.tiles.iter_mut().zip(clutter) {
+        if clutter != Tile::Empty {
+            *tile = Tile::Obstacle;
+        }
+    }
+    completed::<P>(sketch, dice)
+}
+
+/// Square chambers of side `width`, joined into a tree by a random depth-first walk. Of the other
+/// walls, the share `standing` stays. `opening` gives the part of a wall to take out.
+fn chambers(
+    brief: &Brief,
+    width: usize,
+    standing: Share,
+    dice: &mut Dice,
+    opening: impl Fn(Area, &mut Dice) -> Area,
+) -> Sketch {
+    let pitch = width + 1;
+    let mut sketch = Sketch::filled(brief.rows, brief.columns, Tile::Obstacle);
+    let mut unvisited = Sketch::filled(
+        brief.rows.div_ceil(pitch),
+        brief.columns.div_ceil(pitch),
+        Tile::Obstacle,
+    );
+    let span = |index: usize, side: usize| index * pitch..(index * pitch + width).min(side);
+    let between = |one: usize, two: usize, side| match one.max(two) * pitch {
+        _ if one == two => span(one, side),
+        after => after - 1..after,
+    };
+    let wall = |one: Cell, two: Cell| {
+        Area::new(
+            between(one.row, two.row, brief.rows),
+            between(one.column, two.column, brief.columns),
+        )
+    };
+    let mut path = vec![Cell::new(0, 0)];
+    while let Some(&here) = path.last() {
+        unvisited[here] = Tile::Empty;
+        sketch.paint(wall(here, here), Tile::Empty);
+        let mut onward = Direction::ALL.map(|way| here.step(way));
+        dice.shuffle(&mut onward);
+        match onward
+            .into_iter()
+            .find(|&next| unvisited.tile(next) == Some(Tile::Obstacle))
+        {
+            Some(next) => {
+                sketch.paint(opening(wall(here, next), dice), Tile::Empty);
+                path.push(next);
+            }
+            None => drop(path.pop()),
+        }
+    }
+    for here in unvisited.cells() {
+        for next in [here.step(Direction::Right), here.step(Direction::Down)] {
+            if unvisited.tile(next).is_some() && !dice.chance(standing) {
+                sketch.paint(opening(wall(here, next), dice), Tile::Empty);
+            }
+        }
+    }
+    sketch
+}
+
+fn snake<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+    let mut sketch = Sketch::filled(brief.rows, brief.columns, Tile::Empty);
+    let length = brief.columns - P::GEOMETRY.gauge;
+    for (index, row) in (1..brief.rows).step_by(2).enumerate() {
+        let first = index % 2 * P::GEOMETRY.gauge;
+        sketch.paint(
+            Area::new(row..row + 1, first..first + length),
+            Tile::Obstacle,
+        );
+    }
+    completed::<P>(sketch, dice)
+}
+
+/// A ring round a solid middle, cut once beside the start. Notches in the middle give the piece
+/// room that it does not need, and the corners the room that it does.
+fn borders<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+    let (rows, columns, gauge) = (brief.rows, brief.columns, P::GEOMETRY.gauge);
+    let mut sketch = Sketch::filled(rows, columns, Tile::Empty);
+    let lane = dice.within(1..=gauge);
+    let inner = |side: usize, margin| margin..side.saturating_sub(margin);
+    for cell in Area::new(inner(rows, lane), inner(columns, lane)).cells() {
+        let is_rim = !inner(rows, lane + 1).contains(&cell.row)
+            || !inner(columns, lane + 1).contains(&cell.column);
+        let is_corner = !inner(rows, gauge).contains(&cell.row)
+            && !inner(columns, gauge).contains(&cell.column);
+        if !is_corner
+            && (!is_rim || dice.chance(brief.density) || cell.row == gauge || dice.one_in(2))
+        {
+            sketch[cell] = Tile::Obstacle;
+        }
+    }
+    sketch.paint(Area::new(gauge..gauge + 1, 0..lane + 1), Tile::Obstacle);
+    completed::<P>(sketch, dice)
+}
+
+/// Gives a layout of plain obstacles its start at the top left, its farthest goal, and as many
+/// hazards as leave a route.
+fn completed<P: Problem>(mut sketch: Sketch, dice: &mut Dice) -> Sketch {
+    sketch.start = Pose::new(0, 0, P::GEOMETRY.reaches[0]);
+    sketch.goal = P::GEOMETRY.any_pose(&sketch, dice);
+    let mut sketch = with_far_goal::<P>(sketch);
+    if P::GEOMETRY.hazards.is_empty() {
+        return sketch;
+    }
+    let hazardous = dice.share(20..=70);
+    for cell in sketch.cells() {
+        // Nobody gets along a watched corridor of four cells, so long views are mostly left out.
+        let has_long_view = || {
+            Direction::ALL
+                .iter()
+                .any(|&way| sketch.clear_line(cell, way).nth(3).is_some())
+        };
+        if sketch[cell] == Tile::Obstacle
+            && dice.chance(hazardous)
+            && (!has_long_view() || dice.one_in(sketch.columns))
+        {
+            sketch[cell] = dice.pick(P::GEOMETRY.hazards).unwrap_or(Tile::Obstacle);
+        }
+    }
+    made_passable::<P>(sketch, dice)
+}
+
+/// Turns hazards into plain obstacles, a third at a time, until there is a route or none is left.
+pub(crate) fn made_passable<P: Problem>(mut sketch: Sketch, dice: &mut Dice) -> Sketch {
+    let is_hazard = |tile: &Tile| P::GEOMETRY.hazards.contains(tile);
+    let is_impassable = |sketch: &Sketch| {
+        Draft::<P>::settled(sketch.clone()).is_some_and(|draft| P::answer(&draft.map).is_none())
+    };
+    while sketch.tiles.iter().any(is_hazard) && is_impassable(&sketch) {
+        for tile in &mut sketch.tiles {
+            if is_hazard(tile) && dice.one_in(3) {
+                *tile = Tile::Obstacle;
+            }
+        }
+    }
+    sketch
+}

@@ -1,0 +1,202 @@
+//! Builds a problem's suite from its plan.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use rayon::prelude::*;
+
+use super::anneal::Heat;
+use super::directed::{self, Coverage};
+use super::edit::Draft;
+use super::family::{Brief, Method, Shape, first_valid};
+use super::model::{self, Model};
+use super::{Dice, Problem, Share, names};
+use crate::{NamedInput, RequestError, Seed};
+
+/// The maps that the climb for one case may try.
+const EFFORT: u64 = 300;
+
+/// The cases `secret/NAME-01`, `secret/NAME-02` and so on.
+pub(crate) struct Batch {
+    pub(crate) name: &'static str,
+    pub(crate) count: usize,
+    /// The longer sides, which grow through the batch.
+    pub(crate) sides: RangeInclusive<usize>,
+    pub(crate) source: Source,
+}
+
+/// Where the maps of a batch come from. Each case has the next symmetry, unless it is directed: a
+/// directed case aims at the clauses that the ones before it left out, whatever their direction.
+pub(crate) enum Source {
+    /// A family, at this density in percent or else at a usual one.
+    Family {
+        name: &'static str,
+        density: Option<usize>,
+    },
+    /// Climbs towards long routes on which these mistakes show, one after the other. This is for
+    /// rules about a route's history, which no single move decides.
+    Exposing(&'static [&'static str]),
+    Stored(Stored),
+}
+
+/// The result of `countercase search PROBLEM --objective O --seed S --steps N --size SIDE`, with
+/// the side of its batch.
+pub(crate) struct Stored {
+    pub(crate) objective: &'static str,
+    pub(crate) seed: Seed,
+    pub(crate) steps: u64,
+    pub(crate) text: &'static str,
+}
+
+impl Batch {
+    /// Cases of the family that has the batch's name.
+    pub(crate) const fn of(name: &'static str, count: usize, sides: RangeInclusive<usize>) -> Self {
+        Self {
+            name,
+            count,
+            sides,
+            source: Source::Family {
+                name,
+                density: None,
+            },
+        }
+    }
+
+    pub(crate) const fn family(self, name: &'static str) -> Self {
+        self.source(Source::Family {
+            name,
+            density: None,
+        })
+    }
+
+    pub(crate) const fn family_at(self, name: &'static str, percent: usize) -> Self {
+        self.source(Source::Family {
+            name,
+            density: Some(percent),
+        })
+    }
+
+    pub(crate) const fn source(mut self, source: Source) -> Self {
+        self.source = source;
+        self
+    }
+
+    fn cases<P: Problem>(&self, seed: Seed) -> Result<Vec<Case<P>>, RequestError> {
+        let mut coverage = Coverage::default();
+        let case = |index| {
+            let name = format!("secret/{}-{:02}", self.name, index + 1);
+            let mut dice = Dice::new(seed.named(&name));
+            let map = self.map::<P>(index, &mut coverage, &mut dice)?;
+            Ok(Case { name, map, dice })
+        };
+        (0..self.count).map(case).collect()
+    }
+
+    fn map<P: Problem>(
+        &self,
+        index: usize,
+        coverage: &mut Coverage,
+        dice: &mut Dice,
+    ) -> Result<P::Map, RequestError> {
+        let (least, most) = (*self.sides.start(), *self.sides.end());
+        let side = least + (most - least) * index / (self.count - 1).max(1);
+        let mut brief = Brief {
+            rows: side,
+            columns: side,
+            density: Share::percent(0),
+            effort: EFFORT,
+        };
+        // Only a map that is not square shows rows mixed up with columns.
+        if !P::GEOMETRY.is_square && least < most {
+            brief.rows = dice.within((side / 2).max(P::GEOMETRY.smallest())..=side - 1);
+        }
+        let map = match &self.source {
+            Source::Family { name, density } => {
+                let shape = Shape::named::<P>(name)?;
+                if let Method::Directed(topic) = shape.method {
+                    if index % 2 == 1 {
+                        (brief.rows, brief.columns) = (brief.columns, brief.rows);
+                    }
+                    return Ok(directed::decided::<P>(topic, coverage, &brief, dice)?.map);
+                }
+                brief.density =
+                    density.map_or(shape.brief(side, EFFORT, dice).density, Share::percent);
+                shape.make::<P>(&brief, dice)?.map
+            }
+            Source::Exposing(mistakes) => {
+                return exposing::<P>(mistakes[index % mistakes.len()], &brief, dice);
+            }
+            Source::Stored(stored) => stored.map::<P>()?,
+        };
+        Ok(P::symmetry(map, index))
+    }
+}
+
+impl Stored {
+    fn map<P: Problem>(&self) -> Result<P::Map, RequestError> {
+        P::parse_strict(self.text.as_bytes()).map_err(|error| {
+            let Self { objective, seed, steps, .. } = self;
+            RequestError(format!("the map stored for `--objective {objective} --seed {seed} --steps {steps}` is damaged: {error}"))
+        })
+    }
+}
+
+struct Case<P: Problem> {
+    name: String,
+    map: P::Map,
+    dice: Dice,
+}
+
+/// A map on which the mistake shows, if a few climbs find one, and else a winding one.
+fn exposing<P: Problem>(
+    mistake: &str,
+    brief: &Brief,
+    dice: &mut Dice,
+) -> Result<P::Map, RequestError> {
+    const SHOWS: u64 = 1 << 32;
+    let models = P::models();
+    let Model { slip, .. } = names::find("mistake", mistake, &models, |model| &model.mistake.name)?;
+    let score = |draft: &Draft<P>| match P::answer(&draft.map) {
+        Some(moves) if model::fails::<P>(*slip, &draft.sketch, Some(moves)) => {
+            SHOWS + u64::from(moves)
+        }
+        answer => answer.map_or(0, u64::from),
+    };
+    let mut found = directed::climb(brief, Heat(100), dice, score)?;
+    for _ in 0..40 {
+        if score(&found) >= SHOWS {
+            break;
+        }
+        found = directed::climb(brief, Heat(100), dice, score)?;
+    }
+    Ok(found.map)
+}
+
+/// The samples and then the secret cases, no two alike.
+pub(crate) fn suite<P: Problem>(seed: Seed) -> Result<Vec<NamedInput>, RequestError> {
+    let batches = P::PLAN
+        .par_iter()
+        .with_max_len(1)
+        .map(|batch| batch.cases::<P>(seed));
+    let batches: Vec<_> = batches.collect::<Result<_, _>>()?;
+    let samples = (1..).zip(P::SAMPLES).map(|(number, &text)| NamedInput {
+        name: format!("sample/{number}"),
+        text: text.to_owned(),
+    });
+    let mut suite: Vec<_> = samples.collect();
+    let mut texts: HashSet<_> = suite.iter().map(|case| case.text.clone()).collect();
+    for Case {
+        name,
+        map,
+        mut dice,
+    } in batches.into_iter().flatten()
+    {
+        let mut text = map.to_string();
+        while !texts.insert(text.clone()) {
+            let twin = Draft::<P>::of(map.clone());
+            text = first_valid(|| twin.edited(1, &mut dice))?.map.to_string();
+        }
+        suite.push(NamedInput { name, text });
+    }
+    Ok(suite)
+}

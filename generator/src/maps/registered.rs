@@ -1,0 +1,158 @@
+//! Offers any [`Problem`] through the crate's public traits.
+
+use std::sync::OnceLock;
+
+use countercase_solver::{Cell, MAX_INPUT_BYTES};
+
+use super::edit::Draft;
+use super::model::{self, Slip};
+use super::{Dice, Pose, Problem, family, plan, search, shrink, stress};
+use crate::{
+    Builtin, Facts, Family, Found, Frame, InputError, Inputs, Judge, Mistake, NamedInput,
+    Objective, PackageFile, Request, RequestError, Sampled, Scene, SearchRequest, Seed, Spot,
+};
+
+/// A built-in problem.
+pub(crate) struct Registered<P: Problem> {
+    catalogue: OnceLock<Catalogue<P::Flaw>>,
+}
+
+/// The mistake models, with their names apart so that they can be lent as a slice.
+struct Catalogue<F> {
+    mistakes: Vec<Mistake>,
+    slips: Vec<Slip<F>>,
+}
+
+impl<P: Problem> Registered<P> {
+    pub(crate) const fn new() -> Self {
+        Self {
+            catalogue: OnceLock::new(),
+        }
+    }
+
+    fn catalogue(&self) -> &Catalogue<P::Flaw> {
+        self.catalogue.get_or_init(|| {
+            let (mistakes, slips) = P::models()
+                .into_iter()
+                .map(|model| (model.mistake, model.slip))
+                .unzip();
+            Catalogue { mistakes, slips }
+        })
+    }
+}
+
+impl<P: Problem> Inputs for Registered<P> {
+    fn families(&self) -> Vec<Family> {
+        P::FAMILIES
+            .iter()
+            .map(|shape| Family {
+                name: shape.name,
+                about: shape.about,
+            })
+            .collect()
+    }
+
+    fn largest_size(&self) -> u64 {
+        P::GEOMETRY.largest() as u64
+    }
+
+    fn byte_limit(&self) -> u64 {
+        MAX_INPUT_BYTES as u64
+    }
+
+    fn sample(&self, request: &Request) -> Result<Sampled, RequestError> {
+        family::sample::<P>(request)
+    }
+
+    fn stress_input(&self, seed: Seed, index: u64, size_cap: u64) -> Result<Sampled, RequestError> {
+        stress::input::<P>(seed, index, size_cap)
+    }
+
+    fn neighbour(&self, input: &str, seed: Seed) -> Option<String> {
+        let draft = Draft::<P>::of(P::parse_lenient(input.as_bytes()).ok()?);
+        let dice = &mut Dice::new(seed);
+        // One cell of a large map changes a running time by less than its noise.
+        let most_edits = 1 + (draft.sketch.tiles.len() >> dice.within(6..=12));
+        let edits = dice.within(1..=most_edits);
+        Some(draft.edited(edits, dice)?.map.to_string())
+    }
+
+    fn suite(&self, seed: Seed) -> Result<Vec<NamedInput>, RequestError> {
+        plan::suite::<P>(seed)
+    }
+
+    fn validate(&self, input: &[u8]) -> Result<(), InputError> {
+        P::parse_strict(input).map(drop)
+    }
+
+    fn normalise(&self, input: &[u8]) -> Result<String, InputError> {
+        Ok(P::parse_lenient(input)?.to_string())
+    }
+
+    fn shrink(&self, input: &str, seed: Seed, judge: &mut dyn Judge) -> String {
+        match P::parse_lenient(input.as_bytes()) {
+            Ok(map) => shrink::shrink::<P>(map, seed, judge).to_string(),
+            Err(_) => input.to_owned(),
+        }
+    }
+}
+
+impl<P: Problem> Builtin for Registered<P> {
+    fn facts(&self) -> &'static Facts {
+        P::FACTS
+    }
+
+    fn solve(&self, input: &[u8]) -> Result<String, InputError> {
+        Ok(P::output(P::answer(&P::parse_lenient(input)?)))
+    }
+
+    fn scene(&self, input: &[u8]) -> Result<Scene, InputError> {
+        let Draft { sketch, map } = Draft::<P>::of(P::parse_lenient(input)?);
+        let spots = |pose: Pose| {
+            pose.cells()
+                .map(|Cell { row, column }| Spot { row, column })
+                .collect()
+        };
+        let frames = P::route(&map).into_iter().map(|stage| Frame {
+            covered: spots(stage.pose),
+            letter: stage.letter,
+        });
+        Ok(Scene {
+            rows: sketch.rows,
+            columns: sketch.columns,
+            goal: spots(sketch.goal),
+            tiles: sketch.tiles,
+            frames: frames.collect(),
+            watched: P::watched(&map),
+            answer: P::output(P::answer(&map)).trim_end().to_owned(),
+        })
+    }
+
+    fn mistakes(&self) -> &[Mistake] {
+        &self.catalogue().mistakes
+    }
+
+    fn solve_mistaken(&self, index: usize, input: &[u8]) -> Result<Option<String>, InputError> {
+        let sketch = P::sketch(&P::parse_lenient(input)?);
+        let slip = self.catalogue().slips.get(index);
+        Ok(slip.and_then(|&slip| model::run::<P>(slip, &sketch)))
+    }
+
+    fn objectives(&self) -> Vec<Objective> {
+        P::OBJECTIVES
+            .iter()
+            .map(|measure| Objective {
+                name: measure.name,
+                about: measure.about,
+            })
+            .collect()
+    }
+
+    fn search(&self, request: &SearchRequest) -> Result<Found, RequestError> {
+        search::search::<P>(request)
+    }
+
+    fn package_files(&self) -> &'static [PackageFile] {
+        P::PACKAGE
+    }
+}

@@ -1,0 +1,222 @@
+//! Shrinks a failing map.
+//!
+//! Each candidate costs a run of the submission, and a slow one gets only a hundred or so. Hence
+//! the order: big cuts, single lines, other small maps, and only then single obstacles.
+
+mod steps;
+
+use std::collections::HashSet;
+
+use super::edit::Draft;
+use super::stress::{self, SMALL_SIDE};
+use super::{Dice, Problem, Sketch};
+use crate::{Judge, Probe, Seed, Tile};
+
+/// The candidates offered to the judge at once.
+const BATCH: usize = 16;
+
+/// A hunt ends after this many candidates in a row have brought no smaller map.
+const PATIENCE: usize = 1500;
+
+/// The judge has no time left.
+struct TimeUp;
+
+/// Whether a step found a failing map.
+type Progress = Result<bool, TimeUp>;
+
+/// What shrinking lowers, most important first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Complexity {
+    cells: usize,
+    obstacles: usize,
+    hazards: usize,
+    distance_between_ends: usize,
+}
+
+impl Complexity {
+    fn of(sketch: &Sketch) -> Self {
+        let count = |wanted| sketch.tiles.iter().filter(|&&tile| tile == wanted).count();
+        let obstacles = sketch.tiles.len() - count(Tile::Empty);
+        let (start, goal) = (sketch.start.centre, sketch.goal.centre);
+        Self {
+            cells: sketch.tiles.len(),
+            obstacles,
+            hazards: obstacles - count(Tile::Obstacle),
+            distance_between_ends: start.row.abs_diff(goal.row)
+                + start.column.abs_diff(goal.column),
+        }
+    }
+}
+
+struct Shrinker<'a, P: Problem> {
+    best: Draft<P>,
+    judge: &'a mut dyn Judge,
+    /// The hashes of the maps known to pass.
+    passed: HashSet<blake3::Hash>,
+    dice: Dice,
+}
+
+/// The simplest map found that fails as `map` does.
+pub(crate) fn shrink<P: Problem>(map: P::Map, seed: Seed, judge: &mut dyn Judge) -> P::Map {
+    let mut shrinker = Shrinker::<P> {
+        best: Draft::of(map),
+        judge,
+        passed: HashSet::new(),
+        dice: Dice::new(seed),
+    };
+    let (Ok(()) | Err(TimeUp)) = shrinker.run();
+    shrinker.best.map
+}
+
+impl<P: Problem> Shrinker<'_, P> {
+    fn run(&mut self) -> Result<(), TimeUp> {
+        loop {
+            self.cut()?;
+            // A large map that no cut helps takes long to tidy, and a small one may fail as well.
+            if self.cells() > SMALL_SIDE * SMALL_SIDE && self.hunt(PATIENCE / 8)? {
+                continue;
+            }
+            if !self.tidy()? && !self.hunt(PATIENCE)? {
+                return Ok(());
+            }
+        }
+    }
+
+    fn cells(&self) -> usize {
+        self.best.sketch.tiles.len()
+    }
+
+    /// Cuts until no cut helps.
+    fn cut(&mut self) -> Result<(), TimeUp> {
+        loop {
+            let (sketch, route) = (self.best.sketch.clone(), P::route(&self.best.map));
+            let bands = steps::bands(&sketch, &P::GEOMETRY, &mut self.dice);
+            if !self.adopt(steps::windows(&sketch, &route).chain(bands))? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Brings the ends together and clears obstacles, from large blocks down to single cells.
+    fn tidy(&mut self) -> Progress {
+        let before = Complexity::of(&self.best.sketch);
+        while self.adopt(steps::closer_ends(
+            &self.best.sketch.clone(),
+            &P::route(&self.best.map),
+        ))? {}
+        for simpler in [Tile::Empty, Tile::Obstacle] {
+            let mut blocks = steps::blocks(&self.best.sketch).peekable();
+            while blocks.peek().is_some() {
+                let some: Vec<_> = blocks.by_ref().take(BATCH).collect();
+                while self.adopt(steps::cleared(&self.best.sketch.clone(), &some, simpler))? {}
+            }
+        }
+        Ok(Complexity::of(&self.best.sketch) < before)
+    }
+
+    /// Looks for a failure on a map with fewer cells: among fresh maps, and among cuts of a map
+    /// that drifts from the best one by edits that keep it failing.
+    fn hunt(&mut self, patience: usize) -> Progress {
+        let (cells, least) = (self.cells(), P::GEOMETRY.smallest());
+        if cells == least * least {
+            return Ok(false);
+        }
+        let mut drifting = self.best.clone();
+        for _ in 0..patience.div_ceil(3 * BATCH) {
+            let fresh: Vec<_> = (0..BATCH).filter_map(|_| self.fresh_map()).collect();
+            let cuts: Vec<_> = (0..BATCH + BATCH / 2)
+                .filter_map(|_| self.rough_cut(&drifting))
+                .collect();
+            if self.adopt(
+                fresh
+                    .into_iter()
+                    .chain(cuts)
+                    .filter(|sketch| sketch.tiles.len() < cells),
+            )? {
+                return Ok(true);
+            }
+            for _ in 0..2 {
+                let edits: Vec<_> = (0..BATCH / 2)
+                    .filter_map(|_| drifting.edited(2, &mut self.dice))
+                    .collect();
+                drifting = self.first_failing(edits)?.unwrap_or(drifting);
+            }
+        }
+        Ok(false)
+    }
+
+    fn fresh_map(&mut self) -> Option<Sketch> {
+        let (cells, least) = (self.cells(), P::GEOMETRY.smallest());
+        let longest = if P::GEOMETRY.is_square {
+            (cells - 1).isqrt()
+        } else {
+            (cells - 1) / least
+        };
+        (0..8).find_map(|_| {
+            let side = self.dice.within(least..=longest.min(SMALL_SIDE));
+            let text = stress::any_map::<P>(side, false, &mut self.dice).ok()?.text;
+            let sketch = P::sketch(&P::parse_strict(text.as_bytes()).ok()?);
+            (sketch.tiles.len() < cells).then_some(sketch)
+        })
+    }
+
+    /// A random cut, often with an edit that may make up for what it took away.
+    fn rough_cut(&mut self, draft: &Draft<P>) -> Option<Sketch> {
+        let cut = Self::fitted(steps::any_cut(&draft.sketch, &P::GEOMETRY, &mut self.dice))?;
+        match self.dice.below(3) {
+            0 => Some(cut.sketch),
+            edits => Some(cut.edited(edits, &mut self.dice)?.sketch),
+        }
+    }
+
+    /// The sketch as a valid map, filled up with obstacles if it is too small or not square.
+    fn fitted(mut sketch: Sketch) -> Option<Draft<P>> {
+        let mut least = P::GEOMETRY.smallest();
+        if P::GEOMETRY.is_square {
+            least = least.max(sketch.rows).max(sketch.columns);
+        }
+        if sketch.rows.min(sketch.columns) < least {
+            let corner = countercase_solver::Cell::new(0, 0);
+            sketch = sketch.embedded(sketch.rows.max(least), sketch.columns.max(least), corner);
+        }
+        Draft::settled(sketch)
+    }
+
+    /// Makes the first of the candidates that is simpler and fails the best map.
+    fn adopt(&mut self, candidates: impl Iterator<Item = Sketch>) -> Progress {
+        let limit = Complexity::of(&self.best.sketch);
+        let simpler = candidates
+            .filter_map(Self::fitted)
+            .filter(|draft| Complexity::of(&draft.sketch) < limit);
+        let found = self.first_failing(simpler)?;
+        Ok(found.map(|draft| self.best = draft).is_some())
+    }
+
+    fn first_failing(
+        &mut self,
+        candidates: impl IntoIterator<Item = Draft<P>>,
+    ) -> Result<Option<Draft<P>>, TimeUp> {
+        let mut candidates = candidates.into_iter();
+        let hash = |text: &String| blake3::hash(text.as_bytes());
+        loop {
+            let written = candidates
+                .by_ref()
+                .map(|draft| (draft.map.to_string(), draft));
+            let untried = written.filter(|(text, _)| self.passed.insert(hash(text)));
+            let (texts, drafts): (Vec<_>, Vec<_>) = untried.take(BATCH).unzip();
+            if texts.is_empty() {
+                return Ok(None);
+            }
+            match self.judge.first_failing(&texts) {
+                Probe::Stop => return Err(TimeUp),
+                Probe::AllPass => {}
+                Probe::Fails(index) => {
+                    for unknown in texts.iter().skip(index) {
+                        self.passed.remove(&hash(unknown));
+                    }
+                    return Ok(drafts.into_iter().nth(index));
+                }
+            }
+        }
+    }
+}
