@@ -1,6 +1,7 @@
 // Marks a state when it leaves the queue, so the queue gets one heavy copy per shortest route.
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <deque>
 
 struct State {
@@ -10,6 +11,8 @@ struct State {
 
 // Four times the memory limit, so that a run without limits still ends.
 constexpr std::size_t GIVE_UP_BYTES = std::size_t{2048} << 20;
+// A virtual machine can take seconds to hand out fresh memory. Aborting first keeps the verdict.
+constexpr std::clock_t GIVE_UP_TICKS = CLOCKS_PER_SEC;
 constexpr int DOWN[] = {0, 1, 0, -1, 0}, RIGHT[] = {1, 0, -1, 0, 0};
 
 char house[202][202];
@@ -50,6 +53,7 @@ int main() {
             to.route[to.time++ % sizeof to.route] = "RDLUW"[move];
         }
         if (queue.size() * sizeof(State) > GIVE_UP_BYTES) std::abort();
+        if (head % 256 == 0 && std::clock() > GIVE_UP_TICKS) std::abort();
     }
     std::puts("GG");
 }
