@@ -122,9 +122,9 @@ fn decided(
     decisive(&rules, wanted, |state| {
         Move::ALL.map(|action| {
             let next = state.after(action);
-            let mut ruling = Ruling::new(rules.admits(next.cell, next.phase));
-            if sketch.tile(next.cell).is_some() {
-                let (from, to, time) = (state.cell, next.cell, next.phase.into());
+            let mut ruling = Ruling::new(rules.admits(next.cell(), next.phase));
+            if sketch.tile(next.cell()).is_some() {
+                let (from, to, time) = (state.cell(), next.cell(), next.phase.into());
                 declare(
                     &Attempt {
                         sketch,

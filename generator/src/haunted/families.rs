@@ -7,7 +7,7 @@ use super::{GHOSTS, Haunted, clauses, walker};
 use crate::Tile;
 use crate::maps::family::{Brief, Shape};
 use crate::maps::layouts::{self, Shared};
-use crate::maps::{Area, Dice, Problem, Sketch};
+use crate::maps::{Area, Dice, Problem, Share, Sketch};
 
 pub(super) const ALL: &[Shape] = &[
     Shared::<Haunted>::UNIFORM,
@@ -20,17 +20,21 @@ pub(super) const ALL: &[Shape] = &[
     Shared::<Haunted>::BORDERS,
     Shared::<Haunted>::WINDING,
     Shape::drawn("thin", "two rows or two columns", thin)
-        .densities(0..=20)
+        .densities(10..=60)
         .sides(SIDES),
     Shared::<Haunted>::LARGEST,
-    Shape::drawn("ghosts", "every obstacle is a ghost", ghosts).densities(5..=40),
+    Shape::drawn(
+        "ghosts",
+        "nearly every obstacle is a ghost, around a planted route",
+        ghosts,
+    )
+    .densities(10..=42),
     Shape::drawn("crowd", "ghosts fill the map but for a winding path", crowd),
     Shape::drawn(
         "gallery",
-        "a wide hall with ghosts along two sides",
+        "half of the map is ghosts, and half an open hall",
         gallery,
-    )
-    .densities(5..=100),
+    ),
     Shape::drawn(
         "watched",
         "four ghosts take turns to watch the exit",
@@ -72,84 +76,56 @@ pub(super) const ALL: &[Shape] = &[
     ),
 ];
 
-fn any_ghost(dice: &mut Dice) -> Tile {
-    GHOSTS[dice.below(GHOSTS.len())]
+/// The sketch with every wall a ghost that can be one and still leave a route.
+fn crowded(mut sketch: Sketch, dice: &mut Dice) -> Sketch {
+    Haunted::add_hazards(&mut sketch, Share::percent(100), dice);
+    sketch
 }
 
-/// An obstacle and the next ones on the other row would close the way, so those are cleared.
+fn walls(brief: &Brief, dice: &mut Dice) -> Sketch {
+    layouts::cluttered(brief.filled(Tile::Empty), brief.density, dice)
+}
+
 fn thin(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let mut sketch = layouts::scattered::<Haunted>(&Brief { rows: 2, ..*brief }, dice);
-    for cell in sketch.cells() {
-        if cell.row == 0 && sketch[cell] != Tile::Empty {
+    let mut sketch = walls(&Brief { rows: 2, ..*brief }, dice);
+    for cell in sketch.edge(Direction::Up).cells() {
+        // A wall below this one or diagonally below would close the way.
+        if sketch[cell] != Tile::Empty {
             sketch.paint(
                 Area::new(1..2, walker(cell).surroundings(1).columns),
                 Tile::Empty,
             );
         }
     }
-    layouts::made_passable::<Haunted>(layouts::in_opposite_corners::<Haunted>(sketch, dice), dice)
-}
-
-fn with_ghosts_for_walls(mut sketch: Sketch, dice: &mut Dice) -> Sketch {
-    for tile in &mut sketch.tiles {
-        if *tile == Tile::Obstacle {
-            *tile = any_ghost(dice);
-        }
-    }
-    sketch
+    crowded(layouts::in_opposite_corners::<Haunted>(sketch, dice), dice)
 }
 
 fn ghosts(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let sketch = layouts::uniform::<Haunted>(brief, dice);
-    layouts::with_far_goal::<Haunted>(with_ghosts_for_walls(sketch, dice))
+    let mut sketch = walls(brief, dice);
+    sketch.start = Haunted::GEOMETRY.any_pose(&sketch, dice);
+    crowded(layouts::with_far_goal::<Haunted>(sketch, dice), dice)
 }
 
-/// Nearly every cell is a ghost. Each one beside the path is turned until the walker can pass it.
 fn crowd(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let mut sketch = with_ghosts_for_walls(
-        Sketch::filled(brief.rows, brief.columns, Tile::Obstacle),
-        dice,
-    );
-    let mut path = vec![Cell::new(0, 0)];
-    while let Some(&last) = path.last() {
-        sketch[last] = Tile::Empty;
-        let mut onward = [Direction::Right, Direction::Down].map(|way| last.step(way));
+    let mut sketch = brief.filled(Tile::Obstacle);
+    let mut path = Some(Cell::new(0, 0));
+    while let Some(cell) = path {
+        sketch[cell] = Tile::Empty;
+        let mut onward = [Direction::Right, Direction::Down].map(|way| cell.step(way));
         dice.shuffle(&mut onward);
-        let Some(next) = onward.into_iter().find(|&cell| sketch.tile(cell).is_some()) else {
-            break;
-        };
-        path.push(next);
+        path = onward.into_iter().find(|&next| sketch.tile(next).is_some());
     }
-    let mut sketch = layouts::in_opposite_corners::<Haunted>(sketch, dice);
-    let near_path = |cell: &Cell| walker(*cell).surroundings(1).cells();
-    for cell in path.iter().flat_map(near_path) {
-        if sketch.tile(cell).is_some_and(|tile| tile != Tile::Empty) && !dice.one_in(12) {
-            sketch[cell] = Tile::Obstacle;
-        }
-    }
-    layouts::made_passable::<Haunted>(sketch, dice)
+    crowded(layouts::in_opposite_corners::<Haunted>(sketch, dice), dice)
 }
 
-/// The most cells that are far from a ghost in every direction, which is the worst case for a
-/// program that traces lines of sight again at every step. Ghosts on one side all face alike, so
-/// the hall is safe two seconds in four.
+/// Many ghosts times many states: the worst case for a program that asks every ghost at every step.
 fn gallery(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let mut sketch = Sketch::filled(brief.rows, brief.columns, Tile::Empty);
-    let ghost = any_ghost(dice);
-    for (way, seconds) in [(Direction::Up, 0), (Direction::Left, 3)] {
-        // Every third place stays empty at the least, or nobody could cross the hall.
-        for cell in sketch
-            .edge(way)
-            .cells()
-            .filter(|cell| (cell.row + cell.column) % 4 != 1)
-        {
-            if dice.chance(brief.density) {
-                sketch[cell] = ghost.after(seconds);
-            }
-        }
-    }
-    sketch.start = walker(Cell::new(1, 1));
-    layouts::with_far_goal::<Haunted>(sketch)
+    let mut sketch = brief.filled(Tile::Empty);
+    let first_free = brief.rows / 2;
+    sketch.paint(Area::new(0..first_free, 0..brief.columns), Tile::Obstacle);
+    sketch.start = walker(Cell::new(first_free, 0));
+    sketch.goal = walker(Cell::new(brief.rows - 1, brief.columns - 1));
+    crowded(sketch, dice)
 }
 
 /// The exit can be reached but is never safe, so a search must end by running out of states.
@@ -159,7 +135,8 @@ fn watched(brief: &Brief, dice: &mut Dice) -> Sketch {
         dice.within(1..=brief.rows - 2),
         dice.within(1..=brief.columns - 2),
     );
-    let ghost = any_ghost(dice);
+    // Ghosts that face alike look at the cell between them one after the other.
+    let ghost = Tile::Ghost(dice.direction().into());
     for way in Direction::ALL {
         let post = sketch.clear_line(exit, way).take(2).last();
         sketch.put(post.unwrap_or(exit.step(way)), ghost);
@@ -170,7 +147,7 @@ fn watched(brief: &Brief, dice: &mut Dice) -> Sketch {
 
 /// The exit ends a clear row that a ghost begins, and the ghost faces it when the walker comes.
 fn sightline(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let mut sketch = layouts::scattered::<Haunted>(brief, dice);
+    let mut sketch = walls(brief, dice);
     let (row, last) = (dice.below(brief.rows / 2), brief.columns - 1);
     let ghost = Cell::new(row, 0);
     sketch.paint(Area::new(row..row + 1, 0..brief.columns), Tile::Empty);
@@ -197,7 +174,7 @@ fn gauntlet(brief: &Brief, dice: &mut Dice) -> Sketch {
         [WALL, GHOSTS[3], WALL],
         [GHOSTS[0], WALL, WALL],
     ];
-    let mut sketch = Sketch::filled(brief.rows, brief.columns, Tile::Empty);
+    let mut sketch = brief.filled(Tile::Empty);
     for cell @ Cell { row, column } in sketch.cells() {
         let wall = (row + column) / 3;
         let is_door = match wall % 2 {
@@ -208,5 +185,21 @@ fn gauntlet(brief: &Brief, dice: &mut Dice) -> Sketch {
             sketch[cell] = PATTERN[wall % 4][row % 3];
         }
     }
-    layouts::made_passable::<Haunted>(layouts::in_opposite_corners::<Haunted>(sketch, dice), dice)
+    let mut sketch = layouts::in_opposite_corners::<Haunted>(sketch, dice);
+    // At some sizes the pattern meets an edge badly, and the ghosts nearest to it have to go.
+    for margin in 1..=brief.rows {
+        if Haunted::build(&sketch).is_some_and(|map| Haunted::answer(&map).is_some()) {
+            break;
+        }
+        for cell @ Cell { row, column } in sketch.cells() {
+            let depth = row
+                .min(column)
+                .min(brief.rows - 1 - row)
+                .min(brief.columns - 1 - column);
+            if depth < margin && sketch[cell] != Tile::Empty {
+                sketch[cell] = WALL;
+            }
+        }
+    }
+    sketch
 }

@@ -4,6 +4,7 @@ mod clauses;
 mod families;
 mod mistakes;
 mod plan;
+mod planted;
 mod rules;
 mod sight;
 
@@ -17,7 +18,7 @@ use crate::maps::family::Shape;
 use crate::maps::model::{self, Model, Slip};
 use crate::maps::plan::Batch;
 use crate::maps::search::Measure;
-use crate::maps::{Geometry, Pose, Problem, Reach, Sketch, Stage, package_files};
+use crate::maps::{Dice, Geometry, Pose, Problem, Reach, Share, Sketch, Stage, package_files};
 use crate::{Facing, Facts, InputError, PackageFile, Tile};
 
 const WALKER: Reach = Reach {
@@ -121,6 +122,10 @@ impl Problem for Haunted {
     /// A mirror would reverse the ghosts' spin, so there are only the rotations.
     fn symmetry(map: Map, index: usize) -> Map {
         (0..index % 4).fold(map, |map, _| map.rotated())
+    }
+
+    fn add_hazards(sketch: &mut Sketch, share: Share, dice: &mut Dice) {
+        planted::add_ghosts(sketch, share, dice);
     }
 
     fn answer(map: &Map) -> Option<u32> {

@@ -34,22 +34,34 @@ pub(crate) enum Flaw {
     VisitedPeriod(u32),
 }
 
+/// Kept small, as a search on the largest map stores 160,000 of them.
 #[derive(Clone, Copy)]
 pub(crate) struct State {
-    pub(super) cell: Cell,
+    row: i16,
+    column: i16,
     pub(super) phase: u8,
     /// The waits since the last step, if the flaw counts them.
     waits: u8,
 }
 
 impl State {
-    /// Where a move leads, whether or not it is legal.
-    pub(super) fn after(self, action: Move) -> Self {
+    fn new(cell: Cell, phase: u8) -> Self {
+        // A cell just above or left of the map has wrapped, and comes back so from -1.
         Self {
-            cell: action.apply(self.cell),
-            phase: (self.phase + 1) % PHASES as u8,
+            row: cell.row as i16,
+            column: cell.column as i16,
+            phase,
             waits: 0,
         }
+    }
+
+    pub(super) fn cell(self) -> Cell {
+        Cell::new(self.row as usize, self.column as usize)
+    }
+
+    /// Where a move leads, whether or not it is legal.
+    pub(super) fn after(self, action: Move) -> Self {
+        Self::new(action.apply(self.cell()), (self.phase + 1) % PHASES as u8)
     }
 }
 
@@ -106,7 +118,7 @@ impl HauntedRules {
         let is_allowed = match flaw {
             Flaw::SafeWhileWaiting if is_wait => return Some(to),
             Flaw::WrapsAroundRows => {
-                to.cell = self.house.wrapped(to.cell);
+                to = State::new(self.house.wrapped(to.cell()), to.phase);
                 true
             }
             Flaw::MostWaitsInARow(most) if is_wait => {
@@ -117,13 +129,13 @@ impl HauntedRules {
                 to.waits = from.waits + 1;
                 usize::from(to.waits) < PHASES
             }
-            Flaw::TargetMustBeSafeNow => self.admits(to.cell, from.phase),
-            Flaw::SourceMustStaySafe => self.admits(from.cell, to.phase),
-            Flaw::NoWaitOnEntrance => !is_wait || to.cell != self.house.start.centre,
-            Flaw::NeverReturnsToEntrance => is_wait || to.cell != self.house.start.centre,
+            Flaw::TargetMustBeSafeNow => self.admits(to.cell(), from.phase),
+            Flaw::SourceMustStaySafe => self.admits(from.cell(), to.phase),
+            Flaw::NoWaitOnEntrance => !is_wait || to.cell() != self.house.start.centre,
+            Flaw::NeverReturnsToEntrance => is_wait || to.cell() != self.house.start.centre,
             _ => true,
         };
-        (is_allowed && self.admits(to.cell, to.phase)).then_some(to)
+        (is_allowed && self.admits(to.cell(), to.phase)).then_some(to)
     }
 }
 
@@ -161,15 +173,11 @@ impl Rules for HauntedRules {
     type State = State;
 
     fn start(&self) -> State {
-        State {
-            cell: self.house.start.centre,
-            phase: 0,
-            waits: 0,
-        }
+        State::new(self.house.start.centre, 0)
     }
 
     fn is_goal(&self, state: State) -> bool {
-        state.cell == self.house.goal.centre
+        state.cell() == self.house.goal.centre
     }
 
     fn slots(&self) -> usize {
@@ -182,14 +190,14 @@ impl Rules for HauntedRules {
             Some(Flaw::NeverReturns) => state.waits.into(),
             _ => usize::from(state.waits) * PHASES + usize::from(state.phase),
         };
-        self.house.offset(state.cell) * self.slots_per_cell + within_cell
+        self.house.offset(state.cell()) * self.slots_per_cell + within_cell
     }
 
     fn successors(&self, state: State, mut visit: impl FnMut(State)) {
         for action in Move::ALL {
             let next = match self.flaw {
                 None | Some(Flaw::Sight(_)) => {
-                    Some(state.after(action)).filter(|to| self.admits(to.cell, to.phase))
+                    Some(state.after(action)).filter(|to| self.admits(to.cell(), to.phase))
                 }
                 Some(flaw) => self.flawed_move(flaw, state, action),
             };
@@ -200,6 +208,6 @@ impl Rules for HauntedRules {
     }
 
     fn pose(&self, state: State) -> Pose {
-        walker(state.cell)
+        walker(state.cell())
     }
 }

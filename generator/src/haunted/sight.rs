@@ -1,5 +1,7 @@
 //! What the ghosts see, according to a program with one flaw or none.
 
+use std::ops::BitOr;
+
 use countercase_solver::haunted::PHASES;
 use countercase_solver::{Cell, Direction};
 
@@ -44,8 +46,20 @@ impl Phases {
         Self(1 << (time % PHASES))
     }
 
+    pub(super) fn add(&mut self, time: usize) {
+        *self = *self | Self::only(time);
+    }
+
     pub(super) fn has(self, time: usize) -> bool {
         self.0 & Self::only(time).0 != 0
+    }
+}
+
+impl BitOr for Phases {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 }
 

@@ -15,12 +15,22 @@ const LARGEST_CORE: usize = 12;
 /// The clauses of one topic that earlier maps have decided.
 #[derive(Default)]
 pub(crate) struct Coverage {
+    /// Whether the maps are to have no route.
+    is_blocked: bool,
     once: Clauses,
     twice: Clauses,
     thrice: Clauses,
 }
 
 impl Coverage {
+    /// For maps without a route, on which a program that allows one wrong move finds one.
+    pub(crate) fn of_blocked_maps() -> Self {
+        Self {
+            is_blocked: true,
+            ..Self::default()
+        }
+    }
+
     fn worth(&self, decided: Clauses) -> u64 {
         let new_to = |known: Clauses| u64::from((decided & !known).count_ones());
         12 * new_to(self.once) + 3 * new_to(self.twice) + new_to(self.thrice)
@@ -45,12 +55,18 @@ pub(crate) fn decided<P: Problem>(
         columns: brief.columns.min(LARGEST_CORE),
         ..*brief
     };
-    // Without a route a map says little: a program that misreads it mostly finds none either.
-    let score = |draft: &Draft<P>| match P::answer(&draft.map) {
-        Some(_) => 1 + coverage.worth(topic(&draft.sketch, !coverage.thrice)),
-        None => 0,
+    // Without a route a map says less, as a program that misreads it mostly finds none either. So
+    // such maps are made only on request.
+    let score = |draft: &Draft<P>| {
+        let answer = P::answer(&draft.map);
+        if answer.is_none() != coverage.is_blocked {
+            return 0;
+        }
+        // Of two maps that are worth the same, the longer route tests more besides.
+        let length = answer.map_or(0, |moves| u64::from(moves.min(30)) / 2);
+        1 + 4 * coverage.worth(topic(&draft.sketch, !coverage.thrice)) + length
     };
-    let found = climb(&core, Heat(100), dice, score)?;
+    let found = climb(&core, Heat(300), dice, score)?;
     let mut spare = |side: usize, used: usize| if dice.one_in(2) { side - used } else { 0 };
     let corner = Cell::new(
         spare(brief.rows, core.rows),

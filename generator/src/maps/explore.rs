@@ -80,11 +80,12 @@ fn explore_links<R: Rules>(
     mut on_link: impl FnMut(Link),
 ) -> Trace<R::State> {
     let state = rules.start();
-    let mut visits = vec![Visit {
+    let mut visits = Vec::with_capacity(rules.slots());
+    visits.push(Visit {
         state,
         depth: 0,
         copies: 1,
-    }];
+    });
     // A slot holds the number of its visit, counted from 1.
     let mut marks = vec![0_u32; rules.slots()];
     marks[rules.slot(state, 0)] = 1;
@@ -146,19 +147,32 @@ pub(crate) fn fewest_pauses<P: Problem>(sketch: &Sketch) -> Option<u32> {
 }
 
 /// The place for a goal that takes the most moves to reach, on a settled sketch.
-pub(crate) fn farthest<P: Problem>(sketch: &Sketch) -> Option<Pose> {
+pub(crate) fn farthest<P: Problem>(sketch: &Sketch) -> Option<Visit<Pose>> {
     let rules = P::rules(sketch, None)?;
     // A pose comes up again at later times, and only its first visit counts.
-    let mut is_known = vec![[false; 2]; sketch.tiles.len()];
-    let visits = explore(&rules, Order::Flood).visits;
-    let poses = visits.iter().map(|visit| rules.pose(visit.state));
-    poses.fold(None, |farthest, pose| {
-        let cell = sketch.offset(pose.centre);
-        let was_known = std::mem::replace(&mut is_known[cell][pose.reach.rows], true);
-        if was_known || pose.overlaps(sketch.start) {
-            farthest
-        } else {
-            Some(pose)
+    let mut known = vec![0_u8; sketch.tiles.len()];
+    let mut farthest = None;
+    for Visit {
+        state,
+        depth,
+        copies,
+    } in explore(&rules, Order::Flood).visits
+    {
+        let pose = rules.pose(state);
+        let lie = 1
+            << P::GEOMETRY
+                .reaches
+                .iter()
+                .position(|&reach| reach == pose.reach)?;
+        let lies = &mut known[sketch.offset(pose.centre)];
+        if *lies & lie == 0 && !pose.overlaps(sketch.start) {
+            farthest = Some(Visit {
+                state: pose,
+                depth,
+                copies,
+            });
         }
-    })
+        *lies |= lie;
+    }
+    farthest
 }

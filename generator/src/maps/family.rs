@@ -6,7 +6,7 @@ use super::clauses::Topic;
 use super::directed::{self, Coverage};
 use super::edit::Draft;
 use super::{Dice, Problem, Share, Sketch, names};
-use crate::{Request, RequestError, Sampled};
+use crate::{Request, RequestError, Sampled, Tile};
 
 /// A drawing is refused only when its ends overlap, at worst about two times in three.
 const ATTEMPTS: usize = 256;
@@ -136,6 +136,11 @@ impl Shape {
 }
 
 impl Brief {
+    /// A sketch of its size with one tile everywhere.
+    pub(crate) fn filled(&self, tile: Tile) -> Sketch {
+        Sketch::filled(self.rows, self.columns, tile)
+    }
+
     /// The same with fewer rows at times, if the problem's maps need not be square.
     pub(crate) fn oblong<P: Problem>(mut self, dice: &mut Dice) -> Self {
         if !P::GEOMETRY.is_square {

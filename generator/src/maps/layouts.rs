@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use countercase_solver::{Cell, Direction};
 
-use super::edit::Draft;
 use super::explore::farthest;
 use super::family::{Brief, Method, Shape};
+use super::stress::SMALL_SIDE;
 use super::{Area, Dice, Pose, Problem, Share, Sketch};
 use crate::Tile;
 
@@ -78,16 +78,29 @@ pub(crate) const fn usual_densities<P: Problem>() -> RangeInclusive<usize> {
     }
 }
 
+/// Plain obstacles at random.
+pub(crate) fn cluttered(mut sketch: Sketch, density: Share, dice: &mut Dice) -> Sketch {
+    for tile in &mut sketch.tiles {
+        if dice.chance(density) {
+            *tile = Tile::Obstacle;
+        }
+    }
+    sketch
+}
+
 /// Obstacles at random, of which a random share are hazards.
 pub(crate) fn scattered<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let mut sketch = Sketch::filled(brief.rows, brief.columns, Tile::Empty);
-    let hazardous = dice.share(10..=90);
+    let mut sketch = cluttered(brief.filled(Tile::Empty), brief.density, dice);
+    // Among more hazards than this, no route gets far on a large map.
+    let most = if brief.columns > 2 * SMALL_SIDE {
+        50
+    } else {
+        90
+    };
+    let hazardous = dice.share(10..=most);
     for tile in &mut sketch.tiles {
-        if dice.chance(brief.density) {
-            let hazard = dice
-                .pick(P::GEOMETRY.hazards)
-                .filter(|_| dice.chance(hazardous));
-            *tile = hazard.unwrap_or(Tile::Obstacle);
+        if *tile == Tile::Obstacle && dice.chance(hazardous) {
+            *tile = dice.pick(P::GEOMETRY.hazards).unwrap_or(Tile::Obstacle);
         }
     }
     sketch
@@ -101,14 +114,27 @@ pub(crate) fn uniform<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
 }
 
 pub(crate) fn far<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
-    with_far_goal::<P>(uniform::<P>(brief, dice))
+    with_far_goal::<P>(uniform::<P>(brief, dice), dice)
 }
 
-/// Moves the goal to where the longest of the best routes ends, if the start can move at all.
-pub(crate) fn with_far_goal<P: Problem>(mut sketch: Sketch) -> Sketch {
-    let otherwise = std::mem::replace(&mut sketch.goal, sketch.start);
+/// Moves the goal to where the longest of the best routes ends, and settles the sketch. On a large
+/// map, a start that turns out to be shut in is moved too.
+pub(crate) fn with_far_goal<P: Problem>(mut sketch: Sketch, dice: &mut Dice) -> Sketch {
+    let side = sketch.rows.max(sketch.columns);
+    let mut goal = sketch.goal;
+    for spare_starts in (0..=(side / 8).min(4)).rev() {
+        // The old goal must not leave a clearing behind.
+        sketch.goal = sketch.start;
+        sketch.settle();
+        let found = farthest::<P>(&sketch);
+        goal = found.map_or(goal, |found| found.state);
+        if spare_starts == 0 || found.is_some_and(|found| found.depth as usize >= side / 2) {
+            break;
+        }
+        sketch.start = P::GEOMETRY.any_pose(&sketch, dice);
+    }
+    sketch.goal = goal;
     sketch.settle();
-    sketch.goal = farthest::<P>(&sketch).unwrap_or(otherwise);
     sketch
 }
 
@@ -141,19 +167,13 @@ fn maze<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
 
 fn rooms<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
     let width = P::GEOMETRY.gauge + dice.within(1..=2 + brief.columns / 16);
-    let mut sketch = chambers(brief, width, Share::percent(70), dice, |wall, dice| {
+    let sketch = chambers(brief, width, Share::percent(70), dice, |wall, dice| {
         let door = dice.pick(&wall.cells().collect::<Vec<_>>());
         door.map_or(Area::new(0..0, 0..0), |Cell { row, column }| {
             Area::new(row..row + 1, column..column + 1)
         })
     });
-    let clutter = scattered::<P>(brief, dice).tiles;
-    for (tile, clutter) in sketch.tiles.iter_mut().zip(clutter) {
-        if clutter != Tile::Empty {
-            *tile = Tile::Obstacle;
-        }
-    }
-    completed::<P>(sketch, dice)
+    completed::<P>(cluttered(sketch, brief.density, dice), dice)
 }
 
 /// Square chambers of side `width`, joined into a tree by a random depth-first walk. Of the other
@@ -166,7 +186,7 @@ fn chambers(
     opening: impl Fn(Area, &mut Dice) -> Area,
 ) -> Sketch {
     let pitch = width + 1;
-    let mut sketch = Sketch::filled(brief.rows, brief.columns, Tile::Obstacle);
+    let mut sketch = brief.filled(Tile::Obstacle);
     let mut unvisited = Sketch::filled(
         brief.rows.div_ceil(pitch),
         brief.columns.div_ceil(pitch),
@@ -211,7 +231,7 @@ fn chambers(
 }
 
 fn snake<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let mut sketch = Sketch::filled(brief.rows, brief.columns, Tile::Empty);
+    let mut sketch = brief.filled(Tile::Empty);
     let length = brief.columns - P::GEOMETRY.gauge;
     for (index, row) in (1..brief.rows).step_by(2).enumerate() {
         let first = index % 2 * P::GEOMETRY.gauge;
@@ -245,45 +265,11 @@ fn borders<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
     completed::<P>(sketch, dice)
 }
 
-/// Gives a layout of plain obstacles its start at the top left, its farthest goal, and as many
-/// hazards as leave a route.
+/// Gives a layout of plain obstacles its start at the top left, its farthest goal and its hazards.
 fn completed<P: Problem>(mut sketch: Sketch, dice: &mut Dice) -> Sketch {
     sketch.start = Pose::new(0, 0, P::GEOMETRY.reaches[0]);
     sketch.goal = P::GEOMETRY.any_pose(&sketch, dice);
-    let mut sketch = with_far_goal::<P>(sketch);
-    if P::GEOMETRY.hazards.is_empty() {
-        return sketch;
-    }
-    let hazardous = dice.share(20..=70);
-    for cell in sketch.cells() {
-        // Nobody gets along a watched corridor of four cells, so long views are mostly left out.
-        let has_long_view = || {
-            Direction::ALL
-                .iter()
-                .any(|&way| sketch.clear_line(cell, way).nth(3).is_some())
-        };
-        if sketch[cell] == Tile::Obstacle
-            && dice.chance(hazardous)
-            && (!has_long_view() || dice.one_in(sketch.columns))
-        {
-            sketch[cell] = dice.pick(P::GEOMETRY.hazards).unwrap_or(Tile::Obstacle);
-        }
-    }
-    made_passable::<P>(sketch, dice)
-}
-
-/// Turns hazards into plain obstacles, a third at a time, until there is a route or none is left.
-pub(crate) fn made_passable<P: Problem>(mut sketch: Sketch, dice: &mut Dice) -> Sketch {
-    let is_hazard = |tile: &Tile| P::GEOMETRY.hazards.contains(tile);
-    let is_impassable = |sketch: &Sketch| {
-        Draft::<P>::settled(sketch.clone()).is_some_and(|draft| P::answer(&draft.map).is_none())
-    };
-    while sketch.tiles.iter().any(is_hazard) && is_impassable(&sketch) {
-        for tile in &mut sketch.tiles {
-            if is_hazard(tile) && dice.one_in(3) {
-                *tile = Tile::Obstacle;
-            }
-        }
-    }
+    let mut sketch = with_far_goal::<P>(sketch, dice);
+    P::add_hazards(&mut sketch, dice.share(40..=100), dice);
     sketch
 }

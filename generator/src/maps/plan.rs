@@ -14,7 +14,7 @@ use super::{Dice, Problem, Share, names};
 use crate::{NamedInput, RequestError, Seed};
 
 /// The maps that the climb for one case may try.
-const EFFORT: u64 = 300;
+const EFFORT: u64 = 600;
 
 /// The cases `secret/NAME-01`, `secret/NAME-02` and so on.
 pub(crate) struct Batch {
@@ -33,6 +33,8 @@ pub(crate) enum Source {
         name: &'static str,
         density: Option<usize>,
     },
+    /// A directed family, but with no route.
+    Blocked(&'static str),
     /// Climbs towards long routes on which these mistakes show, one after the other. This is for
     /// rules about a route's history, which no single move decides.
     Exposing(&'static [&'static str]),
@@ -82,7 +84,10 @@ impl Batch {
     }
 
     fn cases<P: Problem>(&self, seed: Seed) -> Result<Vec<Case<P>>, RequestError> {
-        let mut coverage = Coverage::default();
+        let mut coverage = match self.source {
+            Source::Blocked(_) => Coverage::of_blocked_maps(),
+            _ => Coverage::default(),
+        };
         let case = |index| {
             let name = format!("secret/{}-{:02}", self.name, index + 1);
             let mut dice = Dice::new(seed.named(&name));
@@ -110,25 +115,23 @@ impl Batch {
         if !P::GEOMETRY.is_square && least < most {
             brief.rows = dice.within((side / 2).max(P::GEOMETRY.smallest())..=side - 1);
         }
-        let map = match &self.source {
-            Source::Family { name, density } => {
-                let shape = Shape::named::<P>(name)?;
-                if let Method::Directed(topic) = shape.method {
-                    if index % 2 == 1 {
-                        (brief.rows, brief.columns) = (brief.columns, brief.rows);
-                    }
-                    return Ok(directed::decided::<P>(topic, coverage, &brief, dice)?.map);
-                }
-                brief.density =
-                    density.map_or(shape.brief(side, EFFORT, dice).density, Share::percent);
-                shape.make::<P>(&brief, dice)?.map
-            }
+        let (family, density) = match &self.source {
+            Source::Family { name, density } => (*name, *density),
+            Source::Blocked(name) => (*name, None),
             Source::Exposing(mistakes) => {
                 return exposing::<P>(mistakes[index % mistakes.len()], &brief, dice);
             }
-            Source::Stored(stored) => stored.map::<P>()?,
+            Source::Stored(stored) => return Ok(P::symmetry(stored.map::<P>()?, index)),
         };
-        Ok(P::symmetry(map, index))
+        let shape = Shape::named::<P>(family)?;
+        if let Method::Directed(topic) = shape.method {
+            if index % 2 == 1 {
+                (brief.rows, brief.columns) = (brief.columns, brief.rows);
+            }
+            return Ok(directed::decided::<P>(topic, coverage, &brief, dice)?.map);
+        }
+        brief.density = density.map_or(shape.brief(side, EFFORT, dice).density, Share::percent);
+        Ok(P::symmetry(shape.make::<P>(&brief, dice)?.map, index))
     }
 }
 
@@ -199,4 +202,54 @@ pub(crate) fn suite<P: Problem>(seed: Seed) -> Result<Vec<NamedInput>, RequestEr
         suite.push(NamedInput { name, text });
     }
     Ok(suite)
+}
+
+#[cfg(test)]
+mod probe {
+    use super::*;
+    fn go<P: Problem>() {
+        let suite = suite::<P>(Seed(0)).unwrap();
+        let sk: Vec<_> = suite
+            .iter()
+            .map(|c| P::sketch(&P::parse_strict(c.text.as_bytes()).unwrap()))
+            .filter(|s| s.tiles.len() < 3000)
+            .collect();
+        for shape in P::FAMILIES {
+            if let Method::Directed(t) = shape.method {
+                let mut n = [0; 128];
+                for s in &sk {
+                    let d = t(s, !0);
+                    for b in 0..127 {
+                        n[b] += (d >> b & 1) as u32
+                    }
+                }
+                let mut cov = Coverage::default();
+                let mut all = 0u128;
+                let d = &mut Dice::new(Seed(5));
+                for i in 0..150 {
+                    let x = directed::decided::<P>(t, &mut cov, &shape.brief(5 + i % 6, 600, d), d)
+                        .unwrap();
+                    all |= t(&x.sketch, !0);
+                }
+                let at = |k| (0..127).filter(|&b| n[b] >= k).count();
+                println!(
+                    "{} {} possible {} once {} twice {} thrice {} missing {:?}",
+                    P::FACTS.name,
+                    shape.name,
+                    all.count_ones(),
+                    at(1),
+                    at(2),
+                    at(3),
+                    (0..127)
+                        .filter(|&b| all >> b & 1 == 1 && n[b] == 0)
+                        .collect::<Vec<_>>()
+                );
+            }
+        }
+    }
+    #[test]
+    fn probe() {
+        go::<crate::log::Log>();
+        go::<crate::haunted::Haunted>();
+    }
 }

@@ -10,7 +10,7 @@ use super::family::Shape;
 use super::model::Model;
 use super::plan::Batch;
 use super::search::Measure;
-use super::{Dice, Pose, Reach, Sketch};
+use super::{Dice, Pose, Reach, Share, Sketch};
 use crate::{Facts, InputError, PackageFile, Tile};
 
 /// A problem in which a piece crosses a grid.
@@ -44,6 +44,10 @@ pub(crate) trait Problem: Sized + 'static {
     /// The map in one of the rotations and reflections that keep its answer. They repeat as `index`
     /// grows, and any four in a row from 0 hold every rotation.
     fn symmetry(map: Self::Map, index: usize) -> Self::Map;
+
+    /// Turns about this share of a settled sketch's obstacles into hazards, and leaves it a route
+    /// if it has one.
+    fn add_hazards(_sketch: &mut Sketch, _share: Share, _dice: &mut Dice) {}
 
     fn answer(map: &Self::Map) -> Option<u32>;
 

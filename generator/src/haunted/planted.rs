@@ -1,0 +1,93 @@
+//! Fills a house with ghosts around a planted route, so that even a crowded one can be left.
+
+use countercase_solver::haunted::{Move, PHASES};
+use countercase_solver::{Cell, Direction};
+
+use super::Haunted;
+use super::sight::Phases;
+use crate::Tile;
+use crate::maps::{Dice, Problem, Share, Sketch};
+
+/// When the planted walker is on a cell, and when another move would have led there.
+#[derive(Clone, Copy, Default)]
+struct Traffic {
+    taken: Phases,
+    passed_over: Phases,
+}
+
+/// Turns about this share of a settled sketch's walls into ghosts. They never see a walker who
+/// dawdles along a best route, but watch the other moves where they can, which forces the dawdling.
+pub(super) fn add_ghosts(sketch: &mut Sketch, share: Share, dice: &mut Dice) {
+    let traffic = traffic(sketch, &dawdle(sketch, dice));
+    for cell in sketch.cells() {
+        if sketch[cell] != Tile::Obstacle || !dice.chance(share) {
+            continue;
+        }
+        let in_line = Direction::ALL.map(|way| {
+            let line = sketch
+                .clear_line(cell, way)
+                .map(|seen| traffic[sketch.offset(seen)]);
+            line.fold(Traffic::default(), |all, one| Traffic {
+                taken: all.taken | one.taken,
+                passed_over: all.passed_over | one.passed_over,
+            })
+        });
+        let sightings = |digit: Direction, of: fn(Traffic) -> Phases| {
+            (0..PHASES)
+                .filter(|&time| of(in_line[digit.turned(time) as usize]).has(time))
+                .count()
+        };
+        let first = dice.direction();
+        let digits = (0..PHASES).map(|quarters| first.turned(quarters));
+        let harmless = digits.filter(|&digit| sightings(digit, |line| line.taken) == 0);
+        if let Some(digit) = harmless.max_by_key(|&digit| sightings(digit, |line| line.passed_over))
+        {
+            sketch[cell] = Tile::Ghost(digit.into());
+        }
+    }
+}
+
+/// The cell at each time of a walker who follows a best route, but waits and steps back at random.
+fn dawdle(sketch: &Sketch, dice: &mut Dice) -> Vec<Cell> {
+    let route = Haunted::build(sketch).map_or_else(Vec::new, |map| Haunted::route(&map));
+    let (waiting, retreating) = (dice.share(15..=50), dice.share(0..=20));
+    let mut walk = vec![sketch.start.centre];
+    let (mut stage, mut waits) = (0, 0);
+    while stage + 1 < route.len() {
+        // A third wait in a row could never be forced, and would only leave a cell unwatched.
+        waits = if waits < 2 && dice.chance(waiting) {
+            waits + 1
+        } else {
+            0
+        };
+        if waits == 0 {
+            stage = if dice.chance(retreating) {
+                stage.saturating_sub(1)
+            } else {
+                stage + 1
+            };
+        }
+        walk.push(route[stage].pose.centre);
+    }
+    walk
+}
+
+fn traffic(sketch: &Sketch, walk: &[Cell]) -> Vec<Traffic> {
+    let mut traffic = vec![Traffic::default(); sketch.tiles.len()];
+    for (time, &cell) in walk.iter().enumerate() {
+        traffic[sketch.offset(cell)].taken.add(time);
+        // Only a delay has to be forced.
+        if walk.get(time + 1) == Some(&cell)
+            || time > 0 && walk.get(time + 1) == Some(&walk[time - 1])
+        {
+            let others = Move::ALL.map(|action| action.apply(cell));
+            for other in others
+                .into_iter()
+                .filter(|&other| sketch.tile(other).is_some())
+            {
+                traffic[sketch.offset(other)].passed_over.add(time + 1);
+            }
+        }
+    }
+    traffic
+}
