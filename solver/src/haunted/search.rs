@@ -120,6 +120,8 @@ impl<O: Observer> Job for Search<'_, O> {
 struct WalkerMoves;
 
 impl Moves for WalkerMoves {
+    const WORD_EXITS: u64 = 1 | 1 << 63;
+
     #[inline(always)]
     fn spread_block<V: Vector>(&self, _: usize, above: V, here: V, below: V) -> V {
         let right = here.shift_up::<1>().or(here.shift_down::<63>().rotate_up());
@@ -131,9 +133,8 @@ impl Moves for WalkerMoves {
 
     #[inline(always)]
     fn spread_patch(&self, patch: Patch, sink: &mut impl Sink) {
-        const WORD_EDGES: u64 = 1 | 1 << 63;
         let bits = patch.bits;
-        if bits & WORD_EDGES != 0 {
+        if bits & Self::WORD_EXITS != 0 {
             std::hint::cold_path();
             sink.offer([patch.beside(1, bits >> 63), patch.beside(-1, bits << 63)]);
         }
@@ -142,7 +143,12 @@ impl Moves for WalkerMoves {
         sink.offer([
             patch.beside(LANES as isize, bits),
             patch.beside(-(LANES as isize), bits),
-            patch.beside(0, bits | bits << 1 | bits >> 1),
+            patch.beside(0, Self::spread_in_word(bits)),
         ]);
+    }
+
+    #[inline(always)]
+    fn spread_in_word(bits: u64) -> u64 {
+        bits | bits << 1 | bits >> 1
     }
 }

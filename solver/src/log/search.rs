@@ -163,6 +163,8 @@ struct LogMoves<'a> {
 }
 
 impl Moves for LogMoves<'_> {
+    const WORD_EXITS: u64 = u64::MAX;
+
     #[inline(always)]
     fn spread_block<V: Vector>(&self, index: usize, before: V, here: V, after: V) -> V {
         let sideways = here.shift_up::<1>().or(here.shift_down::<1>());
@@ -177,7 +179,7 @@ impl Moves for LogMoves<'_> {
     fn spread_patch(&self, patch: Patch, sink: &mut impl Sink) {
         let Patch { word, bits } = patch;
         sink.offer([
-            patch.beside(0, bits << 1 | bits >> 1),
+            patch.beside(0, Self::spread_in_word(bits)),
             patch.beside(WORDS_PER_ROW as isize, bits),
             patch.beside(-(WORDS_PER_ROW as isize), bits),
             Patch {
@@ -185,5 +187,10 @@ impl Moves for LogMoves<'_> {
                 bits: bits & self.turnable.word(word),
             },
         ]);
+    }
+
+    #[inline(always)]
+    fn spread_in_word(bits: u64) -> u64 {
+        bits << 1 | bits >> 1
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! The frontier takes one of two forms, and changes between them as it grows and shrinks. While it
 //! is thin, it is a list of words ([`sparse`]); while it is wide, it is a band of a bit plane that
-//! is swept a vector at a time ([`dense`]).
+//! is swept a vector at a time ([`dense`]). A list of a few words in one column moves through
+//! registers instead ([`window`]).
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -11,6 +12,7 @@ mod observer;
 mod plane;
 mod sparse;
 mod vector;
+mod window;
 
 use std::ops::{ControlFlow, Range};
 
@@ -23,11 +25,18 @@ pub(crate) use vector::{Backend, Job, Vector};
 /// A problem's moves, stated once for each form of the frontier. Both may name states that are
 /// closed or off the map: the search drops those.
 pub(crate) trait Moves {
+    /// The bits from which a move can lead anywhere but to the same word, or to the same bit of the
+    /// blocks beside it.
+    const WORD_EXITS: u64;
+
     /// The states of block `index` that are one move from those in it and in the blocks beside it.
     fn spread_block<V: Vector>(&self, index: usize, before: V, here: V, after: V) -> V;
 
     /// Offers the states one move from `patch`, in at most [`sparse::MAX_FAN_OUT`] patches.
     fn spread_patch(&self, patch: Patch, sink: &mut impl Sink);
+
+    /// The states of a word that are one move from `bits` of the same word.
+    fn spread_in_word(bits: u64) -> u64;
 }
 
 /// The memory of a search's frontier, reused from map to map.

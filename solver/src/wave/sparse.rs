@@ -3,6 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use super::plane::WORDS;
+use super::window::Window;
 use super::{LANES, Moves, Observer, Patch, Plane, Progress, Wave, break_even};
 
 /// The most patches that one patch spreads to.
@@ -13,7 +14,7 @@ pub(super) const MAX_FAN_OUT: usize = 5;
 const CAPACITY: usize = (break_even(WORDS / LANES) * MAX_FAN_OUT).next_power_of_two();
 
 /// The levels between two looks at how far apart the patches lie.
-const LEVELS_PER_LOOK: usize = 64;
+const LEVELS_PER_LOOK: usize = 32;
 
 type Buffer = [Patch; CAPACITY];
 
@@ -112,6 +113,10 @@ impl<const BRANCH_FREE: bool> Sink for Collector<'_, BRANCH_FREE> {
 }
 
 impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {
+    /// The patches of a corridor: one for each phase, or one for each way along it. Up to this
+    /// many, branches on cells are mostly predicted; beyond it, it is faster to have none.
+    const FEW: usize = if PHASES > 2 { PHASES } else { 2 };
+
     /// Advances the list until it holds the goal, runs out, or is too long to beat a sweep.
     #[inline(always)]
     pub(super) fn follow(&mut self, list: &mut List, mut time: usize) -> Progress {
@@ -119,8 +124,10 @@ impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {
             time = match list.length {
                 0 => return ControlFlow::Break(None),
                 1 => self.follow_one(list, time)?,
-                // A single corridor holds a patch for each phase, and its branches are predicted.
-                length if length <= PHASES => self.follow_many::<false>(list, time, PHASES)?,
+                length if length <= Self::FEW => match Window::around::<M>(list.patches()) {
+                    Some(window) => self.slide(window, list, time)?,
+                    None => self.follow_many::<false>(list, time, Self::FEW)?,
+                },
                 length => {
                     let longest = break_even(list.blocks().len());
                     if length > longest {
@@ -169,11 +176,11 @@ impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {
         };
         let (mut time, mut length, goal) = (start, list.length, self.goal);
         let lengths = if BRANCH_FREE {
-            PHASES + 1..longest + 1
+            Self::FEW + 1..longest + 1
         } else {
-            2..PHASES + 1
+            2..Self::FEW + 1
         };
-        while lengths.contains(&length) && !(BRANCH_FREE && time == start + LEVELS_PER_LOOK) {
+        while lengths.contains(&length) && time != start + LEVELS_PER_LOOK {
             self.observer.level(level[..length].iter().copied());
             let mut next =
                 Collector::<BRANCH_FREE>::new(&mut self.open[(time + 1) % PHASES], spare);

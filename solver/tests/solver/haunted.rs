@@ -54,7 +54,11 @@ fn random_map(rows: usize, columns: usize, seed: u64) -> Map {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let walls = [0.0, 0.05, 0.2, 0.37][rng.random_range(0..4)];
     let ghosts = [0.0, 0.001, 0.01, 0.05, 0.2][rng.random_range(0..5)];
-    let partition_every = rng.random_range(2..=2 * rows);
+    let partition_every = if rng.random_ratio(1, 4) {
+        2
+    } else {
+        rng.random_range(3..=2 * rows)
+    };
     let doors: Vec<_> = (0..rows).map(|_| rng.random_range(0..columns)).collect();
     loop {
         let mut cell = || Cell::new(rng.random_range(0..rows), rng.random_range(0..columns));
@@ -159,6 +163,7 @@ proptest! {
         let mut solvers = solvers();
         for map in &maps {
             check(&mut solvers, map);
+            check(&mut solvers, &map.rotated());
         }
     }
 
