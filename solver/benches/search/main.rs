@@ -1,0 +1,110 @@
+//! Times the fast search beside a tuned scalar one, family by family, and prints Markdown tables.
+//!
+//! Arguments narrow it to the rows whose `problem/family` contains one of them:
+//! `cargo bench -p countercase-solver -- haunted/snake`.
+
+mod maps;
+mod scalar;
+
+use std::fmt::Display;
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use countercase_solver::{haunted, log};
+use maps::{Batch, Problem};
+use scalar::{BRANCH_FREE, BRANCHING, HauntedMap, HauntedSearch, LogMap, LogSearch};
+
+/// The time spent on each row of a table.
+const BUDGET: Duration = Duration::from_millis(700);
+
+/// The branching and the branch-free scalar search, then the portable and the fast one.
+const CONTENDERS: usize = 4;
+
+/// The mean time that each contender takes on a map, in microseconds.
+type Times = [f64; CONTENDERS];
+
+/// Solves the map with this index in the batch.
+type Contender<'a> = &'a mut dyn FnMut(usize) -> Option<u32>;
+
+/// The contenders take turns at the whole batch, so that all meet the same noise, and no branch
+/// predictor can learn one map. Noise only adds time, so each keeps its fastest turn.
+fn race(maps: usize, mut contenders: [Contender<'_>; CONTENDERS]) -> Times {
+    for map in 0..maps {
+        let answers = contenders.each_mut().map(|solve| solve(map));
+        assert_eq!(
+            answers, [answers[0]; CONTENDERS],
+            "the searches disagree on map {map}"
+        );
+    }
+    let mut fastest = [Duration::MAX; CONTENDERS];
+    let deadline = Instant::now() + BUDGET;
+    while Instant::now() < deadline {
+        for (solve, fastest) in contenders.iter_mut().zip(&mut fastest) {
+            let start = Instant::now();
+            (0..maps).for_each(|map| _ = black_box(solve(black_box(map))));
+            *fastest = start.elapsed().min(*fastest);
+        }
+    }
+    fastest.map(|time| time.as_secs_f64() * 1e6 / maps as f64)
+}
+
+fn race_log(maps: &[log::Map]) -> Times {
+    let flat: Vec<_> = maps.iter().map(LogMap::new).collect();
+    let (mut fast, mut portable) = (log::Solver::new(), log::Solver::portable());
+    let (mut branching, mut branch_free) = (LogSearch::new(), LogSearch::new());
+    race(
+        maps.len(),
+        [
+            &mut |map| branching.solve::<BRANCHING>(&flat[map]),
+            &mut |map| branch_free.solve::<BRANCH_FREE>(&flat[map]),
+            &mut |map| portable.solve(&maps[map]),
+            &mut |map| fast.solve(&maps[map]),
+        ],
+    )
+}
+
+fn race_haunted(maps: &[haunted::Map]) -> Times {
+    let flat: Vec<_> = maps.iter().map(HauntedMap::new).collect();
+    let (mut fast, mut portable) = (haunted::Solver::new(), haunted::Solver::portable());
+    let (mut branching, mut branch_free) = (HauntedSearch::new(), HauntedSearch::new());
+    race(
+        maps.len(),
+        [
+            &mut |map| branching.solve::<BRANCHING>(&flat[map]),
+            &mut |map| branch_free.solve::<BRANCH_FREE>(&flat[map]),
+            &mut |map| portable.solve(&maps[map]),
+            &mut |map| fast.solve(&maps[map]),
+        ],
+    )
+}
+
+fn print_table<Map: Display>(
+    problem: &Problem<Map>,
+    race: fn(&[Map]) -> Times,
+    filters: &[String],
+) {
+    println!("\n### {}\n", problem.name);
+    println!(
+        "| Family | Scalar, branching | Scalar, branch-free | Portable | Fast | Ratio | Target |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|---|");
+    let is_wanted = |name: &str| {
+        let path = format!("{}/{name}", problem.name);
+        filters.is_empty() || filters.iter().any(|filter| path.contains(filter))
+    };
+    for Batch { name, target, maps } in problem.batches(is_wanted) {
+        let times @ [branching, branch_free, _, fast] = race(&maps);
+        let ratio = branching.min(branch_free) / fast;
+        let verdict = if ratio >= target { "met" } else { "**missed**" };
+        let times = times.map(|time| format!("{time:.2}")).join(" | ");
+        println!("| {name} | {times} | {ratio:.2}× | {target}× {verdict} |");
+    }
+}
+
+fn main() {
+    let arguments = std::env::args().skip(1);
+    let filters: Vec<_> = arguments.filter(|word| !word.starts_with('-')).collect();
+    println!("Microseconds a map. The ratio sets the fast search against the better scalar one.");
+    print_table(&maps::LOG, race_log, &filters);
+    print_table(&maps::HAUNTED, race_haunted, &filters);
+}
