@@ -5,7 +5,7 @@ use countercase_solver::{Cell, Direction};
 
 use super::{GHOSTS, Haunted, clauses, walker};
 use crate::Tile;
-use crate::maps::family::{Brief, Shape};
+use crate::maps::family::{Brief, Method, Shape};
 use crate::maps::layouts::{self, Shared};
 use crate::maps::{Area, Dice, Problem, Share, Sketch};
 
@@ -19,6 +19,11 @@ pub(super) const ALL: &[Shape] = &[
     Shared::<Haunted>::ROOMS,
     Shared::<Haunted>::BORDERS,
     Shared::<Haunted>::WINDING,
+    Shape::new(
+        "waiting",
+        "many waits for the size, found by a short search",
+        Method::Pausing,
+    ),
     Shape::drawn("thin", "two rows or two columns", thin)
         .densities(10..=60)
         .sides(SIDES),

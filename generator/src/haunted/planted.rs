@@ -76,15 +76,8 @@ fn traffic(sketch: &Sketch, walk: &[Cell]) -> Vec<Traffic> {
     let mut traffic = vec![Traffic::default(); sketch.tiles.len()];
     for (time, &cell) in walk.iter().enumerate() {
         traffic[sketch.offset(cell)].taken.add(time);
-        // Only a delay has to be forced.
-        if walk.get(time + 1) == Some(&cell)
-            || time > 0 && walk.get(time + 1) == Some(&walk[time - 1])
-        {
-            let others = Move::ALL.map(|action| action.apply(cell));
-            for other in others
-                .into_iter()
-                .filter(|&other| sketch.tile(other).is_some())
-            {
+        for other in Move::ALL.map(|action| action.apply(cell)) {
+            if sketch.tile(other).is_some() {
                 traffic[sketch.offset(other)].passed_over.add(time + 1);
             }
         }

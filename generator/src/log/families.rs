@@ -2,7 +2,7 @@
 
 use super::{FLAT, Log, UPRIGHT, clauses};
 use crate::Tile;
-use crate::maps::family::{Brief, Shape};
+use crate::maps::family::{Brief, Method, Shape};
 use crate::maps::layouts::{self, Shared};
 use crate::maps::{Area, Dice, Pose, Sketch};
 
@@ -16,6 +16,11 @@ pub(super) const ALL: &[Shape] = &[
     Shared::<Log>::ROOMS,
     Shared::<Log>::BORDERS,
     Shared::<Log>::WINDING,
+    Shape::new(
+        "turning",
+        "many turns for the size, found by a short search",
+        Method::Pausing,
+    ),
     Shape::drawn(
         "smallest",
         "`uniform` at the smallest size",

@@ -5,6 +5,7 @@ use countercase_solver::Cell;
 use super::anneal::{Chain, Heat};
 use super::clauses::{Clauses, Topic};
 use super::edit::Draft;
+use super::explore::fewest_pauses;
 use super::family::{Brief, first_valid};
 use super::{Dice, Problem, layouts};
 use crate::RequestError;
@@ -87,6 +88,16 @@ pub(crate) fn winding<P: Problem>(
     })
 }
 
+/// A map on which every best route turns or waits often.
+pub(crate) fn pausing<P: Problem>(
+    brief: &Brief,
+    dice: &mut Dice,
+) -> Result<Draft<P>, RequestError> {
+    climb(brief, Heat(30), dice, |draft| {
+        fewest_pauses::<P>(&draft.sketch).map_or(0, |pauses| 1 + u64::from(pauses))
+    })
+}
+
 /// The best map of a walk that starts from the best of a few random ones.
 pub(crate) fn climb<P: Problem>(
     brief: &Brief,
@@ -94,11 +105,16 @@ pub(crate) fn climb<P: Problem>(
     dice: &mut Dice,
     score: impl Fn(&Draft<P>) -> u64,
 ) -> Result<Draft<P>, RequestError> {
-    let starts = 2 + brief.effort / 16;
+    let starts = 2 + brief.effort / 6;
     let mut chain = first_valid(|| {
-        let drafts = (0..starts).filter_map(|_| {
+        let drafts = (0..starts).filter_map(|index| {
             let density = dice.share(layouts::usual_densities::<P>());
-            Draft::settled(layouts::far::<P>(&Brief { density, ..*brief }, dice))
+            let draw = if index % 4 == 0 {
+                layouts::far::<P>
+            } else {
+                layouts::uniform::<P>
+            };
+            Draft::settled(draw(&Brief { density, ..*brief }, dice))
         });
         Chain::from_best(drafts, &score)
     })?;

@@ -34,6 +34,8 @@ pub(crate) enum Method {
     Directed(Topic),
     /// By a short climb towards a long answer.
     Winding,
+    /// By a short climb towards many turns or waits.
+    Pausing,
 }
 
 /// The settings for one map.
@@ -117,6 +119,7 @@ impl Shape {
                 directed::decided(topic, &mut Coverage::default(), brief, dice)
             }
             Method::Winding => directed::winding(brief, dice),
+            Method::Pausing => directed::pausing(brief, dice),
         }
     }
 

@@ -50,6 +50,7 @@ pub(crate) fn any_map<P: Problem>(
     let shape = first_valid(|| dice.pick(&shapes))?;
     let effort = match shape.method {
         Method::Winding => 120,
+        Method::Pausing => 80,
         _ => 12,
     };
     let mut brief = shape.brief(side, effort, dice);
