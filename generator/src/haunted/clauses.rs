@@ -120,11 +120,12 @@ fn decided(
     let sources_of = |cell| Direction::ALL.map(|way| Source::behind(sketch, cell, way));
     let sources = &sketch.cells().map(sources_of).collect::<Vec<_>>();
     decisive(&rules, wanted, |state| {
+        let from = rules.cell(state);
         Move::ALL.map(|action| {
-            let next = state.after(action);
-            let mut ruling = Ruling::new(rules.admits(next.cell(), next.phase));
-            if sketch.tile(next.cell()).is_some() {
-                let (from, to, time) = (state.cell(), next.cell(), next.phase.into());
+            let (next, to) = (rules.after(state, action), action.apply(from));
+            let mut ruling = Ruling::new(rules.admits(next));
+            if sketch.tile(to).is_some() {
+                let time = next.phase.into();
                 declare(
                     &Attempt {
                         sketch,

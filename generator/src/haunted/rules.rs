@@ -37,108 +37,135 @@ pub(crate) enum Flaw {
 /// Kept small, as a search on the largest map stores 160,000 of them.
 #[derive(Clone, Copy)]
 pub(crate) struct State {
-    row: i16,
-    column: i16,
+    place: Place,
     pub(super) phase: u8,
     /// The waits since the last step, if the flaw counts them.
     waits: u8,
 }
 
-impl State {
-    fn new(cell: Cell, phase: u8) -> Self {
-        // A cell just above or left of the map has wrapped, and comes back so from -1.
-        Self {
-            row: cell.row as i16,
-            column: cell.column as i16,
-            phase,
-            waits: 0,
-        }
-    }
-
-    pub(super) fn cell(self) -> Cell {
-        Cell::new(self.row as usize, self.column as usize)
-    }
-
-    /// Where a move leads, whether or not it is legal.
-    pub(super) fn after(self, action: Move) -> Self {
-        Self::new(action.apply(self.cell()), (self.phase + 1) % PHASES as u8)
-    }
-}
+/// A cell's offset in the map with a barred margin around it, which spares every bounds check.
+type Place = u32;
 
 pub(crate) struct HauntedRules {
     flaw: Option<Flaw>,
-    /// The map with its ends where the program thinks that they are.
-    house: Sketch,
-    /// For each cell, when the walker may not be there.
+    /// The length of a row with its margins.
+    stride: Place,
+    /// Where the program thinks that the ends are.
+    entrance: Place,
+    exit: Place,
+    /// For each place, when the walker may not be there.
     barred: Vec<Phases>,
-    /// The slots of the visited set for each cell.
-    slots_per_cell: usize,
+    /// The slots of the visited set for each place.
+    slots_per_place: usize,
 }
 
 impl HauntedRules {
     pub(super) fn new(sketch: &Sketch, flaw: Option<Flaw>) -> Option<Self> {
-        let mut house = sketch.clone();
-        match flaw {
-            Some(Flaw::LargestSide(largest)) if sketch.rows.max(sketch.columns) > largest => {
-                return None;
-            }
-            Some(Flaw::Transposed(end)) => {
-                let centre = &mut house.end_mut(end).centre;
-                *centre = Cell::new(centre.column, centre.row);
-            }
-            Some(Flaw::ReadFromZero) => {
-                for end in [&mut house.start, &mut house.goal] {
-                    end.centre = end.centre.step(Direction::Right).step(Direction::Down);
-                }
-            }
-            _ => {}
+        if matches!(flaw, Some(Flaw::LargestSide(largest)) if sketch.rows.max(sketch.columns) > largest)
+        {
+            return None;
         }
-        house.tile(house.start.centre)?;
-        let slots_per_cell = match flaw {
-            Some(Flaw::MostWaitsInARow(most)) => PHASES * (usize::from(most) + 1),
-            _ => PHASES,
+        let stride = sketch.columns + 2;
+        let place = |cell: Cell| (cell.row + 1) * stride + cell.column + 1;
+        let read = |end| {
+            let right = sketch.end(end).centre;
+            let cell = match flaw {
+                Some(Flaw::Transposed(only)) if only == end => Cell::new(right.column, right.row),
+                Some(Flaw::ReadFromZero) => Cell::new(right.row + 1, right.column + 1),
+                _ => right,
+            };
+            sketch.tile(cell).map(|_| place(cell) as Place)
         };
+        let mut with_margin = vec![Phases::ALL; (sketch.rows + 2) * stride];
+        for (row, phases) in barred(sketch, flaw).chunks(sketch.columns).enumerate() {
+            with_margin[place(Cell::new(row, 0))..][..phases.len()].copy_from_slice(phases);
+        }
         Some(Self {
             flaw,
-            barred: barred(sketch, flaw),
-            house,
-            slots_per_cell,
+            stride: stride as Place,
+            entrance: read(End::Start)?,
+            // An exit that is misread as off the map is merely never reached.
+            exit: read(End::Goal).unwrap_or(0),
+            barred: with_margin,
+            slots_per_place: match flaw {
+                Some(Flaw::MostWaitsInARow(most)) => PHASES * (usize::from(most) + 1),
+                _ => PHASES,
+            },
         })
     }
 
-    /// Whether the walker may be on the cell at this time.
-    pub(super) fn admits(&self, cell: Cell, time: u8) -> bool {
-        self.house.tile(cell).is_some() && !self.barred[self.house.offset(cell)].has(time.into())
+    pub(super) fn cell(&self, state: State) -> Cell {
+        let (row, column) = (state.place / self.stride, state.place % self.stride);
+        Cell::new(
+            (row as usize).wrapping_sub(1),
+            (column as usize).wrapping_sub(1),
+        )
     }
 
-    /// The state after a move under a flaw; `None` if the program refuses the move.
-    fn flawed_move(&self, flaw: Flaw, from: State, action: Move) -> Option<State> {
-        let mut to = from.after(action);
+    /// Where a move from a cell of the map leads, whether or not it is legal.
+    #[inline]
+    pub(super) fn after(&self, State { place, phase, .. }: State, action: Move) -> State {
+        let place = match action {
+            Move::Wait => place,
+            Move::Step(Direction::Right) => place + 1,
+            Move::Step(Direction::Down) => place + self.stride,
+            Move::Step(Direction::Left) => place - 1,
+            Move::Step(Direction::Up) => place - self.stride,
+        };
+        State {
+            place,
+            phase: (phase + 1) % PHASES as u8,
+            waits: 0,
+        }
+    }
+
+    /// Whether the walker may be there then.
+    #[inline]
+    pub(super) fn admits(&self, state: State) -> bool {
+        !self.barred[state.place as usize].has(state.phase.into())
+    }
+
+    /// The state after a move; `None` if the program refuses the move.
+    #[inline(always)]
+    fn make(&self, from: State, action: Move) -> Option<State> {
+        let mut to = self.after(from, action);
         let is_wait = action == Move::Wait;
-        let is_allowed = match flaw {
-            Flaw::SafeWhileWaiting if is_wait => return Some(to),
-            Flaw::WrapsAroundRows => {
-                to = State::new(self.house.wrapped(to.cell()), to.phase);
+        let is_allowed = match self.flaw {
+            Some(Flaw::SafeWhileWaiting) if is_wait => return Some(to),
+            Some(Flaw::WrapsAroundRows) => {
+                // A step into a margin goes on over the other margin, which lies next to it.
+                match to.place % self.stride {
+                    0 => to.place -= 2,
+                    column if column == self.stride - 1 => to.place += 2,
+                    _ => {}
+                }
                 true
             }
-            Flaw::MostWaitsInARow(most) if is_wait => {
+            Some(Flaw::MostWaitsInARow(most)) if is_wait => {
                 to.waits = from.waits + 1;
                 to.waits <= most
             }
-            Flaw::NeverReturns if is_wait => {
+            Some(Flaw::NeverReturns) if is_wait => {
                 to.waits = from.waits + 1;
                 usize::from(to.waits) < PHASES
             }
-            Flaw::TargetMustBeSafeNow => self.admits(to.cell(), from.phase),
-            Flaw::SourceMustStaySafe => self.admits(from.cell(), to.phase),
-            Flaw::NoWaitOnEntrance => !is_wait || to.cell() != self.house.start.centre,
-            Flaw::NeverReturnsToEntrance => is_wait || to.cell() != self.house.start.centre,
+            Some(Flaw::TargetMustBeSafeNow) => self.admits(State {
+                phase: from.phase,
+                ..to
+            }),
+            Some(Flaw::SourceMustStaySafe) => self.admits(State {
+                phase: to.phase,
+                ..from
+            }),
+            Some(Flaw::NoWaitOnEntrance) => !is_wait || to.place != self.entrance,
+            Some(Flaw::NeverReturnsToEntrance) => is_wait || to.place != self.entrance,
             _ => true,
         };
-        (is_allowed && self.admits(to.cell(), to.phase)).then_some(to)
+        (is_allowed && self.admits(to)).then_some(to)
     }
 }
 
+/// For each cell in reading order, when the walker may not be there.
 fn barred(sketch: &Sketch, flaw: Option<Flaw>) -> Vec<Phases> {
     let mut barred = sight::watched(
         sketch,
@@ -173,41 +200,45 @@ impl Rules for HauntedRules {
     type State = State;
 
     fn start(&self) -> State {
-        State::new(self.house.start.centre, 0)
+        State {
+            place: self.entrance,
+            phase: 0,
+            waits: 0,
+        }
     }
 
     fn is_goal(&self, state: State) -> bool {
-        state.cell() == self.house.goal.centre
+        state.place == self.exit
     }
 
     fn slots(&self) -> usize {
-        self.barred.len() * self.slots_per_cell
+        self.barred.len() * self.slots_per_place
     }
 
+    #[inline]
     fn slot(&self, state: State, depth: u32) -> usize {
-        let within_cell = match self.flaw {
+        let within_place = match self.flaw {
             Some(Flaw::VisitedPeriod(period)) => (depth % period) as usize,
             Some(Flaw::NeverReturns) => state.waits.into(),
             _ => usize::from(state.waits) * PHASES + usize::from(state.phase),
         };
-        self.house.offset(state.cell()) * self.slots_per_cell + within_cell
+        state.place as usize * self.slots_per_place + within_place
     }
 
+    #[inline(always)]
     fn successors(&self, state: State, mut visit: impl FnMut(State)) {
         for action in Move::ALL {
-            let next = match self.flaw {
-                None | Some(Flaw::Sight(_)) => {
-                    Some(state.after(action)).filter(|to| self.admits(to.cell(), to.phase))
-                }
-                Some(flaw) => self.flawed_move(flaw, state, action),
-            };
-            if let Some(next) = next {
+            if let Some(next) = self.make(state, action) {
                 visit(next);
             }
         }
     }
 
+    fn is_pause(&self, from: State, to: State) -> bool {
+        from.place == to.place
+    }
+
     fn pose(&self, state: State) -> Pose {
-        walker(state.cell())
+        walker(self.cell(state))
     }
 }

@@ -50,6 +50,7 @@ impl Phases {
         *self = *self | Self::only(time);
     }
 
+    #[inline]
     pub(super) fn has(self, time: usize) -> bool {
         self.0 & Self::only(time).0 != 0
     }
@@ -123,7 +124,11 @@ impl Glance<'_> {
         for _ in 0..range {
             cell = cell.step(self.way);
             if self.flaw == Some(Flaw::WrapsAroundRows) {
-                cell = self.sketch.wrapped(cell);
+                cell = match cell.column {
+                    usize::MAX => Cell::new(cell.row.wrapping_sub(1), self.sketch.columns - 1),
+                    column if column == self.sketch.columns => Cell::new(cell.row + 1, 0),
+                    _ => cell,
+                };
             }
             let Some(tile) = self.sketch.tile(cell) else {
                 return;

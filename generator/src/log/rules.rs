@@ -238,6 +238,10 @@ impl Rules for LogRules {
         }
     }
 
+    fn is_pause(&self, from: State, to: State) -> bool {
+        from.position.centre == to.position.centre
+    }
+
     fn pose(&self, state: State) -> Pose {
         pose(state.position)
     }

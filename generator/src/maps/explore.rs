@@ -1,7 +1,5 @@
 //! The one plain search under every mistake model.
 
-use std::collections::VecDeque;
-
 use super::{Pose, Problem, Sketch};
 
 /// The states and moves of one map.
@@ -23,9 +21,7 @@ pub(crate) trait Rules {
     fn pose(&self, state: Self::State) -> Pose;
 
     /// Whether the move keeps the piece's centre where it is: a turn or a wait.
-    fn is_pause(&self, from: Self::State, to: Self::State) -> bool {
-        self.pose(from).centre == self.pose(to).centre
-    }
+    fn is_pause(&self, from: Self::State, to: Self::State) -> bool;
 }
 
 /// Which waiting state a search takes next, and when it ends.
@@ -42,8 +38,6 @@ pub(crate) enum Order {
 pub(crate) struct Visit<S> {
     pub(crate) state: S,
     pub(crate) depth: u32,
-    /// The visits that a search would make here if it marked states only on taking them.
-    pub(crate) copies: u32,
 }
 
 /// What a search did.
@@ -62,68 +56,38 @@ impl<S> Trace<S> {
     }
 }
 
-/// A move from one depth to the next, between two indices of [`Trace::visits`].
-struct Link {
-    from: usize,
-    to: usize,
-}
-
 /// Searches until the goal is taken or no state is left. Each slot is visited once, so it ends
 /// quickly whatever the rules.
 pub(crate) fn explore<R: Rules>(rules: &R, order: Order) -> Trace<R::State> {
-    explore_links(rules, order, |_| {})
-}
-
-fn explore_links<R: Rules>(
-    rules: &R,
-    order: Order,
-    mut on_link: impl FnMut(Link),
-) -> Trace<R::State> {
     let state = rules.start();
-    let mut visits = Vec::with_capacity(rules.slots());
-    visits.push(Visit {
-        state,
-        depth: 0,
-        copies: 1,
-    });
-    // A slot holds the number of its visit, counted from 1.
-    let mut marks = vec![0_u32; rules.slots()];
-    marks[rules.slot(state, 0)] = 1;
-    let mut waiting = VecDeque::from([0]);
+    let mut is_marked = vec![false; rules.slots()];
+    is_marked[rules.slot(state, 0)] = true;
+    let mut visits = Vec::with_capacity(is_marked.len());
+    visits.push(Visit { state, depth: 0 });
+    // The visits are their own queue.
+    let (mut taken, mut stack) = (0, vec![0]);
     let mut longest_queue = 1;
     let arrival = loop {
-        let taken = match order {
-            Order::Stack => waiting.pop_back(),
-            Order::Queue | Order::Flood => waiting.pop_front(),
+        let next = match order {
+            Order::Stack => stack.pop(),
+            Order::Queue | Order::Flood => (taken < visits.len()).then_some(taken),
         };
-        let Some(from) = taken else { break None };
-        let Visit {
-            state,
-            depth,
-            copies,
-        } = visits[from];
+        let Some(index) = next else { break None };
+        let Visit { state, depth } = visits[index];
         if order != Order::Flood && rules.is_goal(state) {
-            break Some(from);
+            break Some(index);
         }
-        let depth = depth + 1;
+        let (known, depth) = (visits.len(), depth + 1);
         rules.successors(state, |state| {
-            let mark = &mut marks[rules.slot(state, depth)];
-            if *mark == 0 {
-                waiting.push_back(visits.len());
-                visits.push(Visit {
-                    state,
-                    depth,
-                    copies: 0,
-                });
-                *mark = visits.len() as u32;
-            }
-            let to = *mark as usize - 1;
-            if visits[to].depth == depth {
-                visits[to].copies = visits[to].copies.saturating_add(copies);
-                on_link(Link { from, to });
+            if !std::mem::replace(&mut is_marked[rules.slot(state, depth)], true) {
+                visits.push(Visit { state, depth });
             }
         });
-        longest_queue = longest_queue.max(waiting.len());
+        if order == Order::Stack {
+            stack.extend(known..visits.len());
+        }
+        taken += 1;
+        longest_queue = longest_queue.max(visits.len() - taken);
     };
     Trace {
         visits,
@@ -132,18 +96,41 @@ fn explore_links<R: Rules>(
     }
 }
 
+/// Carries a value along every best route to every visit of a breadth-first trace. `extend` gives
+/// the value after one more move, and `merge` joins those of two routes.
+pub(crate) fn over_best_routes<R: Rules, T: Copy>(
+    rules: &R,
+    trace: &Trace<R::State>,
+    at_start: T,
+    extend: impl Fn(T, R::State, R::State) -> T,
+    merge: impl Fn(T, T) -> T,
+) -> Vec<T> {
+    // For each slot, the depth at which it was first reached and its value.
+    let mut slots = vec![None; rules.slots()];
+    let value_of = |&Visit { state, depth }: &Visit<R::State>| {
+        let value = slots[rules.slot(state, depth)]
+            .get_or_insert((depth, at_start))
+            .1;
+        rules.successors(state, |next| {
+            let extended = extend(value, state, next);
+            match &mut slots[rules.slot(next, depth + 1)] {
+                Some((first, known)) if *first > depth => *known = merge(*known, extended),
+                Some(_) => {}
+                unreached => *unreached = Some((depth + 1, extended)),
+            }
+        });
+        value
+    };
+    trace.visits.iter().map(value_of).collect()
+}
+
 /// The turns or waits that no best route can do without; `None` if there is no route.
 pub(crate) fn fewest_pauses<P: Problem>(sketch: &Sketch) -> Option<u32> {
     let rules = P::rules(sketch, None)?;
-    let mut links = Vec::new();
-    let trace = explore_links(&rules, Order::Queue, |link| links.push(link));
-    let mut pauses = vec![u32::MAX; trace.visits.len()];
-    pauses[0] = 0;
-    for Link { from, to } in links {
-        let is_pause = rules.is_pause(trace.visits[from].state, trace.visits[to].state);
-        pauses[to] = pauses[to].min(pauses[from] + u32::from(is_pause));
-    }
-    Some(pauses[trace.arrival?])
+    let trace = explore(&rules, Order::Queue);
+    let arrival = trace.arrival?;
+    let count = |pauses, from, to| pauses + u32::from(rules.is_pause(from, to));
+    Some(over_best_routes(&rules, &trace, 0, count, u32::min)[arrival])
 }
 
 /// The place for a goal that takes the most moves to reach, on a settled sketch.
@@ -152,12 +139,7 @@ pub(crate) fn farthest<P: Problem>(sketch: &Sketch) -> Option<Visit<Pose>> {
     // A pose comes up again at later times, and only its first visit counts.
     let mut known = vec![0_u8; sketch.tiles.len()];
     let mut farthest = None;
-    for Visit {
-        state,
-        depth,
-        copies,
-    } in explore(&rules, Order::Flood).visits
-    {
+    for Visit { state, depth } in explore(&rules, Order::Flood).visits {
         let pose = rules.pose(state);
         let lie = 1
             << P::GEOMETRY
@@ -166,11 +148,7 @@ pub(crate) fn farthest<P: Problem>(sketch: &Sketch) -> Option<Visit<Pose>> {
                 .position(|&reach| reach == pose.reach)?;
         let lies = &mut known[sketch.offset(pose.centre)];
         if *lies & lie == 0 && !pose.overlaps(sketch.start) {
-            farthest = Some(Visit {
-                state: pose,
-                depth,
-                copies,
-            });
+            farthest = Some(Visit { state: pose, depth });
         }
         *lies |= lie;
     }

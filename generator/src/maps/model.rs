@@ -1,6 +1,6 @@
 //! Mistake models: a flaw in a problem's rules, or one in the search that any problem can have.
 
-use super::explore::{Order, Rules, Trace, explore};
+use super::explore::{Order, Rules, Trace, explore, over_best_routes};
 use super::{Problem, Sketch};
 use crate::Mistake;
 
@@ -135,8 +135,11 @@ impl SearchFlaw {
     fn never_finishes<R: Rules>(self, rules: &R, trace: &Trace<R::State>) -> bool {
         let mut visits = trace.visits.iter();
         match self {
+            // Such a program queues a state once for each best route to it.
             Self::MarksOnPop => {
-                visits.map(|visit| u64::from(visit.copies)).sum::<u64>() > EXPLODED_QUEUE
+                let copies =
+                    over_best_routes(rules, trace, 1, |copies, _, _| copies, u64::saturating_add);
+                copies.into_iter().fold(0, u64::saturating_add) > EXPLODED_QUEUE
             }
             Self::PausesUnmarked => {
                 trace.arrival.is_none() && visits.any(|visit| can_pause_forever(rules, visit.state))

@@ -155,13 +155,6 @@ impl Sketch {
         }
     }
 
-    pub(crate) fn end_mut(&mut self, end: End) -> &mut Pose {
-        match end {
-            End::Start => &mut self.start,
-            End::Goal => &mut self.goal,
-        }
-    }
-
     /// The outermost row or column that way.
     pub(crate) fn edge(&self, way: Direction) -> Area {
         let (rows, columns) = (self.rows, self.columns);
@@ -176,15 +169,6 @@ impl Sketch {
     /// The place of a cell of the map in reading order.
     pub(crate) fn offset(&self, cell: Cell) -> usize {
         cell.row * self.columns + cell.column
-    }
-
-    /// What a cell just off the left or right edge stands for in a flat array.
-    pub(crate) fn wrapped(&self, cell: Cell) -> Cell {
-        match cell.column {
-            usize::MAX => Cell::new(cell.row.wrapping_sub(1), self.columns - 1),
-            column if column == self.columns => Cell::new(cell.row + 1, 0),
-            _ => cell,
-        }
     }
 
     /// `None` off the map.

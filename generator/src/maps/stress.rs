@@ -1,11 +1,13 @@
 //! The stream of maps for a stress test.
 
+use std::iter::repeat_n;
+
 use super::family::{Method, Shape, checked_side, first_valid};
 use super::{Dice, Problem};
 use crate::{RequestError, Sampled, Seed};
 
 /// One input in this many is as large as the cap allows.
-const FULL_SIZE_EVERY: u64 = 40;
+const FULL_SIZE_EVERY: u64 = 64;
 
 /// Most mistakes show on a map of this side, and such a map is read at a glance.
 pub(crate) const SMALL_SIDE: usize = 8;
@@ -23,7 +25,7 @@ pub(crate) fn input<P: Problem>(
         P::FACTS.name,
     )?;
     let dice = &mut Dice::new(seed.nth(index));
-    let is_full_size = index % FULL_SIZE_EVERY == FULL_SIZE_EVERY - 1;
+    let is_full_size = index % FULL_SIZE_EVERY == FULL_SIZE_EVERY / 2;
     let side = match dice.below(64) {
         _ if is_full_size => cap,
         0 => dice.within(geometry.smallest()..=cap),
@@ -43,15 +45,22 @@ pub(crate) fn any_map<P: Problem>(
     is_square: bool,
     dice: &mut Dice,
 ) -> Result<Sampled, RequestError> {
-    // A climb pays on small maps only, where a step is cheap and changes much.
-    let is_cheap =
-        |shape: &&Shape| side <= 2 * SMALL_SIDE || matches!(shape.method, Method::Drawn(_));
-    let shapes: Vec<_> = Shape::all_for::<P>(side).filter(is_cheap).collect();
+    let tickets = |shape: &Shape| match shape.method {
+        Method::Drawn(_) => 1,
+        // A climb pays on small maps only, where a step is cheap and changes much.
+        _ if side > 2 * SMALL_SIDE => 0,
+        // The rarest mistakes show on long routes with many pauses.
+        Method::Winding | Method::Pausing if side <= SMALL_SIDE => 3,
+        _ => 1,
+    };
+    let shapes: Vec<_> = Shape::all_for::<P>(side)
+        .flat_map(|shape| repeat_n(shape, tickets(shape)))
+        .collect();
     let shape = first_valid(|| dice.pick(&shapes))?;
     let effort = match shape.method {
-        Method::Winding => 120,
-        Method::Pausing => 80,
-        _ => 12,
+        Method::Winding if side <= SMALL_SIDE => 100,
+        Method::Pausing if side <= SMALL_SIDE => 60,
+        _ => 10,
     };
     let mut brief = shape.brief(side, effort, dice);
     if !is_square && shape.sides.is_none() {
