@@ -6,114 +6,76 @@ use super::sight::mark_unseen;
 use super::{Map, Move, PHASES};
 use crate::Survey;
 use crate::wave::{
-    Backend, Frontier, Ignore, Job, LANES, Moves, Observer, Patch, Plane, Sink, Trail, Vector, Wave,
+    Backend, Board, Engine, Frontier, LANES, Moves, Observer, Patch, Plane, Sink, Vector, Wave,
 };
 
 /// The fast search, with the memory that it reuses from map to map.
-#[derive(Clone, Debug)]
-pub struct Solver {
-    backend: Backend,
-    memory: Box<Memory>,
-    trail: Trail,
-}
-
-#[derive(Clone, Debug)]
-struct Memory {
-    open: [Plane; PHASES],
-    frontier: Frontier,
-}
+#[derive(Clone, Debug, Default)]
+pub struct Solver(Engine<Planes>);
 
 impl Solver {
     /// A solver for maps of any size, which uses AVX2 if the processor has it.
     pub fn new() -> Self {
-        Self::on(Backend::detect())
+        Self::default()
     }
 
     /// A solver that gives the same results without AVX2.
     pub fn portable() -> Self {
-        Self::on(Backend::Portable)
+        Self(Engine::new(Backend::Portable))
     }
 
     /// The earliest time at the exit. This allocates nothing.
     pub fn solve(&mut self, map: &Map) -> Option<u32> {
-        self.backend
-            .run(Search::new(map, &mut self.memory, &mut Ignore))
+        self.0.solve(map)
     }
 
     /// The answer and the size of the search. A state is a cell and a time modulo [`PHASES`]. This
     /// allocates nothing.
     pub fn survey(&mut self, map: &Map) -> Survey {
-        let mut survey = Survey::default();
-        survey.answer = self
-            .backend
-            .run(Search::new(map, &mut self.memory, &mut survey));
-        survey
+        self.0.survey(map)
     }
 
     /// A best route. The same map always gives the same one.
     pub fn route(&mut self, map: &Map) -> Option<Vec<Move>> {
-        self.trail.clear();
-        let length = self
-            .backend
-            .run(Search::new(map, &mut self.memory, &mut self.trail))?;
-        self.trail.trace(map.exit(), length, patch_of, |to| {
+        let length = self.0.record(map)?;
+        self.0.trail.trace(map.exit(), length, patch_of, |to| {
             Move::ALL
                 .into_iter()
                 .map(move |back| (back.undone(), back.apply(to)))
                 .filter(|&(_, from)| map.contains(from))
         })
     }
-
-    fn on(backend: Backend) -> Self {
-        let memory = Box::new(Memory {
-            open: [Plane::EMPTY; PHASES],
-            frontier: Frontier::EMPTY,
-        });
-        Self {
-            backend,
-            memory,
-            trail: Trail::default(),
-        }
-    }
 }
 
-impl Default for Solver {
-    fn default() -> Self {
-        Self::new()
-    }
+#[derive(Clone, Debug)]
+struct Planes {
+    open: [Plane; PHASES],
 }
 
-struct Search<'a, O> {
-    map: &'a Map,
-    memory: &'a mut Memory,
-    observer: &'a mut O,
-}
+impl Board for Planes {
+    type Map = Map;
 
-impl<'a, O> Search<'a, O> {
-    fn new(map: &'a Map, memory: &'a mut Memory, observer: &'a mut O) -> Self {
-        Self {
-            map,
-            memory,
-            observer,
-        }
-    }
-}
-
-impl<O: Observer> Job for Search<'_, O> {
-    type Output = Option<u32>;
+    const EMPTY: Self = Self {
+        open: [Plane::EMPTY; PHASES],
+    };
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> Option<u32> {
-        let Memory { open, frontier } = self.memory;
-        mark_unseen::<V>(self.map.layers(), open);
+    fn search<V: Vector>(
+        &mut self,
+        map: &Map,
+        frontier: &mut Frontier,
+        observer: &mut impl Observer,
+    ) -> Option<u32> {
+        let Self { open } = self;
+        mark_unseen::<V>(map.layers(), open);
         let wave = Wave {
             moves: WalkerMoves,
             open,
-            blocks: 1..1 + self.map.rows(),
-            goal: patch_of(self.map.exit()),
-            observer: self.observer,
+            blocks: 1..1 + map.rows(),
+            goal: patch_of(map.exit()),
+            observer,
         };
-        wave.run::<V>(frontier, patch_of(self.map.entrance()))
+        wave.run::<V>(frontier, patch_of(map.entrance()))
     }
 }
 

@@ -4,61 +4,41 @@
 use super::{Map, Move, Position};
 use crate::Survey;
 use crate::wave::{
-    Backend, Frontier, Ignore, Job, LANES, Moves, Observer, Patch, Plane, Sink, Trail, Vector, Wave,
+    Backend, Board, Engine, Frontier, LANES, Moves, Observer, Patch, Plane, Sink, Vector, Wave,
 };
 
 const WORDS_PER_ROW: usize = 2;
 
 /// The fast search, with the memory that it reuses from map to map.
-#[derive(Clone, Debug)]
-pub struct Solver {
-    backend: Backend,
-    memory: Box<Memory>,
-    trail: Trail,
-}
-
-#[derive(Clone, Debug)]
-struct Memory {
-    open: [Plane; 1],
-    /// The states from which the log can turn.
-    turnable: Plane,
-    frontier: Frontier,
-}
+#[derive(Clone, Debug, Default)]
+pub struct Solver(Engine<Planes>);
 
 impl Solver {
     /// A solver for maps of any size, which uses AVX2 if the processor has it.
     pub fn new() -> Self {
-        Self::on(Backend::detect())
+        Self::default()
     }
 
     /// A solver that gives the same results without AVX2.
     pub fn portable() -> Self {
-        Self::on(Backend::Portable)
+        Self(Engine::new(Backend::Portable))
     }
 
     /// The fewest moves to the goal. This allocates nothing.
     pub fn solve(&mut self, map: &Map) -> Option<u32> {
-        self.backend
-            .run(Search::new(map, &mut self.memory, &mut Ignore))
+        self.0.solve(map)
     }
 
     /// The answer and the size of the search. A state is a [`Position`]. This allocates nothing.
     pub fn survey(&mut self, map: &Map) -> Survey {
-        let mut survey = Survey::default();
-        survey.answer = self
-            .backend
-            .run(Search::new(map, &mut self.memory, &mut survey));
-        survey
+        self.0.survey(map)
     }
 
     /// A best route. The same map always gives the same one.
     pub fn route(&mut self, map: &Map) -> Option<Vec<Move>> {
-        self.trail.clear();
-        let length = self
-            .backend
-            .run(Search::new(map, &mut self.memory, &mut self.trail))?;
-        self.trail.trace(map.goal(), length, patch_of, |to| {
-            let can_turn = self.memory.turnable.contains_any(patch_of(to));
+        let length = self.0.record(map)?;
+        self.0.trail.trace(map.goal(), length, patch_of, |to| {
+            let can_turn = self.0.board.turnable.contains_any(patch_of(to));
             Move::ALL
                 .into_iter()
                 .filter(move |&back| back != Move::Turn || can_turn)
@@ -66,70 +46,40 @@ impl Solver {
                 .filter(|(_, from)| map.contains(from.centre))
         })
     }
-
-    fn on(backend: Backend) -> Self {
-        let memory = Box::new(Memory {
-            open: [Plane::EMPTY],
-            turnable: Plane::EMPTY,
-            frontier: Frontier::EMPTY,
-        });
-        Self {
-            backend,
-            memory,
-            trail: Trail::default(),
-        }
-    }
 }
 
-impl Default for Solver {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-fn patch_of(
-    Position {
-        centre,
-        orientation,
-    }: Position,
-) -> Patch {
+fn patch_of(position: Position) -> Patch {
     Patch {
-        word: LANES + centre.row * WORDS_PER_ROW + orientation as usize,
-        bits: 1 << centre.column,
+        word: LANES + position.centre.row * WORDS_PER_ROW + position.orientation as usize,
+        bits: 1 << position.centre.column,
     }
 }
 
-struct Search<'a, O> {
-    map: &'a Map,
-    memory: &'a mut Memory,
-    observer: &'a mut O,
+#[derive(Clone, Debug)]
+struct Planes {
+    open: [Plane; 1],
+    /// The states from which the log can turn.
+    turnable: Plane,
 }
 
-impl<'a, O> Search<'a, O> {
-    fn new(map: &'a Map, memory: &'a mut Memory, observer: &'a mut O) -> Self {
-        Self {
-            map,
-            memory,
-            observer,
-        }
-    }
-}
+impl Board for Planes {
+    type Map = Map;
 
-impl<O: Observer> Job for Search<'_, O> {
-    type Output = Option<u32>;
+    const EMPTY: Self = Self {
+        open: [Plane::EMPTY],
+        turnable: Plane::EMPTY,
+    };
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> Option<u32> {
-        let Memory {
-            open,
-            turnable,
-            frontier,
-        } = self.memory;
-        let blocks = 1..1 + (self.map.size() * WORDS_PER_ROW).div_ceil(LANES);
-        for (index, rows) in blocks
-            .clone()
-            .zip(self.map.framed_rows().windows(4).step_by(2))
-        {
+    fn search<V: Vector>(
+        &mut self,
+        map: &Map,
+        frontier: &mut Frontier,
+        observer: &mut impl Observer,
+    ) -> Option<u32> {
+        let Self { open, turnable } = self;
+        let blocks = 1..1 + (map.size() * WORDS_PER_ROW).div_ceil(LANES);
+        for (index, rows) in blocks.clone().zip(map.framed_rows().windows(4).step_by(2)) {
             let above = V::load(&[rows[0], rows[0], rows[1], rows[1]]);
             let here = V::load(&[rows[1], rows[1], rows[2], rows[2]]);
             let below = V::load(&[rows[2], rows[2], rows[3], rows[3]]);
@@ -145,10 +95,10 @@ impl<O: Observer> Job for Search<'_, O> {
             moves: LogMoves { turnable },
             open,
             blocks,
-            goal: patch_of(self.map.goal()),
-            observer: self.observer,
+            goal: patch_of(map.goal()),
+            observer,
         };
-        wave.run::<V>(frontier, patch_of(self.map.start()))
+        wave.run::<V>(frontier, patch_of(map.start()))
     }
 }
 

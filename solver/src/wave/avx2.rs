@@ -8,7 +8,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Block, Job, Vector};
+use super::Block;
+use super::vector::{Job, Vector};
 
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, Debug)]

@@ -8,6 +8,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod dense;
+mod engine;
 mod observer;
 mod plane;
 mod sparse;
@@ -16,11 +17,12 @@ mod window;
 
 use std::ops::{ControlFlow, Range};
 
+pub(crate) use engine::{Board, Engine};
+pub(crate) use observer::Observer;
 pub use observer::Survey;
-pub(crate) use observer::{Ignore, Observer, Trail};
 pub(crate) use plane::{Block, LANES, Patch, Plane};
 pub(crate) use sparse::Sink;
-pub(crate) use vector::{Backend, Job, Vector};
+pub(crate) use vector::{Backend, Vector};
 
 /// A problem's moves, stated once for each form of the frontier. Both may name states that are
 /// closed or off the map: the search drops those.
@@ -47,7 +49,7 @@ pub(crate) struct Frontier {
 }
 
 impl Frontier {
-    pub(crate) const EMPTY: Self = Self {
+    const EMPTY: Self = Self {
         list: sparse::List::EMPTY,
         band: dense::Band::EMPTY,
     };

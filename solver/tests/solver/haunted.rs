@@ -64,7 +64,7 @@ fn random_map(rows: usize, columns: usize, seed: u64) -> Map {
         let mut cell = || Cell::new(rng.random_range(0..rows), rng.random_range(0..columns));
         let ends = [cell(), cell()];
         let tile = |cell: Cell| {
-            let is_partition = (cell.row + 1) % partition_every == 0;
+            let is_partition = (cell.row + 1).is_multiple_of(partition_every);
             if ends.contains(&cell) || (is_partition && cell.column == doors[cell.row]) {
                 Tile::Empty
             } else if rng.random_bool(ghosts) {

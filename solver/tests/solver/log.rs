@@ -50,7 +50,8 @@ fn random_map(size: usize, seed: u64) -> Map {
         let [start, goal] = [(); 2].map(|()| positions[rng.random_range(0..positions.len())]);
         let is_tree = |cell: Cell| {
             let is_end = start.cells().contains(&cell) || goal.cells().contains(&cell);
-            let is_fence = (cell.row + 1) % fence_every == 0 && cell.column != gaps[cell.row];
+            let is_fence =
+                (cell.row + 1).is_multiple_of(fence_every) && cell.column != gaps[cell.row];
             !is_end && (is_fence || rng.random_bool(density))
         };
         if let Ok(map) = Map::new(size, start, goal, is_tree) {
