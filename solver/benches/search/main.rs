@@ -15,7 +15,7 @@ use maps::{Batch, Problem};
 use scalar::{BRANCH_FREE, BRANCHING, HauntedMap, HauntedSearch, LogMap, LogSearch};
 
 /// The time spent on each row of a table.
-const BUDGET: Duration = Duration::from_millis(700);
+const BUDGET: Duration = Duration::from_millis(600);
 
 /// The branching and the branch-free scalar search, then the portable and the fast one.
 const CONTENDERS: usize = 4;
@@ -78,16 +78,16 @@ fn race_haunted(maps: &[haunted::Map]) -> Times {
     )
 }
 
-fn print_table<Map: Display>(
+fn print_table<Map: Clone + Display>(
     problem: &Problem<Map>,
     race: fn(&[Map]) -> Times,
     filters: &[String],
 ) {
     println!("\n### {}\n", problem.name);
     println!(
-        "| Family | Scalar, branching | Scalar, branch-free | Portable | Fast | Ratio | Target |"
+        "| Family | Maps | Scalar, branching | Scalar, branch-free | Portable | Fast | Ratio | Target |"
     );
-    println!("|---|--:|--:|--:|--:|--:|---|");
+    println!("|---|--:|--:|--:|--:|--:|--:|---|");
     let is_wanted = |name: &str| {
         let path = format!("{}/{name}", problem.name);
         filters.is_empty() || filters.iter().any(|filter| path.contains(filter))
@@ -97,7 +97,8 @@ fn print_table<Map: Display>(
         let ratio = branching.min(branch_free) / fast;
         let verdict = if ratio >= target { "met" } else { "**missed**" };
         let times = times.map(|time| format!("{time:.2}")).join(" | ");
-        println!("| {name} | {times} | {ratio:.2}× | {target}× {verdict} |");
+        let count = maps.len();
+        println!("| {name} | {count} | {times} | {ratio:.2}× | {target}× {verdict} |");
     }
 }
 

@@ -1,6 +1,8 @@
 //! The maps of each row of the tables, all from the generator.
 
+use std::cell::LazyCell;
 use std::fmt::Display;
+use std::time::{Duration, Instant};
 
 use countercase_generator::{Builtin, Request, Seed, builtins};
 use countercase_solver::haunted::Tile;
@@ -44,7 +46,7 @@ pub(crate) struct Batch<Map> {
     pub(crate) maps: Vec<Map>,
 }
 
-impl<Map: Display> Problem<Map> {
+impl<Map: Clone + Display> Problem<Map> {
     /// Random maps with a route, every family, and the longest snakes, as far as they are wanted.
     pub(crate) fn batches(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Batch<Map>> {
         let mut batches = Vec::new();
@@ -78,7 +80,8 @@ impl<Map: Display> Problem<Map> {
         if let Some(without_ghosts) = self.without_ghosts {
             add_both_ways("one snake, no ghosts", &|| without_ghosts(&snake()));
         }
-        add_both_ways("longest case", &|| self.longest_case());
+        let longest_case = LazyCell::new(|| self.longest_case());
+        add_both_ways("longest case", &|| Map::clone(&longest_case));
         batches
     }
 
@@ -133,14 +136,19 @@ impl<Map: Display> Problem<Map> {
     }
 }
 
-/// Too many maps for a branch predictor to learn, and no more: the first megabyte, or 2,000.
+/// Too many maps for a branch predictor to learn: the first megabyte, or 2,000. A family that
+/// searches for each of its maps gives only what it makes in a moment.
 fn enough<Map: Display>(maps: impl Iterator<Item = Map>) -> Vec<Map> {
-    let mut bytes = 0;
-    let has_room = |map: &Map| {
+    let deadline = Instant::now() + Duration::from_millis(500);
+    let (mut batch, mut bytes) = (Vec::new(), 0);
+    for map in maps.take(2_000) {
         bytes += map.to_string().len();
-        bytes <= 1_000_000
-    };
-    maps.take_while(has_room).take(2_000).collect()
+        batch.push(map);
+        if bytes > 1_000_000 || Instant::now() > deadline {
+            break;
+        }
+    }
+    batch
 }
 
 fn wall_up_ghosts(map: &haunted::Map) -> haunted::Map {
