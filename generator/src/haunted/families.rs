@@ -36,6 +36,18 @@ pub(super) const ALL: &[Shape] = &[
     .densities(10..=42),
     Shape::drawn("crowd", "ghosts fill the map but for a winding path", crowd),
     Shape::drawn(
+        "closet",
+        "a few empty cells among ghosts that force every wait",
+        closet,
+    )
+    .sides(3..=8),
+    Shape::drawn(
+        "fan",
+        "corridors that fork and fork again, for the widest frontier",
+        fan,
+    )
+    .sides(11..=*SIDES.end()),
+    Shape::drawn(
         "gallery",
         "half of the map is ghosts, and half an open hall",
         gallery,
@@ -123,6 +135,65 @@ fn crowd(brief: &Brief, dice: &mut Dice) -> Sketch {
     crowded(layouts::in_opposite_corners::<Haunted>(sketch, dice), dice)
 }
 
+/// The exit lies away from the edges, where ghosts can stand on both sides of the way into it.
+fn closet(brief: &Brief, dice: &mut Dice) -> Sketch {
+    let mut sketch = brief.filled(Tile::Obstacle);
+    sketch.goal = walker(inner_cell(brief, dice));
+    let mut cell = sketch.goal.centre;
+    for _ in 0..1 << dice.below(4) {
+        cell = sketch
+            .nearest_fit(walker(cell.step(dice.direction())))
+            .centre;
+        sketch[cell] = Tile::Empty;
+    }
+    sketch.start = walker(cell);
+    sketch.settle();
+    crowded(sketch, dice)
+}
+
+fn inner_cell(brief: &Brief, dice: &mut Dice) -> Cell {
+    Cell::new(
+        dice.within(1..=brief.rows - 2),
+        dice.within(1..=brief.columns - 2),
+    )
+}
+
+/// An H-tree. All of its chambers are equally far from the entrance and the exit lies in one, so a
+/// queue that drops states is likely to lose the only way.
+fn fan(brief: &Brief, dice: &mut Dice) -> Sketch {
+    const CHAMBER: usize = 5;
+    let mut sketch = brief.filled(Tile::Obstacle);
+    // Each half has a line between it and the other, so a side is one less than a doubled pitch.
+    let pitch = (CHAMBER + 1) << ((brief.rows.min(brief.columns) + 1) / (CHAMBER + 1)).ilog2();
+    sketch.start = walker(Cell::new(pitch / 2 - 1, pitch / 2 - 1));
+    let mut forks = vec![sketch.start.centre];
+    let mut arm = pitch / 4;
+    while arm > CHAMBER / 2 {
+        for ways in [
+            [Direction::Left, Direction::Right],
+            [Direction::Up, Direction::Down],
+        ] {
+            let mut dig = |fork: Cell, way| {
+                (0..arm).fold(fork, |cell, _| {
+                    sketch[cell] = Tile::Empty;
+                    cell.step(way)
+                })
+            };
+            forks = forks
+                .iter()
+                .flat_map(|&fork| ways.map(|way| dig(fork, way)))
+                .collect();
+        }
+        arm /= 2;
+    }
+    for &fork in &forks {
+        sketch.paint(walker(fork).surroundings(1), Tile::Empty);
+    }
+    let chamber = dice.pick(&forks).unwrap_or(sketch.start.centre);
+    sketch.goal = walker(chamber.step(Direction::Right).step(Direction::Down));
+    sketch
+}
+
 /// Many ghosts times many states: the worst case for a program that asks every ghost at every step.
 fn gallery(brief: &Brief, dice: &mut Dice) -> Sketch {
     let mut sketch = brief.filled(Tile::Empty);
@@ -136,10 +207,7 @@ fn gallery(brief: &Brief, dice: &mut Dice) -> Sketch {
 /// The exit can be reached but is never safe, so a search must end by running out of states.
 fn watched(brief: &Brief, dice: &mut Dice) -> Sketch {
     let mut sketch = layouts::scattered::<Haunted>(brief, dice);
-    let exit = Cell::new(
-        dice.within(1..=brief.rows - 2),
-        dice.within(1..=brief.columns - 2),
-    );
+    let exit = inner_cell(brief, dice);
     // Ghosts that face alike look at the cell between them one after the other.
     let ghost = Tile::Ghost(dice.direction().into());
     for way in Direction::ALL {

@@ -17,6 +17,7 @@ pub(super) fn all() -> Vec<Model<Flaw>> {
         SearchFlaw::QueueArray(40_000),
         SearchFlaw::QueueArray(150_000),
         SearchFlaw::QueueRing(1024),
+        SearchFlaw::QueueRing(4096),
     ];
     let search = SearchFlaw::COMMON
         .into_iter()

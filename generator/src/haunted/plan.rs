@@ -5,6 +5,7 @@ use crate::maps::plan::{Batch, Source};
 /// Rules about the whole of a route.
 const HISTORY: Source = Source::Exposing(&[
     "never-waits-twice",
+    "waits-jump-the-queue",
     "never-returns",
     "never-returns-to-entrance",
     "bounded-by-cells",
@@ -16,7 +17,7 @@ pub(super) const PLAN: &[Batch] = &[
     Batch::of("crossing", 12, 5..=10),
     Batch::of("step", 8, 5..=10),
     Batch::of("ends", 20, 3..=7),
-    Batch::of("history", 8, 5..=6).source(HISTORY),
+    Batch::of("history", 5, 5..=6).source(HISTORY),
     Batch::of("blocked-sight", 4, 3..=8).source(Source::Blocked("sight")),
     Batch::of("blocked-step", 2, 4..=7).source(Source::Blocked("step")),
     Batch::of("blocked-ends", 4, 3..=5).source(Source::Blocked("ends")),
@@ -31,6 +32,7 @@ pub(super) const PLAN: &[Batch] = &[
     Batch::of("largest", 2, 200..=200).family_at("largest", 20),
     Batch::of("ghosts", 4, 20..=200).family_at("ghosts", 33),
     Batch::of("crowd", 2, 200..=200),
+    Batch::of("fan", 4, 200..=200),
     Batch::of("gallery", 2, 200..=200),
     Batch::of("open", 2, 200..=200).family_at("open", 0),
     Batch::of("sealed", 2, 200..=200).family_at("sealed", 0),

@@ -1,5 +1,7 @@
 //! Fills a house with ghosts around a planted route, so that even a crowded one can be left.
 
+use std::iter::repeat_n;
+
 use countercase_solver::haunted::{Move, PHASES};
 use countercase_solver::{Cell, Direction};
 
@@ -18,7 +20,7 @@ struct Traffic {
 /// Turns about this share of a settled sketch's walls into ghosts. They never see a walker who
 /// dawdles along a best route, but watch the other moves where they can, which forces the dawdling.
 pub(super) fn add_ghosts(sketch: &mut Sketch, share: Share, dice: &mut Dice) {
-    let traffic = traffic(sketch, &dawdle(sketch, dice));
+    let mut traffic = traffic(sketch, &dawdle(sketch, dice));
     for cell in sketch.cells() {
         if sketch[cell] != Tile::Obstacle || !dice.chance(share) {
             continue;
@@ -42,6 +44,12 @@ pub(super) fn add_ghosts(sketch: &mut Sketch, share: Share, dice: &mut Dice) {
         let harmless = digits.filter(|&digit| sightings(digit, |line| line.taken) == 0);
         if let Some(digit) = harmless.max_by_key(|&digit| sightings(digit, |line| line.passed_over))
         {
+            for time in 0..PHASES {
+                // One watcher is enough, which frees the next ghost to watch another time.
+                for seen in sketch.clear_line(cell, digit.turned(time)) {
+                    traffic[sketch.offset(seen)].passed_over.remove(time);
+                }
+            }
             sketch[cell] = Tile::Ghost(digit.into());
         }
     }
@@ -50,23 +58,21 @@ pub(super) fn add_ghosts(sketch: &mut Sketch, share: Share, dice: &mut Dice) {
 /// The cell at each time of a walker who follows a best route, but waits and steps back at random.
 fn dawdle(sketch: &Sketch, dice: &mut Dice) -> Vec<Cell> {
     let route = Haunted::build(sketch).map_or_else(Vec::new, |map| Haunted::route(&map));
-    let (waiting, retreating) = (dice.share(15..=50), dice.share(0..=20));
+    // A short route has few chances to wait, and should take them.
+    let rarest = if route.len() < 6 { 70 } else { 5 };
+    let (waiting, retreating) = (dice.share(rarest..=70), dice.share(0..=20));
     let mut walk = vec![sketch.start.centre];
-    let (mut stage, mut waits) = (0, 0);
+    let mut stage = 0;
     while stage + 1 < route.len() {
-        // A third wait in a row could never be forced, and would only leave a cell unwatched.
-        waits = if waits < 2 && dice.chance(waiting) {
-            waits + 1
-        } else {
-            0
-        };
-        if waits == 0 {
-            stage = if dice.chance(retreating) {
-                stage.saturating_sub(1)
-            } else {
-                stage + 1
-            };
+        if dice.chance(waiting) {
+            // A third wait in a row can never be forced: some step and return does as well.
+            walk.extend(repeat_n(route[stage].pose.centre, dice.within(1..=2)));
         }
+        stage = if dice.chance(retreating) {
+            stage.saturating_sub(1)
+        } else {
+            stage + 1
+        };
         walk.push(route[stage].pose.centre);
     }
     walk

@@ -50,6 +50,10 @@ impl Phases {
         *self = *self | Self::only(time);
     }
 
+    pub(super) fn remove(&mut self, time: usize) {
+        self.0 &= !Self::only(time).0;
+    }
+
     #[inline]
     pub(super) fn has(self, time: usize) -> bool {
         self.0 & Self::only(time).0 != 0

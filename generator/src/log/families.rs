@@ -2,9 +2,10 @@
 
 use super::{FLAT, Log, UPRIGHT, clauses};
 use crate::Tile;
+use crate::maps::explore::{Order, Visit, first_arrivals};
 use crate::maps::family::{Brief, Method, Shape};
 use crate::maps::layouts::{self, Shared};
-use crate::maps::{Area, Dice, Pose, Sketch};
+use crate::maps::{Area, Dice, Pose, Problem, Share, Sketch};
 
 pub(super) const ALL: &[Shape] = &[
     Shared::<Log>::UNIFORM,
@@ -35,6 +36,18 @@ pub(super) const ALL: &[Shape] = &[
         lattice,
     )
     .sides(9..=50),
+    Shape::drawn(
+        "zigzag",
+        "a maze of 3×3 rooms, with a turn at every bend",
+        zigzag,
+    ),
+    Shape::drawn(
+        "rivals",
+        "a route with more turns but no more shifts competes with the best",
+        rivals,
+    )
+    .densities(8..=20)
+    .sides(7..=50),
     Shape::directed(
         "shift",
         "one cell in or beside the way of a shift decides",
@@ -89,4 +102,37 @@ fn lattice(brief: &Brief, _: &mut Dice) -> Sketch {
     sketch.start = Pose::new(line(lanes - 1), far_end(lanes - 1), FLAT);
     sketch.goal = Pose::new(far_end(lanes - 1), line(lanes - 1), UPRIGHT);
     sketch
+}
+
+fn zigzag(brief: &Brief, dice: &mut Dice) -> Sketch {
+    layouts::rooms_of::<Log>(Log::GEOMETRY.gauge, Share::percent(100), brief, dice)
+}
+
+/// Puts the goal where a search that favours turns goes wrong. Few small maps have such a place,
+/// so many are drawn.
+fn rivals(brief: &Brief, dice: &mut Dice) -> Sketch {
+    let mut spare_draws = 2000 / (brief.rows * brief.columns).max(64);
+    loop {
+        let mut sketch = layouts::uniform::<Log>(brief, dice);
+        sketch.settle();
+        let best = first_arrivals::<Log>(&sketch, Order::Queue);
+        let mut moves = vec![[0; 2]; sketch.tiles.len()];
+        let slot = |pose: Pose| (sketch.offset(pose.centre), usize::from(pose.reach == FLAT));
+        for Visit { state, depth } in best {
+            let (cell, lie) = slot(state);
+            moves[cell][lie] = depth;
+        }
+        let is_late = |visit: &Visit<Pose>| {
+            let (cell, lie) = slot(visit.state);
+            visit.depth > moves[cell][lie]
+        };
+        let late = first_arrivals::<Log>(&sketch, Order::PausesFirst)
+            .into_iter()
+            .rfind(is_late);
+        sketch.goal = late.map_or(sketch.goal, |visit| visit.state);
+        if late.is_some() || spare_draws == 0 {
+            return sketch;
+        }
+        spare_draws -= 1;
+    }
 }

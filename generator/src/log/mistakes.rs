@@ -13,6 +13,7 @@ pub(super) fn all() -> Vec<Model<Flaw>> {
         SearchFlaw::QueueArray(2500),
         SearchFlaw::QueueArray(4096),
         SearchFlaw::QueueRing(128),
+        SearchFlaw::QueueRing(256),
         SearchFlaw::Infinity(1000),
         SearchFlaw::Infinity(2000),
     ];
@@ -163,6 +164,11 @@ fn turns() -> Vec<Model<Flaw>> {
             Flaw::MostTurns(2),
             "never-turns-thrice",
             "the log turns at most twice",
+        ),
+        Model::rule(
+            Flaw::MostTurns(15),
+            "turns-in-four-bits",
+            "the log turns at most 15 times",
         ),
         Model::rule(
             Flaw::TurnsOnlyFrom(Horizontal),

@@ -6,7 +6,7 @@ use crate::maps::plan::{Batch, Source};
 const HISTORY: Source = Source::Exposing(&[
     "never-turns-twice",
     "visited-ignores-orientation",
-    "never-turns-thrice",
+    "turns-jump-the-queue",
 ]);
 
 pub(super) const PLAN: &[Batch] = &[

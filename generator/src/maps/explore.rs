@@ -1,5 +1,7 @@
 //! The one plain search under every mistake model.
 
+use std::collections::VecDeque;
+
 use super::{Pose, Problem, Sketch};
 
 /// The states and moves of one map.
@@ -24,13 +26,16 @@ pub(crate) trait Rules {
     fn is_pause(&self, from: Self::State, to: Self::State) -> bool;
 }
 
-/// Which waiting state a search takes next, and when it ends.
+/// Which waiting state a search takes next.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Order {
     Queue,
     Stack,
-    /// A queue that goes on past the goal.
-    Flood,
+
+    /// A queue that turns states away while it holds this many.
+    Bounded(usize),
+    /// A queue in which a turn or a wait goes to the front.
+    PausesFirst,
 }
 
 /// A state as the search first reached it.
@@ -46,8 +51,6 @@ pub(crate) struct Trace<S> {
     pub(crate) visits: Vec<Visit<S>>,
     /// The index of the visit that ended the search.
     pub(crate) arrival: Option<usize>,
-    /// The most states that waited at once.
-    pub(crate) longest_queue: usize,
 }
 
 impl<S> Trace<S> {
@@ -59,40 +62,56 @@ impl<S> Trace<S> {
 /// Searches until the goal is taken or no state is left. Each slot is visited once, so it ends
 /// quickly whatever the rules.
 pub(crate) fn explore<R: Rules>(rules: &R, order: Order) -> Trace<R::State> {
+    explore_until(rules, order, |state| rules.is_goal(state))
+}
+
+fn explore_until<R: Rules>(
+    rules: &R,
+    order: Order,
+    is_goal: impl Fn(R::State) -> bool,
+) -> Trace<R::State> {
     let state = rules.start();
     let mut is_marked = vec![false; rules.slots()];
     is_marked[rules.slot(state, 0)] = true;
     let mut visits = Vec::with_capacity(is_marked.len());
     visits.push(Visit { state, depth: 0 });
-    // The visits are their own queue.
-    let (mut taken, mut stack) = (0, vec![0]);
-    let mut longest_queue = 1;
-    let arrival = loop {
-        let next = match order {
-            Order::Stack => stack.pop(),
-            Order::Queue | Order::Flood => (taken < visits.len()).then_some(taken),
-        };
-        let Some(index) = next else { break None };
-        let Visit { state, depth } = visits[index];
-        if order != Order::Flood && rules.is_goal(state) {
-            break Some(index);
-        }
-        let (known, depth) = (visits.len(), depth + 1);
-        rules.successors(state, |state| {
-            if !std::mem::replace(&mut is_marked[rules.slot(state, depth)], true) {
-                visits.push(Visit { state, depth });
-            }
-        });
-        if order == Order::Stack {
-            stack.extend(known..visits.len());
-        }
-        taken += 1;
-        longest_queue = longest_queue.max(visits.len() - taken);
+    let mut waiting = VecDeque::from([0]);
+    let room = match order {
+        Order::Bounded(room) => room,
+        _ => usize::MAX,
     };
+    while let Some(index) = waiting.pop_front() {
+        let Visit { state: from, depth } = visits[index];
+        if is_goal(from) {
+            return Trace {
+                visits,
+                arrival: Some(index),
+            };
+        }
+        let depth = depth + 1;
+        rules.successors(
+            from,
+            #[inline(always)]
+            |state| {
+                let is_marked = &mut is_marked[rules.slot(state, depth)];
+                if *is_marked || waiting.len() >= room {
+                    return;
+                }
+                *is_marked = true;
+                match order {
+                    Order::Stack => waiting.push_front(visits.len()),
+                    Order::PausesFirst if rules.is_pause(from, state) => {
+                        waiting.push_front(visits.len())
+                    }
+                    _ => waiting.push_back(visits.len()),
+                }
+                visits.push(Visit { state, depth });
+            },
+        );
+    }
     Trace {
         visits,
-        arrival,
-        longest_queue,
+        arrival: None,
     }
 }
 
@@ -133,24 +152,28 @@ pub(crate) fn fewest_pauses<P: Problem>(sketch: &Sketch) -> Option<u32> {
     Some(over_best_routes(&rules, &trace, 0, count, u32::min)[arrival])
 }
 
-/// The place for a goal that takes the most moves to reach, on a settled sketch.
-pub(crate) fn farthest<P: Problem>(sketch: &Sketch) -> Option<Visit<Pose>> {
-    let rules = P::rules(sketch, None)?;
+/// Every place for a goal on a settled sketch, as a search that never stops first reaches it.
+pub(crate) fn first_arrivals<P: Problem>(sketch: &Sketch, order: Order) -> Vec<Visit<Pose>> {
+    let Some(rules) = P::rules(sketch, None) else {
+        return Vec::new();
+    };
     // A pose comes up again at later times, and only its first visit counts.
-    let mut known = vec![0_u8; sketch.tiles.len()];
-    let mut farthest = None;
-    for Visit { state, depth } in explore(&rules, Order::Flood).visits {
+    let mut known_lies = vec![0_u8; sketch.tiles.len()];
+    let first = |Visit { state, depth }| {
         let pose = rules.pose(state);
         let lie = 1
             << P::GEOMETRY
                 .reaches
                 .iter()
                 .position(|&reach| reach == pose.reach)?;
-        let lies = &mut known[sketch.offset(pose.centre)];
-        if *lies & lie == 0 && !pose.overlaps(sketch.start) {
-            farthest = Some(Visit { state: pose, depth });
-        }
-        *lies |= lie;
-    }
-    farthest
+        let known = &mut known_lies[sketch.offset(pose.centre)];
+        let is_first = *known & lie == 0;
+        *known |= lie;
+        (is_first && !pose.overlaps(sketch.start)).then_some(Visit { state: pose, depth })
+    };
+    explore_until(&rules, order, |_| false)
+        .visits
+        .into_iter()
+        .filter_map(first)
+        .collect()
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use countercase_solver::{Cell, Direction};
 
-use super::explore::farthest;
+use super::explore::{Order, first_arrivals};
 use super::family::{Brief, Method, Shape};
 use super::stress::SMALL_SIDE;
 use super::{Area, Dice, Pose, Problem, Share, Sketch};
@@ -126,7 +126,7 @@ pub(crate) fn with_far_goal<P: Problem>(mut sketch: Sketch, dice: &mut Dice) -> 
         // The old goal must not leave a clearing behind.
         sketch.goal = sketch.start;
         sketch.settle();
-        let found = farthest::<P>(&sketch);
+        let found = first_arrivals::<P>(&sketch, Order::Queue).pop();
         goal = found.map_or(goal, |found| found.state);
         if spare_starts == 0 || found.is_some_and(|found| found.depth as usize >= side / 2) {
             break;
@@ -167,7 +167,17 @@ fn maze<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
 
 fn rooms<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
     let width = P::GEOMETRY.gauge + dice.within(1..=2 + brief.columns / 16);
-    let sketch = chambers(brief, width, Share::percent(70), dice, |wall, dice| {
+    rooms_of::<P>(width, Share::percent(70), brief, dice)
+}
+
+/// Rooms of this width, with doors one cell wide in all but the share `standing` of spare walls.
+pub(crate) fn rooms_of<P: Problem>(
+    width: usize,
+    standing: Share,
+    brief: &Brief,
+    dice: &mut Dice,
+) -> Sketch {
+    let sketch = chambers(brief, width, standing, dice, |wall, dice| {
         let door = dice.pick(&wall.cells().collect::<Vec<_>>());
         door.map_or(Area::new(0..0, 0..0), |Cell { row, column }| {
             Area::new(row..row + 1, column..column + 1)

@@ -41,6 +41,7 @@ pub(crate) enum SearchFlaw {
     DepthFirst,
     MarksOnPop,
     PausesUnmarked,
+    PausesFirst,
     /// An array of this many entries that is never reused.
     QueueArray(usize),
     /// A circular queue of this many entries.
@@ -62,7 +63,8 @@ pub(crate) enum SearchFlaw {
 
 impl SearchFlaw {
     /// The flaws that need no number chosen to suit a problem's limits.
-    pub(crate) const COMMON: [Self; 7] = [
+    pub(crate) const COMMON: [Self; 8] = [
+        Self::PausesFirst,
         Self::DepthFirst,
         Self::MarksOnPop,
         Self::PausesUnmarked,
@@ -91,6 +93,11 @@ impl SearchFlaw {
                 format!("endless-{pause}ing"),
                 format!("a {pause} skips the visited set, so a search with no route never ends"),
             ),
+            Self::PausesFirst => Model::new(
+                slip,
+                format!("{pause}s-jump-the-queue"),
+                format!("a {pause} goes to the front of the queue, though it costs a move"),
+            ),
             Self::QueueArray(size) => Model::new(
                 slip,
                 format!("queue-array-{size}"),
@@ -99,7 +106,7 @@ impl SearchFlaw {
             Self::QueueRing(size) => Model::new(
                 slip,
                 format!("queue-ring-{size}"),
-                format!("the circular queue holds only {size} states"),
+                format!("the circular queue holds {size} states and drops any more"),
             ),
             Self::Unsigned { bits } => Model::new(
                 slip,
@@ -145,7 +152,7 @@ impl SearchFlaw {
                 trace.arrival.is_none() && visits.any(|visit| can_pause_forever(rules, visit.state))
             }
             Self::QueueArray(size) => visits.len() > size,
-            Self::QueueRing(size) => trace.longest_queue > size,
+
             _ => false,
         }
     }
@@ -190,6 +197,8 @@ pub(crate) fn run<P: Problem>(slip: Slip<P::Flaw>, sketch: &Sketch) -> Option<St
             let rules = P::rules(sketch, None)?;
             let order = match flaw {
                 SearchFlaw::DepthFirst => Order::Stack,
+                SearchFlaw::PausesFirst => Order::PausesFirst,
+                SearchFlaw::QueueRing(size) => Order::Bounded(size),
                 _ => Order::Queue,
             };
             let trace = explore(&rules, order);

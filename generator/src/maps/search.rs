@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use countercase_solver::Survey;
 use rayon::prelude::*;
 
 use super::anneal::{Chain, Heat, PERFECT, Scored};
@@ -41,17 +42,13 @@ impl<P: Problem> Measure<P> {
     pub(crate) const STATES: Self = Self {
         name: "states",
         about: "the most states searched before the goal is reached",
-        score: |_, map| {
-            Some(P::survey(map))
-                .filter(|survey| survey.answer.is_some())
-                .map_or(0, |survey| survey.states)
-        },
+        score: |_, map| survey_with_route::<P>(map).states,
         cost: 1,
     };
     pub(crate) const FRONTIER: Self = Self {
         name: "frontier",
-        about: "the most states at one distance from the start",
-        score: |_, map| P::survey(map).widest_frontier,
+        about: "the most states at one distance from the start, on the way to the goal",
+        score: |_, map| survey_with_route::<P>(map).widest_frontier,
         cost: 1,
     };
 
@@ -64,6 +61,13 @@ impl<P: Problem> Measure<P> {
             cost: 8,
         }
     }
+}
+
+/// All zero without a route, as a program that loses states then still gives the right answer.
+fn survey_with_route<P: Problem>(map: &P::Map) -> Survey {
+    Some(P::survey(map))
+        .filter(|survey| survey.answer.is_some())
+        .unwrap_or_default()
 }
 
 /// What a search climbs towards.
