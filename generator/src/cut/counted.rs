@@ -1,0 +1,172 @@
+//! Guesses which numbers are counts, and cuts what they count together with them.
+
+use std::ops::Range;
+
+use super::text::{Line, Spot, Text, Unit, integer};
+use crate::descent::Descent;
+
+/// A count stands on a line of at most this many tokens, or first on a longer one.
+const LONGEST_HEADER: usize = 6;
+/// A block of lines starts at most this far below its count, or ends the file.
+const MOST_LINES_BETWEEN: usize = 3;
+/// A test of a file with several has at most this many lines, if they all have the same number.
+const MOST_LINES_PER_TEST: usize = 4;
+
+/// One guess at what a count counts.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Guess {
+    /// The lines, counted from the count's own, that have that many tokens or characters.
+    across: Option<Unit>,
+    down: Option<Block>,
+}
+
+/// A run of lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Block {
+    start: usize,
+    /// The number of lines in each thing counted.
+    height: usize,
+    /// How many fewer things there are than the count says: 1 for the edges of a tree.
+    short_by: usize,
+}
+
+/// What happens to other numbers that are no larger than the count.
+#[derive(Clone, Copy)]
+enum Others {
+    Stay,
+    /// Those past the cut move down with it, as positions would.
+    Follow,
+    /// Those above the new count come down to it.
+    Clamp,
+}
+
+pub(super) fn cut_by_counts(descent: &mut Descent<Text>, pieces: usize) {
+    let mut suspect = 0;
+    while let Some(spot) = { suspects(&descent.best).take(pieces).nth(suspect) } {
+        for index in 0..guesses(&descent.best, spot).len() {
+            // An earlier guess may have cut so much that this one no longer stands.
+            let Some(guess) = guesses(&descent.best, spot).get(index).cloned() else {
+                break;
+            };
+            descent.sweep(
+                pieces,
+                &[Others::Stay, Others::Follow, Others::Clamp],
+                |text| count_at(text, spot),
+                |text, slice, others| guess.cut(text, spot, slice, others),
+            );
+        }
+        if descent.is_over() {
+            return;
+        }
+        suspect += 1;
+    }
+}
+
+fn count_at(text: &Text, spot: Spot) -> usize {
+    (text.number(spot).and_then(|value| value.try_into().ok())).unwrap_or(0)
+}
+
+fn suspects(text: &Text) -> impl Iterator<Item = Spot> {
+    let spots = text
+        .numbers()
+        .filter(|&(_, value)| value > 0)
+        .map(|(spot, _)| spot);
+    spots.filter(|spot| spot.token == 0 || text.lines[spot.line].len() <= LONGEST_HEADER)
+}
+
+/// How many units of `line` come before the `count` that the number at `spot` could govern.
+fn lead_in(text: &Text, spot: Spot, line: usize, unit: Unit, count: usize) -> Option<usize> {
+    let (own, length) = (line == spot.line, unit.count(&text.lines[line]));
+    let lead = match unit {
+        Unit::Token if own => spot.token + 1,
+        Unit::Character if own && spot.token + 1 == text.lines[line].len() => return None,
+        _ => 0,
+    };
+    (length == lead + count).then_some(lead)
+}
+
+/// Most complete first: a square grid must lose rows and columns together.
+fn guesses(text: &Text, spot: Spot) -> Vec<Guess> {
+    let (count, lines) = (count_at(text, spot), &text.lines);
+    let fits = |unit: &Unit| {
+        (spot.line..lines.len()).any(|line| lead_in(text, spot, line, *unit, count).is_some())
+    };
+    let units = [Unit::Token, Unit::Character].into_iter().filter(fits);
+    let units: Vec<_> = units.map(Some).chain([None]).collect();
+    let mut blocks = Vec::new();
+    let shapes = (1..=MOST_LINES_PER_TEST).map(|height| (height, 0));
+    for (height, short_by) in shapes.chain([(1, 1)]) {
+        let length = count.saturating_sub(short_by).saturating_mul(height);
+        let near = spot.line + 1..=spot.line + 1 + MOST_LINES_BETWEEN;
+        for start in near.chain(lines.len().checked_sub(length)) {
+            let block = Some(Block {
+                start,
+                height,
+                short_by,
+            });
+            let is_last = start.checked_add(length) == Some(lines.len());
+            let body = lines.get(start..).and_then(|rest| rest.get(..length));
+            let plausible = match height {
+                1 => body.is_some_and(|body| is_last || stands_apart(lines, start, body)),
+                _ => is_last && start == spot.line + 1,
+            };
+            if plausible && length > 0 && start > spot.line && !blocks.contains(&block) {
+                blocks.push(block);
+            }
+        }
+    }
+    blocks.push(None);
+    let pairs = blocks
+        .iter()
+        .flat_map(|&down| units.iter().map(move |&across| Guess { across, down }));
+    pairs.filter(|guess| *guess != Guess::default()).collect()
+}
+
+/// Whether the lines of `body`, which begins at `start`, look alike and like the start of a run.
+fn stands_apart(lines: &[Line], start: usize, body: &[Line]) -> bool {
+    let width = body.first().map(Vec::len);
+    let continues_run =
+        start >= 3 && (lines[start - 3..start].iter()).all(|line| Some(line.len()) == width);
+    !continues_run && body.iter().all(|line| Some(line.len()) == width)
+}
+
+impl Guess {
+    fn cut(&self, text: &Text, spot: Spot, slice: Range<usize>, others: Others) -> Option<Text> {
+        let count = count_at(text, spot);
+        let left = count - slice.len();
+        let rows = match self.down {
+            Some(Block {
+                start,
+                height,
+                short_by,
+            }) => {
+                let first = slice.start.min(left.checked_sub(short_by)?);
+                start + first * height..start + (first + slice.len()) * height
+            }
+            None => 0..0,
+        };
+        (rows.end <= text.lines.len()).then_some(())?;
+        let lower = |value: usize| match others {
+            Others::Stay => value,
+            Others::Follow => (value - (value.clamp(slice.start, slice.end) - slice.start)).max(1),
+            Others::Clamp => value.min(left),
+        };
+        Some(text.edited(|lines| {
+            for (index, line) in lines.iter_mut().enumerate().skip(spot.line) {
+                let lead = (self.across)
+                    .and_then(|unit| Some((unit, lead_in(text, spot, index, unit, count)?)));
+                if let Some((unit, lead)) = lead {
+                    unit.remove(line, lead + slice.start..lead + slice.end);
+                }
+                for token in line.iter_mut().filter(|_| !matches!(others, Others::Stay)) {
+                    let value = integer(token).and_then(|value| usize::try_from(value).ok());
+                    if let Some(value) = value.filter(|value| (1..=count).contains(value)) {
+                        *token = lower(value).to_string();
+                    }
+                }
+            }
+            lines[spot.line][spot.token] = left.to_string();
+            lines.drain(rows);
+        }))
+    }
+}

@@ -1,0 +1,122 @@
+//! A text as lines of tokens.
+
+use std::ops::Range;
+
+use crate::descent::Specimen;
+
+pub(super) type Line = Vec<String>;
+
+pub(super) struct Text {
+    pub lines: Vec<Line>,
+    text: String,
+    /// The sum of the sizes of its integers.
+    magnitude: u128,
+}
+
+/// The place of a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Spot {
+    pub line: usize,
+    pub token: usize,
+}
+
+/// What a line is cut into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unit {
+    Token,
+    /// Of the line's last token.
+    Character,
+}
+
+impl Unit {
+    pub(super) fn count(self, line: &Line) -> usize {
+        match self {
+            Self::Token => line.len(),
+            Self::Character => line.last().map_or(0, |token| token.chars().count()),
+        }
+    }
+
+    pub(super) fn remove(self, line: &mut Line, slice: Range<usize>) {
+        match (self, line.last_mut()) {
+            (Self::Character, Some(token)) => {
+                let kept = token
+                    .chars()
+                    .enumerate()
+                    .filter(|(at, _)| !slice.contains(at));
+                *token = kept.map(|(_, character)| character).collect();
+                line.pop_if(|token| token.is_empty());
+            }
+            _ => drop(line.drain(slice)),
+        }
+    }
+}
+
+/// The value of a plain integer of up to 64 bits. `007` is more likely a string of digits.
+pub(super) fn integer(token: &str) -> Option<i128> {
+    let digits = token.strip_prefix('-').unwrap_or(token);
+    let is_plain = token == "0" || digits.starts_with(|first| matches!(first, '1'..='9'));
+    let magnitude = i128::from(digits.parse::<u64>().ok().filter(|_| is_plain)?);
+    Some(if digits == token {
+        magnitude
+    } else {
+        -magnitude
+    })
+}
+
+impl Specimen for Text {
+    type Weight = (usize, u128);
+
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn weight(&self) -> Self::Weight {
+        (self.text.len(), self.magnitude)
+    }
+}
+
+impl Text {
+    fn new(lines: Vec<Line>, text: String) -> Self {
+        let integers = lines.iter().flatten().filter_map(|token| integer(token));
+        Self {
+            magnitude: integers.map(i128::unsigned_abs).sum(),
+            lines,
+            text,
+        }
+    }
+
+    pub(super) fn read(input: &str) -> Self {
+        let tokens = |line: &str| line.split_ascii_whitespace().map(str::to_owned).collect();
+        Self::new(input.lines().map(tokens).collect(), input.to_owned())
+    }
+
+    pub(super) fn into_string(self) -> String {
+        self.text
+    }
+
+    pub(super) fn edited(&self, edit: impl FnOnce(&mut Vec<Line>)) -> Self {
+        let mut lines = self.lines.clone();
+        edit(&mut lines);
+        let text = lines.iter().map(|line| line.join(" ") + "\n").collect();
+        Self::new(lines, text)
+    }
+
+    pub(super) fn with(&self, spots: &[Spot], value: i128) -> Self {
+        self.edited(|lines| {
+            for spot in spots {
+                lines[spot.line][spot.token] = value.to_string();
+            }
+        })
+    }
+
+    pub(super) fn number(&self, spot: Spot) -> Option<i128> {
+        integer(self.lines.get(spot.line)?.get(spot.token)?)
+    }
+
+    pub(super) fn numbers(&self) -> impl Iterator<Item = (Spot, i128)> {
+        self.lines.iter().enumerate().flat_map(|(line, tokens)| {
+            let tokens = tokens.iter().enumerate();
+            tokens.filter_map(move |(token, text)| Some((Spot { line, token }, integer(text)?)))
+        })
+    }
+}

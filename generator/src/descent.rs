@@ -1,0 +1,195 @@
+//! The search that both shrinkers run: offer simpler candidates, keep the first that still fails.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use crate::{Judge, Probe};
+
+/// A batch ends at this many candidates or bytes. Whatever follows the first failing candidate of
+/// a batch may be judged in vain.
+const BATCH: usize = 4;
+const BATCH_BYTES: usize = 128 << 10;
+/// Candidates that never reach the judge take time too, and the judge cannot call a stop to them.
+/// After this many bytes of those in a row, a list of edits is abandoned.
+const IDLE_BYTES: usize = 2 << 20;
+/// And after this many in all since the last success, the whole search is.
+const FRUITLESS_BYTES: usize = 48 << 20;
+
+/// An input that a shrinker works on.
+pub(crate) trait Specimen {
+    /// Lower is simpler. Each accepted step lowers it, so no search goes round in circles.
+    type Weight: Ord;
+
+    fn text(&self) -> &str;
+    fn weight(&self) -> Self::Weight;
+}
+
+pub(crate) struct Descent<'a, S> {
+    pub best: S,
+    judge: &'a mut dyn Judge,
+    passed: HashSet<blake3::Hash>,
+    fruitless_bytes: usize,
+    steps: usize,
+    stopped: bool,
+}
+
+impl<'a, S: Specimen> Descent<'a, S> {
+    pub(crate) fn new(start: S, judge: &'a mut dyn Judge) -> Self {
+        Self {
+            best: start,
+            judge,
+            passed: HashSet::new(),
+            fruitless_bytes: 0,
+            steps: 0,
+            stopped: false,
+        }
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.stopped || self.fruitless_bytes > FRUITLESS_BYTES
+    }
+
+    /// Runs `passes` until they change nothing, first allowing them only coarse edits and then
+    /// ever finer ones. Their argument is the most pieces that they may split anything into.
+    pub(crate) fn refine(&mut self, passes: impl Fn(&mut Self, usize)) {
+        // Two values that hold each other back could otherwise creep down for ever.
+        const MOST_ROUNDS: usize = 40;
+        let mut pieces = 16;
+        loop {
+            for _ in 0..MOST_ROUNDS {
+                let steps = self.steps;
+                passes(self, pieces);
+                if self.is_over() {
+                    return;
+                }
+                if steps == self.steps {
+                    break;
+                }
+            }
+            if pieces >= self.best.text().len() {
+                return;
+            }
+            pieces *= 8;
+        }
+    }
+
+    /// Adopts the first of `edits` whose result is simpler and still fails, and returns that edit.
+    pub(crate) fn first_of<E>(
+        &mut self,
+        edits: impl IntoIterator<Item = E>,
+        apply: impl Fn(&S, &E) -> Option<S>,
+    ) -> Option<E> {
+        let mut edits = edits.into_iter().fuse();
+        while !self.is_over() {
+            let (mut batch, mut texts, mut hashes) = (Vec::new(), Vec::new(), Vec::new());
+            let (mut bytes, mut idle_bytes) = (0, 0);
+            while batch.len() < BATCH && bytes < BATCH_BYTES && idle_bytes < IDLE_BYTES {
+                let Some(edit) = edits.next() else { break };
+                let simpler =
+                    apply(&self.best, &edit).filter(|new| new.weight() < self.best.weight());
+                match simpler.map(|new| (blake3::hash(new.text().as_bytes()), new)) {
+                    Some((hash, new))
+                        if !self.passed.contains(&hash) && !hashes.contains(&hash) =>
+                    {
+                        bytes += new.text().len();
+                        texts.push(new.text().to_owned());
+                        hashes.push(hash);
+                        batch.push((edit, new));
+                    }
+                    _ => idle_bytes += self.best.text().len() + 16,
+                }
+            }
+            self.fruitless_bytes += idle_bytes;
+            if batch.is_empty() {
+                break;
+            }
+            match self.judge.first_failing(&texts) {
+                Probe::Fails(index) if index < batch.len() => {
+                    self.passed.extend(&hashes[..index]);
+                    let (edit, new) = batch.swap_remove(index);
+                    (self.best, self.fruitless_bytes) = (new, 0);
+                    self.steps += 1;
+                    return Some(edit);
+                }
+                Probe::AllPass => self.passed.extend(hashes),
+                Probe::Fails(_) | Probe::Stop => self.stopped = true,
+            }
+        }
+        None
+    }
+
+    /// Delta debugging: edits the whole of something, then its halves, its quarters and so on,
+    /// each from the back. Each slice is tried in each of `ways`.
+    pub(crate) fn sweep<W: Copy>(
+        &mut self,
+        pieces: usize,
+        ways: &[W],
+        length: impl Fn(&S) -> usize,
+        apply: impl Fn(&S, Range<usize>, W) -> Option<S>,
+    ) {
+        let mut width = length(&self.best);
+        while width > 0 && length(&self.best) / width <= pieces && !self.is_over() {
+            let mut end = length(&self.best);
+            while end > 0 {
+                let slices = (1..=end)
+                    .rev()
+                    .step_by(width)
+                    .map(|end| end.saturating_sub(width)..end);
+                let edits =
+                    slices.flat_map(|slice| ways.iter().map(move |&way| (slice.clone(), way)));
+                let done =
+                    self.first_of(edits, |best, (slice, way)| apply(best, slice.clone(), *way));
+                end = done.map_or(0, |(slice, _)| slice.start.min(length(&self.best)));
+            }
+            width = match width {
+                1 => 0,
+                _ => width.div_ceil(2).min(length(&self.best)),
+            };
+        }
+    }
+
+    /// Moves a number from `start` as far towards `goal` as it can go, counting in `unit`s first.
+    pub(crate) fn approach(
+        &mut self,
+        [start, goal]: [i128; 2],
+        unit: i128,
+        apply: impl Fn(&S, i128) -> Option<S>,
+    ) {
+        let (away, distance) = ((start - goal).signum(), (start - goal).abs());
+        let mut reach = |distances: &[i128]| {
+            let closer = distances
+                .iter()
+                .filter(|&&closer| (0..distance).contains(&closer));
+            (self.first_of(closer, |best, &&closer| apply(best, goal + away * closer))).copied()
+        };
+        // If no small move works, the value already sits on an edge and a bisection is wasted.
+        let guesses = [
+            0,
+            unit,
+            2 * unit,
+            distance / unit * unit,
+            distance / 2,
+            distance - 1,
+            distance - 2,
+        ];
+        let Some(mut failing) = reach(&guesses) else {
+            return;
+        };
+        let mut passing = if failing > distance / 2 {
+            distance / 2
+        } else {
+            0
+        };
+        while failing - passing > 1 {
+            // Round numbers read better, so the search narrows one decimal digit at a time.
+            let step = i128::pow(10, (failing - passing - 1).ilog10());
+            let middle = ((passing.midpoint(failing) / step * step)
+                .max((passing / step + 1) * step))
+            .min(failing - 1);
+            match reach(&[middle]) {
+                Some(_) => failing = middle,
+                None => passing = middle,
+            }
+        }
+    }
+}

@@ -1,0 +1,301 @@
+//! Formulas become integer expressions, conditions and spans.
+
+use super::{Compiled, Compiler};
+use crate::Place;
+use crate::spec::error::{Fault, excerpt, quoted};
+use crate::spec::expr::{Comparison, Condition, Expr, Operator};
+use crate::spec::format::Format;
+use crate::spec::interval::{Int, Interval};
+use crate::spec::model::{Demand, Span, SpanId, SpanLabel};
+use crate::spec::syntax::{Formula, Snippet, Term};
+
+/// `len` and `abs` copy expressions, which could otherwise double at every step.
+const MOST_NODES: usize = 400;
+
+/// A number as an integer over ten to the `scale`.
+pub(super) struct Scaled {
+    pub expr: Expr,
+    pub scale: u32,
+}
+
+impl Scaled {
+    fn whole(expr: Expr) -> Self {
+        Self { expr, scale: 0 }
+    }
+
+    /// The same number at another scale, rounded down.
+    pub(super) fn floor_at(&self, scale: u32) -> Expr {
+        let power = Expr::from(10).then(Operator::Power, Int::from(scale.abs_diff(self.scale)));
+        if scale >= self.scale {
+            self.expr.then(Operator::Multiply, power)
+        } else {
+            self.expr.then(Operator::Divide, power)
+        }
+    }
+
+    fn ceiling_at(&self, scale: u32) -> Expr {
+        if scale >= self.scale {
+            self.floor_at(scale)
+        } else {
+            self.negated().floor_at(scale).negated()
+        }
+    }
+
+    fn negated(&self) -> Self {
+        Self {
+            expr: self.expr.negated(),
+            scale: self.scale,
+        }
+    }
+
+    /// For an operator that needs both sides at one scale.
+    fn aligned(&self, operator: Operator, right: &Self) -> Self {
+        let scale = self.scale.max(right.scale);
+        let expr = self.floor_at(scale).then(operator, right.floor_at(scale));
+        Self { expr, scale }
+    }
+}
+
+fn nodes(expr: &Expr) -> usize {
+    match expr {
+        Expr::Apply(_, operands) => 1 + operands.iter().map(nodes).sum::<usize>(),
+        _ => 1,
+    }
+}
+
+/// One end of a range, with what the spec wrote for it.
+pub(super) struct End<'a> {
+    pub expr: Expr,
+    pub source: Snippet<'a>,
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn number(&self, formula: &Formula) -> Compiled<Scaled> {
+        let number = match &formula.term {
+            Term::Number { digits, scale } => Scaled {
+                expr: Expr::Constant(*digits),
+                scale: *scale,
+            },
+            Term::Name(name) => self.scalar_named(*name)?,
+            Term::Negate(inner) => self.number(inner)?.negated(),
+            Term::Apply(operator, operands) => self.apply(*operator, operands)?,
+            Term::Call(function, arguments) => self.call(*function, arguments)?,
+            Term::Chain(..) | Term::And(_) | Term::Or(_) => {
+                return Err(
+                    Fault::new(formula.source.at, "expected a number, found a condition")
+                        .hint("conditions go after `where`"),
+                );
+            }
+        };
+        self.checked_bound(&number.expr, formula.source)?;
+        Ok(number)
+    }
+
+    pub(super) fn checked_bound(&self, expr: &Expr, source: Snippet) -> Compiled<Interval> {
+        let fault = |what| Fault::new(source.at, format!("{} {what}", quoted(source.text)));
+        if nodes(expr) > MOST_NODES {
+            return Err(fault("is too long once written out").hint("use a simpler expression"));
+        }
+        self.bound(expr).ok_or_else(|| {
+            fault("may overflow, or is never defined").hint(
+                "arithmetic has 128 bits; it cannot divide by zero or raise to a negative power",
+            )
+        })
+    }
+
+    pub(super) fn integer(&self, formula: &Formula) -> Compiled<Expr> {
+        let number = self.number(formula)?;
+        if number.scale > 0 {
+            let cause = format!("{} is not an integer", quoted(formula.source.text));
+            return Err(Fault::new(formula.source.at, cause).hint(
+                "counts, `/`, `%` and `^` take integers; a decimal value looks like \
+                 `x in 0.5..2 decimals 3`",
+            ));
+        }
+        Ok(number.expr)
+    }
+
+    fn scalar_named(&self, name: Snippet) -> Compiled<Scaled> {
+        let binding = self.look_up(name)?;
+        let format = &self.variables[binding.var.0].format;
+        if binding.length.is_some() || !format.is_number() {
+            let cause = format!("{} is not a single number", quoted(name.text));
+            return Err(Fault::new(name.at, cause).hint(
+                "use `len(a)` or `sum(a)` of an array; a member of a set cannot be computed with",
+            ));
+        }
+        Ok(Scaled {
+            expr: binding.var.into(),
+            scale: format.scale(),
+        })
+    }
+
+    fn apply(&self, operator: Operator, [left, right]: &[Formula; 2]) -> Compiled<Scaled> {
+        Ok(match operator {
+            Operator::Divide | Operator::Remainder | Operator::Power => {
+                Scaled::whole(self.integer(left)?.then(operator, self.integer(right)?))
+            }
+            Operator::Multiply => {
+                let (left, right) = (self.number(left)?, self.number(right)?);
+                Scaled {
+                    expr: left.expr.then(operator, right.expr),
+                    scale: left.scale + right.scale,
+                }
+            }
+            _ => self.number(left)?.aligned(operator, &self.number(right)?),
+        })
+    }
+
+    fn call(&self, function: Snippet, arguments: &[Formula]) -> Compiled<Scaled> {
+        let misuse = |hint| {
+            let cause = format!("{} cannot be used like this", quoted(function.text));
+            Fault::new(function.at, cause).hint(hint)
+        };
+        let table = |argument: &Formula| match argument.term {
+            Term::Name(name) => {
+                Ok((self.look_up(name)?.length.clone()).zip(self.look_up(name).ok()))
+            }
+            _ => Ok(None),
+        };
+        match (function.text, arguments) {
+            ("min" | "max", [first, rest @ ..]) if !rest.is_empty() => {
+                let operator = match function.text {
+                    "min" => Operator::Min,
+                    _ => Operator::Max,
+                };
+                rest.iter().try_fold(self.number(first)?, |best, next| {
+                    Ok(best.aligned(operator, &self.number(next)?))
+                })
+            }
+            ("abs", [argument]) => {
+                let number = self.number(argument)?;
+                Ok(number.aligned(Operator::Max, &number.negated()))
+            }
+            ("len", [argument]) => match table(argument)? {
+                Some((length, _)) => Ok(Scaled::whole(length)),
+                None => Err(misuse("`len` takes the name of an array or a string")),
+            },
+            ("sum", [argument]) => match table(argument)? {
+                Some((_, table)) if self.variables[table.var.0].format.is_number() => Ok(Scaled {
+                    expr: table.var.into(),
+                    scale: self.variables[table.var.0].format.scale(),
+                }),
+                _ => Err(misuse(
+                    "`sum` takes an array of numbers, or bounds a total as in \
+                     `where sum(n) <= 2e5`, inside a `repeat` or right after it",
+                )),
+            },
+            _ => Err(misuse(
+                "the functions are `min(a, b)`, `max(a, b)`, `abs(x)`, `len(s)` and `sum(a)`; \
+                 `distinct(x, y)` is a condition of its own",
+            )),
+        }
+    }
+
+    pub(super) fn condition(&self, formula: &Formula) -> Compiled<Condition> {
+        let each = |parts: &[Formula]| -> Compiled<_> {
+            parts.iter().map(|part| self.condition(part)).collect()
+        };
+        match &formula.term {
+            Term::And(parts) => each(parts).map(Condition::All),
+            Term::Or(parts) => each(parts).map(Condition::Any),
+            Term::Chain(operands, relations) => {
+                let links = operands.windows(2).zip(relations).map(|(pair, &relation)| {
+                    let (left, right) = (self.number(&pair[0])?, self.number(&pair[1])?);
+                    let scale = left.scale.max(right.scale);
+                    let (left, right) = (left.floor_at(scale), right.floor_at(scale));
+                    self.checked_bound(&left, pair[0].source)?;
+                    self.checked_bound(&right, pair[1].source)?;
+                    Ok(Condition::Compare(Comparison {
+                        left,
+                        relation,
+                        right,
+                    }))
+                });
+                links.collect::<Compiled<_>>().map(Condition::All)
+            }
+            _ => {
+                self.number(formula)?;
+                let cause = format!("{} is not a condition", quoted(formula.source.text));
+                Err(Fault::new(formula.source.at, cause).hint("compare it, as in `l <= r`"))
+            }
+        }
+    }
+
+    /// The two ends of a range, at the scale of `format`.
+    pub(super) fn ends(&self, ends: [&Formula<'a>; 2], format: &Format) -> Compiled<[End<'a>; 2]> {
+        let [low, high] = match format.scale() {
+            0 => [self.integer(ends[0])?, self.integer(ends[1])?],
+            scale => [
+                self.number(ends[0])?.ceiling_at(scale),
+                self.number(ends[1])?.floor_at(scale),
+            ],
+        };
+        Ok([(low, ends[0].source), (high, ends[1].source)]
+            .map(|(expr, source)| End { expr, source }))
+    }
+
+    /// A span for the values of `subject`, and an interval that holds them all.
+    pub(super) fn span(
+        &mut self,
+        subject: String,
+        [low, high]: [End; 2],
+        format: &Format,
+    ) -> Compiled<(Span, Interval)> {
+        let at = low.source.at;
+        let range = Interval::new(
+            self.checked_bound(&low.expr, low.source)?.low,
+            self.checked_bound(&high.expr, high.source)?.high,
+        );
+        if range.is_empty() {
+            return Err(Fault::new(at, format!("the range of {subject} is empty"))
+                .hint("the lower end comes first, and both ends are included"));
+        }
+        for (value, end) in [(range.low, &low), (range.high, &high)] {
+            if !Interval::SIXTY_FOUR_BITS.contains(value) {
+                let cause = format!("{} may not fit in 64 bits", quoted(end.source.text));
+                return Err(Fault::new(end.source.at, cause).hint(
+                    "values run from -2^63 to 2^64-1, decimals with their point removed; \
+                     describe a longer number as a string of digits",
+                ));
+            }
+        }
+        let text = |end: &End| {
+            let shown = match end.expr.constant() {
+                _ if !format.is_number() || low.expr == high.expr => return None,
+                Some(value) => format.show(value),
+                None => excerpt(end.source.text),
+            };
+            Some(shown)
+        };
+        let id = self.label(at, subject, text(&low), text(&high));
+        let span = Span {
+            id,
+            low: low.expr,
+            high: high.expr,
+            at,
+        };
+        Ok((span, range))
+    }
+
+    pub(super) fn demand_room(&mut self, span: &Span) {
+        let rule = "this range holds a value";
+        self.demand_at_most(&span.low, &span.high, Demand { at: span.at, rule });
+    }
+
+    pub(super) fn label(
+        &mut self,
+        at: usize,
+        subject: String,
+        low: Option<String>,
+        high: Option<String>,
+    ) -> SpanId {
+        self.labels.push(SpanLabel {
+            line: Place::of_offset(self.source.as_bytes(), at).line,
+            subject,
+            low,
+            high,
+        });
+        SpanId(self.labels.len() - 1)
+    }
+}

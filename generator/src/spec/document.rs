@@ -1,0 +1,132 @@
+//! An input as a tree of values, and its exact text.
+
+use super::expr::VarId;
+use super::format::Format;
+use super::interval::Int;
+use super::model::{Model, Step, Table};
+
+/// One node for each step of a block.
+pub(super) type Record = Vec<Node>;
+
+#[derive(Clone, Debug)]
+pub(super) enum Node {
+    /// The step holds no value.
+    Blank,
+    Value(VarId, Int),
+    Cells(VarId, Cells),
+    Rounds(Vec<Record>),
+    Kind(usize, Record),
+}
+
+impl Node {
+    pub(super) fn value(&self) -> Option<Int> {
+        match self {
+            Self::Value(_, value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub(super) fn value_mut(&mut self) -> Option<&mut Int> {
+        match self {
+            Self::Value(_, value) => Some(value),
+            _ => None,
+        }
+    }
+}
+
+/// The cells of a table, row by row. An array or a string has one row.
+#[derive(Clone, Debug)]
+pub(super) struct Cells {
+    pub rows: usize,
+    pub columns: usize,
+    pub values: Vec<Int>,
+}
+
+impl Cells {
+    pub(super) fn row(&self, row: usize) -> &[Int] {
+        &self.values[row * self.columns..][..self.columns]
+    }
+}
+
+/// Visits every value in reading order.
+pub(super) fn for_each_value(record: &mut [Node], visit: &mut impl FnMut(VarId, &mut Int)) {
+    for node in record {
+        match node {
+            Node::Blank => {}
+            Node::Value(var, value) => visit(*var, value),
+            Node::Cells(var, cells) => (cells.values.iter_mut()).for_each(|cell| visit(*var, cell)),
+            Node::Rounds(rounds) => (rounds.iter_mut()).for_each(|r| for_each_value(r, visit)),
+            Node::Kind(_, record) => for_each_value(record, visit),
+        }
+    }
+}
+
+/// Writes tokens with one space between them.
+#[derive(Default)]
+pub(super) struct Pen {
+    pub text: String,
+}
+
+impl Pen {
+    #[inline]
+    fn start_token(&mut self) -> &mut String {
+        if !matches!(self.text.as_bytes().last(), None | Some(b'\n')) {
+            self.text.push(' ');
+        }
+        &mut self.text
+    }
+
+    pub(super) fn literal(&mut self, text: &str) {
+        self.start_token().push_str(text);
+    }
+
+    #[inline]
+    pub(super) fn value(&mut self, format: &Format, value: Int) {
+        format.write(value, self.start_token());
+    }
+
+    pub(super) fn end_line(&mut self) {
+        self.text.push('\n');
+    }
+
+    pub(super) fn table(&mut self, table: &Table, format: &Format, cells: &Cells) {
+        for row in (0..cells.rows).map(|row| cells.row(row)) {
+            match format {
+                Format::Letter(alphabet) if !row.is_empty() => {
+                    let letters = row.iter().map(|&value| alphabet.letter(value));
+                    self.start_token().extend(letters);
+                }
+                _ => row.iter().for_each(|&value| self.value(format, value)),
+            }
+            if table.rows.is_some() {
+                self.end_line();
+            }
+        }
+    }
+
+    fn record(&mut self, model: &Model, steps: &[Step], record: &[Node]) {
+        for pair in steps.iter().zip(record) {
+            match pair {
+                (Step::Literal(text), _) => self.literal(text),
+                (Step::EndLine, _) => self.end_line(),
+                (_, Node::Value(var, value)) => self.value(&model[*var].format, *value),
+                (Step::Table(table), Node::Cells(var, cells)) => {
+                    self.table(table, &model[*var].format, cells);
+                }
+                (Step::Repeat(repeat), Node::Rounds(rounds)) => {
+                    (rounds.iter()).for_each(|round| self.record(model, &repeat.body, round));
+                }
+                (Step::OneOf(kinds), Node::Kind(kind, record)) => {
+                    self.record(model, &kinds[*kind].steps, record);
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+pub(super) fn render(model: &Model, record: &[Node]) -> String {
+    let mut pen = Pen::default();
+    pen.record(model, &model.steps, record);
+    pen.text
+}

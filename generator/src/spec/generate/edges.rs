@@ -1,0 +1,142 @@
+//! Trees and graphs with a shape.
+
+use std::collections::HashSet;
+
+use super::dice::Dice;
+use crate::spec::graph::{Edge, Traits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Layout {
+    Random,
+    Path,
+    Star,
+    Caterpillar,
+    Binary,
+    /// Random, with the vertex count kept low.
+    Dense,
+}
+
+impl Layout {
+    pub(super) fn any(dice: &mut Dice) -> Self {
+        use Layout::*;
+        dice.choose(&[Random, Random, Random, Path, Star, Caterpillar, Binary])
+    }
+
+    /// The parent of each vertex from 1 on; it always has a lower number.
+    pub(super) fn parents(self, vertices: usize, dice: &mut Dice) -> Vec<usize> {
+        // A short reach makes a random tree deep, which an even choice of parent never does.
+        let reach = dice.choose(&[vertices, vertices, 3, vertices.isqrt() + 1]);
+        let spine = vertices.div_ceil(2);
+        let parent = |child: usize| match self {
+            Self::Random | Self::Dense => child - 1 - dice.below(child.min(reach)),
+            Self::Star => 0,
+            Self::Binary => (child - 1) / 2,
+            Self::Caterpillar if child >= spine => dice.below(spine),
+            Self::Path | Self::Caterpillar => child - 1,
+        };
+        (1..vertices).map(parent).collect()
+    }
+}
+
+pub(super) struct Blueprint {
+    pub vertices: usize,
+    pub edges: usize,
+    pub traits: Traits,
+    pub layout: Layout,
+    /// The spec has conditions on the ends, such as `u < v`, so loops and opposite edges are
+    /// better left out.
+    pub plain: bool,
+}
+
+impl Blueprint {
+    /// `None` if no such graph exists.
+    pub(super) fn build(&self, dice: &mut Dice) -> Option<Vec<Edge>> {
+        let (traits, spanning) = (self.traits, self.vertices.checked_sub(1)?);
+        if (traits.connected && self.edges < spanning)
+            || (traits.is_forest() && self.edges > spanning)
+        {
+            return None;
+        }
+        let mut edges = Vec::with_capacity(self.edges);
+        if traits.connected || traits.is_forest() || self.layout != Layout::Random {
+            let parents = self.layout.parents(self.vertices, dice);
+            edges.extend(
+                (1..)
+                    .zip(parents)
+                    .map(|(child, parent)| Edge::new(parent, child)),
+            );
+            if self.layout == Layout::Random && self.edges < spanning {
+                dice.shuffle(&mut edges);
+            }
+            edges.truncate(self.edges);
+        }
+        if edges.len() < self.edges {
+            self.add_the_rest(&mut edges, dice)?;
+        }
+        // Left as built, a path runs from the first vertex to the last: the deepest recursion.
+        if self.layout == Layout::Random || !dice.one_in(3) {
+            self.disguise(&mut edges, dice);
+        }
+        Some(edges)
+    }
+
+    fn add_the_rest(&self, edges: &mut Vec<Edge>, dice: &mut Dice) -> Option<()> {
+        let (traits, vertices) = (self.traits, self.vertices);
+        let pairs = vertices as u64 * (vertices as u64 - 1) / 2;
+        let one_way =
+            !traits.directed || traits.acyclic || (self.plain && self.edges as u64 <= pairs);
+        let room = if one_way { pairs } else { 2 * pairs };
+        let no_loops = traits.simple || traits.acyclic || (self.plain && vertices > 1);
+        if (no_loops && room == 0) || (traits.simple && room < self.edges as u64) {
+            return None;
+        }
+        let mut taken: HashSet<_> = edges.iter().filter(|_| traits.simple).copied().collect();
+        let mut offer = |edges: &mut Vec<Edge>, edge: Edge| {
+            let edge = edge.identity(!one_way);
+            if !(no_loops && edge.is_loop()) && (!traits.simple || taken.insert(edge)) {
+                edges.push(edge);
+            }
+            edges.len() < self.edges
+        };
+        // Short hops keep a path long, and a few hubs keep a star a star.
+        let in_order: Box<dyn Iterator<Item = Edge>> = match self.layout {
+            Layout::Path | Layout::Caterpillar => Box::new(
+                (2..vertices)
+                    .flat_map(|hop| (hop..vertices).map(move |to| Edge::new(to - hop, to))),
+            ),
+            Layout::Star => Box::new(all_pairs(vertices).skip(vertices - 1)),
+            _ => Box::new(std::iter::empty()),
+        };
+        let mut wanting = { in_order }.all(|edge| offer(edges, edge));
+        if wanting && traits.simple && room < 2 * self.edges as u64 {
+            let mut rest: Vec<_> = all_pairs(vertices).collect();
+            if !one_way {
+                rest.extend(all_pairs(vertices).map(Edge::reversed));
+            }
+            dice.shuffle(&mut rest);
+            wanting = rest.into_iter().all(|edge| offer(edges, edge));
+        }
+        while wanting {
+            wanting = offer(edges, Edge::new(dice.below(vertices), dice.below(vertices)));
+        }
+        Some(())
+    }
+
+    /// Shuffles labels, edges and ends. The first vertex often stays, as many problems start there.
+    fn disguise(&self, edges: &mut [Edge], dice: &mut Dice) {
+        let mut labels: Vec<_> = (0..self.vertices).collect();
+        let kept = dice.below(2);
+        dice.shuffle(&mut labels[kept..]);
+        dice.shuffle(edges);
+        for edge in edges {
+            *edge = Edge::new(labels[edge.from], labels[edge.to]);
+            if !self.traits.directed && dice.one_in(2) {
+                *edge = edge.reversed();
+            }
+        }
+    }
+}
+
+fn all_pairs(vertices: usize) -> impl Iterator<Item = Edge> {
+    (0..vertices).flat_map(move |from| (from + 1..vertices).map(move |to| Edge::new(from, to)))
+}

@@ -1,0 +1,135 @@
+//! Sequences of values with a shape.
+
+use super::dice::Dice;
+use crate::spec::interval::{Int, Interval};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shape {
+    Uniform,
+    Lowest,
+    Highest,
+    Extremes,
+    Narrow,
+    Equal,
+    Ascending,
+    Descending,
+    Few,
+    Overflow,
+    Powers,
+    Periodic,
+    Palindrome,
+    Lonely,
+}
+
+impl Shape {
+    /// Plain and narrow values find the most bugs, so they come up most often.
+    pub(super) fn any(dice: &mut Dice) -> Self {
+        use Shape::*;
+        match dice.below(4) {
+            0 => Uniform,
+            1 => Narrow,
+            _ => dice.choose(&[
+                Lowest, Highest, Extremes, Equal, Ascending, Descending, Few, Overflow, Powers,
+                Periodic, Palindrome, Lonely,
+            ]),
+        }
+    }
+}
+
+/// Which value of how many.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Position {
+    pub index: usize,
+    pub of: usize,
+}
+
+/// A shape with its free choices made. It keeps no values, since the range may change from one
+/// position to the next, as with `r in l..n`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pattern {
+    pub shape: Shape,
+    /// The value that stands for 1.
+    unit: Int,
+    salt: u64,
+    /// How many values, or how long a period: from 2 to 5.
+    variety: usize,
+}
+
+impl Pattern {
+    pub(super) fn new(shape: Shape, unit: Int, dice: &mut Dice) -> Self {
+        Self {
+            shape,
+            unit,
+            salt: dice.bits(),
+            variety: 2 + dice.below(4),
+        }
+    }
+
+    /// `range` must not be empty.
+    #[inline]
+    pub(super) fn value(&self, range: Interval, position: Position, dice: &mut Dice) -> Int {
+        match self.shape {
+            Shape::Uniform => dice.within(range),
+            _ => self.shaped(range, position, dice),
+        }
+    }
+
+    fn shaped(&self, range: Interval, Position { index, of }: Position, dice: &mut Dice) -> Int {
+        let Interval { low, high } = range;
+        let slice = |index: usize, dice: &mut Dice| {
+            let edge = |index| low + range.width() * index as Int / of as Int;
+            dice.within(Interval::new(
+                edge(index),
+                edge(index).max(edge(index + 1) - 1),
+            ))
+        };
+        range.clamp(match self.shape {
+            Shape::Uniform => dice.within(range),
+            Shape::Lowest => low,
+            Shape::Highest => high,
+            Shape::Extremes => dice.choose(&[low, low, low + 1, 0, high - 1, high, high]),
+            Shape::Narrow => {
+                let reach = self.variety as Int - 1;
+                let units = Interval::new(low.div_euclid(self.unit), high / self.unit);
+                dice.within(units.near_simplest(reach)) * self.unit
+            }
+            Shape::Equal => self.favourite(range, 0),
+            Shape::Ascending => slice(index, dice),
+            Shape::Descending => slice(of - 1 - index, dice),
+            Shape::Few => self.favourite(range, dice.below(self.variety.min(3))),
+            Shape::Overflow => {
+                let downward = -low > high || (-low == high && self.salt.is_multiple_of(4));
+                let slack = dice.within(Interval::new(0, range.width() / 16));
+                if downward { low + slack } else { high - slack }
+            }
+            Shape::Powers => {
+                let power = 1 << dice.below(range.magnitude().max(1).ilog2() as usize + 1);
+                let negative = low < 0 && (high <= 0 || dice.one_in(2));
+                (power + dice.choose(&[-1, 0, 0, 1])) * if negative { -1 } else { 1 }
+            }
+            Shape::Periodic => self.favourite(range, index % self.variety),
+            Shape::Palindrome => self.favourite(range, index.min(of - 1 - index)),
+            Shape::Lonely => {
+                let odd_one = [0, of - 1, (self.salt % of as u64) as usize][self.variety % 3];
+                self.favourite(range, usize::from(index == odd_one))
+            }
+        })
+    }
+
+    /// The `which`th of an endless list of fixed values. The first two always differ.
+    fn favourite(&self, range: Interval, which: usize) -> Int {
+        // SplitMix64's finaliser: the list needs random access, which a stream cannot give.
+        let hash = |which: usize| {
+            let mut bits =
+                (self.salt).wrapping_add((which as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+            bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+            bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+            Int::from((bits ^ (bits >> 31)) >> 4)
+        };
+        let offset = |which| (hash(which) * range.width()) >> 60;
+        match offset(which) {
+            same if which == 1 && same == offset(0) => range.low + (same + 1) % range.width(),
+            offset => range.low + offset,
+        }
+    }
+}

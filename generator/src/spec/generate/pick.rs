@@ -1,0 +1,104 @@
+//! Chooses single values.
+
+use super::edges::Layout;
+use super::family::Theme;
+use super::pattern::Shape;
+use super::{Attempt, Fill, Outcome, require};
+use crate::spec::expr::VarId;
+use crate::spec::interval::{Int, Interval};
+use crate::spec::model::{Demand, Gauge, Role, Scalar, Span};
+use crate::spec::reach::Side;
+use crate::spec::solve::Solver;
+
+/// Fresh draws before a value is moved to the nearest allowed one. Moving alone would pile
+/// values up on the edge of a condition: half of all pairs under `l <= r` would have `l == r`.
+const REDRAWS: usize = 4;
+
+impl Attempt<'_> {
+    #[inline]
+    pub(super) fn range(&self, span: &Span) -> Outcome<Interval> {
+        let (at, rule) = (span.at, "this range holds a value");
+        let range = Interval::new(self.eval(&span.low, at)?, self.eval(&span.high, at)?);
+        require(!range.is_empty(), Demand { at, rule }).map(|()| range)
+    }
+
+    /// The end of `range` that the plan wants `span` to reach.
+    pub(super) fn pinned(&self, span: &Span, range: Interval) -> Option<Int> {
+        let pin = (self.plan.pin).filter(|pin| pin.span == span.id && self.strain == 0)?;
+        Some(match pin.side {
+            Side::Lower => range.low,
+            Side::Upper => range.high,
+        })
+    }
+
+    pub(super) fn pick(&mut self, &Scalar { var, ref span }: &Scalar) -> Outcome<Int> {
+        let variable = &self.model[var];
+        let whole = self.range(span)?;
+        let is_sized = self.model.gauge == Gauge::Distance && variable.is_single_integer();
+        let near = |reach| {
+            if is_sized {
+                whole.near_simplest(reach)
+            } else {
+                whole
+            }
+        };
+        let pinned = self.pinned(span, whole);
+        let mut value = match (pinned, variable.role) {
+            (Some(end), _) => near(self.plan.cap).clamp(end),
+            (None, Role::Value) => self.wished_value(var, near(self.plan.aim)),
+            (None, role) => self.wished_count(role, whole),
+        };
+        if !variable.guards.is_empty() {
+            let mut solver = Solver {
+                env: &mut self.env,
+                var,
+                range: near(self.plan.cap),
+                effort: &mut self.effort,
+            };
+            let is_drawn = !matches!(self.patterns[var.0].shape, Shape::Lowest | Shape::Highest);
+            if is_drawn && pinned.is_none() && variable.role == Role::Value {
+                for _ in 0..REDRAWS {
+                    if solver.first_broken(&variable.guards, value).is_none() {
+                        break;
+                    }
+                    value = self.dice.within(near(self.plan.aim));
+                }
+            }
+            value = (solver.nearest(&variable.guards, value)).map_err(|guard| guard.demand)?;
+        }
+        if is_sized {
+            self.grow((value - whole.simplest()).abs(), span.at)?;
+        }
+        Ok(value)
+    }
+
+    #[inline]
+    fn wished_value(&mut self, var: VarId, range: Interval) -> Int {
+        let pattern = &self.patterns[var.0];
+        if (self.plan.tame || self.strain > 2) && self.dice.one_in(3) {
+            let reach = self.plan.aim.saturating_mul(self.model[var].format.unit());
+            self.dice.within(range.near_simplest(reach))
+        } else if self.strain > 0 {
+            self.dice.within(range)
+        } else {
+            pattern.value(range, self.position, &mut self.dice)
+        }
+    }
+
+    fn wished_count(&mut self, role: Role, whole: Interval) -> Int {
+        let aim = self.plan.aim;
+        // Zero is a count worth having, but in a tiny input it would be half of all counts.
+        let low = whole.clamp(Int::from(aim > 0 && !self.dice.one_in(4)));
+        let range = Interval::new(low.min(whole.clamp(aim)), whole.clamp(aim));
+        let is_dense = self.plan.recipe.theme == Theme::Edges(Layout::Dense);
+        match (role, self.plan.fill) {
+            _ if self.strain > 0 => self.dice.skewed_low(range),
+            (Role::Vertices, _) if is_dense => range.clamp((2 * aim).isqrt() + 1),
+            (Role::Rival, Fill::Deep) => range.clamp(1),
+            (Role::Rival, Fill::Even) => range.clamp(range.high.max(0).isqrt()),
+            (Role::Rival, Fill::Loose) => self.dice.skewed_low(range),
+            (_, Fill::Loose) if self.dice.one_in(2) => self.dice.within(range),
+            _ => range.high,
+        }
+    }
+}

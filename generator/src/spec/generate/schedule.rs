@@ -1,0 +1,197 @@
+//! Decides what to attempt: the smallest input, a sample, or the next input of a stress test.
+
+use super::family::Recipe;
+use super::pattern::Shape;
+use super::{Attempt, Dice, Fill, Made, Plan};
+use crate::Seed;
+use crate::spec::error::Fault;
+use crate::spec::interval::{Int, Interval};
+use crate::spec::model::{Demand, Gauge, Model};
+
+/// The work, in values and comparisons, after which a search for an input gives up.
+const PATIENCE: usize = 12_000_000;
+const TRIES: u64 = 48;
+/// Larger than any size.
+pub(super) const NO_CAP: Int = 1 << 80;
+
+impl Plan {
+    pub(super) fn new(recipe: &'static Recipe, aim: Int, fill: Fill) -> Self {
+        Self {
+            recipe,
+            aim,
+            cap: NO_CAP,
+            fill,
+            pin: None,
+            tame: false,
+        }
+    }
+}
+
+/// Runs attempts until its patience ends.
+pub(super) struct Search<'a> {
+    model: &'a Model,
+    seed: Seed,
+    attempts: u64,
+    work: usize,
+    /// The failure that came latest in the spec.
+    obstacle: Option<Demand>,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(model: &'a Model, seed: Seed) -> Self {
+        Self {
+            model,
+            seed,
+            attempts: 0,
+            work: 0,
+            obstacle: None,
+        }
+    }
+
+    pub(super) fn attempt(&mut self, plan: Plan) -> Option<Made> {
+        if self.work > PATIENCE {
+            return None;
+        }
+        let mut attempt = Attempt::new(self.model, plan, self.seed.nth(self.attempts));
+        let outcome = attempt.run();
+        self.attempts += 1;
+        self.work += (attempt.values.min(PATIENCE) + attempt.effort) + self.model.variables.len();
+        let obstacles = [self.obstacle, outcome.as_ref().err().copied()];
+        self.obstacle = obstacles
+            .into_iter()
+            .flatten()
+            .max_by_key(|demand| demand.at);
+        outcome.ok()
+    }
+}
+
+/// The smallest input found. It proves that the spec can be satisfied, and stands in whenever a
+/// later search fails.
+pub(in crate::spec) fn smallest(model: &Model) -> Result<Made, Fault> {
+    use Shape::{Extremes, Highest, Lowest, Narrow, Uniform};
+    let mut search = Search::new(model, Seed::default());
+    let larger = |&aim: &Int| (aim < model.largest_size).then(|| aim + 1 + aim / 2);
+    for aim in std::iter::successors(Some(0), larger) {
+        let mut best: Option<Made> = None;
+        let shapes = [Lowest, Narrow, Uniform, Highest, Extremes].map(Recipe::with_shape);
+        for (round, recipe) in (shapes.into_iter().chain([Recipe::mixed(); 27])).enumerate() {
+            let fill = [Fill::Deep, Fill::Wide, Fill::Loose, Fill::Loose][round % 4];
+            let mut plan = Plan::new(recipe, aim, fill);
+            plan.tame = round % 3 == 2;
+            plan.cap = best.as_ref().map_or(NO_CAP, |best| best.size - 1);
+            best = search.attempt(plan).or(best);
+            if (best.as_ref())
+                .is_some_and(|best| best.size <= aim.max(1) || best.text.len() > 1 << 16)
+            {
+                break;
+            }
+        }
+        if let Some(best) = best {
+            return Ok(best);
+        }
+    }
+    let Demand { at, rule } = search.obstacle.unwrap_or(Demand {
+        at: 0,
+        rule: "every rule holds",
+    });
+    Err(Fault::new(at, format!("found no input in which {rule}")).hint(
+        "check it against the earlier ranges; a rule that few inputs meet is better written as a \
+         bound, as in `r in l..n`, or left to an external validator",
+    ))
+}
+
+/// Makes inputs of a spec that is known to be satisfiable.
+#[derive(Clone, Copy)]
+pub(in crate::spec) struct Maker<'a> {
+    pub model: &'a Model,
+    pub smallest: &'a Made,
+}
+
+impl Maker<'_> {
+    /// Follows `plan` if it can, and otherwise comes as close as it can below the plan's aim.
+    pub(super) fn make(self, mut plan: Plan, seed: Seed) -> Made {
+        let (aim, mut dice) = (plan.aim, Dice::new(seed.named("retreat")));
+        plan.cap = aim.max(self.smallest.size);
+        let mut search = Search::new(self.model, seed);
+        for tries in 1..=TRIES {
+            if let Some(made) = search.attempt(plan) {
+                return made;
+            }
+            plan.tame = tries >= 2;
+            if tries >= 4 {
+                plan.fill = dice.choose(&[Fill::Loose, Fill::Deep, Fill::Even, Fill::Wide]);
+            }
+            if tries >= 8 {
+                plan.recipe = Recipe::mixed();
+            }
+            // Large failures use up the patience, so the aim falls sooner after those.
+            if tries >= 12 || search.work > PATIENCE / 4 {
+                plan.aim = dice.skewed_low(Interval::new(0, plan.cap));
+            }
+        }
+        self.smallest.clone()
+    }
+
+    pub(in crate::spec) fn sample(
+        self,
+        recipe: Option<&'static Recipe>,
+        size: Option<u64>,
+        seed: Seed,
+    ) -> Made {
+        let mut dice = Dice::new(seed.named("plan"));
+        let recipe = recipe.unwrap_or_else(|| self.any_recipe(&mut dice));
+        let largest = self.model.largest_size;
+        let aim = match (size, self.model.gauge) {
+            (Some(size), _) => size.into(),
+            (None, Gauge::Distance) => largest,
+            (None, Gauge::Counts) => dice.skewed_low(Interval::new(largest.min(3), largest)),
+        };
+        let fill = dice.choose(&[Fill::Deep, Fill::Even, Fill::Wide]);
+        self.make(Plan::new(recipe, aim, fill), seed)
+    }
+
+    fn any_recipe(self, dice: &mut Dice) -> &'static Recipe {
+        match dice.below(8) {
+            0 => Recipe::with_shape(Shape::Uniform),
+            1 => Recipe::with_shape(Shape::Narrow),
+            2 | 3 => Recipe::mixed(),
+            _ => dice.choose(&Recipe::all_for(self.model)),
+        }
+    }
+
+    /// Of every 64 inputs, 48 are tiny, 8 small, 7 of any size and one as large as it may be. That
+    /// ceiling climbs by equal factors over the first [`RAMP`] inputs, so that a slow reference
+    /// meets its limit gently.
+    pub(in crate::spec) fn stress(self, seed: Seed, index: u64, size_cap: u64) -> Made {
+        const RAMP: u64 = 255;
+        let seed = seed.nth(index);
+        let mut dice = Dice::new(seed.named("plan"));
+        let cap = self.model.largest_size.min(size_cap.into());
+        let digits = u64::from(self.model.largest_size.ilog2());
+        let ceiling = cap.min(match index {
+            RAMP.. => NO_CAP,
+            _ => 4 << (digits * index / RAMP),
+        });
+        let up_to = |most: Int| Interval::new(1, most.max(1));
+        let tiny = up_to((2 + index / 6).min(9).into());
+        let (aim, fill) = match index % 64 {
+            63 => (
+                ceiling,
+                dice.choose(&[Fill::Deep, Fill::Deep, Fill::Even, Fill::Wide]),
+            ),
+            turn if turn % 8 == 7 && index < RAMP => (ceiling, Fill::Loose),
+            turn if turn % 8 == 7 => (dice.skewed_low(up_to(ceiling)), Fill::Loose),
+            // Without counts there are few tiny inputs, and a large one is no longer.
+            turn if turn % 2 == 1 && self.model.gauge == Gauge::Distance => (
+                ceiling.min(dice.skewed_low(up_to(4 * ceiling))),
+                Fill::Loose,
+            ),
+            turn if turn % 8 == 3 => (dice.within(up_to(ceiling.min(40))), Fill::Loose),
+            _ => (dice.within(tiny), Fill::Loose),
+        };
+        self.make(
+            Plan::new(self.any_recipe(&mut dice), aim.min(cap), fill),
+            seed,
+        )
+    }
+}

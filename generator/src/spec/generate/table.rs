@@ -1,0 +1,182 @@
+//! Fills arrays, strings, matrices and grids.
+
+use super::family::Theme;
+use super::pattern::{Position, Shape};
+use super::terrain::Terrain;
+use super::{Attempt, Outcome, require};
+use crate::spec::document::Cells;
+use crate::spec::format::Format;
+use crate::spec::interval::{Int, Interval};
+use crate::spec::model::{Demand, Table};
+use crate::spec::solve::Solver;
+
+impl Attempt<'_> {
+    pub(super) fn table(&mut self, table: &Table) -> Outcome<()> {
+        let at = table.span.at;
+        let rows = (table.rows.as_ref()).map_or(Ok(1), |rows| self.amount(rows, at))?;
+        let columns = self.count(&table.columns, at)?;
+        self.tally(rows.saturating_mul(columns + 1), at)?;
+        let mut cells = Cells {
+            rows,
+            columns,
+            values: Vec::new(),
+        };
+        if rows * columns > 0 {
+            cells.values = self.fill(table, rows, columns)?;
+        } else {
+            // The range may be empty, but it must be defined.
+            self.eval(&table.span.low, at)
+                .and(self.eval(&table.span.high, at))?;
+        }
+        self.mark(table, &mut cells.values)?;
+        self.env[table.var] = cells.values.iter().sum();
+        (self.pen).table(table, &self.model[table.var].format, &cells);
+        Ok(())
+    }
+
+    fn fill(&mut self, table: &Table, rows: usize, columns: usize) -> Outcome<Vec<Int>> {
+        let (range, rules, length) = (self.range(&table.span)?, table.rules, rows * columns);
+        if rules.parents {
+            let parents = self.layout().parents(length + 1, &mut self.dice);
+            return Ok(parents
+                .into_iter()
+                .map(|parent| parent as Int + 1)
+                .collect());
+        }
+        let pattern = self.pattern(table.var);
+        let mut values: Vec<_> = match self.plan.recipe.theme {
+            Theme::Grid(terrain) if table.rows.is_some() => {
+                let [open, wall] = ground(&self.model[table.var].format, range);
+                let walls = terrain.walls(rows, columns, &mut self.dice).into_iter();
+                walls
+                    .map(|is_wall| if is_wall { wall } else { open })
+                    .collect()
+            }
+            _ => (0..length)
+                .map(|index| pattern.value(range, Position { index, of: length }, &mut self.dice))
+                .collect(),
+        };
+        if let Some(end) = self.pinned(&table.span, range) {
+            values[self.dice.below(length)] = end;
+        }
+        if rules.distinct {
+            let (at, rule) = (table.span.at, "this range holds enough distinct values");
+            require(length as Int <= range.width(), Demand { at, rule })?;
+            values.sort_unstable();
+            range.spread(&mut values);
+            match pattern.shape {
+                _ if rules.direction.is_some() => {}
+                Shape::Ascending => {}
+                Shape::Descending => values.reverse(),
+                _ => self.dice.shuffle(&mut values),
+            }
+        } else {
+            self.meet_sum(table, range, &mut values)?;
+        }
+        if let Some(direction) = rules.direction {
+            direction.sort(&mut values);
+        }
+        Ok(values)
+    }
+
+    /// Moves the values together until their sum meets the conditions on it.
+    fn meet_sum(&mut self, table: &Table, range: Interval, values: &mut [Int]) -> Outcome<()> {
+        let guards = &self.model[table.var].guards;
+        if guards.is_empty() {
+            return Ok(());
+        }
+        let (sum, length): (Int, _) = (values.iter().sum(), values.len() as Int);
+        let mut solver = Solver {
+            env: &mut self.env,
+            var: table.var,
+            range: Interval::new(range.low * length, range.high * length),
+            effort: &mut self.effort,
+        };
+        let mut change = solver.nearest(guards, sum).map_err(|guard| guard.demand)? - sum;
+        let end = if change < 0 { range.low } else { range.high };
+        // Each value gives the same share of its distance to the end, in 2^32nds, rounded up.
+        let share = (change.abs() << 32) / (end * length - sum).abs().max(1) + 1;
+        for value in values {
+            let step = (((end - *value).abs() * share) >> 32) + 1;
+            let moved = range.clamp(*value + change.clamp(-step, step));
+            change -= moved - *value;
+            *value = moved;
+        }
+        Ok(())
+    }
+
+    /// Scatters the counted letters. On a terrain they keep to the open cells while those last.
+    fn mark(&mut self, table: &Table, values: &mut [Int]) -> Outcome<()> {
+        if table.marks.is_empty() {
+            return Ok(());
+        }
+        let mut ranges = Vec::new();
+        for mark in &table.marks {
+            let range = self.range(&mark.count)?;
+            ranges.push(Interval::new(range.low.max(0), range.high));
+        }
+        let least: Int = ranges.iter().map(|range| range.low).sum();
+        let mut spare = values.len() as Int - least;
+        let (at, rule) = (
+            table.span.at,
+            "there are enough cells for the counted letters",
+        );
+        let fits = spare >= 0 && !ranges.iter().any(|range| range.is_empty());
+        require(fits, Demand { at, rule })?;
+        let mut places = self.places_for_marks(table, values).into_iter();
+        for (mark, range) in table.marks.iter().zip(ranges) {
+            let possible = Interval::new(range.low, range.clamp(range.low + spare));
+            let count = match (
+                self.pinned(&mark.count, possible),
+                self.patterns[table.var.0].shape,
+            ) {
+                (Some(end), _) => end,
+                (None, Shape::Lowest) => possible.low,
+                (None, Shape::Highest) => possible.high,
+                _ => self.dice.skewed_low(possible),
+            };
+            spare -= count - range.low;
+            (places.by_ref().take(count as usize)).for_each(|place| values[place] = mark.value);
+        }
+        Ok(())
+    }
+
+    /// Every cell, in the order in which marks take them.
+    fn places_for_marks(&mut self, table: &Table, values: &[Int]) -> Vec<usize> {
+        let mut places: Vec<_> = (0..values.len()).collect();
+        self.dice.shuffle(&mut places);
+        if let Theme::Grid(terrain) = self.plan.recipe.theme {
+            let variable = &self.model[table.var];
+            let plain = Interval::new(0, table.marks[0].value - 1);
+            let [open, _] = ground(&variable.format, plain);
+            let first = values.iter().position(|&value| value == open);
+            let last = values.iter().rposition(|&value| value == open);
+            // In a corridor, the first two marks stand as far apart as they can.
+            let is_end = |place| terrain != Terrain::Open && [first, last].contains(&Some(place));
+            places.sort_by_key(|&place| (!is_end(place), values[place] != open));
+        }
+        places
+    }
+}
+
+/// The values for an open cell and for a wall: `.` and `#` where the alphabet has them.
+fn ground(format: &Format, range: Interval) -> [Int; 2] {
+    let letter = |letter| match format {
+        Format::Letter(alphabet) => alphabet
+            .value_of(letter)
+            .filter(|&value| range.contains(value)),
+        _ => None,
+    };
+    let other_than = |value| {
+        if value == range.low {
+            range.high
+        } else {
+            range.low
+        }
+    };
+    match (letter(b'.'), letter(b'#')) {
+        (Some(open), wall) => [open, wall.unwrap_or(other_than(open))],
+        (None, Some(wall)) => [other_than(wall), wall],
+        (None, None) => [range.low, range.high],
+    }
+}

@@ -1,0 +1,56 @@
+//! Grids of open cells and walls.
+
+use super::dice::Dice;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Terrain {
+    Maze,
+    Snake,
+    Open,
+}
+
+impl Terrain {
+    /// Whether each cell is a wall, row by row.
+    pub(super) fn walls(self, rows: usize, columns: usize, dice: &mut Dice) -> Vec<bool> {
+        let cells = 0..rows * columns;
+        match self {
+            Self::Maze => maze(rows, columns, dice),
+            Self::Snake => {
+                let gap = |row: usize| if row % 4 == 1 { columns - 1 } else { 0 };
+                let is_wall = |row: usize, column| row % 2 == 1 && column != gap(row);
+                (cells.map(|cell| is_wall(cell / columns, cell % columns))).collect()
+            }
+            Self::Open => {
+                let rarity = dice.choose(&[3, 4, 6, 10]);
+                cells.map(|_| dice.one_in(rarity)).collect()
+            }
+        }
+    }
+}
+
+/// A random depth-first walk over the cells whose row and column are both even.
+fn maze(rows: usize, columns: usize, dice: &mut Dice) -> Vec<bool> {
+    let mut walls = vec![true; rows * columns];
+    let mut path = Vec::from_iter((!walls.is_empty()).then_some(0));
+    let mut closed = Vec::new();
+    while let Some(&room) = path.last() {
+        walls[room] = false;
+        let (row, column) = (room / columns, room % columns);
+        let neighbours = [
+            (column >= 2).then(|| room - 2),
+            (column + 2 < columns).then(|| room + 2),
+            (row >= 2).then(|| room - 2 * columns),
+            (row + 2 < rows).then(|| room + 2 * columns),
+        ];
+        closed.clear();
+        closed.extend(neighbours.into_iter().flatten().filter(|&next| walls[next]));
+        if closed.is_empty() {
+            path.pop();
+        } else {
+            let next = dice.choose(&closed);
+            walls[room.midpoint(next)] = false;
+            path.push(next);
+        }
+    }
+    walls
+}

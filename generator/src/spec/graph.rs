@@ -1,0 +1,149 @@
+//! What a graph may be asked to be, and whether a list of edges is that.
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Traits {
+    pub directed: bool,
+    /// No loop and no repeated edge.
+    pub simple: bool,
+    /// In one piece when directions are ignored.
+    pub connected: bool,
+    pub acyclic: bool,
+}
+
+/// Vertices are counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Edge {
+    pub from: usize,
+    pub to: usize,
+}
+
+impl Edge {
+    pub(super) fn new(from: usize, to: usize) -> Self {
+        Self { from, to }
+    }
+
+    pub(super) fn reversed(self) -> Self {
+        Self::new(self.to, self.from)
+    }
+
+    pub(super) fn is_loop(self) -> bool {
+        self.from == self.to
+    }
+
+    /// Equal for two edges exactly when one repeats the other.
+    pub(super) fn identity(self, directed: bool) -> Self {
+        if directed {
+            self
+        } else {
+            self.min(self.reversed())
+        }
+    }
+}
+
+/// The first rule that a graph breaks. Edges are named by their place in the list.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Flaw {
+    Loop { edge: usize },
+    Repeated { edge: usize },
+    Cycle { edge: usize },
+    Apart { vertex: usize },
+}
+
+impl Traits {
+    pub(super) const TREE: Self = Self {
+        directed: false,
+        simple: false,
+        connected: true,
+        acyclic: true,
+    };
+
+    pub(super) fn is_forest(self) -> bool {
+        self.acyclic && !self.directed
+    }
+
+    pub(super) fn flaw(self, vertices: usize, edges: &[Edge]) -> Option<Flaw> {
+        if self.simple || self.acyclic {
+            if let Some(edge) = edges.iter().position(|edge| edge.is_loop()) {
+                return Some(Flaw::Loop { edge });
+            }
+            let identities = edges.iter().map(|edge| edge.identity(self.directed));
+            if let Some(edge) = self.simple.then(|| first_repeat(identities)).flatten() {
+                return Some(Flaw::Repeated { edge });
+            }
+        }
+        if self.connected || self.is_forest() {
+            let mut pieces = Pieces::new(vertices);
+            for (edge, &ends) in edges.iter().enumerate() {
+                if !pieces.join(ends) && self.is_forest() {
+                    return Some(Flaw::Cycle { edge });
+                }
+            }
+            let apart = |&vertex: &usize| pieces.leader(vertex) != pieces.leader(0);
+            if let Some(vertex) = (1..vertices).filter(|_| self.connected).find(apart) {
+                return Some(Flaw::Apart { vertex });
+            }
+        }
+        if self.acyclic && self.directed {
+            return edge_on_cycle(vertices, edges).map(|edge| Flaw::Cycle { edge });
+        }
+        None
+    }
+}
+
+/// The place of the first item that equals an earlier one.
+pub(super) fn first_repeat<T: Ord>(items: impl Iterator<Item = T>) -> Option<usize> {
+    let mut sorted: Vec<_> = items.zip(0..).collect();
+    sorted.sort_unstable();
+    let repeats = sorted.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+    repeats.map(|pair| pair[1].1).min()
+}
+
+/// A depth-first search with its own stack, since a path may be a million edges long.
+fn edge_on_cycle(vertices: usize, edges: &[Edge]) -> Option<usize> {
+    let mut unused_edge = vec![None; vertices];
+    let next_edge: Vec<_> = (edges.iter().enumerate())
+        .map(|(index, edge)| unused_edge[edge.from].replace(index))
+        .collect();
+    let mut on_path = vec![false; vertices];
+    let mut path = Vec::new();
+    for root in 0..vertices {
+        path.push(root);
+        while let Some(&vertex) = path.last() {
+            let edge = unused_edge[vertex];
+            on_path[vertex] = edge.is_some();
+            match edge {
+                Some(edge) if on_path[edges[edge].to] => return Some(edge),
+                Some(edge) => {
+                    unused_edge[vertex] = next_edge[edge];
+                    path.push(edges[edge].to);
+                }
+                None => drop(path.pop()),
+            }
+        }
+    }
+    None
+}
+
+/// The connected pieces of a graph as its edges arrive: a disjoint-set forest.
+pub(super) struct Pieces(Vec<usize>);
+
+impl Pieces {
+    pub(super) fn new(vertices: usize) -> Self {
+        Self((0..vertices).collect())
+    }
+
+    pub(super) fn leader(&mut self, mut vertex: usize) -> usize {
+        while self.0[vertex] != vertex {
+            self.0[vertex] = self.0[self.0[vertex]];
+            vertex = self.0[vertex];
+        }
+        vertex
+    }
+
+    /// Puts the piece of `edge.to` under the leader of `edge.from`; false if it was there.
+    pub(super) fn join(&mut self, edge: Edge) -> bool {
+        let (kept, absorbed) = (self.leader(edge.from), self.leader(edge.to));
+        self.0[absorbed] = kept;
+        kept != absorbed
+    }
+}

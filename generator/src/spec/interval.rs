@@ -1,0 +1,70 @@
+//! Inclusive ranges of integers.
+
+/// Wide enough for both signed and unsigned 64-bit values, and for their differences.
+pub(super) type Int = i128;
+
+/// The integers from `low` to `high`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Interval {
+    pub low: Int,
+    pub high: Int,
+}
+
+impl Interval {
+    /// Every value that an input may hold.
+    pub(super) const SIXTY_FOUR_BITS: Self = Self::new(i64::MIN as Int, u64::MAX as Int);
+
+    pub(super) const fn new(low: Int, high: Int) -> Self {
+        Self { low, high }
+    }
+
+    /// The smallest interval that holds all of `values`.
+    pub(super) fn around(values: impl IntoIterator<Item = Int>) -> Option<Self> {
+        let points = values.into_iter().map(|value| Self::new(value, value));
+        points.reduce(|a, b| Self::new(a.low.min(b.low), a.high.max(b.high)))
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.low > self.high
+    }
+
+    pub(super) fn contains(self, value: Int) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    /// How many values it holds.
+    pub(super) fn width(self) -> Int {
+        self.high - self.low + 1
+    }
+
+    pub(super) fn clamp(self, value: Int) -> Int {
+        value.min(self.high).max(self.low)
+    }
+
+    /// The value closest to zero.
+    pub(super) fn simplest(self) -> Int {
+        self.clamp(0)
+    }
+
+    /// The part that lies within `reach` of the simplest value.
+    pub(super) fn near_simplest(self, reach: Int) -> Self {
+        let centre = self.simplest();
+        Self::new(self.clamp(centre - reach), self.clamp(centre + reach))
+    }
+
+    /// The largest absolute value.
+    pub(super) fn magnitude(self) -> Int {
+        self.low.saturating_abs().max(self.high.saturating_abs())
+    }
+
+    /// Moves the ascending `values` into the interval and apart, so that no two are equal.
+    /// There must be room for them.
+    pub(super) fn spread(self, values: &mut [Int]) {
+        let count = values.len() as Int;
+        let mut floor = self.low;
+        for (index, value) in (0..).zip(values) {
+            *value = (*value).max(floor).min(self.high - (count - 1 - index));
+            floor = *value + 1;
+        }
+    }
+}

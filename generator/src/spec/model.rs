@@ -1,0 +1,312 @@
+//! A spec with its names resolved: the steps that reading, generating and shrinking all follow.
+
+use std::ops::Index;
+
+use super::expr::{Condition, Env, Expr, VarId};
+use super::format::Format;
+use super::graph::{Edge, Traits};
+use super::interval::{Int, Interval};
+
+/// No input holds more values than this. Each letter, row and repeat counts as one.
+pub(super) const MOST_VALUES: usize = 20_000_000;
+
+#[derive(Debug)]
+pub(super) struct Model {
+    pub steps: Vec<Step>,
+    pub variables: Vec<Variable>,
+    /// Indexed by [`SpanId`].
+    pub labels: Vec<SpanLabel>,
+    pub gauge: Gauge,
+    pub largest_size: Int,
+}
+
+impl Model {
+    pub(super) fn env(&self) -> Env {
+        Env::new(self.variables.len())
+    }
+
+    /// Whether `test` accepts a step at any depth.
+    pub(super) fn has_step(&self, test: impl Fn(&Step) -> bool) -> bool {
+        let mut pending: Vec<_> = self.steps.iter().collect();
+        while let Some(step) = pending.pop() {
+            if test(step) {
+                return true;
+            }
+            pending.extend(step.blocks().flatten());
+        }
+        false
+    }
+}
+
+impl Index<VarId> for Model {
+    type Output = Variable;
+
+    fn index(&self, var: VarId) -> &Variable {
+        &self.variables[var.0]
+    }
+}
+
+/// What the size of an input measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Gauge {
+    /// The largest count that is not a constant.
+    Counts,
+    /// With no such count: how far a single integer lies from the simplest in its range.
+    Distance,
+}
+
+#[derive(Debug)]
+pub(super) struct Variable {
+    /// Safe to print.
+    pub name: String,
+    pub format: Format,
+    /// Holds every value that it can take; for a table, every cell.
+    pub range: Interval,
+    /// For a table, the range of its sum, which is what expressions see of it.
+    pub sum: Option<Interval>,
+    pub role: Role,
+    /// What later steps ask of it, so that a good value can be chosen at once. Reading does not
+    /// use these: each step checks its own rules.
+    pub guards: Vec<Guard>,
+}
+
+impl Variable {
+    /// Holds what it can stand for in an expression.
+    pub(super) fn operand_range(&self) -> Interval {
+        self.sum.unwrap_or(self.range)
+    }
+
+    /// Whether it counts towards [`Gauge::Distance`].
+    pub(super) fn is_single_integer(&self) -> bool {
+        self.sum.is_none() && matches!(self.format, Format::Integer)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Role {
+    Value,
+    /// It decides how many of something there are.
+    Count,
+    /// A count of the vertices of a graph that may be dense.
+    Vertices,
+    /// A count that leaves less room for later ones as it grows.
+    Rival,
+}
+
+#[derive(Debug)]
+pub(super) struct Guard {
+    pub condition: Condition,
+    pub demand: Demand,
+}
+
+/// A rule of the spec, to blame when no input can be found.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Demand {
+    /// Its offset in the source.
+    pub at: usize,
+    /// Completes "found no input in which ".
+    pub rule: &'static str,
+}
+
+#[derive(Debug)]
+pub(super) enum Step {
+    Literal(String),
+    Scalar(Scalar),
+    Table(Box<Table>),
+    EndLine,
+    Check(Check),
+    /// Adds to the running total of an enclosing [`Budget`].
+    Spend {
+        total: VarId,
+        cost: Expr,
+    },
+    Repeat(Box<Repeat>),
+    OneOf(Vec<Kind>),
+}
+
+impl Step {
+    /// The blocks directly inside it.
+    pub(super) fn blocks(&self) -> impl Iterator<Item = &[Step]> {
+        let (body, kinds) = match self {
+            Self::Repeat(repeat) => (Some(&repeat.body[..]), &[][..]),
+            Self::OneOf(kinds) => (None, &kinds[..]),
+            _ => (None, &[][..]),
+        };
+        (body.into_iter()).chain(kinds.iter().map(|kind| &kind.steps[..]))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct SpanId(pub usize);
+
+/// A range whose ends may depend on earlier values.
+#[derive(Clone, Debug)]
+pub(super) struct Span {
+    pub id: SpanId,
+    pub low: Expr,
+    pub high: Expr,
+    /// Its offset in the source.
+    pub at: usize,
+}
+
+impl Span {
+    #[inline]
+    pub(super) fn eval(&self, env: &Env) -> Option<Interval> {
+        Some(Interval::new(self.low.eval(env)?, self.high.eval(env)?))
+    }
+}
+
+/// How to tell a user about the ends of a span. An end that no case need reach has no text.
+#[derive(Debug)]
+pub(super) struct SpanLabel {
+    pub line: usize,
+    pub subject: String,
+    pub low: Option<String>,
+    pub high: Option<String>,
+}
+
+#[derive(Debug)]
+pub(super) struct Scalar {
+    pub var: VarId,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(super) enum Count {
+    Exact(Expr),
+    /// The input does not state it: a string's own length, or lines up to the end of the file.
+    Free(Scalar),
+}
+
+impl Count {
+    pub(super) fn expr(&self) -> Expr {
+        match self {
+            Self::Exact(expr) => expr.clone(),
+            Self::Free(scalar) => scalar.var.into(),
+        }
+    }
+}
+
+/// An array, a string, a matrix or a grid. Its variable holds the sum of its cells.
+#[derive(Debug)]
+pub(super) struct Table {
+    pub var: VarId,
+    /// With rows, it takes whole lines and ends them itself.
+    pub rows: Option<Expr>,
+    pub columns: Count,
+    /// The range of a cell that bears no mark.
+    pub span: Span,
+    pub rules: Rules,
+    pub marks: Vec<Mark>,
+}
+
+/// How the cells of an array relate to each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Rules {
+    pub distinct: bool,
+    pub direction: Option<Direction>,
+    /// Cell `i`, counted from 1, is at most `i`: the parent of vertex `i + 1`.
+    pub parents: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Direction {
+    Up,
+    Down,
+}
+
+impl Direction {
+    pub(super) fn sort(self, values: &mut [Int]) {
+        values.sort_unstable();
+        if self == Self::Down {
+            values.reverse();
+        }
+    }
+}
+
+/// A letter that a table holds a bounded number of times.
+#[derive(Debug)]
+pub(super) struct Mark {
+    pub value: Int,
+    pub count: Span,
+}
+
+#[derive(Debug)]
+pub(super) struct Check {
+    pub condition: Condition,
+    /// As the spec has it, quoted.
+    pub text: String,
+    /// The values worth showing when it fails.
+    pub shown: Vec<VarId>,
+    pub demand: Demand,
+}
+
+#[derive(Debug)]
+pub(super) struct Repeat {
+    pub count: Count,
+    pub body: Vec<Step>,
+    pub budgets: Vec<Budget>,
+    /// Each lists values that together differ from round to round.
+    pub keys: Vec<Vec<VarId>>,
+    /// If present, each round is an edge, and the first two steps are its ends.
+    pub graph: Option<Graph>,
+    /// Its offset in the source.
+    pub at: usize,
+}
+
+impl Repeat {
+    pub(super) fn has_checks(&self) -> bool {
+        (self.body.iter()).any(|step| matches!(step, Step::Check(_)))
+    }
+}
+
+/// A bound on a sum over the rounds of a [`Repeat`].
+#[derive(Debug)]
+pub(super) struct Budget {
+    pub total: VarId,
+    /// Holds what the round being generated may spend.
+    pub allowance: VarId,
+    pub cost: Expr,
+    /// No round spends less.
+    pub least_cost: Int,
+    /// Only its upper end binds.
+    pub limit: Span,
+}
+
+impl Budget {
+    pub(super) const RULE: &str = "this sum stays within its bound";
+
+    pub(super) fn demand(&self) -> Demand {
+        Demand {
+            at: self.limit.at,
+            rule: Self::RULE,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Graph {
+    pub first_vertex: Int,
+    pub vertices: Expr,
+    pub ends: [VarId; 2],
+    pub traits: Traits,
+}
+
+impl Graph {
+    /// The edge between two vertices as an input numbers them.
+    pub(super) fn edge(&self, labels: [Int; 2]) -> Edge {
+        let [from, to] = labels.map(|label| (label - self.first_vertex) as usize);
+        Edge::new(from, to)
+    }
+
+    pub(super) fn label(&self, vertex: usize) -> Int {
+        vertex as Int + self.first_vertex
+    }
+}
+
+/// One kind of query line. Its first step is the literal `tag`.
+#[derive(Debug)]
+pub(super) struct Kind {
+    pub tag: String,
+    pub steps: Vec<Step>,
+}

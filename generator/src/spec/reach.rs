@@ -1,0 +1,88 @@
+//! Which bounds of a spec its cases touch.
+
+use super::interval::Interval;
+use super::model::{Model, SpanId};
+
+/// The bounds that some inputs reach. It means something only to the spec that made it.
+#[derive(Clone, Debug, Default)]
+pub struct BoundsReached(Vec<[bool; 2]>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Lower,
+    Upper,
+}
+
+/// One end of one range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Bound {
+    pub span: SpanId,
+    pub side: Side,
+}
+
+impl BoundsReached {
+    /// Adds what other inputs reach.
+    pub fn merge(&mut self, other: &Self) {
+        self.0.resize(self.0.len().max(other.0.len()), [false; 2]);
+        for (own, other) in (self.0.as_flattened_mut().iter_mut()).zip(other.0.as_flattened()) {
+            *own |= other;
+        }
+    }
+
+    pub(super) fn none(model: &Model) -> Self {
+        Self(vec![[false; 2]; model.labels.len()])
+    }
+
+    /// Notes values from `seen.low` to `seen.high` where `span` allowed `range`.
+    #[inline]
+    pub(super) fn note(&mut self, span: SpanId, range: Interval, seen: Interval) {
+        let [lower, upper] = &mut self.0[span.0];
+        *lower |= seen.low == range.low;
+        *upper |= seen.high == range.high;
+    }
+
+    pub(super) fn has(&self, bound: Bound) -> bool {
+        let sides = self.0.get(bound.span.0);
+        sides.is_some_and(|sides| sides[bound.side as usize])
+    }
+
+    /// The bounds that a suite should reach and these inputs do not, in the order of the spec.
+    pub(super) fn missing(&self, model: &Model) -> Vec<Bound> {
+        let spans = (0..model.labels.len()).map(SpanId);
+        let bounds =
+            spans.flat_map(|span| [Side::Lower, Side::Upper].map(|side| Bound { span, side }));
+        bounds
+            .filter(|&bound| bound.text(model).is_some() && !self.has(bound))
+            .collect()
+    }
+}
+
+impl Side {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Lower => "lower",
+            Self::Upper => "upper",
+        }
+    }
+}
+
+impl Bound {
+    fn text(self, model: &Model) -> Option<&str> {
+        let label = &model.labels[self.span.0];
+        match self.side {
+            Side::Lower => label.low.as_deref(),
+            Side::Upper => label.high.as_deref(),
+        }
+    }
+
+    pub(super) fn warning(self, model: &Model) -> String {
+        let label = &model.labels[self.span.0];
+        format!(
+            "line {}: no case has {} at its {} bound, {}",
+            label.line,
+            label.subject,
+            self.side.name(),
+            self.text(model).unwrap_or_default()
+        )
+    }
+}

@@ -1,0 +1,238 @@
+//! Removing a slice from everything that one count governs.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use crate::spec::document::{Cells, Node, Record};
+use crate::spec::graph::{Edge, Pieces};
+use crate::spec::interval::{Int, Interval};
+use crate::spec::model::{Count, Graph, Model, Role, Scalar, Step};
+
+#[derive(Clone, Debug)]
+pub(super) struct Cut {
+    /// A place in the list that [`dimensions`] gives.
+    pub dimension: usize,
+    pub slice: Range<usize>,
+    pub way: Way,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Way {
+    /// Values that point at positions follow them, and a vertex fuses with a neighbour.
+    Renumber,
+    /// As `Renumber`, and the numbers removed are added to those that stay, which keeps sums.
+    Merge,
+    /// Other values stay as they are, and a vertex takes its edges with it.
+    Delete,
+}
+
+/// The count that a step holds, written or not, with its value.
+pub(super) fn dimension<'s>(
+    model: &Model,
+    step: &'s Step,
+    node: &Node,
+) -> Option<(&'s Scalar, Int)> {
+    let (count, length) = match (step, node) {
+        (Step::Scalar(scalar), Node::Value(var, value)) if model[*var].role != Role::Value => {
+            return Some((scalar, *value));
+        }
+        (Step::Table(table), Node::Cells(_, cells)) => (&table.columns, cells.columns),
+        (Step::Repeat(repeat), Node::Rounds(rounds)) => (&repeat.count, rounds.len()),
+        _ => return None,
+    };
+    match count {
+        Count::Free(scalar) => Some((scalar, length as Int)),
+        Count::Exact(_) => None,
+    }
+}
+
+/// The value of every count in an input, in reading order.
+pub(super) fn dimensions(model: &Model, record: &[Node]) -> Vec<usize> {
+    fn collect(model: &Model, steps: &[Step], record: &[Node], found: &mut Vec<usize>) {
+        for (step, node) in steps.iter().zip(record) {
+            let value = dimension(model, step, node).map(|(_, value)| value);
+            found.extend(value.map(|value| value.clamp(0, i32::MAX.into()) as usize));
+            match (step, node) {
+                (Step::Repeat(repeat), Node::Rounds(rounds)) => {
+                    (rounds.iter()).for_each(|round| collect(model, &repeat.body, round, found));
+                }
+                (Step::OneOf(kinds), Node::Kind(kind, record)) => {
+                    collect(model, &kinds[*kind].steps, record, found);
+                }
+                _ => {}
+            }
+        }
+    }
+    let mut found = Vec::new();
+    collect(model, &model.steps, record, &mut found);
+    found
+}
+
+/// Where `position` is once `gone` is removed. One that was inside goes to what followed.
+pub(super) fn closed_up(position: usize, gone: &Range<usize>) -> usize {
+    position - (position.clamp(gone.start, gone.end) - gone.start)
+}
+
+/// Adds each of `removed` to one of `kept`, beginning at `first`. What a value has no room for
+/// goes to the next.
+pub(super) fn pour(removed: &[Int], kept: &mut [&mut Int], first: usize, range: Interval) {
+    let mut carried = 0;
+    for turn in 0..(removed.len() + kept.len()) * usize::from(!kept.is_empty()) {
+        let value = &mut *kept[(first + turn) % kept.len()];
+        let sum = *value + carried + removed.get(turn).unwrap_or(&0);
+        *value = range.clamp(sum);
+        carried = sum - *value;
+    }
+}
+
+/// With a `merge_within`, the cells removed from a row are added to its others.
+pub(super) fn remove_columns(
+    cells: &mut Cells,
+    gone: &Range<usize>,
+    merge_within: Option<Interval>,
+) {
+    let mut values = Vec::with_capacity(cells.values.len());
+    for row in (0..cells.rows).map(|row| cells.row(row)) {
+        let start = values.len();
+        values.extend(&row[..gone.start]);
+        values.extend(&row[gone.end..]);
+        if let Some(range) = merge_within {
+            let mut kept: Vec<_> = values[start..].iter_mut().collect();
+            pour(
+                &row[gone.clone()],
+                &mut kept,
+                gone.start.saturating_sub(gone.len()),
+                range,
+            );
+        }
+    }
+    (cells.values, cells.columns) = (values, cells.columns - gone.len());
+}
+
+/// Removes cells of a parent array. A vertex that loses its parent gets its nearest ancestor.
+pub(super) fn remove_children(parents: &mut Vec<Int>, gone: &Range<usize>) {
+    // Cell `i` belongs to vertex `i + 1`, counting vertices from 0.
+    let vertices = gone.start + 1..gone.end + 1;
+    for cell in 0..parents.len() {
+        let parent = parents[cell] as usize - 1;
+        if vertices.contains(&parent) {
+            parents[cell] = parents[parent - 1];
+        }
+    }
+    parents.drain(gone.clone());
+    for parent in parents {
+        *parent = closed_up(*parent as usize - 1, &vertices) as Int + 1;
+    }
+}
+
+/// Adds the numbers of the `removed` rounds to the same fields of those `kept`.
+pub(super) fn merge_rounds(
+    model: &Model,
+    steps: Range<usize>,
+    removed: &[Record],
+    kept: &mut [Record],
+    first: usize,
+) {
+    for step in steps {
+        let Some(&Node::Value(var, _)) = removed.first().map(|round| &round[step]) else {
+            continue;
+        };
+        let variable = &model[var];
+        if variable.role == Role::Value && variable.format.is_number() {
+            let amounts: Vec<_> = removed
+                .iter()
+                .filter_map(|round| round[step].value())
+                .collect();
+            let kept = kept.iter_mut().filter_map(|round| round[step].value_mut());
+            pour(
+                &amounts,
+                &mut kept.collect::<Vec<_>>(),
+                first,
+                variable.range,
+            );
+        }
+    }
+}
+
+/// The edge lines of a graph whose vertices are counted from 0.
+pub(super) struct EdgeList<'a> {
+    pub graph: &'a Graph,
+    pub rounds: &'a mut Vec<Record>,
+}
+
+impl EdgeList<'_> {
+    fn edges(&self) -> Vec<Edge> {
+        let labels = |round: &Record| [0, 1].map(|end| round[end].value().unwrap_or(0));
+        (self.rounds.iter())
+            .map(|round| self.graph.edge(labels(round)))
+            .collect()
+    }
+
+    /// Replaces each edge, and gives back the lines of those that become `None`.
+    fn rewrite(&mut self, edges: impl Iterator<Item = Option<Edge>>) -> Vec<Record> {
+        let mut removed = Vec::new();
+        for (mut round, edge) in std::mem::take(self.rounds).into_iter().zip(edges) {
+            let Some(edge) = edge else {
+                removed.push(round);
+                continue;
+            };
+            for (end, vertex) in [edge.from, edge.to].into_iter().enumerate() {
+                round[end] = Node::Value(self.graph.ends[end], self.graph.label(vertex));
+            }
+            self.rounds.push(round);
+        }
+        removed
+    }
+
+    /// `vertices` is their number before.
+    pub(super) fn remove_vertices(
+        &mut self,
+        vertices: usize,
+        gone: &Range<usize>,
+        way: Way,
+    ) -> Vec<Record> {
+        let (edges, traits) = (self.edges(), self.graph.traits);
+        let vertices =
+            (edges.iter()).fold(vertices, |most, edge| most.max(edge.from.max(edge.to) + 1));
+        // A vertex that stays always leads its piece, and no piece holds two of them.
+        let mut pieces = Pieces::new(vertices);
+        let mut fuses = |edge: &Edge| {
+            let is_gone = [edge.from, edge.to].map(|end| gone.contains(&pieces.leader(end)));
+            match is_gone {
+                _ if way == Way::Delete => false,
+                [_, true] => pieces.join(*edge),
+                [true, false] => pieces.join(edge.reversed()),
+                [false, false] => false,
+            }
+        };
+        let fused: Vec<_> = edges.iter().map(&mut fuses).collect();
+        let mut seen = HashSet::new();
+        self.rewrite(edges.iter().zip(fused).map(|(old, fused)| {
+            let ends = [old.from, old.to].map(|end| pieces.leader(end));
+            let new = Edge::new(closed_up(ends[0], gone), closed_up(ends[1], gone));
+            let is_dropped = fused
+                || ends.iter().any(|end| gone.contains(end))
+                || (new.is_loop() && !old.is_loop())
+                || (traits.simple && !seen.insert(new.identity(traits.directed)));
+            (!is_dropped).then_some(new)
+        }))
+    }
+
+    /// In a connected graph, edges that hold it together stay.
+    pub(super) fn remove_edges(&mut self, vertices: usize, gone: &Range<usize>) -> Vec<Record> {
+        let edges = self.edges();
+        let holds = self.graph.traits.connected
+            && edges.iter().all(|edge| edge.from.max(edge.to) < vertices);
+        let mut pieces = Pieces::new(vertices);
+        for &edge in edges[..gone.start]
+            .iter()
+            .chain(&edges[gone.end..])
+            .filter(|_| holds)
+        {
+            pieces.join(edge);
+        }
+        self.rewrite(edges.iter().enumerate().map(|(index, &edge)| {
+            (!gone.contains(&index) || (holds && pieces.join(edge))).then_some(edge)
+        }))
+    }
+}

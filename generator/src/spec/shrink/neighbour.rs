@@ -1,0 +1,44 @@
+//! Small random changes to an input, which lean on the shrinker's repairs to stay valid.
+
+use super::Draft;
+use crate::Seed;
+use crate::spec::generate::Dice;
+use crate::spec::interval::Interval;
+use crate::spec::model::Model;
+use crate::spec::read;
+
+const TRIES: usize = 16;
+
+/// Changes one value, or a run of values of one variable. Counts stay as they are.
+pub(in crate::spec) fn neighbour(model: &Model, input: &str, seed: Seed) -> Option<String> {
+    let record = read::values(model, input.as_bytes()).ok()?;
+    let draft = Draft::new(model, record, String::new());
+    let free = draft.places(|_| true);
+    let mut dice = Dice::new(seed);
+    (0..TRIES).take_while(|_| !free.is_empty()).find_map(|_| {
+        let var = draft.slots[dice.choose(&free)].var;
+        let own = draft.places(|slot| slot.var == var);
+        let (start, range) = (dice.below(own.len()), model[var].range);
+        let longest = dice.choose(&[1, 2, own.len() / 8 + 1]);
+        let places = &own[start..own.len().min(start + 1 + dice.below(longest))];
+        let mut values: Vec<_> = places
+            .iter()
+            .map(|&place| draft.slots[place].value)
+            .collect();
+        match dice.below(6) {
+            0 => values.fill(dice.choose(&[range.low, range.high])),
+            1 => values.fill(draft.slots[dice.choose(&own)].value),
+            2 => values.sort_unstable(),
+            3 => values.reverse(),
+            4 => (values.iter_mut()).for_each(|value| *value += dice.within(Interval::new(-2, 2))),
+            _ => values.fill_with(|| dice.within(range)),
+        }
+        let changed = draft.mapped(|place, slot| {
+            let index = places.binary_search(&place);
+            index.map_or(slot.value, |index| range.clamp(values[index]))
+        });
+        changed
+            .map(|changed| changed.text)
+            .filter(|text| text != input)
+    })
+}

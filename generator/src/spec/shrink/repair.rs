@@ -1,0 +1,291 @@
+//! Walks an edited tree in reading order and makes each part follow the values before it.
+
+use std::ops::Range;
+
+use super::cut::{
+    Cut, EdgeList, Way, closed_up, dimension, merge_rounds, remove_children, remove_columns,
+};
+use crate::spec::document::{Cells, Node, Record};
+use crate::spec::expr::{Env, Expr, VarId};
+use crate::spec::interval::{Int, Interval};
+use crate::spec::model::{Count, Model, Repeat, Scalar, Span, Step, Table};
+use crate::spec::solve::Solver;
+
+/// `None` if the tree is beyond repair. Otherwise it can be rendered, but may still be invalid.
+pub(super) fn repair(model: &Model, record: &mut Record, cut: Option<Cut>) -> Option<()> {
+    let mut repair = Repair {
+        model,
+        env: model.env(),
+        cut,
+        dimensions_passed: 0,
+        lowered: None,
+        effort: 0,
+    };
+    repair.block(&model.steps, record)
+}
+
+/// The count that the cut lowered, while the walk is inside its block.
+struct Lowered {
+    var: VarId,
+    /// The positions that went.
+    gone: Range<usize>,
+    way: Way,
+}
+
+struct Repair<'a> {
+    model: &'a Model,
+    env: Env,
+    cut: Option<Cut>,
+    dimensions_passed: usize,
+    lowered: Option<Lowered>,
+    effort: usize,
+}
+
+impl Repair<'_> {
+    fn block(&mut self, steps: &[Step], record: &mut [Node]) -> Option<()> {
+        let was_lowered = self.lowered.is_some();
+        for (index, step) in steps.iter().enumerate() {
+            let (before, [node, ..]) = record.split_at_mut(index) else {
+                return None;
+            };
+            let count = dimension(self.model, step, node);
+            if let Some((scalar, value)) = count {
+                self.count(scalar, value)?;
+            }
+            match (step, node) {
+                (Step::Scalar(scalar), Node::Value(var, value)) => {
+                    if count.is_none() {
+                        self.settle(scalar, self.renumbered(&scalar.span, *value))?;
+                    }
+                    *value = self.env[*var];
+                }
+                (Step::Table(table), Node::Cells(_, cells)) => self.table(table, cells)?,
+                (Step::Repeat(repeat), Node::Rounds(rounds)) => {
+                    self.repeat(repeat, rounds)?;
+                    self.recount(&repeat.count, rounds.len(), before)?;
+                }
+                (Step::OneOf(kinds), Node::Kind(kind, record)) => {
+                    self.block(&kinds[*kind].steps, record)?;
+                }
+                _ => {}
+            }
+        }
+        if !was_lowered {
+            self.lowered = None;
+        }
+        Some(())
+    }
+
+    /// Puts the allowed value nearest to `wish` in the environment.
+    fn settle(&mut self, &Scalar { var, ref span }: &Scalar, wish: Int) -> Option<Int> {
+        let range = span.eval(&self.env).filter(|range| !range.is_empty())?;
+        let mut solver = Solver {
+            env: &mut self.env,
+            var,
+            range,
+            effort: &mut self.effort,
+        };
+        (solver.nearest(&self.model[var].guards, range.clamp(wish))).ok()
+    }
+
+    fn count(&mut self, scalar: &Scalar, value: Int) -> Option<()> {
+        let number = self.dimensions_passed;
+        self.dimensions_passed += 1;
+        let Some(Cut { slice, way, .. }) = self.cut.take_if(|cut| cut.dimension == number) else {
+            return self
+                .settle(scalar, self.renumbered(&scalar.span, value))
+                .map(drop);
+        };
+        let lowered = self.settle(scalar, value - slice.len() as Int)?;
+        let amount = usize::try_from(value - lowered)
+            .ok()
+            .filter(|&amount| amount > 0)?;
+        let start = slice.end.saturating_sub(amount);
+        self.lowered = Some(Lowered {
+            var: scalar.var,
+            gone: start..start + amount,
+            way,
+        });
+        Some(())
+    }
+
+    fn lowered_in(&self, expr: &Expr) -> Option<&Lowered> {
+        (self.lowered.as_ref()).filter(|lowered| expr.variables().contains(&lowered.var))
+    }
+
+    /// A value whose upper bound is the lowered count is taken for a position.
+    fn renumbered(&self, span: &Span, value: Int) -> Int {
+        match &self.lowered {
+            Some(Lowered { var, gone, way })
+                if *way != Way::Delete && span.high.shifted_variable() == Some(*var) =>
+            {
+                let first = Int::from(span.high == Expr::Variable(*var));
+                let position = usize::try_from(value - first);
+                position.map_or(value, |position| closed_up(position, gone) as Int + first)
+            }
+            _ => value,
+        }
+    }
+
+    fn eval(&self, count: &Expr) -> Option<usize> {
+        count.eval(&self.env)?.try_into().ok()
+    }
+
+    /// What must go for `length` things to become `count`: the cut's slice, or else the last.
+    fn excess(&self, length: usize, count: &Expr, skipped: usize) -> Option<Range<usize>> {
+        let wanted = self.eval(count)?;
+        let amount = length.checked_sub(wanted)?;
+        let start = self
+            .lowered
+            .as_ref()
+            .map_or(wanted, |Lowered { gone, .. }| {
+                // Under `a[2*n]` each position of the count stands for two cells.
+                let stride = (amount / gone.len()).max(1);
+                gone.start
+                    .saturating_mul(stride)
+                    .saturating_sub(skipped)
+                    .min(wanted)
+            });
+        Some(start..start + amount)
+    }
+
+    fn is_merging(&self) -> bool {
+        (self.lowered.as_ref()).is_some_and(|lowered| lowered.way == Way::Merge)
+    }
+
+    fn table(&mut self, table: &Table, cells: &mut Cells) -> Option<()> {
+        let range = table.span.eval(&self.env)?;
+        if let Some(rows) = &table.rows {
+            let gone = self.excess(cells.rows, rows, 0)?;
+            (cells.values).drain(gone.start * cells.columns..gone.end * cells.columns);
+            cells.rows -= gone.len();
+        }
+        // A parent array has no cell for the root.
+        let gone = self.excess(
+            cells.columns,
+            &table.columns.expr(),
+            table.rules.parents.into(),
+        )?;
+        if table.rules.parents {
+            for (place, parent) in (1..).zip(&mut cells.values) {
+                *parent = Interval::new(1, place).clamp(*parent);
+            }
+            remove_children(&mut cells.values, &gone);
+            cells.columns = cells.values.len();
+        } else {
+            let merges = self.is_merging() && self.model[table.var].format.is_number();
+            if !gone.is_empty() {
+                remove_columns(cells, &gone, merges.then_some(range));
+            }
+            self.cells(table, range, &mut cells.values)?;
+        }
+        self.env[table.var] = cells.values.iter().sum();
+        Some(())
+    }
+
+    fn cells(&self, table: &Table, range: Interval, values: &mut [Int]) -> Option<()> {
+        if table.rules.distinct {
+            // Moving them in order of size keeps every comparison between them.
+            let mut by_size: Vec<_> = values.iter_mut().collect();
+            by_size.sort();
+            let mut sorted: Vec<_> = by_size.iter().map(|value| **value).collect();
+            (sorted.len() as Int <= range.width()).then(|| range.spread(&mut sorted))?;
+            (by_size.into_iter().zip(sorted)).for_each(|(value, spread)| *value = spread);
+        } else {
+            let with_marks = Interval::new(range.low, range.high + table.marks.len() as Int);
+            (values.is_empty() || !range.is_empty()).then_some(())?;
+            for value in &mut *values {
+                *value = with_marks.clamp(self.renumbered(&table.span, *value));
+            }
+        }
+        if let Some(direction) = table.rules.direction {
+            direction.sort(values);
+        }
+        for mark in &table.marks {
+            let allowed = mark.count.eval(&self.env)?;
+            let present = values.iter().filter(|&&value| value == mark.value).count() as Int;
+            let change = allowed.clamp(present) - present;
+            let new = if change > 0 { mark.value } else { range.low };
+            let is_old = |value: &&mut Int| match change > 0 {
+                true => range.contains(**value),
+                false => **value == mark.value,
+            };
+            let changed = values
+                .iter_mut()
+                .filter(is_old)
+                .take(change.abs().try_into().ok()?);
+            changed.for_each(|value| *value = new);
+        }
+        Some(())
+    }
+
+    fn repeat(&mut self, repeat: &Repeat, rounds: &mut Vec<Record>) -> Option<()> {
+        let count = repeat.count.expr();
+        let (removed, first) = match &repeat.graph {
+            None => {
+                let gone = self.excess(rounds.len(), &count, 0)?;
+                let first = gone.start.saturating_sub(gone.len());
+                (rounds.drain(gone).collect(), first)
+            }
+            Some(graph) => {
+                let vertices = self.eval(&graph.vertices)?;
+                let mut list = EdgeList { graph, rounds };
+                let mut removed = Vec::new();
+                let mut gone = 0..0;
+                if let Some(lowered) = self.lowered_in(&graph.vertices) {
+                    let amount = lowered.gone.len();
+                    let start = lowered.gone.start.min(vertices);
+                    gone = start..start + amount;
+                    removed = list.remove_vertices(vertices + amount, &gone, lowered.way);
+                }
+                if gone.is_empty() || list.rounds.len() > self.eval(&count)? {
+                    let gone = self.excess(list.rounds.len(), &count, 0)?;
+                    if !gone.is_empty() {
+                        removed.extend(list.remove_edges(vertices, &gone));
+                    }
+                }
+                (removed, 0)
+            }
+        };
+        let ends = if repeat.graph.is_some() { 2 } else { 0 };
+        if self.is_merging() {
+            merge_rounds(self.model, ends..repeat.body.len(), &removed, rounds, first);
+        }
+        for round in rounds {
+            if let Some(graph) = &repeat.graph {
+                self.orient(graph.ends, round);
+            }
+            self.block(&repeat.body[ends..], &mut round[ends..])?;
+        }
+        Some(())
+    }
+
+    /// The ends of an edge are already renumbered, but may need turning round for `u < v`.
+    fn orient(&mut self, ends: [VarId; 2], round: &mut Record) {
+        let mut labels = [0, 1].map(|end| round[end].value().unwrap_or(0));
+        for _ in 0..2 {
+            for (index, (end, label)) in ends.into_iter().zip(labels).enumerate() {
+                self.env[end] = self.model[end].range.clamp(label);
+                round[index] = Node::Value(end, self.env[end]);
+            }
+            let guards = &self.model[ends[1]].guards;
+            if guards.iter().all(|guard| guard.condition.holds(&self.env)) {
+                return;
+            }
+            labels.reverse();
+        }
+    }
+
+    /// Makes a count that was already written follow a graph that lost more or fewer edges.
+    fn recount(&mut self, count: &Count, actual: usize, before: &mut [Node]) -> Option<()> {
+        let count = count.expr();
+        let change = actual as Int - count.eval(&self.env)?;
+        if change != 0 {
+            let var = count.shifted_variable()?;
+            let is_count = |node: &&mut Node| matches!(node, Node::Value(own, _) if *own == var);
+            self.env[var] = self.model[var].range.clamp(self.env[var] + change);
+            *before.iter_mut().find(is_count)?.value_mut()? = self.env[var];
+        }
+        Some(())
+    }
+}

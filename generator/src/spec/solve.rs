@@ -1,0 +1,129 @@
+//! Finds a value that meets a variable's guards and lies close to a wished one.
+
+use super::expr::{Comparison, Condition, Env, Expr, Operator, Relation, VarId};
+use super::interval::{Int, Interval};
+use super::model::Guard;
+
+/// Mending one guard may break another, so this many rounds are tried.
+const MENDS: usize = 5;
+/// Failing that, the values this close to the last one are tried in turn.
+const SCAN: Int = 12;
+
+pub(super) struct Solver<'a> {
+    pub env: &'a mut Env,
+    pub var: VarId,
+    pub range: Interval,
+    /// Grows by one for each comparison tried.
+    pub effort: &'a mut usize,
+}
+
+impl Solver<'_> {
+    /// Leaves the value in the environment, or blames a guard.
+    pub(super) fn nearest<'g>(&mut self, guards: &'g [Guard], wish: Int) -> Result<Int, &'g Guard> {
+        let mut value = wish;
+        let Some(mut broken) = self.first_broken(guards, value) else {
+            return Ok(value);
+        };
+        for _ in 0..MENDS {
+            let Some(mended) = self.mend(&broken.condition, value) else {
+                break;
+            };
+            value = mended;
+            match self.first_broken(guards, value) {
+                Some(guard) => broken = guard,
+                None => return Ok(value),
+            }
+        }
+        let range = self.range;
+        let nearby = (1..=SCAN).flat_map(|step| [value - step, value + step]);
+        (nearby.filter(|&value| range.contains(value)))
+            .find(|&value| self.first_broken(guards, value).is_none())
+            .ok_or(broken)
+    }
+
+    pub(super) fn first_broken<'g>(
+        &mut self,
+        guards: &'g [Guard],
+        value: Int,
+    ) -> Option<&'g Guard> {
+        self.env[self.var] = value;
+        guards.iter().find(|guard| {
+            *self.effort += 1;
+            !guard.condition.holds(self.env)
+        })
+    }
+
+    fn mend(&mut self, condition: &Condition, value: Int) -> Option<Int> {
+        match condition {
+            Condition::Compare(comparison) => self.mend_comparison(comparison, value),
+            Condition::All(parts) => {
+                self.env[self.var] = value;
+                let broken = parts.iter().find(|part| !part.holds(self.env))?;
+                self.mend(broken, value)
+            }
+            Condition::Any(parts) => (parts.iter())
+                .filter_map(|part| self.mend(part, value))
+                .min_by_key(|mended| mended.abs_diff(value)),
+        }
+    }
+
+    fn gap(&mut self, comparison: &Comparison, value: Int) -> Option<Int> {
+        *self.effort += 1;
+        self.env[self.var] = value;
+        comparison.gap(self.env)
+    }
+
+    fn admits(&mut self, comparison: &Comparison, value: Int) -> bool {
+        self.range.contains(value)
+            && (self.gap(comparison, value))
+                .is_some_and(|gap| comparison.relation.admits(gap.cmp(&0)))
+    }
+
+    fn mend_comparison(&mut self, comparison: &Comparison, value: Int) -> Option<Int> {
+        let width = self.range.width();
+        let gap = self.gap(comparison, value)?;
+        let step = gap.clamp(-width, width);
+        let modulus = match &comparison.left {
+            Expr::Apply(Operator::Remainder, operands) => operands[1].eval(self.env)?,
+            _ => 0,
+        };
+        // Most conditions have slope 1 or -1, and then the gap says how far to go.
+        for guess in [-step, step, modulus.clamp(0, width) - step].map(|step| value + step) {
+            for guess in [guess, guess - 1, guess + 1] {
+                let closer = guess + (value - guess).signum();
+                if self.admits(comparison, guess) && !self.admits(comparison, closer) {
+                    return Some(guess);
+                }
+            }
+        }
+        if comparison.relation == Relation::Unequal {
+            return None;
+        }
+        [self.range.low, self.range.high]
+            .into_iter()
+            .find_map(|end| {
+                let crossing = self.crossing(comparison, gap.signum(), value, end)?;
+                let beyond = crossing + (end - value).signum();
+                ([crossing, beyond].into_iter()).find(|&value| self.admits(comparison, value))
+            })
+    }
+
+    /// Bisects for the first value from `near` to `far` at which the gap loses its `sign`.
+    fn crossing(
+        &mut self,
+        comparison: &Comparison,
+        sign: Int,
+        mut near: Int,
+        mut far: Int,
+    ) -> Option<Int> {
+        let mut crossed = |value| self.gap(comparison, value).map(Int::signum) != Some(sign);
+        if !crossed(far) {
+            return None;
+        }
+        while near.abs_diff(far) > 1 {
+            let middle = near.midpoint(far);
+            *(if crossed(middle) { &mut far } else { &mut near }) = middle;
+        }
+        Some(far)
+    }
+}

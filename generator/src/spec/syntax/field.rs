@@ -1,0 +1,217 @@
+//! What stands on one line of an input.
+
+use super::formula::{condition, extent, range};
+use super::lexeme::{
+    Parsed, Source, bare_token, expected, keyword, keyword_from, literal_integer, name, offset,
+    require, string, symbol,
+};
+use super::{Declared, Domain, Extent, Field, Formula, Line, MarkCount, Term, Values};
+use crate::spec::error::{Fault, quoted};
+use crate::spec::format::Places;
+use crate::spec::model::{Direction, Rules};
+
+const MOST_PLACES: u32 = 18;
+const LONGEST_TOKEN: usize = 32;
+
+const fn rules(distinct: bool, direction: Option<Direction>) -> Rules {
+    Rules {
+        distinct,
+        direction,
+        parents: false,
+    }
+}
+
+pub(super) const RULES: [(&str, Rules); 6] = [
+    ("distinct", rules(true, None)),
+    ("sorted", rules(false, Some(Direction::Up))),
+    ("nondecreasing", rules(false, Some(Direction::Up))),
+    ("nonincreasing", rules(false, Some(Direction::Down))),
+    ("increasing", rules(true, Some(Direction::Up))),
+    ("decreasing", rules(true, Some(Direction::Down))),
+];
+
+pub(super) fn line<'a>(input: &mut Source<'a>) -> Parsed<Line<'a>> {
+    let first = field(input)?;
+    let mut line = line_tail(input)?;
+    line.fields.insert(0, first);
+    Ok(line)
+}
+
+/// More fields, each after a comma, and then a condition.
+pub(super) fn line_tail<'a>(input: &mut Source<'a>) -> Parsed<Line<'a>> {
+    let mut fields = Vec::new();
+    while symbol(input, ",") {
+        fields.push(field(input)?);
+    }
+    let condition = keyword(input, "where").then(|| condition(input));
+    Ok(Line {
+        fields,
+        condition: condition.transpose()?,
+    })
+}
+
+fn field<'a>(input: &mut Source<'a>) -> Parsed<Field<'a>> {
+    if let Some(text) = token(input, literal_integer)? {
+        return Ok(Field::Literal(text));
+    }
+    let mut names = vec![declared(input)?];
+    while symbol(input, ",") {
+        names.push(declared(input)?);
+    }
+    Ok(Field::Values(names, Box::new(domain(input)?)))
+}
+
+/// A fixed token, in quotes or as `bare` reads it.
+fn token<'a>(
+    input: &mut Source<'a>,
+    bare: fn(&mut Source<'a>) -> Option<&'a str>,
+) -> Parsed<Option<String>> {
+    let at = offset(input);
+    match string(input)?.or_else(|| bare(input).map(str::to_owned)) {
+        Some(text) if text.len() > LONGEST_TOKEN => Err(Fault::new(at, "this word is too long")
+            .hint(format!("a fixed word has at most {LONGEST_TOKEN} bytes"))),
+        token => Ok(token),
+    }
+}
+
+fn declared<'a>(input: &mut Source<'a>) -> Parsed<Declared<'a>> {
+    let Some(name) = name(input) else {
+        return Err(expected(input, "a name").hint("a line looks like `n in 1..100, k in 1..n`"));
+    };
+    let mut extents = Vec::new();
+    while symbol(input, "[") {
+        extents.push(extent(input)?);
+        require(input, "]", "an array is `a[n]`, and a matrix `a[n][m]`")?;
+    }
+    Ok(Declared { name, extents })
+}
+
+fn domain<'a>(input: &mut Source<'a>) -> Parsed<Domain<'a>> {
+    let at = offset(input);
+    let mut rules = Rules::default();
+    let values = if keyword(input, "in") {
+        if symbol(input, "{") {
+            Values::Words(words(input)?)
+        } else {
+            Values::Numbers(range(input)?, places(input)?)
+        }
+    } else if keyword(input, "of") {
+        Values::Letters(alphabet(input)?, marks(input)?)
+    } else {
+        rules.distinct = keyword(input, "permutation");
+        rules.parents = !rules.distinct && keyword(input, "parents");
+        if rules == Rules::default() {
+            return Err(expected(input, "`in`, `of`, `permutation` or `parents`").hint(
+                r#"write `n in 1..100`, `s[n] of "a-z"` or `p[n] permutation`; a fixed word takes quotes"#,
+            ));
+        }
+        return Ok(Domain {
+            at,
+            values: Values::Positions,
+            rules,
+        });
+    };
+    while let Some(more) = keyword_from(input, &RULES) {
+        if (rules.direction.zip(more.direction)).is_some_and(|(old, new)| old != new) {
+            return Err(
+                Fault::new(at, "these values are asked to both rise and fall")
+                    .hint("keep one of the two orders"),
+            );
+        }
+        rules.distinct |= more.distinct;
+        rules.direction = rules.direction.or(more.direction);
+    }
+    Ok(Domain { at, values, rules })
+}
+
+fn words(input: &mut Source) -> Parsed<Vec<String>> {
+    const HINT: &str = r#"a set looks like `{left, right}` or `{"+", "-"}`"#;
+    let mut words = Vec::new();
+    loop {
+        let at = offset(input);
+        let word = token(input, bare_token)?;
+        let word = word.ok_or_else(|| expected(input, "a word").hint(HINT))?;
+        if words.contains(&word) {
+            return Err(Fault::new(at, format!("{} is listed twice", quoted(word))).hint(HINT));
+        }
+        words.push(word);
+        if !symbol(input, ",") {
+            return require(input, "}", HINT).map(|()| words);
+        }
+    }
+}
+
+fn places(input: &mut Source) -> Parsed<Option<Places>> {
+    if !keyword(input, "decimals") {
+        return Ok(None);
+    }
+    let at = offset(input);
+    let plain = |formula: &Formula| match formula.term {
+        Term::Number { digits, scale: 0 } => u32::try_from(digits).ok(),
+        _ => None,
+    };
+    let ends = match extent(input)? {
+        Extent::Exactly(count) => plain(&count).zip(plain(&count)),
+        Extent::Between(range) => plain(&range.low).zip(plain(&range.high)),
+    };
+    match ends {
+        Some((fewest, most @ 1..=MOST_PLACES)) if fewest <= most => {
+            Ok(Some(Places { fewest, most }))
+        }
+        _ => Err(
+            Fault::new(at, format!("a decimal has from 1 to {MOST_PLACES} places"))
+                .hint("write `decimals 2` for exactly two, or `decimals 0..6` for up to six"),
+        ),
+    }
+}
+
+/// A dash between two letters of one case, or between two digits, is a range.
+fn alphabet(input: &mut Source) -> Parsed<Vec<u8>> {
+    const HINT: &str = r##"an alphabet looks like "a-z", "01" or ".#""##;
+    let at = offset(input);
+    let text = string(input)?.ok_or_else(|| expected(input, "letters in quotes").hint(HINT))?;
+    if !text.is_ascii() {
+        return Err(Fault::new(at, "an alphabet holds only ASCII characters").hint(HINT));
+    }
+    let classes = [
+        u8::is_ascii_lowercase,
+        u8::is_ascii_uppercase,
+        u8::is_ascii_digit,
+    ];
+    let (mut letters, mut rest) = (Vec::new(), text.as_bytes());
+    loop {
+        rest = match rest {
+            [first, b'-', last, rest @ ..] if classes.iter().any(|is| is(first) && is(last)) => {
+                if first > last {
+                    return Err(Fault::new(at, "a range of letters runs backwards").hint(HINT));
+                }
+                letters.extend(*first..=*last);
+                rest
+            }
+            [letter, rest @ ..] => {
+                letters.push(*letter);
+                rest
+            }
+            [] => return Ok(letters),
+        };
+    }
+}
+
+fn marks<'a>(input: &mut Source<'a>) -> Parsed<Vec<MarkCount<'a>>> {
+    const HINT: &str = r#"marked cells look like `with 1 "S" and 0..k "*"`"#;
+    let mut marks: Vec<MarkCount> = Vec::new();
+    while keyword(input, if marks.is_empty() { "with" } else { "and" }) {
+        let count = extent(input).map_err(|fault| fault.hint(HINT))?;
+        let at = offset(input);
+        match string(input)?.as_deref().map(str::as_bytes) {
+            Some(&[letter]) if marks.iter().all(|mark| mark.letter != letter) => {
+                marks.push(MarkCount { count, letter });
+            }
+            _ => {
+                let cause = "expected one character in quotes that has no count yet";
+                return Err(Fault::new(at, cause).hint(HINT));
+            }
+        }
+    }
+    Ok(marks)
+}

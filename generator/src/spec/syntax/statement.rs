@@ -1,0 +1,191 @@
+//! Statements and blocks.
+
+use super::field::{RULES, line, line_tail};
+use super::formula::{arithmetic, condition, extent, range};
+use super::lexeme::{
+    Parsed, Source, expected, keyword, keyword_from, line_end, literal_integer, name, offset,
+    require, rest_of_line, symbol,
+};
+use super::{Edges, Form, Statement};
+use crate::spec::error::{Fault, closest, quoted};
+use crate::spec::graph::Traits;
+
+const VERSION: &str = "1";
+const DEEPEST: usize = 8;
+
+const TREE_HINT: &str = "a tree looks like `tree on 1..n: u, v`";
+const GRAPH_HINT: &str = "a graph looks like `graph on 1..n with m edges, simple, connected: u, v`";
+
+type TraitSwitch = fn(&mut Traits) -> &mut bool;
+const TRAITS: [(&str, TraitSwitch); 4] = [
+    ("directed", |traits| &mut traits.directed),
+    ("simple", |traits| &mut traits.simple),
+    ("connected", |traits| &mut traits.connected),
+    ("acyclic", |traits| &mut traits.acyclic),
+];
+
+pub(in crate::spec) fn parse(source: &str) -> Parsed<Vec<Statement<'_>>> {
+    let input = &mut Source::new(source);
+    skip_empty_lines(input);
+    if opens(input, "version") {
+        version(input)?;
+    }
+    let statements = statements(input, 0)?;
+    if !input.is_empty() {
+        return Err(Fault::new(offset(input), "this `}` closes no block").hint("remove it"));
+    }
+    if statements.is_empty() {
+        return Err(Fault::new(0, "the spec describes no input")
+            .hint("write one statement for each input line, such as `n in 1..100`"));
+    }
+    Ok(statements)
+}
+
+fn version(input: &mut Source) -> Parsed<()> {
+    let (at, hint) = (offset(input), format!("the only version is {VERSION}"));
+    match literal_integer(input) {
+        Some(VERSION) => end_of_statement(input),
+        Some(other) => {
+            let cause = format!("spec version {} is unknown", quoted(other));
+            Err(Fault::new(at, cause).hint(hint))
+        }
+        None => Err(expected(input, "a version number").hint(hint)),
+    }
+}
+
+fn skip_empty_lines(input: &mut Source) {
+    while !input.is_empty() && line_end(input) {}
+}
+
+/// Takes the keyword that opens a statement, unless it is being declared as a name.
+fn opens(input: &mut Source, word: &str) -> bool {
+    let mut ahead = *input;
+    let opens =
+        keyword(&mut ahead, word) && !keyword(&mut ahead, "in") && !ahead.starts_with(['[', ',']);
+    opens && keyword(input, word)
+}
+
+/// Reads up to a `}` or the end of the file.
+fn statements<'a>(input: &mut Source<'a>, depth: usize) -> Parsed<Vec<Statement<'a>>> {
+    let mut statements = Vec::new();
+    loop {
+        skip_empty_lines(input);
+        if input.is_empty() || input.starts_with('}') {
+            return Ok(statements);
+        }
+        statements.push(statement(input, depth)?);
+        // `} where sum(n) <= 100` goes on as a statement of its own.
+        if !keyword(&mut input.clone(), "where") && !input.starts_with('}') {
+            end_of_statement(input)?;
+        }
+    }
+}
+
+fn end_of_statement(input: &mut Source) -> Parsed<()> {
+    if line_end(input) {
+        return Ok(());
+    }
+    let rest = rest_of_line(input);
+    let known = RULES.iter().map(|(word, _)| *word);
+    let known = known.chain(["where", "decimals", "with"]);
+    let hint = match name(&mut input.clone()).map(|word| (word.text, closest(word.text, known))) {
+        Some(("permutation", _)) => "write `p[n] permutation`, with no range".to_owned(),
+        Some((typed, Some(meant))) if typed != meant => format!("did you mean `{meant}`?"),
+        _ if rest.starts_with(['&', '|']) => "join conditions with `and` or `or`".to_owned(),
+        _ if rest.starts_with(['<', '>', '≤']) => "write `1 <= n <= 9` as `n in 1..9`".to_owned(),
+        _ if rest.starts_with('[') => "an expression cannot pick a cell of an array".to_owned(),
+        _ => "put commas between the values of a line, and `where` before a condition".to_owned(),
+    };
+    Err(expected(input, "the end of the line").hint(hint))
+}
+
+fn statement<'a>(input: &mut Source<'a>, depth: usize) -> Parsed<Statement<'a>> {
+    let at = offset(input);
+    if depth > DEEPEST {
+        return Err(Fault::new(at, "blocks nest too deep")
+            .hint(format!("blocks nest at most {DEEPEST} deep")));
+    }
+    let form = if opens(input, "repeat") {
+        let hint = "write `repeat n: x in 1..9` on one line, or `repeat n {` before several";
+        let count = extent(input)?;
+        let body = if symbol(input, ":") {
+            if line_end(&mut input.clone()) || opens(&mut input.clone(), "where") {
+                return Err(expected(input, "the line to repeat").hint(hint));
+            }
+            vec![statement(input, depth + 1)?]
+        } else {
+            block(input, depth, hint)?
+        };
+        Form::Repeat(count, body)
+    } else if opens(input, "one") {
+        let hint = "write `one of {`, then one line for each kind, then `}`";
+        require(input, "of", hint)?;
+        Form::OneOf(block(input, depth, hint)?)
+    } else if opens(input, "tree") {
+        Form::Edges(Box::new(edges(input, Some(Traits::TREE))?))
+    } else if opens(input, "graph") {
+        Form::Edges(Box::new(edges(input, None)?))
+    } else if opens(input, "where") {
+        Form::Where(condition(input)?)
+    } else if opens(input, "version") {
+        return Err(Fault::new(at, "the version must come first").hint("move it to the top"));
+    } else {
+        let first_word = name(&mut input.clone()).map_or("", |word| word.text);
+        let meant = closest(first_word, ["repeat", "tree", "graph", "where", "version"]);
+        Form::Line(line(input).map_err(|fault| match meant {
+            Some(meant) if meant != first_word => fault.hint(format!("did you mean `{meant}`?")),
+            _ => fault,
+        })?)
+    };
+    Ok(Statement { at, form })
+}
+
+fn block<'a>(input: &mut Source<'a>, depth: usize, hint: &str) -> Parsed<Vec<Statement<'a>>> {
+    let at = offset(input);
+    require(input, "{", hint)?;
+    let body = statements(input, depth + 1)?;
+    if !symbol(input, "}") {
+        return Err(Fault::new(at, "this block is never closed").hint("add a line with `}`"));
+    }
+    if body
+        .iter()
+        .all(|inner| matches!(inner.form, Form::Where(_)))
+    {
+        return Err(Fault::new(at, "this block describes no line").hint(hint));
+    }
+    Ok(body)
+}
+
+/// A tree's traits are fixed; a graph lists its own.
+fn edges<'a>(input: &mut Source<'a>, fixed: Option<Traits>) -> Parsed<Edges<'a>> {
+    let hint = fixed.map_or(GRAPH_HINT, |_| TREE_HINT);
+    require(input, "on", hint)?;
+    let vertices = range(input)?;
+    let (mut count, mut traits) = (None, fixed.unwrap_or_default());
+    if fixed.is_none() {
+        require(input, "with", hint)?;
+        count = Some(arithmetic(input)?);
+        require(input, "edges", hint)?;
+        while symbol(input, ",") {
+            let switch = keyword_from(input, &TRAITS).ok_or_else(|| {
+                expected(input, "`directed`, `simple`, `connected` or `acyclic`").hint(hint)
+            })?;
+            *switch(&mut traits) = true;
+        }
+    }
+    let mut end_after = |separator| {
+        require(input, separator, hint)?;
+        name(input).ok_or_else(|| expected(input, "a name for the end of an edge").hint(hint))
+    };
+    let ends = [end_after(":")?, end_after(",")?];
+    if keyword(&mut input.clone(), "in") {
+        return Err(Fault::new(offset(input), "the ends of an edge take no range").hint(hint));
+    }
+    Ok(Edges {
+        vertices,
+        count,
+        traits,
+        ends,
+        rest: line_tail(input)?,
+    })
+}
