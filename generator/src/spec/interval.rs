@@ -52,6 +52,17 @@ impl Interval {
         Self::new(self.clamp(centre - reach), self.clamp(centre + reach))
     }
 
+    /// How large `value` is among these: its distance from the simplest, which has size 0 if it
+    /// is zero and 1 otherwise. In `1..n` or `-n..n` that is the absolute value.
+    pub(super) fn size_of(self, value: Int) -> Int {
+        (value - self.simplest()).abs() + Int::from(self.simplest() != 0)
+    }
+
+    /// The values no larger than `size`, and always the simplest.
+    pub(super) fn up_to_size(self, size: Int) -> Self {
+        self.near_simplest((size - self.size_of(self.simplest())).max(0))
+    }
+
     /// The largest absolute value.
     pub(super) fn magnitude(self) -> Int {
         self.low.saturating_abs().max(self.high.saturating_abs())

@@ -51,7 +51,7 @@ impl Index<VarId> for Model {
 pub(super) enum Gauge {
     /// The largest count that is not a constant.
     Counts,
-    /// With no such count: how far a single integer lies from the simplest in its range.
+    /// With no such count: the largest [`Interval::size_of`] an integer outside arrays and blocks.
     Distance,
 }
 
@@ -64,6 +64,8 @@ pub(super) struct Variable {
     pub range: Interval,
     /// For a table, the range of its sum, which is what expressions see of it.
     pub sum: Option<Interval>,
+    /// Whether it is declared inside a block.
+    pub is_nested: bool,
     pub role: Role,
     /// What later steps ask of it, so that a good value can be chosen at once. Reading does not
     /// use these: each step checks its own rules.
@@ -78,7 +80,7 @@ impl Variable {
 
     /// Whether it counts towards [`Gauge::Distance`].
     pub(super) fn is_single_integer(&self) -> bool {
-        self.sum.is_none() && matches!(self.format, Format::Integer)
+        !self.is_nested && self.sum.is_none() && matches!(self.format, Format::Integer)
     }
 }
 

@@ -95,7 +95,7 @@ impl<'a> Compiler<'a> {
         let (span, range) = self.span(excerpt(name.text), ends, &format)?;
         self.demand_room(&span);
         let var = self.declare(name, format, range)?;
-        self.floors.push((var, span.low.clone()));
+        self.spans.push((var, span.clone()));
         self.scope.steps.push(Step::Scalar(Scalar { var, span }));
         Ok(var)
     }
@@ -211,7 +211,7 @@ impl<'a> Compiler<'a> {
                 let (span, range) = self.span(subject.clone(), ends, &Format::Integer)?;
                 self.demand_room(&span);
                 let var = self.variable(subject, Format::Integer, range);
-                self.floors.push((var, span.low.clone()));
+                self.spans.push((var, span.clone()));
                 self.counted(var.into(), between.high.source)?;
                 Ok(Count::Free(Scalar { var, span }))
             }

@@ -11,7 +11,7 @@ use super::error::{Fault, closest, excerpt, quoted};
 use super::expr::{Condition, Expr, Operator, VarId};
 use super::format::Format;
 use super::interval::{Int, Interval};
-use super::model::{Budget, Demand, Gauge, Guard, Model, Role, SpanLabel, Step, Variable};
+use super::model::{Budget, Demand, Gauge, Guard, Model, Role, Span, SpanLabel, Step, Variable};
 use super::syntax::{Snippet, Statement};
 
 pub(super) use volume::byte_limit;
@@ -27,7 +27,7 @@ pub(super) fn compile<'a>(source: &'a str, statements: &[Statement<'a>]) -> Comp
         outer: Vec::new(),
         just_closed: Vec::new(),
         has_counts: false,
-        floors: Vec::new(),
+        spans: Vec::new(),
         rivals: Vec::new(),
     };
     compiler.hidden_variable("the size");
@@ -46,8 +46,8 @@ struct Compiler<'a> {
     just_closed: Vec<Binding<'a>>,
     /// Whether some count is not a constant.
     has_counts: bool,
-    /// Each scalar with the lower end of its range.
-    floors: Vec<(VarId, Expr)>,
+    /// Each scalar with its range.
+    spans: Vec<(VarId, Span)>,
     /// Values that share a bound with later ones.
     rivals: Vec<VarId>,
 }
@@ -79,6 +79,7 @@ impl<'a> Compiler<'a> {
             format,
             range,
             sum: None,
+            is_nested: !self.outer.is_empty(),
             role: Role::Value,
             guards: Vec::new(),
         });
@@ -204,14 +205,18 @@ impl<'a> Compiler<'a> {
 
     fn finish(mut self) -> Compiled<Model> {
         // A value that a count must exceed has to stay small for the count to be small.
-        for (var, floor) in std::mem::take(&mut self.floors).iter().rev() {
+        for (var, span) in self.spans.clone().iter().rev() {
             if self.variables[var.0].role != Role::Value {
-                self.promote(floor, Role::Count);
+                self.promote(&span.low, Role::Count);
             }
         }
         for var in &self.rivals {
+            // Keeping `n` small under `k in 0..n` would leave `k` no room at all.
+            let is_ceiling = self.spans.iter().any(|(later, span)| {
+                self.variables[later.0].role != Role::Value && span.high.variables().contains(var)
+            });
             let role = &mut self.variables[var.0].role;
-            if *role != Role::Value {
+            if *role != Role::Value && !is_ceiling {
                 *role = Role::Rival;
             }
         }
@@ -233,9 +238,8 @@ impl<'a> Compiler<'a> {
 
     fn largest_distance(&self) -> Int {
         let integers = (self.variables.iter()).filter(|variable| variable.is_single_integer());
-        let distances = integers.map(|Variable { range, .. }| {
-            (range.high - range.simplest()).max(range.simplest() - range.low)
-        });
+        let distances = integers
+            .map(|Variable { range, .. }| range.size_of(range.low).max(range.size_of(range.high)));
         distances.max().unwrap_or(0)
     }
 }

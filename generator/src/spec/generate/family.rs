@@ -26,12 +26,13 @@ const fn recipe(name: &'static str, theme: Theme, about: &'static str) -> Recipe
 }
 
 #[rustfmt::skip]
-static RECIPES: [Recipe; 23] = {
+static RECIPES: [Recipe; 24] = {
     use Theme::{Edges, Grid, Mixed, Values};
     [
         recipe("random", Values(Shape::Uniform), "every value drawn evenly from its range"),
         recipe("mixed", Mixed, "a different shape for each array and each column"),
         recipe("narrow", Values(Shape::Narrow), "values close to zero, so ties are common"),
+        recipe("modest", Values(Shape::Modest), "values of a few digits"),
         recipe("lowest", Values(Shape::Lowest), "every value at its lower bound"),
         recipe("highest", Values(Shape::Highest), "every value at its upper bound"),
         recipe("extremes", Values(Shape::Extremes), "values at or next to their bounds, and zero"),

@@ -10,6 +10,7 @@ pub(super) enum Shape {
     Highest,
     Extremes,
     Narrow,
+    Modest,
     Equal,
     Ascending,
     Descending,
@@ -22,12 +23,13 @@ pub(super) enum Shape {
 }
 
 impl Shape {
-    /// Plain and narrow values find the most bugs, so they come up most often.
+    /// Plain and small values find the most bugs, so they come up most often.
     pub(super) fn any(dice: &mut Dice) -> Self {
         use Shape::*;
-        match dice.below(4) {
+        match dice.below(6) {
             0 => Uniform,
             1 => Narrow,
+            2 => Modest,
             _ => dice.choose(&[
                 Lowest, Highest, Extremes, Equal, Ascending, Descending, Few, Overflow, Powers,
                 Periodic, Palindrome, Lonely,
@@ -92,6 +94,10 @@ impl Pattern {
                 let reach = self.variety as Int - 1;
                 let units = Interval::new(low.div_euclid(self.unit), high / self.unit);
                 dice.within(units.near_simplest(reach)) * self.unit
+            }
+            Shape::Modest => {
+                let reach = [10, 10, 30, 100, 1000, 100_000][(self.salt % 6) as usize];
+                dice.within(range.near_simplest(reach * self.unit))
             }
             Shape::Equal => self.favourite(range, 0),
             Shape::Ascending => slice(index, dice),

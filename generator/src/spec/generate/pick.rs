@@ -37,7 +37,7 @@ impl Attempt<'_> {
         let is_sized = self.model.gauge == Gauge::Distance && variable.is_single_integer();
         let near = |reach| {
             if is_sized {
-                whole.near_simplest(reach)
+                whole.up_to_size(reach)
             } else {
                 whole
             }
@@ -67,7 +67,7 @@ impl Attempt<'_> {
             value = (solver.nearest(&variable.guards, value)).map_err(|guard| guard.demand)?;
         }
         if is_sized {
-            self.grow((value - whole.simplest()).abs(), span.at)?;
+            self.grow(whole.size_of(value), span.at)?;
         }
         Ok(value)
     }
@@ -95,7 +95,7 @@ impl Attempt<'_> {
             _ if self.strain > 0 => self.dice.skewed_low(range),
             (Role::Vertices, _) if is_dense => range.clamp((2 * aim).isqrt() + 1),
             (Role::Rival, Fill::Deep) => range.clamp(1),
-            (Role::Rival, Fill::Even) => range.clamp(range.high.max(0).isqrt()),
+            (Role::Rival, Fill::Even) => range.clamp(self.model.largest_size.isqrt()),
             (Role::Rival, Fill::Loose) => self.dice.skewed_low(range),
             (_, Fill::Loose) if self.dice.one_in(2) => self.dice.within(range),
             _ => range.high,

@@ -146,15 +146,21 @@ impl Maker<'_> {
             (None, Gauge::Distance) => largest,
             (None, Gauge::Counts) => dice.skewed_low(Interval::new(largest.min(3), largest)),
         };
-        let fill = dice.choose(&[Fill::Deep, Fill::Even, Fill::Wide]);
+        // Small counts can all be had at once, even where they share a bound.
+        let fill = if aim <= largest.isqrt() {
+            Fill::Even
+        } else {
+            dice.choose(&[Fill::Deep, Fill::Even, Fill::Wide])
+        };
         self.make(Plan::new(recipe, aim, fill), seed)
     }
 
     fn any_recipe(self, dice: &mut Dice) -> &'static Recipe {
-        match dice.below(8) {
+        match dice.below(10) {
             0 => Recipe::with_shape(Shape::Uniform),
             1 => Recipe::with_shape(Shape::Narrow),
-            2 | 3 => Recipe::mixed(),
+            2 => Recipe::with_shape(Shape::Modest),
+            3 | 4 => Recipe::mixed(),
             _ => dice.choose(&Recipe::all_for(self.model)),
         }
     }

@@ -14,7 +14,7 @@ use crate::spec::read::validate;
 use crate::{NamedInput, Seed};
 
 /// Once the suite is this long, the remaining large cases are made at a fraction of the size.
-const FULL_SIZE_BYTES: usize = 32 << 20;
+const FULL_SIZE_BYTES: usize = 20 << 20;
 const SMALL: Int = 8;
 
 struct Suite<'a> {
@@ -48,8 +48,12 @@ pub(in crate::spec) fn suite(maker: Maker, seed: Seed) -> Vec<NamedInput> {
     }
     if (model.variables.iter()).any(|variable| variable.role == Role::Rival) {
         suite.make("many-parts", Plan::new(random, largest, Fill::Wide));
+        suite.make("one-part", Plan::new(random, largest, Fill::Deep));
         suite.make("even-parts", Plan::new(random, largest, Fill::Even));
     }
+    // One long test is the hardest, but a grid of one row is not.
+    let has_grid = (recipes.iter()).any(|recipe| matches!(recipe.theme, Theme::Grid(_)));
+    let fill = if has_grid { Fill::Even } else { Fill::Deep };
     let mut by_worth = recipes;
     by_worth.sort_by_key(|recipe| worth(recipe));
     for recipe in by_worth {
@@ -57,9 +61,7 @@ pub(in crate::spec) fn suite(maker: Maker, seed: Seed) -> Vec<NamedInput> {
             ..FULL_SIZE_BYTES => largest,
             _ => (largest / 16).max(SMALL),
         };
-        // A grid of one row has no room for a maze.
-        let is_terrain = matches!(recipe.theme, Theme::Grid(_));
-        let fill = if is_terrain { Fill::Even } else { Fill::Deep };
+
         let tier = if aim == largest { "largest" } else { "large" };
         suite.make(tier, Plan::new(recipe, aim, fill));
     }

@@ -1,0 +1,2 @@
+# Swedish Olympiad in Informatics 2018: brickor
+s[3..15] of "SV"

@@ -1,0 +1,2 @@
+# problemtools example: guess
+strategy in {fixed, random, adaptive}, value in 1..1000
