@@ -1,0 +1,3 @@
+//! Pictures of a map and its route.
+
+pub(crate) mod terminal;

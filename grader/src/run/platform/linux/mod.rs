@@ -1,0 +1,159 @@
+//! The Linux runner. It needs no root, cgroups or user namespaces.
+//!
+//! The supervisor takes on the seccomp filter itself, once, and each program inherits it: loading a
+//! filter for every run would cost more than everything else here together. Landlock is entered by
+//! the program alone, which also walls it off from its supervisor.
+
+mod filter;
+mod landlock;
+mod petition;
+mod spawn;
+mod tree;
+
+use std::ffi::CString;
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::{FileExt, MetadataExt};
+use std::time::Duration;
+
+use rustix::fs::{MemfdFlags, SealFlags};
+use rustix::process::{Pid, PidfdFlags};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+
+use self::filter::Pass;
+use self::petition::Petition;
+use self::tree::Tree;
+use super::{Features, Platform, Start, Usage};
+use crate::run::Limits;
+use crate::run::wire::Setup;
+
+pub(super) fn features(landlock_ceiling: Option<u32>) -> Features {
+    let system = rustix::system::uname();
+    let release = system.release().to_string_lossy();
+    let version: Vec<u32> = release.split(['.', '-']).take(2).flat_map(str::parse).collect();
+    let seccomp = filter::is_supported();
+    Features {
+        landlock_version: landlock::version().min(landlock_ceiling.unwrap_or(u32::MAX)),
+        seccomp,
+        petitions: seccomp && version[..] >= [5, 5][..],
+        process_tree: std::path::Path::new("/proc/self/stat").exists(),
+    }
+}
+
+pub(super) struct Linux {
+    environment: Vec<CString>,
+    ruleset: Option<OwnedFd>,
+    listener: Option<OwnedFd>,
+    pass: Pass,
+    exit: Option<OwnedFd>,
+    tree: Tree,
+    /// At least the number of tasks alive; they are counted afresh when this reaches the limit.
+    tasks_granted: u32,
+}
+
+impl Linux {
+    pub(super) fn prepare(setup: &Setup, features: Features) -> io::Result<Self> {
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+        let _ = rustix::thread::set_name(c"countercase");
+        let mut linux = Self {
+            environment: spawn::c_strings(&setup.environment)?,
+            ruleset: None,
+            listener: None,
+            pass: Pass::random()?,
+            exit: None,
+            tree: Tree::new(std::fs::metadata(&setup.scratch)?.dev()),
+            tasks_granted: 0,
+        };
+        if let Some(rules) = &setup.rules {
+            linux.ruleset = landlock::ruleset(&rules.grants, features.landlock_version)?;
+            drop_privileges()?;
+            if features.seccomp {
+                linux.listener = filter::install(rules.role, features, linux.pass)?;
+            }
+        }
+        spawn::shrink_own_memory();
+        Ok(linux)
+    }
+}
+
+/// Root keeps only its right to open other users' files, which Landlock then bounds.
+fn drop_privileges() -> io::Result<()> {
+    rustix::thread::set_no_new_privs(true)?;
+    let kept = rustix::thread::capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE;
+    let sets =
+        CapabilitySets { effective: kept, permitted: kept, inheritable: CapabilitySet::empty() };
+    Ok(rustix::thread::set_capabilities(None, sets)?)
+}
+
+impl Platform for Linux {
+    fn start(&mut self, start: &Start<'_>) -> io::Result<libc::pid_t> {
+        self.tree.forget();
+        self.tasks_granted = 1;
+        let leader = spawn::spawn(start, &self.environment, self.ruleset.as_ref(), self.pass)?;
+        self.exit = Pid::from_raw(leader)
+            .and_then(|id| rustix::process::pidfd_open(id, PidfdFlags::empty()).ok());
+        Ok(leader)
+    }
+
+    fn kill(&mut self, leader: libc::pid_t, has_children: bool) {
+        if has_children {
+            // A signal to the group cannot be outrun by forking. Only unconfined programs can leave it.
+            self.pass.kill(-leader);
+            self.tree.children().into_iter().for_each(|child| self.pass.kill(child));
+        }
+    }
+
+    fn exit_signal(&self) -> Option<BorrowedFd<'_>> {
+        self.exit.as_ref().map(AsFd::as_fd)
+    }
+
+    fn petitions(&self) -> Option<BorrowedFd<'_>> {
+        self.listener.as_ref().map(AsFd::as_fd)
+    }
+
+    fn answer_petition(&mut self, leader: libc::pid_t, limits: &Limits) -> bool {
+        let Some(petition) = self.listener.as_ref().and_then(Petition::receive) else {
+            return true;
+        };
+        if let Some(target) = petition.signal_target() {
+            petition
+                .answer(target == 0 || target == -leader || tree::group_of(target) == Some(leader));
+            return true;
+        }
+        if self.tasks_granted >= limits.tasks {
+            self.tasks_granted = self.tree.count_tasks(limits.tasks);
+        }
+        self.tasks_granted += 1;
+        // One that asks too much is killed while it waits, so it cannot go on to hide the refusal.
+        let allowed = self.tasks_granted <= limits.tasks;
+        if allowed {
+            petition.answer(true);
+        }
+        allowed
+    }
+
+    fn look(&mut self, limits: &Limits, reaped_cpu: Duration) -> Usage {
+        self.tree.look(limits.tasks, reaped_cpu)
+    }
+}
+
+pub(super) fn input_file(bytes: &[u8]) -> io::Result<File> {
+    let file = File::from(rustix::fs::memfd_create(
+        "input",
+        MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING,
+    )?);
+    file.write_all_at(bytes, 0)?;
+    rustix::fs::fcntl_add_seals(
+        &file,
+        SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
+    )?;
+    Ok(file)
+}
+
+pub(super) fn output_file() -> io::Result<File> {
+    let file = rustix::fs::memfd_create("output", MemfdFlags::CLOEXEC)?;
+    // Processes that share the file would otherwise race for its position and overwrite each other.
+    rustix::fs::fcntl_setfl(&file, rustix::fs::OFlags::APPEND)?;
+    Ok(file.into())
+}

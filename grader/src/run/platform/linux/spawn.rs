@@ -1,0 +1,128 @@
+//! Starts a program without copying the supervisor's memory.
+
+use std::convert::Infallible;
+use std::ffi::{CString, OsString, c_char, c_int, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::ptr;
+
+use rustix::process::Signal;
+
+use super::filter::Pass;
+use crate::run::platform::Start;
+use crate::run::platform::posix::KernelLimits;
+
+const CHILD_STACK: usize = 32 * 1024;
+
+/// What the child needs. It shares the supervisor's memory, so it must not allocate.
+struct Child<'a> {
+    start: &'a Start<'a>,
+    argv: &'a [*const c_char],
+    environment: &'a [*const c_char],
+    limits: KernelLimits,
+    ruleset: Option<&'a OwnedFd>,
+    pass: Pass,
+    failure: Option<io::Error>,
+}
+
+pub(super) fn c_strings(words: &[OsString]) -> io::Result<Vec<CString>> {
+    words.iter().map(|word| Ok(CString::new(word.as_bytes())?)).collect()
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+}
+
+pub(super) fn spawn(
+    start: &Start<'_>,
+    environment: &[CString],
+    ruleset: Option<&OwnedFd>,
+    pass: Pass,
+) -> io::Result<libc::pid_t> {
+    let argv = c_strings(start.argv)?;
+    let mut child = Child {
+        start,
+        argv: &pointers(&argv),
+        environment: &pointers(environment),
+        limits: KernelLimits::new(start.limits),
+        ruleset,
+        pass,
+        failure: None,
+    };
+    let mut stack = [MaybeUninit::<u128>::uninit(); CHILD_STACK / size_of::<u128>()];
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    let stack_top = stack.as_mut_ptr_range().end.cast();
+    // SAFETY: CLONE_VFORK suspends this process until the child has called `exec` or exited, so the
+    // child has `stack` and `child` to itself. The kernel ignores the pass, as no flag asks for the
+    // pointer in whose place it travels.
+    let id =
+        unsafe { libc::clone(child_main, stack_top, flags, (&raw mut child).cast(), pass.word()) };
+    if id < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    if let Some(failure) = child.failure {
+        // SAFETY: a null status pointer is allowed.
+        unsafe { libc::waitpid(id, ptr::null_mut(), 0) };
+        return Err(failure);
+    }
+    Ok(id)
+}
+
+extern "C" fn child_main(argument: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its `Child`, and does not touch it until this process is done with it.
+    let child = unsafe { &mut *argument.cast::<Child<'_>>() };
+    child.failure = child.exec().err();
+    127
+}
+
+impl Child<'_> {
+    fn exec(&self) -> io::Result<Infallible> {
+        self.pass.lead_new_group()?;
+        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        let [stdin, stdout, stderr] = self.start.streams;
+        rustix::stdio::dup2_stdin(stdin)?;
+        rustix::stdio::dup2_stdout(stdout)?;
+        rustix::stdio::dup2_stderr(stderr)?;
+        self.limits.enter()?;
+        // SAFETY: the ruleset is an open file, and both lists are C strings that end with a null.
+        unsafe {
+            let enter = |ruleset: &OwnedFd| {
+                libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
+            };
+            if self.ruleset.map_or(0, enter) == 0 {
+                libc::execve(self.argv[0], self.argv.as_ptr(), self.environment.as_ptr());
+            }
+        }
+        Err(io::Error::last_os_error())
+    }
+}
+
+/// A program's peak memory starts from its supervisor's. So the supervisor lets go of the code that
+/// it needed only to start, and resets its peak.
+pub(super) fn shrink_own_memory() {
+    let maps = std::fs::read_to_string("/proc/self/smaps").unwrap_or_default();
+    let mut range = None;
+    for line in maps.lines() {
+        let fields: Vec<_> = line.split_whitespace().collect();
+        match fields[..] {
+            [addresses, "r--p" | "r-xp", _, _, _, path, ..] if path.starts_with('/') => {
+                let parse = |address| usize::from_str_radix(address, 16).ok();
+                range =
+                    addresses.split_once('-').and_then(|(from, to)| Some(parse(from)?..parse(to)?));
+            }
+            ["Anonymous:", kib, _] => {
+                if let Some(range) = range.take().filter(|_| kib == "0") {
+                    // SAFETY: the mapping is read-only and no page of it differs from its file, so
+                    // each page comes back unchanged when it is next touched.
+                    unsafe {
+                        libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_DONTNEED)
+                    };
+                }
+            }
+            _ => {}
+        }
+    }
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
+}

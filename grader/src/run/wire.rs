@@ -1,0 +1,146 @@
+//! The messages between the grader and a supervisor. They take turns, one message each.
+
+use std::ffi::OsString;
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::io::{Errno, FdFlags, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Limits;
+
+/// The first message to a supervisor. It replies with a `Reply<()>`.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Setup {
+    pub(super) scratch: OsString,
+    pub(super) working_folder: OsString,
+    /// Each as `NAME=value`.
+    pub(super) environment: Vec<OsString>,
+    pub(super) rules: Option<Rules>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Rules {
+    pub(super) role: Role,
+    pub(super) grants: Vec<Grant>,
+}
+
+/// What kind of program is confined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Role {
+    /// Asks the supervisor before each new thread or process.
+    #[default]
+    Direct,
+    /// Starts processes unasked, since a signal during the asking would make a shell's `fork` fail.
+    Script,
+    /// Like a script. Its changes to modes and times are ignored where others' are refused.
+    Compiler,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Grant {
+    pub(super) path: OsString,
+    pub(super) right: Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Right {
+    List,
+    Read,
+    Write,
+}
+
+/// One run, sent with its standard input and output. The reply is a `Reply<Outcome>`.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Launch {
+    pub(super) argv: Vec<OsString>,
+    pub(super) limits: Limits,
+    pub(super) stderr: Stderr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Stderr {
+    KeepEnd,
+    IntoStdout,
+}
+
+pub(super) type Reply<T> = Result<T, String>;
+
+pub(super) struct Received<T> {
+    pub(super) message: T,
+    pub(super) files: Vec<OwnedFd>,
+}
+
+const HEADER: usize = size_of::<u32>();
+
+pub(super) fn send(
+    mut socket: &UnixStream,
+    message: &impl Serialize,
+    files: &[BorrowedFd<'_>],
+) -> io::Result<()> {
+    let mut frame = postcard::to_extend(message, vec![0; HEADER]).map_err(io::Error::other)?;
+    let length = u32::try_from(frame.len()).map_err(io::Error::other)?;
+    frame[..HEADER].copy_from_slice(&length.to_le_bytes());
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !files.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(files));
+    }
+    let sent = retry_on_intr(|| {
+        rustix::net::sendmsg(socket, &[IoSlice::new(&frame)], &mut control, SendFlags::empty())
+    })?;
+    socket.write_all(&frame[sent..])
+}
+
+pub(super) fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<Received<T>> {
+    let mut frame = vec![0; 1024];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let arrived = retry_on_intr(|| {
+        rustix::net::recvmsg(
+            socket,
+            &mut [IoSliceMut::new(&mut frame)],
+            &mut control,
+            RecvFlags::empty(),
+        )
+    })?
+    .bytes;
+    let mut files = Vec::new();
+    for message in control.drain() {
+        if let RecvAncillaryMessage::ScmRights(rights) = message {
+            files.extend(rights);
+        }
+    }
+    for file in &files {
+        rustix::io::fcntl_setfd(file, FdFlags::CLOEXEC)?;
+    }
+    let header = frame[..arrived].first_chunk().ok_or(io::ErrorKind::UnexpectedEof)?;
+    frame.resize(arrived.max(u32::from_le_bytes(*header) as usize), 0);
+    socket.read_exact(&mut frame[arrived..])?;
+    let message = postcard::from_bytes(&frame[HEADER..]).map_err(io::Error::other)?;
+    Ok(Received { message, files })
+}
+
+/// Waits until one of `files` is readable or closed, or the time is up, and tells which are.
+pub(super) fn readable<const N: usize>(
+    files: [Option<BorrowedFd<'_>>; N],
+    timeout: Option<std::time::Duration>,
+) -> io::Result<[bool; N]> {
+    let watch = |file| PollFd::from_borrowed_fd(file, PollFlags::IN);
+    let mut watched: Vec<_> = files.into_iter().flatten().map(watch).collect();
+    let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
+    match rustix::event::poll(&mut watched, timeout.as_ref()) {
+        Ok(_) | Err(Errno::INTR) => {}
+        Err(error) => return Err(error.into()),
+    }
+    let mut ready = watched.iter().map(|file| !file.revents().is_empty());
+    Ok(files.map(|file| file.is_some() && ready.next() == Some(true)))
+}
