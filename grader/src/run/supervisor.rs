@@ -18,6 +18,7 @@ pub(crate) const SUPERVISE: &str = "__supervise";
 const TICK: Duration = Duration::from_millis(5);
 /// Without a file that signals the program's end, its end is looked for this often.
 const BLIND_TICK: Duration = Duration::from_micros(500);
+const MOST_PATIENCE: u32 = 5;
 const STDERR_KEPT: usize = 2048;
 
 /// Serves the grader until it closes the socket or dies.
@@ -172,7 +173,7 @@ impl<'a> Watch<'a> {
             Some(Breach::Output)
         } else if usage.cpu > limits.cpu {
             Some(Breach::Cpu)
-        } else if wall > limits.wall {
+        } else if self.ending.is_none() && self.is_overdue(wall) {
             Some(Breach::Wall)
         } else if usage.tasks > limits.tasks {
             Some(Breach::Tasks)
@@ -183,6 +184,12 @@ impl<'a> Watch<'a> {
         } else {
             None
         }
+    }
+
+    /// A busy machine is not the program's fault, so its time in the queue is forgiven, up to a point.
+    fn is_overdue(&self, wall: Duration) -> bool {
+        let limit = self.limits.wall;
+        wall > limit && wall > limit + self.platform.time_denied().min(limit * MOST_PATIENCE)
     }
 
     /// Collects the children that have ended, and tells whether any is left.

@@ -48,6 +48,11 @@ pub(super) trait Platform {
         true
     }
 
+    /// How long the program has been ready to run while others had the processors.
+    fn time_denied(&self) -> Duration {
+        Duration::ZERO
+    }
+
     /// What the run has used so far, given the CPU time of the processes already reaped.
     fn look(&mut self, _limits: &Limits, _reaped_cpu: Duration) -> Usage {
         Usage::default()

@@ -5,6 +5,7 @@
 //! the program alone, which also walls it off from its supervisor.
 
 mod filter;
+mod footprint;
 mod landlock;
 mod petition;
 mod spawn;
@@ -72,7 +73,7 @@ impl Linux {
                 linux.listener = filter::install(rules.role, features, linux.pass)?;
             }
         }
-        spawn::shrink_own_memory();
+        footprint::shrink();
         Ok(linux)
     }
 }
@@ -131,6 +132,10 @@ impl Platform for Linux {
             petition.answer(true);
         }
         allowed
+    }
+
+    fn time_denied(&self) -> Duration {
+        self.tree.time_denied()
     }
 
     fn look(&mut self, limits: &Limits, reaped_cpu: Duration) -> Usage {

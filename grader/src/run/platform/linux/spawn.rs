@@ -98,31 +98,3 @@ impl Child<'_> {
         Err(io::Error::last_os_error())
     }
 }
-
-/// A program's peak memory starts from its supervisor's. So the supervisor lets go of the code that
-/// it needed only to start, and resets its peak.
-pub(super) fn shrink_own_memory() {
-    let maps = std::fs::read_to_string("/proc/self/smaps").unwrap_or_default();
-    let mut range = None;
-    for line in maps.lines() {
-        let fields: Vec<_> = line.split_whitespace().collect();
-        match fields[..] {
-            [addresses, "r--p" | "r-xp", _, _, _, path, ..] if path.starts_with('/') => {
-                let parse = |address| usize::from_str_radix(address, 16).ok();
-                range =
-                    addresses.split_once('-').and_then(|(from, to)| Some(parse(from)?..parse(to)?));
-            }
-            ["Anonymous:", kib, _] => {
-                if let Some(range) = range.take().filter(|_| kib == "0") {
-                    // SAFETY: the mapping is read-only and no page of it differs from its file, so
-                    // each page comes back unchanged when it is next touched.
-                    unsafe {
-                        libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_DONTNEED)
-                    };
-                }
-            }
-            _ => {}
-        }
-    }
-    let _ = std::fs::write("/proc/self/clear_refs", "5");
-}

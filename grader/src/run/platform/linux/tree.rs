@@ -118,6 +118,16 @@ impl Tree {
             .sum()
     }
 
+    /// The longest that any one thread has waited for a processor, from its `schedstat`.
+    pub(super) fn time_denied(&self) -> Duration {
+        let threads = self.members.iter().flat_map(|id| numbered(format!("/proc/{id}/task")));
+        let waited = |thread| {
+            let figures = fs::read_to_string(format!("/proc/{thread}/task/{thread}/schedstat")).ok()?;
+            figures.split(' ').nth(1)?.parse().ok()
+        };
+        Duration::from_nanos(threads.filter_map(waited).max().unwrap_or(0))
+    }
+
     pub(super) fn look(&mut self, task_limit: u32, reaped_cpu: Duration) -> Usage {
         let thorough = self.looks.is_multiple_of(THOROUGH_EVERY);
         self.looks += 1;

@@ -1,0 +1,49 @@
+//! `export`, checked by reading the zip back as a package.
+
+use serde_json::json;
+
+use crate::scoring::{legacy, mark};
+use crate::support::Desk;
+
+fn export(desk: &Desk, line: &str, into: &str) {
+    desk.run(&format!("export {line} --out out.zip")).exits(0);
+    zip::ZipArchive::new(std::fs::File::open(desk.path("out.zip")).unwrap()).unwrap().extract(desk.path(into)).unwrap();
+}
+
+#[test]
+fn a_builtin_problem_exports_whole_in_both_formats() {
+    let desk = Desk::new();
+    export(&desk, "haunted --format legacy", "old");
+    export(&desk, "haunted --format 2025-09 --kattis", "new");
+    let (old, new) = (desk.snapshot("old"), desk.snapshot("new/haunted"));
+    assert!(old.contains_key("problem_statement/problem.en.tex") && new.contains_key("statement/problem.en.tex"));
+    assert!(old["domjudge-problem.ini"] == b"timelimit = 2\n" && old["data/sample/3.ans"] == b"GG\n" && new["data/sample/3.ans"] == b"GG\n");
+    for package in ["old", "new/haunted"] {
+        desk.run(&format!("grade {package} --cmd 'echo gg' --case sample/3 -t 1")).exits(1).says("letter case matters").never_says("warning");
+    }
+    let first = std::fs::read(desk.path("out.zip")).unwrap();
+    export(&desk, "haunted --format 2025-09 --kattis", "new");
+    assert!(first == std::fs::read(desk.path("out.zip")).unwrap());
+}
+
+#[test]
+fn scores_survive_a_round_trip_through_the_other_format() {
+    let desk = legacy();
+    export(&desk, ". --format 2025-09", ".new");
+    export(&desk, ".new --format legacy", ".old");
+    for package in [".new", ".old"] {
+        assert_eq!(json!(["9", "1", "3"].map(|missed| mark(&desk, package, missed)[1].clone())), json!([100.0, 70.0, 65.0]), "{package}");
+    }
+    desk.write(".new/data/secret/b/test_group.yaml", "max_score: 70\nrequire_pass: secret/a\n");
+    desk.run("export .new --format legacy").exits(2).says("cannot express `require_pass`");
+}
+
+#[test]
+fn a_plain_folder_keeps_its_comparison_and_is_told_what_it_lacks() {
+    let desk = Desk::with(&[("p/countercase.toml", "tolerance = 0.01")]);
+    desk.case("p/first case", "", "A 1");
+    desk.run("export p").exits(0).says("nothing in problem_statement/");
+    export(&desk, "p", "out");
+    desk.run("grade out --cmd 'echo A 1.001' -t 1").exits(0).says("secret/first_case");
+    desk.run("grade out --cmd 'echo a 1' -t 1").exits(1);
+}

@@ -1,0 +1,19 @@
+//! Tests of the `countercase` binary, as its users run it.
+
+mod builtin;
+mod ci;
+mod confinement;
+mod culprits;
+mod export;
+mod generate;
+mod grade;
+mod interruption;
+mod languages;
+mod manual;
+mod packages;
+mod scoring;
+mod specs;
+mod stress;
+mod support;
+mod verdicts;
+mod verify;
