@@ -14,6 +14,8 @@ use crate::descent::Descent;
 pub fn shrink_text(input: &str, judge: &mut dyn Judge) -> String {
     let mut descent = Descent::new(Text::read(input), judge);
     descent.refine(|descent, pieces| {
+        // A wrong guess at a count is costly to sweep finely, so every guess gets its halves first.
+        cut_by_counts(descent, 2);
         cut_by_counts(descent, pieces);
         cut_alone(descent, pieces);
         lower_numbers(descent, pieces);

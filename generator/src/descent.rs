@@ -11,9 +11,9 @@ const BATCH: usize = 4;
 const BATCH_BYTES: usize = 128 << 10;
 /// Candidates that never reach the judge take time too, and the judge cannot call a stop to them.
 /// After this many bytes of those in a row, a list of edits is abandoned.
-const IDLE_BYTES: usize = 2 << 20;
-/// And after this many in all since the last success, the whole search is.
-const FRUITLESS_BYTES: usize = 48 << 20;
+const IDLE_BYTES: usize = 16 << 20;
+/// And after this many since the judge was last asked, the whole search is.
+const FRUITLESS_BYTES: usize = 64 << 20;
 
 /// An input that a shrinker works on.
 pub(crate) trait Specimen {
@@ -103,11 +103,12 @@ impl<'a, S: Specimen> Descent<'a, S> {
             if batch.is_empty() {
                 break;
             }
+            self.fruitless_bytes = 0;
             match self.judge.first_failing(&texts) {
                 Probe::Fails(index) if index < batch.len() => {
                     self.passed.extend(&hashes[..index]);
                     let (edit, new) = batch.swap_remove(index);
-                    (self.best, self.fruitless_bytes) = (new, 0);
+                    self.best = new;
                     self.steps += 1;
                     return Some(edit);
                 }
@@ -162,24 +163,23 @@ impl<'a, S: Specimen> Descent<'a, S> {
                 .filter(|&&closer| (0..distance).contains(&closer));
             (self.first_of(closer, |best, &&closer| apply(best, goal + away * closer))).copied()
         };
-        // If no small move works, the value already sits on an edge and a bisection is wasted.
+        let whole = |distance| distance / unit * unit;
         let guesses = [
             0,
             unit,
             2 * unit,
-            distance / unit * unit,
+            whole(distance / 2),
+            whole(distance - 1),
             distance / 2,
             distance - 1,
             distance - 2,
         ];
+        // If not even a small move works, the value sits on an edge and a bisection is wasted.
         let Some(mut failing) = reach(&guesses) else {
             return;
         };
-        let mut passing = if failing > distance / 2 {
-            distance / 2
-        } else {
-            0
-        };
+        let passed = guesses.into_iter().take_while(|&guess| guess != failing);
+        let mut passing = passed.filter(|&guess| guess < failing).max().unwrap_or(0);
         while failing - passing > 1 {
             // Round numbers read better, so the search narrows one decimal digit at a time.
             let step = i128::pow(10, (failing - passing - 1).ilog10());

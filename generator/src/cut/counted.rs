@@ -3,10 +3,13 @@
 use std::ops::Range;
 
 use super::text::{Line, Spot, Text, Unit, integer};
-use crate::descent::Descent;
+use crate::descent::{Descent, Specimen};
+use crate::spec::graph::{Edge, Pieces};
 
 /// A count stands on a line of at most this many tokens, or first on a longer one.
 const LONGEST_HEADER: usize = 6;
+/// Each suspected count costs a pass over the text.
+const MOST_SUSPECTS: usize = 200;
 /// A block of lines starts at most this far below its count, or ends the file.
 const MOST_LINES_BETWEEN: usize = 3;
 /// A test of a file with several has at most this many lines, if they all have the same number.
@@ -38,11 +41,17 @@ enum Others {
     Follow,
     /// Those above the new count come down to it.
     Clamp,
+    /// The lines are the edges of a tree, and the two ends of each one cut become one vertex.
+    Fuse,
 }
 
 pub(super) fn cut_by_counts(descent: &mut Descent<Text>, pieces: usize) {
     let mut suspect = 0;
-    while let Some(spot) = { suspects(&descent.best).take(pieces).nth(suspect) } {
+    while let Some(spot) = {
+        suspects(&descent.best)
+            .take(pieces.clamp(LONGEST_HEADER, MOST_SUSPECTS))
+            .nth(suspect)
+    } {
         for index in 0..guesses(&descent.best, spot).len() {
             // An earlier guess may have cut so much that this one no longer stands.
             let Some(guess) = guesses(&descent.best, spot).get(index).cloned() else {
@@ -50,7 +59,10 @@ pub(super) fn cut_by_counts(descent: &mut Descent<Text>, pieces: usize) {
             };
             descent.sweep(
                 pieces,
-                &[Others::Stay, Others::Follow, Others::Clamp],
+                match guess.down {
+                    Some(Block { short_by: 1, .. }) => &[Others::Fuse, Others::Stay],
+                    _ => &[Others::Stay, Others::Follow, Others::Clamp],
+                },
                 |text| count_at(text, spot),
                 |text, slice, others| guess.cut(text, spot, slice, others),
             );
@@ -63,14 +75,17 @@ pub(super) fn cut_by_counts(descent: &mut Descent<Text>, pieces: usize) {
 }
 
 fn count_at(text: &Text, spot: Spot) -> usize {
-    (text.number(spot).and_then(|value| value.try_into().ok())).unwrap_or(0)
+    let count = text.number(spot).and_then(|value| value.try_into().ok());
+    count
+        .filter(|&count| count <= text.text().len())
+        .unwrap_or(0)
 }
 
 fn suspects(text: &Text) -> impl Iterator<Item = Spot> {
     let spots = text
         .numbers()
-        .filter(|&(_, value)| value > 0)
-        .map(|(spot, _)| spot);
+        .map(|(spot, _)| spot)
+        .filter(|&spot| count_at(text, spot) > 0);
     spots.filter(|spot| spot.token == 0 || text.lines[spot.line].len() <= LONGEST_HEADER)
 }
 
@@ -130,6 +145,37 @@ fn stands_apart(lines: &[Line], start: usize, body: &[Line]) -> bool {
     !continues_run && body.iter().all(|line| Some(line.len()) == width)
 }
 
+/// The new label of each end of the tree in `lines`, which begin at line `start`, once the edges
+/// in `rows` are contracted. `None` unless its vertices are numbered from 0 or 1.
+fn fuse(lines: &[Line], start: usize, rows: &Range<usize>) -> Option<Vec<(Spot, usize)>> {
+    let label = |line: &Line, end: usize| {
+        let label = line.get(end)?.parse().ok();
+        label.filter(|&label| label <= lines.len() + 1)
+    };
+    let edges = lines
+        .iter()
+        .map(|line| Some(Edge::new(label(line, 0)?, label(line, 1)?)));
+    let edges: Vec<_> = edges.collect::<Option<_>>()?;
+    let mut pieces = Pieces::for_edges(&edges);
+    for &edge in &edges[rows.start - start..rows.end - start] {
+        pieces.join(edge);
+    }
+    let ends: Vec<_> = edges.iter().flat_map(|edge| [edge.from, edge.to]).collect();
+    let first = *ends.iter().min()?;
+    let ends: Vec<_> = ends.into_iter().map(|end| pieces.leader(end)).collect();
+    let mut leaders = ends.clone();
+    leaders.sort_unstable();
+    leaders.dedup();
+    let relabelled = ends.iter().enumerate().map(|(index, end)| {
+        let (line, token) = (start + index / 2, index % 2);
+        (
+            Spot { line, token },
+            first + leaders.partition_point(|leader| leader < end),
+        )
+    });
+    Some(relabelled.collect())
+}
+
 impl Guess {
     fn cut(&self, text: &Text, spot: Spot, slice: Range<usize>, others: Others) -> Option<Text> {
         let count = count_at(text, spot);
@@ -149,24 +195,33 @@ impl Guess {
         let lower = |value: usize| match others {
             Others::Stay => value,
             Others::Follow => (value - (value.clamp(slice.start, slice.end) - slice.start)).max(1),
-            Others::Clamp => value.min(left),
+            Others::Clamp | Others::Fuse => value.min(left),
         };
-        Some(text.edited(|lines| {
-            for (index, line) in lines.iter_mut().enumerate().skip(spot.line) {
-                let lead = (self.across)
-                    .and_then(|unit| Some((unit, lead_in(text, spot, index, unit, count)?)));
-                if let Some((unit, lead)) = lead {
-                    unit.remove(line, lead + slice.start..lead + slice.end);
-                }
-                for token in line.iter_mut().filter(|_| !matches!(others, Others::Stay)) {
-                    let value = integer(token).and_then(|value| usize::try_from(value).ok());
-                    if let Some(value) = value.filter(|value| (1..=count).contains(value)) {
-                        *token = lower(value).to_string();
-                    }
+        let fused = match (others, self.down) {
+            (Others::Fuse, Some(Block { start, .. })) => {
+                fuse(text.lines.get(start..start + count - 1)?, start, &rows)?
+            }
+            _ => Vec::new(),
+        };
+        let mut lines = text.lines.clone();
+        for (index, line) in lines.iter_mut().enumerate().skip(spot.line) {
+            let lead = (self.across)
+                .and_then(|unit| Some((unit, lead_in(text, spot, index, unit, count)?)));
+            if let Some((unit, lead)) = lead {
+                unit.remove(line, lead + slice.start..lead + slice.end);
+            }
+            for token in line.iter_mut().filter(|_| !matches!(others, Others::Stay)) {
+                let value = integer(token).and_then(|value| usize::try_from(value).ok());
+                if let Some(value) = value.filter(|value| (1..=count).contains(value)) {
+                    *token = lower(value).to_string();
                 }
             }
-            lines[spot.line][spot.token] = left.to_string();
-            lines.drain(rows);
-        }))
+        }
+        for (end, label) in fused {
+            *lines[end.line].get_mut(end.token)? = label.to_string();
+        }
+        *lines[spot.line].get_mut(spot.token)? = left.to_string();
+        lines.drain(rows);
+        Some(Text::from_lines(lines))
     }
 }

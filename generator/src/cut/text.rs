@@ -94,11 +94,15 @@ impl Text {
         self.text
     }
 
+    pub(super) fn from_lines(lines: Vec<Line>) -> Self {
+        let text = lines.iter().map(|line| line.join(" ") + "\n").collect();
+        Self::new(lines, text)
+    }
+
     pub(super) fn edited(&self, edit: impl FnOnce(&mut Vec<Line>)) -> Self {
         let mut lines = self.lines.clone();
         edit(&mut lines);
-        let text = lines.iter().map(|line| line.join(" ") + "\n").collect();
-        Self::new(lines, text)
+        Self::from_lines(lines)
     }
 
     pub(super) fn with(&self, spots: &[Spot], value: i128) -> Self {

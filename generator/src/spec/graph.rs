@@ -12,13 +12,13 @@ pub(super) struct Traits {
 
 /// Vertices are counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Edge {
+pub(crate) struct Edge {
     pub from: usize,
     pub to: usize,
 }
 
 impl Edge {
-    pub(super) fn new(from: usize, to: usize) -> Self {
+    pub(crate) fn new(from: usize, to: usize) -> Self {
         Self { from, to }
     }
 
@@ -125,14 +125,20 @@ fn edge_on_cycle(vertices: usize, edges: &[Edge]) -> Option<usize> {
 }
 
 /// The connected pieces of a graph as its edges arrive: a disjoint-set forest.
-pub(super) struct Pieces(Vec<usize>);
+pub(crate) struct Pieces(Vec<usize>);
 
 impl Pieces {
     pub(super) fn new(vertices: usize) -> Self {
         Self((0..vertices).collect())
     }
 
-    pub(super) fn leader(&mut self, mut vertex: usize) -> usize {
+    /// With every vertex that `edges` touch.
+    pub(crate) fn for_edges(edges: &[Edge]) -> Self {
+        let highest = edges.iter().map(|edge| edge.from.max(edge.to)).max();
+        Self::new(highest.map_or(0, |highest| highest + 1))
+    }
+
+    pub(crate) fn leader(&mut self, mut vertex: usize) -> usize {
         while self.0[vertex] != vertex {
             self.0[vertex] = self.0[self.0[vertex]];
             vertex = self.0[vertex];
@@ -141,7 +147,7 @@ impl Pieces {
     }
 
     /// Puts the piece of `edge.to` under the leader of `edge.from`; false if it was there.
-    pub(super) fn join(&mut self, edge: Edge) -> bool {
+    pub(crate) fn join(&mut self, edge: Edge) -> bool {
         let (kept, absorbed) = (self.leader(edge.from), self.leader(edge.to));
         self.0[absorbed] = kept;
         kept != absorbed

@@ -34,7 +34,7 @@ impl Interval {
 
     /// How many values it holds.
     pub(super) fn width(self) -> Int {
-        self.high - self.low + 1
+        self.high.saturating_sub(self.low).saturating_add(1)
     }
 
     pub(super) fn clamp(self, value: Int) -> Int {

@@ -10,7 +10,7 @@ mod error;
 mod expr;
 mod format;
 mod generate;
-mod graph;
+pub(crate) mod graph;
 mod interval;
 mod model;
 mod reach;

@@ -91,8 +91,12 @@ pub(super) enum Role {
     Count,
     /// A count of the vertices of a graph that may be dense.
     Vertices,
-    /// A count that leaves less room for later ones as it grows.
-    Rival,
+    /// A count whose sum with later ones is bounded.
+    Term,
+    /// A count whose product with later ones is bounded.
+    Factor,
+    /// A count of repeats that share a [`Budget`].
+    Rounds,
 }
 
 #[derive(Debug)]

@@ -2,14 +2,17 @@
 
 use super::expr::{Comparison, Condition, Env, Expr, Operator, Relation, VarId};
 use super::interval::{Int, Interval};
-use super::model::Guard;
+use super::model::{Demand, Guard, Model};
 
 /// Mending one guard may break another, so this many rounds are tried.
 const MENDS: usize = 5;
-/// Failing that, the values this close to the last one are tried in turn.
+/// Failing that, the values this close to the last one are tried in turn. A value outside any
+/// block is chosen only once, and so is worth a longer search.
 const SCAN: Int = 12;
+const LONG_SCAN: Int = 1_000;
 
 pub(super) struct Solver<'a> {
+    pub model: &'a Model,
     pub env: &'a mut Env,
     pub var: VarId,
     pub range: Interval,
@@ -17,11 +20,11 @@ pub(super) struct Solver<'a> {
     pub effort: &'a mut usize,
 }
 
-impl Solver<'_> {
-    /// Leaves the value in the environment, or blames a guard.
-    pub(super) fn nearest<'g>(&mut self, guards: &'g [Guard], wish: Int) -> Result<Int, &'g Guard> {
+impl<'a> Solver<'a> {
+    /// Leaves the value in the environment, or blames a rule.
+    pub(super) fn nearest(&mut self, wish: Int) -> Result<Int, Demand> {
         let mut value = wish;
-        let Some(mut broken) = self.first_broken(guards, value) else {
+        let Some(mut broken) = self.first_broken(value) else {
             return Ok(value);
         };
         for _ in 0..MENDS {
@@ -29,25 +32,26 @@ impl Solver<'_> {
                 break;
             };
             value = mended;
-            match self.first_broken(guards, value) {
+            match self.first_broken(value) {
                 Some(guard) => broken = guard,
                 None => return Ok(value),
             }
         }
         let range = self.range;
-        let nearby = (1..=SCAN).flat_map(|step| [value - step, value + step]);
+        let scan = if self.model[self.var].is_nested {
+            SCAN
+        } else {
+            LONG_SCAN
+        };
+        let nearby = (1..=scan.min(range.width())).flat_map(|step| [value - step, value + step]);
         (nearby.filter(|&value| range.contains(value)))
-            .find(|&value| self.first_broken(guards, value).is_none())
-            .ok_or(broken)
+            .find(|&value| self.first_broken(value).is_none())
+            .ok_or(broken.demand)
     }
 
-    pub(super) fn first_broken<'g>(
-        &mut self,
-        guards: &'g [Guard],
-        value: Int,
-    ) -> Option<&'g Guard> {
+    fn first_broken(&mut self, value: Int) -> Option<&'a Guard> {
         self.env[self.var] = value;
-        guards.iter().find(|guard| {
+        self.model[self.var].guards.iter().find(|guard| {
             *self.effort += 1;
             !guard.condition.holds(self.env)
         })

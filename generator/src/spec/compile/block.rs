@@ -43,7 +43,7 @@ impl<'a> Compiler<'a> {
             let combinations = self.combinations(key, &scope);
             self.demand_at_most(&rounds, &combinations, Demand { at, rule });
         }
-        self.just_closed = scope.names;
+        (self.just_closed.start, self.just_closed.names) = (scope.start, scope.names);
         self.scope.steps.push(Step::Repeat(Box::new(Repeat {
             count,
             body: scope.steps,

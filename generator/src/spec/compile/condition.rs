@@ -1,10 +1,10 @@
 //! What follows `where`: plain conditions, distinct rounds and bounds on sums.
 
-use super::{Compiled, Compiler, Scope};
+use super::{Compiled, Compiler, Rivalry, Scope};
 use crate::spec::error::{Fault, excerpt, quoted};
 use crate::spec::expr::{Condition, Expr, Operator, Relation, VarId};
 use crate::spec::interval::Int;
-use crate::spec::model::{Budget, Check, Demand, Span, Step};
+use crate::spec::model::{Budget, Check, Demand, Role, Span, Step};
 use crate::spec::syntax::{Formula, Term};
 
 impl<'a> Compiler<'a> {
@@ -31,16 +31,14 @@ impl<'a> Compiler<'a> {
             rule: "this condition holds",
         };
         self.demand(condition.clone(), demand);
-        let mut shown = condition.variables();
-        // Under `n*m <= 1e6` the largest n is only one of the shapes worth having.
-        if let Some((_, earlier)) = shown.split_last()
-            && let Condition::All(links) = &condition
+        if let Condition::All(links) = &condition
             && let [Condition::Compare(link)] = &links[..]
             && link.right.constant().is_some()
             && matches!(link.relation, Relation::AtMost | Relation::Less)
         {
-            self.rivals.extend(earlier);
+            self.share_bound(&link.left);
         }
+        let mut shown = condition.variables();
         shown.retain(|var| self.variables[var.0].sum.is_none());
         self.scope.steps.push(Step::Check(Check {
             condition,
@@ -49,6 +47,20 @@ impl<'a> Compiler<'a> {
             demand,
         }));
         Ok(())
+    }
+
+    /// Under `n*m <= 1e6` the largest `n` is only one of the shapes worth having.
+    fn share_bound(&mut self, bounded: &Expr) {
+        let role = match bounded {
+            Expr::Apply(Operator::Multiply, _) => Role::Factor,
+            Expr::Apply(Operator::Add, _) => Role::Term,
+            _ => return,
+        };
+        let variables = bounded.variables();
+        for (index, &var) in variables.iter().enumerate() {
+            let later = variables[index + 1..].to_vec();
+            self.rivals.push(Rivalry { var, role, later });
+        }
     }
 
     fn key(&mut self, call: &Formula, names: &[Formula]) -> Compiled<()> {
@@ -73,19 +85,19 @@ impl<'a> Compiler<'a> {
     /// A bound on a sum belongs to the repeat just before it if it needs that block's names, and
     /// otherwise to the one around it.
     fn total(&mut self, sum: &Formula, cost: &Formula, limit: &Formula) -> Compiled<()> {
+        let is_check = |step: &Step| matches!(step, Step::Check(_));
         if self.number(cost).is_err()
-            && let Some(Step::Repeat(_)) = self.scope.steps.last()
+            && let Some(last) = self.scope.steps.iter().rposition(|step| !is_check(step))
+            && let Step::Repeat(repeat) = &self.scope.steps[last]
         {
-            let own_names = self.scope.names.len();
-            self.scope.names.extend(self.just_closed.clone());
-            let start = self.just_closed.first().map_or(0, |first| first.var.0);
-            let budget = self.budget(sum, cost, limit, start)?;
+            let (rounds, own_names) = (repeat.count.expr(), self.scope.names.len());
+            self.scope.names.extend(self.just_closed.names.clone());
+            let budget = self.budget(sum, cost, limit, self.just_closed.start)?;
             self.scope.names.truncate(own_names);
-            if let Some(Step::Repeat(mut repeat)) = self.scope.steps.pop() {
-                self.demand_affordable(&repeat.count.expr(), &budget);
+            self.demand_affordable(&rounds, &budget);
+            if let Step::Repeat(repeat) = &mut self.scope.steps[last] {
                 repeat.body.push(spend(&budget));
                 repeat.budgets.push(budget);
-                self.scope.steps.push(Step::Repeat(repeat));
             }
             return Ok(());
         }
@@ -127,6 +139,7 @@ impl<'a> Compiler<'a> {
         let subject = excerpt(sum.source.text);
         let total = self.hidden_variable(&subject);
         let allowance = self.hidden_variable("the allowance");
+        self.share_bound(&cost);
         let rule = Budget::RULE;
         self.ration(&cost, allowance, start, Demand { at, rule });
         let shown = (high.constant()).map_or(excerpt(limit.source.text), |high| high.to_string());
@@ -147,7 +160,10 @@ impl<'a> Compiler<'a> {
     pub(super) fn demand_affordable(&mut self, rounds: &Expr, budget: &Budget) {
         let least = rounds.then(Operator::Multiply, budget.least_cost);
         self.demand_at_most(&least, &budget.limit.high, budget.demand());
-        self.rivals.extend(rounds.variables());
+        for var in rounds.variables() {
+            let (role, later) = (Role::Rounds, budget.cost.variables());
+            self.rivals.push(Rivalry { var, role, later });
+        }
     }
 }
 

@@ -70,6 +70,10 @@ impl<'a> Compiler<'a> {
                 "a string with counted letters cannot also be distinct or ordered",
                 "keep one of the two, and check the other in an external validator",
             ),
+            ([Extent::Between(_)], Values::Positions) => misfit(
+                "this needs an exact length",
+                "read the length first, as in `n in 1..9, p[n] permutation`",
+            ),
             ([], _) => {
                 let (format, ends) = self.cells(name, domain, &Expr::from(1))?;
                 self.scalar(name, format, ends).map(drop)

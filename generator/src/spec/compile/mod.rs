@@ -25,7 +25,7 @@ pub(super) fn compile<'a>(source: &'a str, statements: &[Statement<'a>]) -> Comp
         labels: Vec::new(),
         scope: Scope::default(),
         outer: Vec::new(),
-        just_closed: Vec::new(),
+        just_closed: Scope::default(),
         has_counts: false,
         spans: Vec::new(),
         rivals: Vec::new(),
@@ -42,14 +42,20 @@ struct Compiler<'a> {
     scope: Scope<'a>,
     /// The enclosing scopes, outermost first.
     outer: Vec<Scope<'a>>,
-    /// The names of the block that ended last, which a bound on a sum may still use.
-    just_closed: Vec<Binding<'a>>,
+    /// The repeat that ended last, whose names a bound on a sum may still use.
+    just_closed: Scope<'a>,
     /// Whether some count is not a constant.
     has_counts: bool,
     /// Each scalar with its range.
     spans: Vec<(VarId, Span)>,
-    /// Values that share a bound with later ones.
-    rivals: Vec<VarId>,
+    rivals: Vec<Rivalry>,
+}
+
+/// A value that shares a bound with `later` ones. If they turn out to be counts, it takes `role`.
+struct Rivalry {
+    var: VarId,
+    role: Role,
+    later: Vec<VarId>,
 }
 
 /// A block while it is being compiled.
@@ -210,14 +216,13 @@ impl<'a> Compiler<'a> {
                 self.promote(&span.low, Role::Count);
             }
         }
-        for var in &self.rivals {
+        for Rivalry { var, role, later } in &self.rivals {
+            let is_count = |var: &VarId| self.variables[var.0].role != Role::Value;
             // Keeping `n` small under `k in 0..n` would leave `k` no room at all.
-            let is_ceiling = self.spans.iter().any(|(later, span)| {
-                self.variables[later.0].role != Role::Value && span.high.variables().contains(var)
-            });
-            let role = &mut self.variables[var.0].role;
-            if *role != Role::Value && !is_ceiling {
-                *role = Role::Rival;
+            let mut spans = self.spans.iter().filter(|(other, _)| is_count(other));
+            let is_ceiling = spans.any(|(_, span)| span.high.variables().contains(var));
+            if is_count(var) && later.iter().any(is_count) && !is_ceiling {
+                self.variables[var.0].role = *role;
             }
         }
         let steps = std::mem::take(&mut self.scope.steps);

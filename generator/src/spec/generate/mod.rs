@@ -44,11 +44,11 @@ struct Plan {
 enum Fill {
     /// Anywhere up to it.
     Loose,
-    /// At it. Where counts share a bound, the later ones get the room.
+    /// At it. Counts that share a bound split the room, but a file has only one test.
     Deep,
-    /// At it. Where counts share a bound, the earlier ones get the room.
+    /// At it. Of counts that share a bound, the earlier get the room.
     Wide,
-    /// At it. Where counts share a bound, they split the room.
+    /// At it. Counts that share a bound split the room, the number of tests too.
     Even,
 }
 
@@ -66,6 +66,7 @@ type Outcome<T> = Result<T, Demand>;
 /// An attempt gives up when its effort passes this, plus so much for each value that it has kept.
 const BASE_EFFORT: usize = 30_000;
 const EFFORT_PER_VALUE: usize = 200;
+const MOST_EFFORT: usize = 150_000_000;
 
 struct Attempt<'a> {
     model: &'a Model,
@@ -144,7 +145,7 @@ impl<'a> Attempt<'a> {
                 }
                 Step::Table(table) => self.table(table)?,
                 Step::EndLine => self.pen.end_line(),
-                Step::Check(check) if check.condition.holds(&self.env) => {}
+                Step::Check(check) if check.condition.holds(&self.env) => self.effort += 1,
                 Step::Check(check) => return Err(check.demand),
                 Step::Spend { total, cost } => {
                     self.env[*total] = self.env[*total].saturating_add(self.eval(cost, 0)?);
@@ -170,7 +171,8 @@ impl<'a> Attempt<'a> {
     }
 
     fn is_spent(&self) -> bool {
-        self.effort > BASE_EFFORT + EFFORT_PER_VALUE * self.values.min(MOST_VALUES)
+        let earned = self.values.saturating_mul(EFFORT_PER_VALUE);
+        self.effort > BASE_EFFORT + earned.min(MOST_EFFORT)
     }
 
     #[inline]

@@ -10,10 +10,6 @@ use crate::spec::model::{Demand, Gauge, Role, Scalar, Span};
 use crate::spec::reach::Side;
 use crate::spec::solve::Solver;
 
-/// Fresh draws before a value is moved to the nearest allowed one. Moving alone would pile
-/// values up on the edge of a condition: half of all pairs under `l <= r` would have `l == r`.
-const REDRAWS: usize = 4;
-
 impl Attempt<'_> {
     #[inline]
     pub(super) fn range(&self, span: &Span) -> Outcome<Interval> {
@@ -50,21 +46,23 @@ impl Attempt<'_> {
         };
         if !variable.guards.is_empty() {
             let mut solver = Solver {
+                model: self.model,
                 env: &mut self.env,
                 var,
                 range: near(self.plan.cap),
                 effort: &mut self.effort,
             };
+            let wish = value;
+            value = solver.nearest(wish)?;
             let is_drawn = !matches!(self.patterns[var.0].shape, Shape::Lowest | Shape::Highest);
-            if is_drawn && pinned.is_none() && variable.role == Role::Value {
-                for _ in 0..REDRAWS {
-                    if solver.first_broken(&variable.guards, value).is_none() {
-                        break;
-                    }
-                    value = self.dice.within(near(self.plan.aim));
-                }
+            // Moving alone piles values up on the edge of a condition: half of all pairs under
+            // `l <= r` would have `l == r`. So a moved value is drawn again from beyond that edge.
+            if value != wish && is_drawn && pinned.is_none() && variable.role == Role::Value {
+                let range = near(self.plan.aim);
+                let far_end = if value > wish { range.high } else { range.low };
+                let beyond = Interval::new(value.min(far_end), value.max(far_end));
+                value = solver.nearest(self.dice.within(beyond)).unwrap_or(value);
             }
-            value = (solver.nearest(&variable.guards, value)).map_err(|guard| guard.demand)?;
         }
         if is_sized {
             self.grow(whole.size_of(value), span.at)?;
@@ -94,9 +92,12 @@ impl Attempt<'_> {
         match (role, self.plan.fill) {
             _ if self.strain > 0 => self.dice.skewed_low(range),
             (Role::Vertices, _) if is_dense => range.clamp((2 * aim).isqrt() + 1),
-            (Role::Rival, Fill::Deep) => range.clamp(1),
-            (Role::Rival, Fill::Even) => range.clamp(self.model.largest_size.isqrt()),
-            (Role::Rival, Fill::Loose) => self.dice.skewed_low(range),
+            (Role::Rounds, Fill::Deep) => range.clamp(1),
+            (Role::Rounds | Role::Factor, Fill::Deep | Fill::Even) => {
+                range.clamp(self.model.largest_size.isqrt())
+            }
+            (Role::Term, Fill::Deep | Fill::Even) => range.clamp(self.model.largest_size / 2),
+            (Role::Rounds | Role::Factor, Fill::Loose) => self.dice.skewed_low(range),
             (_, Fill::Loose) if self.dice.one_in(2) => self.dice.within(range),
             _ => range.high,
         }

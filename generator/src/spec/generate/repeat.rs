@@ -94,13 +94,17 @@ impl Attempt<'_> {
             for (budget, &total) in repeat.budgets.iter().zip(&totals) {
                 self.env[budget.total] = total;
             }
-            if let Some(edge) = &mut edge {
+            let is_directed = (repeat.graph.as_ref()).is_some_and(|graph| graph.traits.directed);
+            if let Some(edge) = &mut edge
+                && (!is_directed || repeat.has_checks())
+            {
                 **edge = edge.reversed();
             }
             self.strain += 1;
-            // The last few distinct rounds take many draws, so only the effort limits those.
+            // The last free key is found about once in as many draws as there are keys taken.
+            let is_crowded = self.strain > 200 + 16 * self.position.index;
             tries += usize::from(outcome.is_err());
-            if tries == ROUND_TRIES || self.is_spent() {
+            if tries == ROUND_TRIES || is_crowded || self.is_spent() {
                 let rule = "these repeats can all be filled";
                 return outcome.and(Err(Demand {
                     at: repeat.at,

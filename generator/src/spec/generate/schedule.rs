@@ -8,11 +8,11 @@ use crate::spec::error::Fault;
 use crate::spec::interval::{Int, Interval};
 use crate::spec::model::{Demand, Gauge, Model};
 
-/// The work, in values and comparisons, after which a search for an input gives up.
+/// The work, roughly in values and comparisons, after which a search for an input gives up.
 const PATIENCE: usize = 12_000_000;
 const TRIES: u64 = 48;
 /// Larger than any size.
-pub(super) const NO_CAP: Int = 1 << 80;
+const NO_CAP: Int = 1 << 80;
 
 impl Plan {
     pub(super) fn new(recipe: &'static Recipe, aim: Int, fill: Fill) -> Self {
@@ -32,7 +32,7 @@ pub(super) struct Search<'a> {
     model: &'a Model,
     seed: Seed,
     attempts: u64,
-    work: usize,
+    pub work: usize,
     /// The failure that came latest in the spec.
     obstacle: Option<Demand>,
 }
@@ -54,8 +54,12 @@ impl<'a> Search<'a> {
         }
         let mut attempt = Attempt::new(self.model, plan, self.seed.nth(self.attempts));
         let outcome = attempt.run();
+        let written = outcome
+            .as_ref()
+            .map_or(&attempt.pen.text, |made| &made.text)
+            .len();
         self.attempts += 1;
-        self.work += (attempt.values.min(PATIENCE) + attempt.effort) + self.model.variables.len();
+        self.work += written / 4 + attempt.effort + self.model.variables.len();
         let obstacles = [self.obstacle, outcome.as_ref().err().copied()];
         self.obstacle = obstacles
             .into_iter()
@@ -63,32 +67,42 @@ impl<'a> Search<'a> {
             .max_by_key(|demand| demand.at);
         outcome.ok()
     }
+
+    /// Tries the simplest values first.
+    fn any_input(&mut self, aim: Int, cap: Int) -> Option<Made> {
+        use Shape::{Extremes, Highest, Lowest, Narrow, Uniform};
+        let shapes = [Lowest, Narrow, Uniform, Highest, Extremes].map(Recipe::with_shape);
+        let recipes = shapes.into_iter().chain([Recipe::mixed(); 27]);
+        recipes.enumerate().find_map(|(turn, recipe)| {
+            let fill = [Fill::Deep, Fill::Wide, Fill::Loose, Fill::Loose][turn % 4];
+            self.attempt(Plan {
+                cap,
+                tame: turn % 3 == 2,
+                ..Plan::new(recipe, aim, fill)
+            })
+        })
+    }
 }
 
 /// The smallest input found. It proves that the spec can be satisfied, and stands in whenever a
 /// later search fails.
 pub(in crate::spec) fn smallest(model: &Model) -> Result<Made, Fault> {
-    use Shape::{Extremes, Highest, Lowest, Narrow, Uniform};
     let mut search = Search::new(model, Seed::default());
     let larger = |&aim: &Int| (aim < model.largest_size).then(|| aim + 1 + aim / 2);
+    let mut too_small = -1;
     for aim in std::iter::successors(Some(0), larger) {
-        let mut best: Option<Made> = None;
-        let shapes = [Lowest, Narrow, Uniform, Highest, Extremes].map(Recipe::with_shape);
-        for (round, recipe) in (shapes.into_iter().chain([Recipe::mixed(); 27])).enumerate() {
-            let fill = [Fill::Deep, Fill::Wide, Fill::Loose, Fill::Loose][round % 4];
-            let mut plan = Plan::new(recipe, aim, fill);
-            plan.tame = round % 3 == 2;
-            plan.cap = best.as_ref().map_or(NO_CAP, |best| best.size - 1);
-            best = search.attempt(plan).or(best);
-            if (best.as_ref())
-                .is_some_and(|best| best.size <= aim.max(1) || best.text.len() > 1 << 16)
-            {
-                break;
+        let Some(mut best) = search.any_input(aim, NO_CAP) else {
+            too_small = aim;
+            continue;
+        };
+        while best.size - too_small > 1 {
+            let cap = too_small.midpoint(best.size);
+            match search.any_input(cap, cap) {
+                Some(smaller) => best = smaller,
+                None => too_small = cap,
             }
         }
-        if let Some(best) = best {
-            return Ok(best);
-        }
+        return Ok(best);
     }
     let Demand { at, rule } = search.obstacle.unwrap_or(Demand {
         at: 0,
@@ -179,19 +193,21 @@ impl Maker<'_> {
             _ => 4 << (digits * index / RAMP),
         });
         let up_to = |most: Int| Interval::new(1, most.max(1));
-        let tiny = up_to((2 + index / 6).min(9).into());
+        // There are few inputs of size 1 or 2, and a loose fill still makes them now and then.
+        let tiny = Interval::new(
+            (1 + index / 12).min(4).into(),
+            (2 + index / 6).min(9).into(),
+        );
         let (aim, fill) = match index % 64 {
-            63 => (
-                ceiling,
-                dice.choose(&[Fill::Deep, Fill::Deep, Fill::Even, Fill::Wide]),
-            ),
+            63 => (ceiling, dice.choose(&[Fill::Deep, Fill::Deep, Fill::Wide])),
             turn if turn % 8 == 7 && index < RAMP => (ceiling, Fill::Loose),
             turn if turn % 8 == 7 => (dice.skewed_low(up_to(ceiling)), Fill::Loose),
             // Without counts there are few tiny inputs, and a large one is no longer.
-            turn if turn % 2 == 1 && self.model.gauge == Gauge::Distance => (
-                ceiling.min(dice.skewed_low(up_to(4 * ceiling))),
-                Fill::Loose,
-            ),
+            turn if self.model.gauge == Gauge::Distance => match turn % 4 {
+                1 => (ceiling, Fill::Loose),
+                3 => (dice.skewed_low(up_to(ceiling)), Fill::Loose),
+                _ => ((4 + index.min(96)).into(), Fill::Loose),
+            },
             turn if turn % 8 == 3 => (dice.within(up_to(ceiling.min(40))), Fill::Loose),
             _ => (dice.within(tiny), Fill::Loose),
         };

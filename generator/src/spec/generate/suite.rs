@@ -16,6 +16,9 @@ use crate::{NamedInput, Seed};
 /// Once the suite is this long, the remaining large cases are made at a fraction of the size.
 const FULL_SIZE_BYTES: usize = 20 << 20;
 const SMALL: Int = 8;
+/// Bounds that cannot be reached must not take long to give up on.
+const WORK_PER_BOUND: usize = 3_000_000;
+const WORK_FOR_ALL_BOUNDS: usize = 100_000_000;
 
 struct Suite<'a> {
     maker: Maker<'a>,
@@ -46,30 +49,30 @@ pub(in crate::spec) fn suite(maker: Maker, seed: Seed) -> Vec<NamedInput> {
         let aim = (SMALL * largest).isqrt().min(largest);
         suite.make("medium", Plan::new(recipe, aim, Fill::Even));
     }
-    if (model.variables.iter()).any(|variable| variable.role == Role::Rival) {
-        suite.make("many-parts", Plan::new(random, largest, Fill::Wide));
-        suite.make("one-part", Plan::new(random, largest, Fill::Deep));
-        suite.make("even-parts", Plan::new(random, largest, Fill::Even));
+    if (model.variables.iter()).any(|variable| variable.role >= Role::Term) {
+        suite.make("wide", Plan::new(random, largest, Fill::Wide));
+
+        suite.make("balanced", Plan::new(random, largest, Fill::Even));
     }
-    // One long test is the hardest, but a grid of one row is not.
-    let has_grid = (recipes.iter()).any(|recipe| matches!(recipe.theme, Theme::Grid(_)));
-    let fill = if has_grid { Fill::Even } else { Fill::Deep };
+
     let mut by_worth = recipes;
     by_worth.sort_by_key(|recipe| worth(recipe));
     for recipe in by_worth {
-        let aim = match suite.bytes {
-            ..FULL_SIZE_BYTES => largest,
-            _ => (largest / 16).max(SMALL),
+        let aim = match suite.bytes / FULL_SIZE_BYTES {
+            0 => largest,
+            1 => (largest / 16).max(SMALL),
+            _ => (largest / 256).max(SMALL),
         };
 
         let tier = if aim == largest { "largest" } else { "large" };
-        suite.make(tier, Plan::new(recipe, aim, fill));
+        suite.make(tier, Plan::new(recipe, aim, Fill::Deep));
     }
-    // One search serves all bounds, so that those which cannot be reached cost a bounded time.
-    let mut search = Search::new(model, seed.named("bounds"));
-    for aim in [SMALL, largest] {
+    let mut work = 0;
+    for aim in [SMALL, 1, largest] {
         for bound in suite.reached.missing(model) {
-            suite.reach(bound, aim, &mut search);
+            if work < WORK_FOR_ALL_BOUNDS {
+                work += suite.reach(bound, aim);
+            }
         }
     }
     suite.cases
@@ -93,23 +96,25 @@ impl Suite<'_> {
     }
 
     fn add(&mut self, name: String, text: String) {
-        if let Ok(reached) = validate(self.maker.model, text.as_bytes())
-            && self.hashes.insert(blake3::hash(text.as_bytes()))
-        {
-            self.reached.merge(&reached);
+        if self.hashes.insert(blake3::hash(text.as_bytes())) {
+            let reached = validate(self.maker.model, text.as_bytes());
+            self.reached.merge(&reached.unwrap_or_default());
             self.bytes += text.len();
             let name = format!("secret/{name}");
             self.cases.push(NamedInput { name, text });
         }
     }
 
-    fn reach(&mut self, bound: Bound, aim: Int, search: &mut Search) {
+    /// Adds a case that reaches `bound` if it finds one, and gives the work that this took.
+    fn reach(&mut self, bound: Bound, aim: Int) -> usize {
         let model = self.maker.model;
+        let name = self.name_for(bound);
+        let mut search = Search::new(model, self.seed.named(&name));
         let fills = [Fill::Deep, Fill::Wide, Fill::Even, Fill::Loose];
         let shapes = [Shape::Uniform, Shape::Highest, Shape::Lowest];
         for turn in 0..fills.len() * shapes.len() {
-            if self.reached.has(bound) {
-                return;
+            if self.reached.has(bound) || search.work > WORK_PER_BOUND {
+                break;
             }
             let recipe = Recipe::with_shape(shapes[turn % shapes.len()]);
             let mut plan = Plan::new(recipe, aim, fills[turn % fills.len()]);
@@ -117,9 +122,10 @@ impl Suite<'_> {
             if let Some(made) = search.attempt(plan)
                 && validate(model, made.text.as_bytes()).is_ok_and(|reached| reached.has(bound))
             {
-                self.add(self.name_for(bound), made.text);
+                self.add(name.clone(), made.text);
             }
         }
+        search.work
     }
 
     /// As in `bound-n-upper`. Two values may share a name, and a name may differ only in case.

@@ -7,7 +7,7 @@ use super::{Attempt, Outcome, require};
 use crate::spec::document::Cells;
 use crate::spec::format::Format;
 use crate::spec::interval::{Int, Interval};
-use crate::spec::model::{Demand, Table};
+use crate::spec::model::{Demand, Table, Variable};
 use crate::spec::solve::Solver;
 
 impl Attempt<'_> {
@@ -30,7 +30,9 @@ impl Attempt<'_> {
         }
         self.mark(table, &mut cells.values)?;
         self.env[table.var] = cells.values.iter().sum();
-        (self.pen).table(table, &self.model[table.var].format, &cells);
+        let Variable { format, range, .. } = &self.model[table.var];
+        (self.pen.text).reserve(cells.values.len() * format.widest(*range));
+        self.pen.table(table, format, &cells);
         Ok(())
     }
 
@@ -52,12 +54,17 @@ impl Attempt<'_> {
                     .map(|is_wall| if is_wall { wall } else { open })
                     .collect()
             }
+            // A permutation has no values to choose, only an order.
+            _ if rules.distinct && length as Int == range.width() => {
+                (range.low..=range.high).collect()
+            }
             _ => (0..length)
                 .map(|index| pattern.value(range, Position { index, of: length }, &mut self.dice))
                 .collect(),
         };
-        if let Some(end) = self.pinned(&table.span, range) {
-            values[self.dice.below(length)] = end;
+        let pinned = self.pinned(&table.span, range);
+        if let Some(end) = pinned {
+            values[0] = end;
         }
         if rules.distinct {
             let (at, rule) = (table.span.at, "this range holds enough distinct values");
@@ -71,7 +78,8 @@ impl Attempt<'_> {
                 _ => self.dice.shuffle(&mut values),
             }
         } else {
-            self.meet_sum(table, range, &mut values)?;
+            let (fixed, free) = values.split_at_mut(pinned.is_some().into());
+            self.meet_sum(table, range, fixed.iter().sum(), free)?;
         }
         if let Some(direction) = rules.direction {
             direction.sort(&mut values);
@@ -79,20 +87,26 @@ impl Attempt<'_> {
         Ok(values)
     }
 
-    /// Moves the values together until their sum meets the conditions on it.
-    fn meet_sum(&mut self, table: &Table, range: Interval, values: &mut [Int]) -> Outcome<()> {
-        let guards = &self.model[table.var].guards;
-        if guards.is_empty() {
+    /// Moves the values together until their sum, with `fixed` added, meets the conditions on it.
+    fn meet_sum(
+        &mut self,
+        table: &Table,
+        range: Interval,
+        fixed: Int,
+        values: &mut [Int],
+    ) -> Outcome<()> {
+        if self.model[table.var].guards.is_empty() {
             return Ok(());
         }
         let (sum, length): (Int, _) = (values.iter().sum(), values.len() as Int);
         let mut solver = Solver {
+            model: self.model,
             env: &mut self.env,
             var: table.var,
-            range: Interval::new(range.low * length, range.high * length),
+            range: Interval::new(fixed + range.low * length, fixed + range.high * length),
             effort: &mut self.effort,
         };
-        let mut change = solver.nearest(guards, sum).map_err(|guard| guard.demand)? - sum;
+        let mut change = solver.nearest(fixed + sum)? - fixed - sum;
         let end = if change < 0 { range.low } else { range.high };
         // Each value gives the same share of its distance to the end, in 2^32nds, rounded up.
         let share = (change.abs() << 32) / (end * length - sum).abs().max(1) + 1;

@@ -112,9 +112,19 @@ impl<'a> Cursor<'a> {
         matches!(self.input.get(self.at), None | Some(b'\n'))
     }
 
+    /// Empty lines stay unread, since one of them may be an empty string.
     pub(super) fn at_file_end(&mut self) -> bool {
+        let start = self.at;
         self.skip_blanks(true);
-        self.remaining() == 0
+        std::mem::replace(&mut self.at, start) == self.input.len()
+    }
+
+    pub(super) fn end_file(&mut self) -> Result<(), InputError> {
+        self.skip_blanks(true);
+        match self.remaining() {
+            0 => Ok(()),
+            _ => Err(self.expected("the end of the file")),
+        }
     }
 
     #[inline]

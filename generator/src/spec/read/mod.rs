@@ -76,10 +76,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
 
     fn file(&mut self) -> Read<Record> {
         let record = self.block(&self.model.steps)?;
-        if !self.cursor.at_file_end() {
-            return Err(self.cursor.expected("the end of the file"));
-        }
-        Ok(record)
+        self.cursor.end_file().map(|()| record)
     }
 
     fn block(&mut self, steps: &[Step]) -> Read<Record> {

@@ -26,6 +26,17 @@ impl Summary {
             self.values.push(value);
         }
     }
+
+    fn first_repeat(&self) -> Option<usize> {
+        let mut offsets = self.values.iter().map(|value| value - self.seen.low);
+        // Ticking values off is much faster than sorting them, where they lie close together.
+        if (1..=16 * self.values.len() as Int).contains(&self.seen.width()) {
+            let mut taken = vec![false; self.seen.width() as usize];
+            offsets.position(|offset| std::mem::replace(&mut taken[offset as usize], true))
+        } else {
+            first_repeat(offsets)
+        }
+    }
 }
 
 fn subscript(table: &Table, row: usize, column: usize) -> String {
@@ -74,7 +85,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         for (mark, count) in table.marks.iter().zip(marked) {
             self.measured(&mark.count, count)?;
         }
-        self.rules(table, &summary.values)?;
+        self.rules(table, &summary)?;
         self.reached.note(table.span.id, range, summary.seen);
         self.env[table.var] = summary.sum;
         Ok(Cells {
@@ -168,8 +179,8 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         Ok(())
     }
 
-    fn rules(&self, table: &Table, values: &[Int]) -> Read<()> {
-        let rules = table.rules;
+    fn rules(&self, table: &Table, summary: &Summary) -> Read<()> {
+        let (rules, values) = (table.rules, &summary.values);
         let out_of_order = |direction| {
             let wrong = |pair: &[Int]| match direction {
                 Direction::Up => pair[0] > pair[1],
@@ -180,11 +191,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         let above_own_place = || (1..).zip(values).position(|(place, &value)| value > place);
         let (index, fault) = if let Some(index) = rules.direction.and_then(out_of_order) {
             (index, "is out of order")
-        } else if let Some(index) = rules
-            .distinct
-            .then(|| first_repeat(values.iter().copied()))
-            .flatten()
-        {
+        } else if let Some(index) = rules.distinct.then(|| summary.first_repeat()).flatten() {
             (index, "repeats an earlier value")
         } else if let Some(index) = rules.parents.then(above_own_place).flatten() {
             (index, "is not an earlier vertex")

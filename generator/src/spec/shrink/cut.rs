@@ -184,18 +184,11 @@ impl EdgeList<'_> {
         removed
     }
 
-    /// `vertices` is their number before.
-    pub(super) fn remove_vertices(
-        &mut self,
-        vertices: usize,
-        gone: &Range<usize>,
-        way: Way,
-    ) -> Vec<Record> {
+    pub(super) fn remove_vertices(&mut self, gone: &Range<usize>, way: Way) -> Vec<Record> {
         let (edges, traits) = (self.edges(), self.graph.traits);
-        let vertices =
-            (edges.iter()).fold(vertices, |most, edge| most.max(edge.from.max(edge.to) + 1));
+
         // A vertex that stays always leads its piece, and no piece holds two of them.
-        let mut pieces = Pieces::new(vertices);
+        let mut pieces = Pieces::for_edges(&edges);
         let mut fuses = |edge: &Edge| {
             let is_gone = [edge.from, edge.to].map(|end| gone.contains(&pieces.leader(end)));
             match is_gone {
@@ -219,11 +212,10 @@ impl EdgeList<'_> {
     }
 
     /// In a connected graph, edges that hold it together stay.
-    pub(super) fn remove_edges(&mut self, vertices: usize, gone: &Range<usize>) -> Vec<Record> {
+    pub(super) fn remove_edges(&mut self, gone: &Range<usize>) -> Vec<Record> {
         let edges = self.edges();
-        let holds = self.graph.traits.connected
-            && edges.iter().all(|edge| edge.from.max(edge.to) < vertices);
-        let mut pieces = Pieces::new(vertices);
+        let holds = self.graph.traits.connected;
+        let mut pieces = Pieces::for_edges(&edges);
         for &edge in edges[..gone.start]
             .iter()
             .chain(&edges[gone.end..])

@@ -92,7 +92,8 @@ impl<'a> Draft<'a> {
     fn mapped(&self, mut change: impl FnMut(usize, Slot) -> Int) -> Option<Self> {
         let (mut record, mut place) = (self.record.clone(), 0);
         for_each_value(&mut record, &mut |var, value| {
-            *value = change(place, Slot { var, value: *value });
+            let wish = change(place, Slot { var, value: *value });
+            *value = self.model[var].range.clamp(wish);
             place += 1;
         });
         self.repaired(record, None)
@@ -103,9 +104,13 @@ impl<'a> Draft<'a> {
         self.mapped(|place, slot| places.binary_search(&place).map_or(slot.value, |_| value))
     }
 
-    /// The places of the values that are not counts, and that `wanted` accepts.
+    /// The places of the values that `wanted` accepts, without the counts that cutting lowers. A
+    /// count above the number of values, as in `a[min(n, 9)]`, is not one of those.
     fn places(&self, wanted: impl Fn(Slot) -> bool) -> Vec<usize> {
-        let is_wanted = |slot: Slot| self.model[slot.var].role == Role::Value && wanted(slot);
+        let lengths = 0..=self.slots.len() as Int;
+        let is_length =
+            |slot: Slot| self.model[slot.var].role != Role::Value && lengths.contains(&slot.value);
+        let is_wanted = |slot: Slot| !is_length(slot) && wanted(slot);
         (0..self.slots.len())
             .filter(|&place| is_wanted(self.slots[place]))
             .collect()
@@ -118,9 +123,13 @@ impl<'a> Draft<'a> {
 
 fn cut_everywhere(descent: &mut Descent<Draft>, pieces: usize, ways: &[Way]) {
     let extents = |draft: &Draft| dimensions(draft.model, &draft.record);
-    let mut dimension = 0;
+    let mut first = 0;
     // Thousands of tests have thousands of counts, so those wait for the finer rounds.
-    while dimension < extents(&descent.best).len().min(pieces) && !descent.is_over() {
+    let next_from = |draft: &Draft, first| {
+        let extents = extents(draft);
+        (first..extents.len().min(pieces)).find(|&dimension| extents[dimension] > 0)
+    };
+    while let Some(dimension) = next_from(&descent.best, first).filter(|_| !descent.is_over()) {
         descent.sweep(
             pieces,
             ways,
@@ -134,7 +143,7 @@ fn cut_everywhere(descent: &mut Descent<Draft>, pieces: usize, ways: &[Way]) {
                 draft.repaired(draft.record.clone(), Some(cut))
             },
         );
-        dimension += 1;
+        first = dimension + 1;
     }
 }
 

@@ -4,7 +4,7 @@ use super::Draft;
 use crate::Seed;
 use crate::spec::generate::Dice;
 use crate::spec::interval::Interval;
-use crate::spec::model::Model;
+use crate::spec::model::{Model, Role};
 use crate::spec::read;
 
 const TRIES: usize = 16;
@@ -13,7 +13,7 @@ const TRIES: usize = 16;
 pub(in crate::spec) fn neighbour(model: &Model, input: &str, seed: Seed) -> Option<String> {
     let record = read::values(model, input.as_bytes()).ok()?;
     let draft = Draft::new(model, record, String::new());
-    let free = draft.places(|_| true);
+    let free = draft.places(|slot| model[slot.var].role == Role::Value);
     let mut dice = Dice::new(seed);
     (0..TRIES).take_while(|_| !free.is_empty()).find_map(|_| {
         let var = draft.slots[dice.choose(&free)].var;

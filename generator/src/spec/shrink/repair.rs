@@ -80,12 +80,13 @@ impl Repair<'_> {
     fn settle(&mut self, &Scalar { var, ref span }: &Scalar, wish: Int) -> Option<Int> {
         let range = span.eval(&self.env).filter(|range| !range.is_empty())?;
         let mut solver = Solver {
+            model: self.model,
             env: &mut self.env,
             var,
             range,
             effort: &mut self.effort,
         };
-        (solver.nearest(&self.model[var].guards, range.clamp(wish))).ok()
+        solver.nearest(range.clamp(wish)).ok()
     }
 
     fn count(&mut self, scalar: &Scalar, value: Int) -> Option<()> {
@@ -236,12 +237,12 @@ impl Repair<'_> {
                     let amount = lowered.gone.len();
                     let start = lowered.gone.start.min(vertices);
                     gone = start..start + amount;
-                    removed = list.remove_vertices(vertices + amount, &gone, lowered.way);
+                    removed = list.remove_vertices(&gone, lowered.way);
                 }
                 if gone.is_empty() || list.rounds.len() > self.eval(&count)? {
                     let gone = self.excess(list.rounds.len(), &count, 0)?;
                     if !gone.is_empty() {
-                        removed.extend(list.remove_edges(vertices, &gone));
+                        removed.extend(list.remove_edges(&gone));
                     }
                 }
                 (removed, 0)

@@ -91,7 +91,7 @@ fn end_of_statement(input: &mut Source) -> Parsed<()> {
     let hint = match name(&mut input.clone()).map(|word| (word.text, closest(word.text, known))) {
         Some(("permutation", _)) => "write `p[n] permutation`, with no range".to_owned(),
         Some((typed, Some(meant))) if typed != meant => format!("did you mean `{meant}`?"),
-        _ if rest.starts_with(['&', '|']) => "join conditions with `and` or `or`".to_owned(),
+        _ if rest.starts_with(['&', '|', ',']) => "join conditions with `and` or `or`".to_owned(),
         _ if rest.starts_with(['<', '>', '≤']) => "write `1 <= n <= 9` as `n in 1..9`".to_owned(),
         _ if rest.starts_with('[') => "an expression cannot pick a cell of an array".to_owned(),
         _ => "put commas between the values of a line, and `where` before a condition".to_owned(),
