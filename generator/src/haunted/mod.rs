@@ -18,7 +18,9 @@ use crate::maps::family::Shape;
 use crate::maps::model::{self, Model, Slip};
 use crate::maps::plan::Batch;
 use crate::maps::search::Measure;
-use crate::maps::{Dice, Geometry, Pose, Problem, Reach, Share, Sketch, Stage, package_files};
+use crate::maps::{
+    Dice, Geometry, Heat, Pose, Problem, Reach, Share, Sketch, Stage, package_files,
+};
 use crate::{Facing, Facts, InputError, PackageFile, Tile};
 
 const WALKER: Reach = Reach {
@@ -70,6 +72,7 @@ impl Problem for Haunted {
             about: "the longest line of sight that matters to the answer",
             score: sight_that_matters,
             cost: 64,
+            heat: Heat(100),
         },
     ];
     const SAMPLES: &'static [&'static str] = &[

@@ -1,6 +1,7 @@
 //! The secret cases of `haunted`.
 
-use crate::maps::plan::{Batch, Source};
+use crate::Seed;
+use crate::maps::plan::{Batch, Source, Stored};
 
 /// Rules about the whole of a route.
 const HISTORY: Source = Source::Exposing(&[
@@ -12,12 +13,12 @@ const HISTORY: Source = Source::Exposing(&[
 ]);
 
 pub(super) const PLAN: &[Batch] = &[
-    Batch::of("sight", 15, 5..=11),
-    Batch::of("cover", 12, 6..=11),
-    Batch::of("crossing", 12, 5..=10),
-    Batch::of("step", 8, 5..=10),
-    Batch::of("ends", 20, 3..=7),
-    Batch::of("history", 5, 5..=6).source(HISTORY),
+    Batch::of("sight", 15, 5..=11).deciding(108),
+    Batch::of("cover", 12, 6..=11).deciding(96),
+    Batch::of("crossing", 12, 5..=10).deciding(38),
+    Batch::of("step", 8, 5..=10).deciding(73),
+    Batch::of("ends", 20, 3..=7).deciding(88),
+    Batch::of("history", 9, 5..=6).source(HISTORY),
     Batch::of("blocked-sight", 4, 3..=8).source(Source::Blocked("sight")),
     Batch::of("blocked-step", 2, 4..=7).source(Source::Blocked("step")),
     Batch::of("blocked-ends", 4, 3..=5).source(Source::Blocked("ends")),
@@ -38,5 +39,17 @@ pub(super) const PLAN: &[Batch] = &[
     Batch::of("sealed", 2, 200..=200).family_at("sealed", 0),
     Batch::of("watched", 2, 200..=200).family_at("watched", 0),
     Batch::of("snake", 2, 199..=200),
-    Batch::of("gauntlet", 4, 200..=200),
+    Batch::of("gauntlet", 2, 200..=200),
+    Batch::of("longest", 2, 200..=200).source(Source::Stored(Stored {
+        objective: "longest",
+        seed: Seed(1),
+        steps: 50_000,
+        text: include_str!("stored/longest-200.txt"),
+    })),
+    Batch::of("waits", 4, 16..=16).source(Source::Stored(Stored {
+        objective: "waits",
+        seed: Seed(1),
+        steps: 200_000,
+        text: include_str!("stored/waits-16.txt"),
+    })),
 ];

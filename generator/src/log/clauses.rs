@@ -143,7 +143,7 @@ pub(super) fn edges(sketch: &Sketch, wanted: Clauses) -> Clauses {
         let overhangs = Direction::ALL
             .into_iter()
             .filter(|edge| !trees.meets(needed) && !outside.meets(needed.shifted(edge.opposite())));
-        ruling.allowed_by(overhangs.clone().map(|edge| (to.orientation, edge)));
+        ruling.allowed_by(overhangs.clone());
         let keeps_centre = !outside.meets(Patch::CENTRE);
         ruling.allowed_by(overhangs.clone().filter(|_| keeps_centre));
         ruling.allowed_by(overhangs.filter(|_| attempt.action == Move::Turn));

@@ -108,31 +108,41 @@ fn zigzag(brief: &Brief, dice: &mut Dice) -> Sketch {
     layouts::rooms_of::<Log>(Log::GEOMETRY.gauge, Share::percent(100), brief, dice)
 }
 
-/// Puts the goal where a search that favours turns goes wrong. Few small maps have such a place,
-/// so many are drawn.
+/// Few small maps have a goal that suits, so many are drawn. An error of two moves may come of a
+/// tie and so of the order of the moves, which is why the largest error is kept.
 fn rivals(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let mut spare_draws = 2000 / (brief.rows * brief.columns).max(64);
-    loop {
-        let mut sketch = layouts::uniform::<Log>(brief, dice);
-        sketch.settle();
-        let best = first_arrivals::<Log>(&sketch, Order::Queue);
-        let mut moves = vec![[0; 2]; sketch.tiles.len()];
-        let slot = |pose: Pose| (sketch.offset(pose.centre), usize::from(pose.reach == FLAT));
-        for Visit { state, depth } in best {
-            let (cell, lie) = slot(state);
-            moves[cell][lie] = depth;
-        }
-        let is_late = |visit: &Visit<Pose>| {
-            let (cell, lie) = slot(visit.state);
-            visit.depth > moves[cell][lie]
-        };
-        let late = first_arrivals::<Log>(&sketch, Order::PausesFirst)
-            .into_iter()
-            .rfind(is_late);
-        sketch.goal = late.map_or(sketch.goal, |visit| visit.state);
-        if late.is_some() || spare_draws == 0 {
-            return sketch;
-        }
-        spare_draws -= 1;
+    let cells = (brief.rows * brief.columns).max(64) as u64;
+    let mut draw = || with_misjudged_goal(layouts::uniform::<Log>(brief, dice));
+    let first = draw();
+    let others = (0..32 * brief.effort.max(64) / cells).map(|_| draw());
+    others
+        .fold(first, |best, other| {
+            if other.error > best.error {
+                other
+            } else {
+                best
+            }
+        })
+        .sketch
+}
+
+/// A map, and the moves too many that a search which favours turns makes on it.
+struct Misjudged {
+    sketch: Sketch,
+    error: u32,
+}
+
+fn with_misjudged_goal(mut sketch: Sketch) -> Misjudged {
+    sketch.settle();
+    let slot = |pose: Pose| 2 * sketch.offset(pose.centre) + usize::from(pose.reach == FLAT);
+    let mut fewest_moves = vec![0; 2 * sketch.tiles.len()];
+    for Visit { state, depth } in first_arrivals::<Log>(&sketch, Order::Queue) {
+        fewest_moves[slot(state)] = depth;
     }
+    let error = |visit: &Visit<Pose>| visit.depth - fewest_moves[slot(visit.state)];
+    let visits = first_arrivals::<Log>(&sketch, Order::PausesFirst).into_iter();
+    let worst = visits.max_by_key(error);
+    let error = worst.as_ref().map_or(0, error);
+    sketch.goal = worst.map_or(sketch.goal, |visit| visit.state);
+    Misjudged { sketch, error }
 }

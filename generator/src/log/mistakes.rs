@@ -249,8 +249,13 @@ fn goal_test() -> Vec<Model<Flaw>> {
 fn visited_set() -> Vec<Model<Flaw>> {
     vec![
         Model::rule(
-            Flaw::VisitedByCentre,
+            Flaw::VisitedByLastCell,
             "visited-ignores-orientation",
+            "the visited set holds the last cell of the log without its orientation",
+        ),
+        Model::rule(
+            Flaw::VisitedByCentre,
+            "visited-by-centre",
             "the visited set holds centres without their orientation",
         ),
         Model::rule(

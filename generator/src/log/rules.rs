@@ -38,6 +38,7 @@ pub(crate) enum Flaw {
     GoalOnlyAfterShift,
     VisitedByCentre,
     VisitedByFirstCell,
+    VisitedByLastCell,
     VisitedKeyBase(usize),
 }
 
@@ -110,7 +111,7 @@ impl LogRules {
                 rules.stops_turns = rules.stops_shifts.clone();
             }
             Some(Flaw::MostTurns(most)) => rules.memories = usize::from(most) + 1,
-            Some(Flaw::TurnCostsTwo) => rules.memories = 2,
+            Some(Flaw::TurnCostsTwo | Flaw::VisitedByCentre) => rules.memories = 2,
             _ => {}
         }
         Some(rules)
@@ -175,7 +176,9 @@ impl LogRules {
             Some(Flaw::TurnsOnlyFrom(only)) if turns == 1 && state.position.orientation != only => {
                 None
             }
-            Some(Flaw::TurnCostsTwo | Flaw::GoalOnlyAfterShift) => Some(turns),
+            Some(Flaw::TurnCostsTwo | Flaw::GoalOnlyAfterShift | Flaw::VisitedByCentre) => {
+                Some(turns)
+            }
             _ => Some(0),
         }
     }
@@ -214,8 +217,10 @@ impl Rules for LogRules {
     fn slot(&self, State { position, memory }: State, _depth: u32) -> usize {
         let lie = position.orientation as usize;
         let (cell, base, lie) = match self.flaw {
+            // Turns are marked apart, by the memory, or the log could never make one.
             Some(Flaw::VisitedByCentre) => (position.centre, self.span, 0),
             Some(Flaw::VisitedByFirstCell) => (position.cells()[0], self.span, 0),
+            Some(Flaw::VisitedByLastCell) => (position.cells()[2], self.span, 0),
             Some(Flaw::VisitedKeyBase(base)) => (position.centre, base.min(self.span), lie),
             _ => (position.centre, self.span, lie),
         };

@@ -13,11 +13,16 @@ use crate::RequestError;
 /// A climb on a larger map would waste its steps, so the rest of such a map is filled in.
 const LARGEST_CORE: usize = 12;
 
+/// The last few clauses of a topic are rare enough to need several climbs.
+const SPARE_CLIMBS: usize = 12;
+
 /// The clauses of one topic that earlier maps have decided.
 #[derive(Default)]
 pub(crate) struct Coverage {
     /// Whether the maps are to have no route.
     is_blocked: bool,
+    /// How many clauses are known to be within reach.
+    aim: u32,
     once: Clauses,
     twice: Clauses,
     thrice: Clauses,
@@ -30,6 +35,18 @@ impl Coverage {
             is_blocked: true,
             ..Self::default()
         }
+    }
+
+    pub(crate) fn aiming_at(aim: u32) -> Self {
+        Self {
+            aim,
+            ..Self::default()
+        }
+    }
+
+    /// Whether a map with these clauses would bring the aim no nearer.
+    fn is_stalled_by(&self, decided: Clauses) -> bool {
+        self.once.count_ones() < self.aim && decided & !self.once == 0
     }
 
     fn worth(&self, decided: Clauses) -> u64 {
@@ -67,7 +84,13 @@ pub(crate) fn decided<P: Problem>(
         let length = answer.map_or(0, |moves| u64::from(moves.min(30)) / 2);
         1 + 4 * coverage.worth(topic(&draft.sketch, !coverage.thrice)) + length
     };
-    let found = climb(&core, Heat(300), dice, score)?;
+    let mut found = climb(&core, Heat(300), dice, score)?;
+    for _ in 0..SPARE_CLIMBS {
+        if !coverage.is_stalled_by(topic(&found.sketch, Clauses::MAX)) {
+            break;
+        }
+        found = climb(&core, Heat(300), dice, score)?;
+    }
     let mut spare = |side: usize, used: usize| if dice.one_in(2) { side - used } else { 0 };
     let corner = Cell::new(
         spare(brief.rows, core.rows),

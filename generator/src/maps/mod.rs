@@ -19,6 +19,7 @@ mod shrink;
 mod sketch;
 mod stress;
 
+pub(crate) use anneal::Heat;
 pub(crate) use dice::{Dice, Share};
 pub(crate) use names::Compass;
 pub(crate) use problem::{Geometry, Problem, Stage, package_files};

@@ -6,7 +6,7 @@ use super::model::Model;
 use crate::RequestError;
 
 /// Longer lists would bury the suggestion.
-const MOST_NAMES_LISTED: usize = 24;
+const MOST_NAMES_LISTED: usize = 32;
 
 /// The item called `wanted`. `kind` says what the items are, for the message.
 pub(crate) fn find<'a, T>(

@@ -23,6 +23,9 @@ pub(crate) struct Batch {
     /// The longer sides, which grow through the batch.
     pub(crate) sides: RangeInclusive<usize>,
     pub(crate) source: Source,
+    /// For a directed family, the clauses of its topic that some map is known to decide. Cases try
+    /// harder while any of them is left.
+    pub(crate) clauses: u32,
 }
 
 /// Where the maps of a batch come from. Each case has the next symmetry, unless it is directed: a
@@ -57,6 +60,7 @@ impl Batch {
             name,
             count,
             sides,
+            clauses: 0,
             source: Source::Family {
                 name,
                 density: None,
@@ -78,6 +82,11 @@ impl Batch {
         })
     }
 
+    pub(crate) const fn deciding(mut self, clauses: u32) -> Self {
+        self.clauses = clauses;
+        self
+    }
+
     pub(crate) const fn source(mut self, source: Source) -> Self {
         self.source = source;
         self
@@ -86,7 +95,7 @@ impl Batch {
     fn cases<P: Problem>(&self, seed: Seed) -> Result<Vec<Case<P>>, RequestError> {
         let mut coverage = match self.source {
             Source::Blocked(_) => Coverage::of_blocked_maps(),
-            _ => Coverage::default(),
+            _ => Coverage::aiming_at(self.clauses),
         };
         let case = |index| {
             let name = format!("secret/{}-{:02}", self.name, index + 1);
@@ -205,51 +214,61 @@ pub(crate) fn suite<P: Problem>(seed: Seed) -> Result<Vec<NamedInput>, RequestEr
 }
 
 #[cfg(test)]
-mod probe {
+mod tests {
     use super::*;
-    fn go<P: Problem>() {
-        let suite = suite::<P>(Seed(0)).unwrap();
-        let sk: Vec<_> = suite
-            .iter()
-            .map(|c| P::sketch(&P::parse_strict(c.text.as_bytes()).unwrap()))
-            .filter(|s| s.tiles.len() < 3000)
+    use crate::SearchRequest;
+    use crate::haunted::Haunted;
+    use crate::log::Log;
+    use crate::maps::clauses::Clauses;
+    use crate::maps::search::search;
+
+    fn assert_every_clause_decides_a_case<P: Problem>() {
+        let suite = suite::<P>(Seed::default()).unwrap();
+        let small = suite.iter().filter(|case| case.text.len() < 1000);
+        let sketches: Vec<_> = small
+            .map(|case| P::sketch(&P::parse_strict(case.text.as_bytes()).unwrap()))
             .collect();
-        for shape in P::FAMILIES {
-            if let Method::Directed(t) = shape.method {
-                let mut n = [0; 128];
-                for s in &sk {
-                    let d = t(s, !0);
-                    for b in 0..127 {
-                        n[b] += (d >> b & 1) as u32
-                    }
-                }
-                let mut cov = Coverage::default();
-                let mut all = 0u128;
-                let d = &mut Dice::new(Seed(5));
-                for i in 0..150 {
-                    let x = directed::decided::<P>(t, &mut cov, &shape.brief(5 + i % 6, 600, d), d)
-                        .unwrap();
-                    all |= t(&x.sketch, !0);
-                }
-                let at = |k| (0..127).filter(|&b| n[b] >= k).count();
-                println!(
-                    "{} {} possible {} once {} twice {} thrice {} missing {:?}",
-                    P::FACTS.name,
-                    shape.name,
-                    all.count_ones(),
-                    at(1),
-                    at(2),
-                    at(3),
-                    (0..127)
-                        .filter(|&b| all >> b & 1 == 1 && n[b] == 0)
-                        .collect::<Vec<_>>()
+        for batch in P::PLAN.iter().filter(|batch| batch.clauses > 0) {
+            let Method::Directed(topic) = Shape::named::<P>(batch.name).unwrap().method else {
+                panic!("{} is not directed", batch.name);
+            };
+            let decided = sketches
+                .iter()
+                .fold(0, |all, sketch| all | topic(sketch, Clauses::MAX));
+            assert_eq!(decided.count_ones(), batch.clauses, "{}", batch.name);
+        }
+    }
+
+    #[test]
+    fn every_clause_decides_a_case() {
+        assert_every_clause_decides_a_case::<Log>();
+        assert_every_clause_decides_a_case::<Haunted>();
+    }
+
+    fn assert_stored_maps_are_found_again<P: Problem>() {
+        for batch in P::PLAN {
+            if let Source::Stored(stored) = &batch.source {
+                let request = SearchRequest {
+                    objective: stored.objective.to_owned(),
+                    seed: stored.seed,
+                    steps: Some(stored.steps),
+                    size: Some(*batch.sides.end() as u64),
+                    start: None,
+                };
+                assert_eq!(
+                    search::<P>(&request).unwrap().text,
+                    stored.text,
+                    "{}",
+                    batch.name
                 );
             }
         }
     }
+
     #[test]
-    fn probe() {
-        go::<crate::log::Log>();
-        go::<crate::haunted::Haunted>();
+    #[ignore = "repeats minutes of annealing"]
+    fn stored_maps_are_what_their_commands_give() {
+        assert_stored_maps_are_found_again::<Log>();
+        assert_stored_maps_are_found_again::<Haunted>();
     }
 }

@@ -30,6 +30,8 @@ pub(crate) struct Measure<P: Problem> {
     pub(crate) score: fn(&Sketch, &P::Map) -> u32,
     /// The time that a score takes, in runs of the fast solver.
     pub(crate) cost: u64,
+    /// The heat at first. It falls to a tenth.
+    pub(crate) heat: Heat,
 }
 
 impl<P: Problem> Measure<P> {
@@ -38,18 +40,21 @@ impl<P: Problem> Measure<P> {
         about: "the longest answer",
         score: |_, map| P::answer(map).unwrap_or(0),
         cost: 1,
+        heat: Heat(100),
     };
     pub(crate) const STATES: Self = Self {
         name: "states",
         about: "the most states searched before the goal is reached",
         score: |_, map| survey_with_route::<P>(map).states,
         cost: 1,
+        heat: Heat(100),
     };
     pub(crate) const FRONTIER: Self = Self {
         name: "frontier",
         about: "the most states at one distance from the start, on the way to the goal",
         score: |_, map| survey_with_route::<P>(map).widest_frontier,
         cost: 1,
+        heat: Heat(100),
     };
 
     /// The moves in place that every best route needs.
@@ -59,6 +64,7 @@ impl<P: Problem> Measure<P> {
             about,
             score: |sketch, _| fewest_pauses::<P>(sketch).unwrap_or(0),
             cost: 8,
+            heat: Heat(20),
         }
     }
 }
@@ -99,7 +105,7 @@ impl<P: Problem> Aim<'_, P> {
 
     fn heat(&self, round: u64) -> Heat {
         match self {
-            Self::Most(_) => Heat(100 - 90 * round / ROUNDS),
+            Self::Most(Measure { heat, .. }) => Heat(heat.0 - heat.0 * 9 * round / (10 * ROUNDS)),
             Self::Telling(_) => Heat(200),
         }
     }

@@ -30,13 +30,15 @@ pub(crate) fn input<P: Problem>(
         _ if is_full_size => cap,
         0 => dice.within(geometry.smallest()..=cap),
         1..=8 => dice.within(SMALL_SIDE..=2 * SMALL_SIDE).min(cap),
-        // The larger of two draws, as the very smallest maps are few and soon all seen.
-        _ => {
-            let mut small = || dice.within(geometry.smallest()..=cap.min(SMALL_SIDE));
-            small().max(small())
-        }
+        _ => small_side::<P>(cap, dice),
     };
     any_map::<P>(side, is_full_size, dice)
+}
+
+/// The larger of two draws, as the very smallest maps are few and soon all seen.
+pub(crate) fn small_side<P: Problem>(cap: usize, dice: &mut Dice) -> usize {
+    let mut draw = || dice.within(P::GEOMETRY.smallest()..=cap.min(SMALL_SIDE));
+    draw().max(draw())
 }
 
 /// A cheap map of any family whose longer side is `side`.

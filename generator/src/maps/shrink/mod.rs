@@ -1,7 +1,7 @@
 //! Shrinks a failing map.
 //!
 //! Each candidate costs a run of the submission, and a slow one gets only a hundred or so. Hence
-//! the order: big cuts, single lines, other small maps, and only then single obstacles.
+//! the order: big cuts, single lines, obstacles, and last a hunt among other small maps.
 
 mod steps;
 
@@ -54,6 +54,10 @@ struct Shrinker<'a, P: Problem> {
     /// The hashes of the maps known to pass.
     passed: HashSet<blake3::Hash>,
     dice: Dice,
+    /// The candidates that the judge has had to run.
+    offered: usize,
+    /// How many that will be when a large map next gives way to a batch of fresh ones.
+    next_fresh_at: usize,
 }
 
 /// The simplest map found that fails as `map` does.
@@ -63,6 +67,8 @@ pub(crate) fn shrink<P: Problem>(map: P::Map, seed: Seed, judge: &mut dyn Judge)
         judge,
         passed: HashSet::new(),
         dice: Dice::new(seed),
+        offered: 0,
+        next_fresh_at: 3 * BATCH,
     };
     let (Ok(()) | Err(TimeUp)) = shrinker.run();
     shrinker.best.map
@@ -72,11 +78,7 @@ impl<P: Problem> Shrinker<'_, P> {
     fn run(&mut self) -> Result<(), TimeUp> {
         loop {
             self.cut()?;
-            // A large map that no cut helps takes long to tidy, and a small one may fail as well.
-            if self.cells() > SMALL_SIDE * SMALL_SIDE && self.hunt(PATIENCE / 8)? {
-                continue;
-            }
-            if !self.tidy()? && !self.hunt(PATIENCE)? {
+            if !self.tidy()? && !self.hunt()? {
                 return Ok(());
             }
         }
@@ -91,24 +93,42 @@ impl<P: Problem> Shrinker<'_, P> {
         loop {
             let (sketch, route) = (self.best.sketch.clone(), P::route(&self.best.map));
             let bands = steps::bands(&sketch, &P::GEOMETRY, &mut self.dice);
-            if !self.adopt(steps::windows(&sketch, &route).chain(bands))? {
+            if !self.step(steps::windows(&sketch, &route).chain(bands))? {
                 return Ok(());
             }
         }
     }
 
+    /// Tries candidates made from the best map. A large one may give way only slowly or not at all
+    /// though some small map fails as well, so fresh maps get as many turns until it is small.
+    fn step(&mut self, candidates: impl Iterator<Item = Sketch>) -> Progress {
+        while self.cells() > SMALL_SIDE * SMALL_SIDE && self.offered >= self.next_fresh_at {
+            self.next_fresh_at += 2 * BATCH;
+            if self.try_fresh()? {
+                return Ok(true);
+            }
+        }
+        self.adopt(candidates)
+    }
+
     /// Brings the ends together and clears obstacles, from large blocks down to single cells.
     fn tidy(&mut self) -> Progress {
         let before = Complexity::of(&self.best.sketch);
-        while self.adopt(steps::closer_ends(
+        while self.step(steps::closer_ends(
             &self.best.sketch.clone(),
             &P::route(&self.best.map),
         ))? {}
+        let cells = self.cells();
         for simpler in [Tile::Empty, Tile::Obstacle] {
             let mut blocks = steps::blocks(&self.best.sketch).peekable();
             while blocks.peek().is_some() {
                 let some: Vec<_> = blocks.by_ref().take(BATCH).collect();
-                while self.adopt(steps::cleared(&self.best.sketch.clone(), &some, simpler))? {}
+                while self.step(steps::cleared(&self.best.sketch.clone(), &some, simpler))? {
+                    if self.cells() < cells {
+                        // A fresh map has taken over, and the blocks belong to the old one.
+                        return Ok(true);
+                    }
+                }
             }
         }
         Ok(Complexity::of(&self.best.sketch) < before)
@@ -116,23 +136,16 @@ impl<P: Problem> Shrinker<'_, P> {
 
     /// Looks for a failure on a map with fewer cells: among fresh maps, and among cuts of a map
     /// that drifts from the best one by edits that keep it failing.
-    fn hunt(&mut self, patience: usize) -> Progress {
+    fn hunt(&mut self) -> Progress {
         let (cells, least) = (self.cells(), P::GEOMETRY.smallest());
         if cells == least * least {
             return Ok(false);
         }
         let mut drifting = self.best.clone();
-        for _ in 0..patience.div_ceil(3 * BATCH) {
-            let fresh: Vec<_> = (0..BATCH).filter_map(|_| self.fresh_map()).collect();
-            let cuts: Vec<_> = (0..BATCH + BATCH / 2)
-                .filter_map(|_| self.rough_cut(&drifting))
-                .collect();
-            if self.adopt(
-                fresh
-                    .into_iter()
-                    .chain(cuts)
-                    .filter(|sketch| sketch.tiles.len() < cells),
-            )? {
+        for _ in 0..PATIENCE.div_ceil(3 * BATCH) {
+            let cuts = (0..BATCH + BATCH / 2).filter_map(|_| self.rough_cut(&drifting));
+            let cuts: Vec<_> = cuts.filter(|sketch| sketch.tiles.len() < cells).collect();
+            if self.try_fresh()? || self.adopt(cuts.into_iter())? {
                 return Ok(true);
             }
             for _ in 0..2 {
@@ -145,6 +158,11 @@ impl<P: Problem> Shrinker<'_, P> {
         Ok(false)
     }
 
+    fn try_fresh(&mut self) -> Progress {
+        let fresh: Vec<_> = (0..BATCH).filter_map(|_| self.fresh_map()).collect();
+        self.adopt(fresh.into_iter())
+    }
+
     fn fresh_map(&mut self) -> Option<Sketch> {
         let (cells, least) = (self.cells(), P::GEOMETRY.smallest());
         let longest = if P::GEOMETRY.is_square {
@@ -153,8 +171,11 @@ impl<P: Problem> Shrinker<'_, P> {
             (cells - 1) / least
         };
         (0..8).find_map(|_| {
-            let side = self.dice.within(least..=longest.min(SMALL_SIDE));
-            let text = stress::any_map::<P>(side, false, &mut self.dice).ok()?.text;
+            let side = stress::small_side::<P>(longest, &mut self.dice);
+            let is_square = side * side < cells && self.dice.one_in(2);
+            let text = stress::any_map::<P>(side, is_square, &mut self.dice)
+                .ok()?
+                .text;
             let sketch = P::sketch(&P::parse_strict(text.as_bytes()).ok()?);
             (sketch.tiles.len() < cells).then_some(sketch)
         })
@@ -209,8 +230,9 @@ impl<P: Problem> Shrinker<'_, P> {
             }
             match self.judge.first_failing(&texts) {
                 Probe::Stop => return Err(TimeUp),
-                Probe::AllPass => {}
+                Probe::AllPass => self.offered += texts.len(),
                 Probe::Fails(index) => {
+                    self.offered += index.min(texts.len()) + 1;
                     for unknown in texts.iter().skip(index) {
                         self.passed.remove(&hash(unknown));
                     }
