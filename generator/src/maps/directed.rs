@@ -49,9 +49,10 @@ impl Coverage {
         self.once.count_ones() < self.aim && decided & !self.once == 0
     }
 
+    /// A clause that no map has decided outweighs any number that are merely decided again.
     fn worth(&self, decided: Clauses) -> u64 {
         let new_to = |known: Clauses| u64::from((decided & !known).count_ones());
-        12 * new_to(self.once) + 3 * new_to(self.twice) + new_to(self.thrice)
+        64 * new_to(self.once) + 3 * new_to(self.twice) + new_to(self.thrice)
     }
 
     fn add(&mut self, decided: Clauses) {
