@@ -154,7 +154,7 @@ fn an_impossible_request_says_what_would_do() {
 
 #[test]
 fn stress_inputs_are_valid_varied_and_the_same_everywhere() {
-    for (name, golden) in [("log", "G1"), ("haunted", "G2")] {
+    for (name, golden) in [("log", "68abaad578d10f26"), ("haunted", "6ce6b9b6f948095d")] {
         let problem = problem(name);
         let inputs: Vec<_> = (0..1280)
             .map(|index| problem.stress_input(Seed(1), index, u64::MAX).unwrap())

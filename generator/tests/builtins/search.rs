@@ -76,7 +76,10 @@ fn a_search_depends_on_its_request_alone() {
         found.text
     };
     for threads in [1, 3] {
-        assert_eq!(digest(on_threads(threads, || searches.map(run))), "G5");
+        assert_eq!(
+            digest(on_threads(threads, || searches.map(run))),
+            "8c5a21308a550307"
+        );
     }
 }
 

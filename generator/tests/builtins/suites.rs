@@ -12,7 +12,7 @@ fn digest_of(suite: &[NamedInput]) -> String {
 
 #[test]
 fn suites_are_the_same_bytes_on_any_machine_and_thread_count() {
-    for ((problem, suite), golden) in SUITES.iter().zip(["G3", "G4"]) {
+    for ((problem, suite), golden) in SUITES.iter().zip(["cc03620888dc92fa", "142b5920d75bd2f5"]) {
         assert_eq!(digest_of(suite), golden);
         assert_eq!(
             digest_of(&on_threads(5, || problem.suite(Seed::default())).unwrap()),
