@@ -189,7 +189,7 @@ fn interpreter_of(path: &Path, start: &[u8]) -> Result<Vec<String>> {
         }
         _ if files::extension_of(path) == "sh" => Ok(vec!["sh".into()]),
         _ => refused(
-            "it is neither an executable nor source in a known language; pass --lang, or --cmd",
+            "it is neither an executable nor source in a known language; name one with --lang, or add one under [languages]",
         ),
     }
 }

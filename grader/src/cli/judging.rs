@@ -170,8 +170,11 @@ pub(super) fn verify(args: &VerifyArgs) -> Result<Exit> {
         &args.reports,
     )?;
     context.confines()?;
-    let overrides =
-        args.limits.over(Overrides { config: args.config.clone(), ..Overrides::default() });
+    let overrides = args.limits.over(Overrides {
+        is_audited: true,
+        config: args.config.clone(),
+        ..Overrides::default()
+    });
     let options = engine::verify::Options { strict: args.strict, shard: args.shard, overrides };
     finish(&context, &engine::verify::verify(&context, &args.root, &options)?)
 }

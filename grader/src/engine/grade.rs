@@ -312,8 +312,8 @@ impl Round<'_> {
 
     fn record(&self, progress: &mut Progress, mut judged: CaseReport) {
         let verdict = judged.verdict;
-        let is_long =
-            |share: f64| judged.cpu.max(judged.wall) >= progress.report.limits.time.mul_f64(share);
+        let limits = progress.report.limits;
+        let is_long = |share: f64| judged.time_against(&limits) >= limits.time.mul_f64(share);
         progress.timeouts +=
             usize::from(verdict == Verdict::Tle && self.policy.timeout_share.is_some_and(is_long));
         if verdict == Verdict::Je {

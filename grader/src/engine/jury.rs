@@ -150,7 +150,7 @@ impl<'a> Jury<'a> {
         // A busy machine must not leave its slowness in the cache.
         let is_sound = |report: &SubmissionReport| {
             let is_tight = report.slowest().is_some_and(|case| {
-                case.cpu.max(case.wall / 2).mul_f64(timing.headroom) > entrant.limits.time
+                case.time_against(&report.limits).mul_f64(timing.headroom) > entrant.limits.time
             });
             report.verdict != Verdict::Je && !(is_tight && sets_limit(problem, listed))
         };

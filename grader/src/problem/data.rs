@@ -44,7 +44,7 @@ impl DataFolder<'_> {
             rule.max_score = most;
         }
         suite.groups =
-            (self.package.scoring || self.package.format == Format::Legacy).then_some(root);
+            (self.package.scoring || self.package.group_format == Format::Legacy).then_some(root);
         Ok(suite)
     }
 
@@ -107,7 +107,7 @@ impl DataFolder<'_> {
                 continue;
             };
             let own_file = pair.input.with_extension("yaml");
-            let settings = if self.package.format == Format::Modern && own_file.is_file() {
+            let settings = if self.package.group_format == Format::Modern && own_file.is_file() {
                 Arc::new(inherited.changed_by(&own_file, "", self.package, &mut suite.notes)?.case)
             } else {
                 Arc::clone(&shared)
@@ -125,7 +125,7 @@ impl DataFolder<'_> {
                 input: Data::File(pair.input),
             });
         }
-        let is_group = self.package.format == Format::Legacy
+        let is_group = self.package.group_format == Format::Legacy
             || depth == 1
             || depth == 2 && inherited.modern.is_some();
         Ok(if is_group && !members.is_empty() {
@@ -136,7 +136,7 @@ impl DataFolder<'_> {
     }
 
     fn group(&self, name: String, inherited: &Inherited, members: Vec<Member>) -> Group {
-        let rule = match self.package.format {
+        let rule = match self.package.group_format {
             Format::Legacy => Rule::Legacy(inherited.legacy.clone()),
             Format::Modern => {
                 Rule::Modern(inherited.modern.clone().unwrap_or_else(|| ModernRule::usual(&name)))

@@ -41,6 +41,8 @@ pub(crate) struct Overrides {
     pub(crate) output_file: Option<FileName>,
     pub(crate) compiler_flags: Vec<String>,
     pub(crate) sanitize: bool,
+    /// The caller makes findings of what cannot run here, so no warning is needed.
+    pub(crate) is_audited: bool,
     /// Another file with a `[languages]` table.
     pub(crate) config: Option<PathBuf>,
 }
@@ -288,6 +290,7 @@ impl Problem {
             exact: overrides.exact || config.exact,
             tolerance: overrides.tolerance.or(config.tolerance),
             raw: overrides.raw,
+            is_audited: overrides.is_audited,
             input_file: overrides.input_file.clone().or(config.input_file.clone()),
             output_file: overrides.output_file.clone().or(config.output_file.clone()),
             own_cases: overrides.cases.clone(),

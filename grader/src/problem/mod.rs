@@ -19,6 +19,7 @@ mod validator;
 pub(crate) mod yaml;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once, OnceLock};
 
@@ -100,6 +101,7 @@ pub(crate) struct Problem {
     pub(crate) raw: bool,
     pub(crate) own_cases: Option<PathBuf>,
     pub(crate) protocol: Option<Protocol>,
+    is_audited: bool,
     exact: bool,
     tolerance: Option<f64>,
     suite: OnceLock<Result<Suite>>,
@@ -201,14 +203,16 @@ impl Problem {
             (Some(_), _) if self.package.is_some() => self.cases_in(&["sample", "secret"]),
             (Some(folder), _) => Suite::in_plain(folder, &self.settings),
             (None, inputs) => {
-                let named = inputs
-                    .map(|inputs| inputs.suite(Seed::default()))
-                    .transpose()?
-                    .unwrap_or_default();
-                let mut cases: Vec<_> = named
-                    .into_iter()
-                    .map(|input| Case::new(input.name, Data::Text(input.text), &self.settings))
-                    .collect();
+                let make = || {
+                    let named = inputs.map(|inputs| inputs.suite(Seed::default())).transpose()?;
+                    Ok(named.into_iter().flatten().map(|input| (input.name, input.text)).collect())
+                };
+                // Some cases are searched for, which takes longer than grading them all.
+                let spec = self.spec_path.as_deref().map(Digest::of_file).transpose()?;
+                let key = Key::new("suite").and(&self.name).all(spec);
+                let texts: BTreeMap<String, String> = self.context().cached(key, make, |_| true)?;
+                let case = |(name, text)| Case::new(name, Data::Text(text), &self.settings);
+                let mut cases: Vec<_> = texts.into_iter().map(case).collect();
                 cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
                 Ok(Suite { cases, ..Suite::default() })
             }

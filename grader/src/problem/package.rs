@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::config::{Mebibytes, Seconds};
+use super::config::{Mebibytes, Seconds, line_of_key};
 use super::yaml::{OtherKeys, Yaml, scalar, words};
 use crate::error::{Error, Result};
 use crate::report::{Check, Finding};
@@ -33,6 +33,8 @@ pub(crate) enum Format {
 #[derive(Clone, Debug)]
 pub(crate) struct Package {
     pub(crate) format: Format,
+    /// The format of the group files, which in real packages lags behind.
+    pub(crate) group_format: Format,
     pub(crate) scoring: bool,
     pub(crate) interactive: bool,
     /// The most passes of a multi-pass problem; 1 for any other.
@@ -172,6 +174,11 @@ impl Package {
             |(name, value): (String, Value)| (name, scalar(value.get("value").unwrap_or(&value)));
         Ok(Self {
             format,
+            group_format: if format == Format::Modern && has_legacy_groups(folder, notes) {
+                Format::Legacy
+            } else {
+                format
+            },
             scoring: is("scoring"),
             interactive: is("interactive"),
             passes: if is("multi-pass") { limits.validation_passes.unwrap_or(2).max(2) } else { 1 },
@@ -202,6 +209,22 @@ impl Package {
         }
         Ok(self)
     }
+}
+
+fn has_legacy_groups(folder: &Path, notes: &mut Vec<Finding>) -> bool {
+    let is_legacy = |path: &PathBuf| {
+        let text = files::read_text(path, files::MIB).unwrap_or_default();
+        ["on_reject", "grader_flags", "accept_score", "range"]
+            .iter()
+            .any(|key| line_of_key(&text, key).is_some())
+    };
+    let found = ["data/testdata.yaml", "data/secret/testdata.yaml"]
+        .map(|name| folder.join(name))
+        .into_iter()
+        .find(is_legacy);
+    let message = "the package declares 2025-09, but its groups are in the legacy format and are read as such";
+    notes.extend(found.iter().map(|path| Finding::warning(Check::Configuration, path, message)));
+    found.is_some()
 }
 
 fn timing(format: Format, limits: &PackageLimits) -> Option<Timing> {

@@ -129,7 +129,7 @@ impl Inherited {
         notes: &mut Vec<Finding>,
     ) -> Result<Self> {
         let mut names = ["test_group.yaml", "testdata.yaml"];
-        if package.format == Format::Legacy {
+        if package.group_format == Format::Legacy {
             names.reverse();
         }
         let Some(path) = names.iter().map(|name| folder.join(name)).find(|path| path.exists())
@@ -156,7 +156,7 @@ impl Inherited {
         let mut yaml = Yaml::read(path)?;
         yaml.text = with_constants(&yaml.text, &package.constants);
         let written: Written = yaml.parse()?;
-        let known = if package.format == Format::Legacy { LEGACY_KEYS } else { MODERN_KEYS };
+        let known = if package.group_format == Format::Legacy { LEGACY_KEYS } else { MODERN_KEYS };
         let is_read = |key: &str| {
             key == "scoring"
                 || key.ends_with("_validator_flags")

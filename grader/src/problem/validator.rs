@@ -35,7 +35,9 @@ impl Problem {
             match validator.part.built() {
                 Ok(_) => usable.push(validator),
                 Err(Error::Unavailable(why) | Error::Usage(why)) if validator.is_in_package => {
-                    self.context().warn(&format!("{why}; this validator is skipped"));
+                    if !self.is_audited {
+                        self.context().warn(&format!("{why}; it is skipped"));
+                    }
                 }
                 Err(error) => return Err(error),
             }

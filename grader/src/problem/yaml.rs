@@ -34,7 +34,9 @@ impl<'a> Yaml<'a> {
         {
             return Ok(T::default());
         }
-        serde_saphyr::from_str(&self.text).map_err(|error| {
+        // As in YAML 1.2, `yes` and `no` are words: problems do print them.
+        let options = serde_saphyr::options! { strict_booleans: true };
+        serde_saphyr::from_str_with_options(&self.text, options).map_err(|error| {
             let message = error.to_string();
             Error::in_file(
                 self.path,

@@ -226,6 +226,13 @@ pub(crate) struct CaseReport {
     pub(crate) failure: Option<Box<Evidence>>,
 }
 
+impl CaseReport {
+    /// Its CPU time; but its wall time if it was stopped for waiting.
+    pub(crate) fn time_against(&self, limits: &CaseLimits) -> Duration {
+        if self.verdict == Verdict::Tle && self.cpu <= limits.time { self.wall } else { self.cpu }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Points {
@@ -492,7 +499,8 @@ impl Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let is_unsaid = |_: &usize| !self.message.starts_with("line ");
+        let line = self.line.filter(is_unsaid).map(|line| format!(":{line}")).unwrap_or_default();
         write!(f, "{}{line}: {}", crate::text::line(&self.file), self.message)
     }
 }

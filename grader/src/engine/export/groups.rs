@@ -28,9 +28,13 @@ pub(super) fn add_data(
     cases: &[&Case],
 ) -> Result<Vec<String>> {
     let data = problem.folder.as_ref().map(|folder| folder.join("data"));
-    if let (Some(package), Some(data)) =
-        (problem.package.as_ref().filter(|package| package.format == format), &data)
-    {
+    if let (Some(package), Some(data)) = (
+        problem
+            .package
+            .as_ref()
+            .filter(|package| package.format == format && package.group_format == format),
+        &data,
+    ) {
         contents.add_tree("data", data)?;
         add_cases(contents, problem, cases, |case| case.name.clone())?;
         return Ok(package.checker_flags.clone());
@@ -115,6 +119,9 @@ pub(super) fn add_data(
         }
     }
     if let Some(root) = problem.suite()?.groups.as_ref().filter(|root| root.scored) {
+        if matches!(root.rule, Rule::Legacy(_)) == (format == Format::Legacy) {
+            refuse!("the groups are not in the format that problem.yaml declares; mend that first");
+        }
         translate_scoring(root, &mut group_files)?;
     }
     let file_name = if format == Format::Legacy { "testdata.yaml" } else { "test_group.yaml" };

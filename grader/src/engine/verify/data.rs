@@ -115,11 +115,7 @@ impl<'a> DataChecks<'a> {
         for validator in &problem.validators {
             if let Err(Error::Unavailable(why) | Error::Usage(why)) = validator.part.built() {
                 let file = validator.part.invocation.path().unwrap_or(self.folder);
-                result.findings.push(Finding::warning(
-                    Check::Inputs,
-                    file,
-                    format!("skipped: {why}"),
-                ));
+                result.findings.push(super::skipped(Check::Inputs, file, &why));
             }
         }
         let mut seen = std::collections::HashSet::new();

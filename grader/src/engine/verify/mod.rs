@@ -101,6 +101,13 @@ fn finding_for(error: &Error, check: Check, folder: &Path) -> Finding {
     Finding { severity, line, ..Finding::error(check, &file, message) }
 }
 
+/// The warning for a program that cannot run on this machine.
+fn skipped(check: Check, file: &Path, why: &str) -> Finding {
+    let cause =
+        why.split_once(&format!("{}: ", files::name_of(file))).map_or(why, |(_, cause)| cause);
+    Finding::warning(check, file, format!("skipped: {cause}"))
+}
+
 /// The file that stands for the problem as a whole.
 fn own_file(folder: &Path) -> std::path::PathBuf {
     [PACKAGE_FILE, CONFIG_FILE]

@@ -20,11 +20,7 @@ pub(super) fn check(problem: &Problem, cases: &[&Case], report: &mut ProblemRepo
     let rules = Rules { problem, cases, groups, stated_best };
     for turn in &turns {
         report.findings.extend(match &turn.result {
-            Err(why) => Some(Finding::warning(
-                Check::Submissions,
-                &turn.listed.path,
-                format!("skipped: {}", why.split_once(": ").map_or(&**why, |(_, cause)| cause)),
-            )),
+            Err(why) => Some(super::skipped(Check::Submissions, &turn.listed.path, why)),
             Ok(run) => run.as_ref().and_then(|run| rules.breach(turn.listed, run)),
         });
     }
@@ -202,14 +198,7 @@ impl Rules<'_> {
 fn margins(problem: &Problem, turns: &[Turn<'_>], report: &mut ProblemReport) {
     let timing = problem.limits.timing;
     for (turn, run) in turns.iter().filter_map(|turn| Some((turn, turn.report()?))) {
-        // A program that was stopped for sleeping has used little CPU time.
-        let time = |case: &CaseReport| {
-            if case.verdict == Verdict::Tle && case.wall > run.limits.time * 2 {
-                case.cpu.max(case.wall)
-            } else {
-                case.cpu
-            }
-        };
+        let time = |case: &CaseReport| case.time_against(&run.limits);
         let Some(case) = run.cases.iter().max_by_key(|case| time(case)) else { continue };
         let share = time(case).div_duration_f64(run.limits.time);
         let margin = Margin {

@@ -3,16 +3,14 @@
 use std::ffi::c_void;
 use std::ops::Range;
 
-/// The most that touching one page of code brings in with it.
-const PIECE: usize = 16 * 1024;
-
 /// Lets go of the code that was needed only to start, and resets the peak.
 pub(super) fn shrink() {
+    let page = rustix::param::page_size();
     for mapping in unchanged_mappings() {
         // One touch maps up to 2 MiB of a file, but never beyond a mapping. Giving every other
-        // piece a different hint makes each piece a mapping of its own.
-        for piece in mapping.clone().step_by(2 * PIECE) {
-            advise(&(piece..mapping.end.min(piece + PIECE)), libc::MADV_RANDOM);
+        // page a different hint makes each page a mapping of its own.
+        for start in mapping.clone().step_by(2 * page) {
+            advise(&(start..start + page), libc::MADV_RANDOM);
         }
         advise(&mapping, libc::MADV_DONTNEED);
     }
@@ -33,7 +31,8 @@ fn unchanged_mappings() -> Vec<Range<usize>> {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [addresses, "r--p" | "r-xp", _, _, _, path, ..] if path.starts_with('/') => {
                 let parse = |address| usize::from_str_radix(address, 16).ok();
-                current = addresses.split_once('-').and_then(|(from, to)| Some(parse(from)?..parse(to)?));
+                current =
+                    addresses.split_once('-').and_then(|(from, to)| Some(parse(from)?..parse(to)?));
             }
             ["Anonymous:", kib, _] => found.extend(current.take().filter(|_| kib == "0")),
             _ => {}

@@ -1,0 +1,35 @@
+//! What the `countercase` binary costs, each time beside a yardstick in the same run.
+//!
+//! `cargo bench -p countercase -- [spawn|scale|stress|mistakes|solve]...` prints Markdown tables.
+//! It needs gcc, g++ and bash; `oj`, `bt`, `verifyproblem` and `javac` join in if they are on `PATH`.
+
+mod grading;
+mod hunting;
+mod rig;
+mod solving;
+
+use rig::Rig;
+
+fn main() {
+    let words: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    if let [first, problem, index] = &words[..]
+        && first == hunting::MISTAKEN
+    {
+        return hunting::act_out_mistake(problem, index);
+    }
+    let sections: [(&str, fn(&Rig)); 5] = [
+        ("spawn", grading::spawn),
+        ("scale", grading::scale),
+        ("stress", hunting::stress),
+        ("mistakes", hunting::mistakes),
+        ("solve", solving::solve),
+    ];
+    let rig = Rig::new();
+    for (name, run) in sections {
+        if words.is_empty() || words.iter().any(|word| word == name) {
+            println!("\n## {name}\n");
+            run(&rig);
+        }
+    }
+}
