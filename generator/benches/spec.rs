@@ -111,9 +111,7 @@ fn run(command: &mut Command) -> Fallible<Duration> {
     if !output.status.success() {
         return Err("a C++ program failed".into());
     }
-    Ok(Duration::from_nanos(
-        str::from_utf8(&output.stderr)?.parse()?,
-    ))
+    Ok(Duration::from_nanos(str::from_utf8(&output.stderr)?.parse()?))
 }
 
 /// Prints one row. The two sides take turns, so that a busy moment slows both.
@@ -130,10 +128,7 @@ fn race(
         best[1] = best[1].min(theirs()?);
     }
     let [ours, theirs] = best.map(|time| time.as_secs_f64() * 1e3);
-    println!(
-        "| {title} | {ours:.1} | {theirs:.1} | {:.1}× |",
-        theirs / ours
-    );
+    println!("| {title} | {ours:.1} | {theirs:.1} | {:.1}× |", theirs / ours);
     Ok(())
 }
 

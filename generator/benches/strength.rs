@@ -22,9 +22,7 @@ impl Strength {
             .collect();
         let up_to_two_catches = |mistake| {
             let outputs = inputs.iter().map(|input| {
-                problem
-                    .solve_mistaken(mistake, input.as_bytes())
-                    .expect("a valid input")
+                problem.solve_mistaken(mistake, input.as_bytes()).expect("a valid input")
             });
             outputs
                 .zip(&answers)
@@ -32,14 +30,10 @@ impl Strength {
                 .take(2)
                 .count()
         };
-        let catches: Vec<_> = (0..problem.mistakes().len())
-            .into_par_iter()
-            .map(up_to_two_catches)
-            .collect();
+        let catches: Vec<_> =
+            (0..problem.mistakes().len()).into_par_iter().map(up_to_two_catches).collect();
         let at_least = |times| catches.iter().filter(|&&count| count >= times).count() as f64;
-        let numbers = answers
-            .iter()
-            .filter_map(|answer| answer.trim().parse().ok());
+        let numbers = answers.iter().filter_map(|answer| answer.trim().parse().ok());
         Self {
             caught: at_least(1),
             caught_twice: at_least(2),
@@ -48,23 +42,16 @@ impl Strength {
     }
 
     fn mean(of_seed: impl Fn(Seed) -> Self) -> Self {
-        (1..=SEEDS)
-            .map(|seed| of_seed(Seed(seed)))
-            .fold(Self::default(), |sum, one| Self {
-                caught: sum.caught + one.caught / SEEDS as f64,
-                caught_twice: sum.caught_twice + one.caught_twice / SEEDS as f64,
-                longest_answer: sum.longest_answer + one.longest_answer / SEEDS as f64,
-            })
+        (1..=SEEDS).map(|seed| of_seed(Seed(seed))).fold(Self::default(), |sum, one| Self {
+            caught: sum.caught + one.caught / SEEDS as f64,
+            caught_twice: sum.caught_twice + one.caught_twice / SEEDS as f64,
+            longest_answer: sum.longest_answer + one.longest_answer / SEEDS as f64,
+        })
     }
 }
 
 fn suite(problem: &dyn Builtin, seed: Seed) -> Vec<String> {
-    problem
-        .suite(seed)
-        .expect("a suite")
-        .into_iter()
-        .map(|case| case.text)
-        .collect()
+    problem.suite(seed).expect("a suite").into_iter().map(|case| case.text).collect()
 }
 
 /// `count` uniform maps, with sides drawn evenly from 4 to `largest`.
@@ -83,12 +70,7 @@ fn main() {
     println!("| Problem | Maps | Mistakes | Caught | Caught twice | Longest answer |");
     println!("|---|---|---|---|---|---|");
     for &problem in builtins() {
-        let row = |maps: String,
-                   Strength {
-                       caught,
-                       caught_twice,
-                       longest_answer,
-                   }| {
+        let row = |maps: String, Strength { caught, caught_twice, longest_answer }| {
             let (name, mistakes) = (problem.facts().name, problem.mistakes().len());
             println!(
                 "| `{name}` | {maps} | {mistakes} | {caught:.1} | {caught_twice:.1} | {longest_answer:.0} |"
@@ -96,10 +78,7 @@ fn main() {
         };
         let standard = suite(problem, Seed::default());
         let count = standard.len();
-        row(
-            format!("the suite, {count} cases"),
-            Strength::of(problem, standard),
-        );
+        row(format!("the suite, {count} cases"), Strength::of(problem, standard));
         row(
             "the suite from other seeds".to_owned(),
             Strength::mean(|seed| Strength::of(problem, suite(problem, seed))),

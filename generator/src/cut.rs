@@ -58,11 +58,7 @@ fn lower_numbers(descent: &mut Descent<Text>, pieces: usize) {
     if above_one(&descent.best).len() > pieces {
         return;
     }
-    let numbers: Vec<_> = descent
-        .best
-        .numbers()
-        .filter(|&(_, value)| value != 0)
-        .collect();
+    let numbers: Vec<_> = descent.best.numbers().filter(|&(_, value)| value != 0).collect();
     for (spot, value) in numbers.into_iter().take(pieces) {
         descent.approach([value, 0], 1, |text, value| Some(text.with(&[spot], value)));
         if let Some(negative @ ..0) = descent.best.number(spot) {

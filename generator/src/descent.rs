@@ -132,10 +132,8 @@ impl<'a, S: Specimen> Descent<'a, S> {
         while width > 0 && length(&self.best) / width <= pieces && !self.is_over() {
             let mut end = length(&self.best);
             while end > 0 {
-                let slices = (1..=end)
-                    .rev()
-                    .step_by(width)
-                    .map(|end| end.saturating_sub(width)..end);
+                let slices =
+                    (1..=end).rev().step_by(width).map(|end| end.saturating_sub(width)..end);
                 let edits =
                     slices.flat_map(|slice| ways.iter().map(move |&way| (slice.clone(), way)));
                 let done =
@@ -158,9 +156,7 @@ impl<'a, S: Specimen> Descent<'a, S> {
     ) {
         let (away, distance) = ((start - goal).signum(), (start - goal).abs());
         let mut reach = |distances: &[i128]| {
-            let closer = distances
-                .iter()
-                .filter(|&&closer| (0..distance).contains(&closer));
+            let closer = distances.iter().filter(|&&closer| (0..distance).contains(&closer));
             (self.first_of(closer, |best, &&closer| apply(best, goal + away * closer))).copied()
         };
         let whole = |distance| distance / unit * unit;

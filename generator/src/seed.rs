@@ -29,10 +29,7 @@ impl Seed {
 
     fn mixed_with(self, domain: u8, part: &[u8]) -> Self {
         let mut hasher = blake3::Hasher::new();
-        hasher
-            .update(&self.0.to_le_bytes())
-            .update(&[domain])
-            .update(part);
+        hasher.update(&self.0.to_le_bytes()).update(&[domain]).update(part);
         let mut first = [0; 8];
         hasher.finalize_xof().fill(&mut first);
         Self(u64::from_le_bytes(first))

@@ -44,9 +44,6 @@ pub struct InputError {
 impl InputError {
     /// A fault at `place`.
     pub fn new(place: Place, cause: impl Into<String>) -> Self {
-        Self {
-            place,
-            cause: cause.into(),
-        }
+        Self { place, cause: cause.into() }
     }
 }

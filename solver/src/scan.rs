@@ -13,9 +13,7 @@ pub const MAX_INPUT_BYTES: usize = 1 << 20;
 
 /// What a lenient reader skips within a line: plain blanks, and the no-break, ideographic and
 /// zero-width spaces that come with text copied from a web page. Ctrl-Z ends old DOS files.
-const BLANKS: [char; 8] = [
-    ' ', '\t', '\r', '\u{1A}', '\u{A0}', '\u{3000}', '\u{200B}', '\u{FEFF}',
-];
+const BLANKS: [char; 8] = [' ', '\t', '\r', '\u{1A}', '\u{A0}', '\u{3000}', '\u{200B}', '\u{FEFF}'];
 
 /// How closely an input has to follow the statement's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,12 +56,7 @@ pub(crate) fn scan<T>(
         }
         (Mode::Strict, _) => raw,
     };
-    read(Scanner {
-        text,
-        offset: 0,
-        mode,
-        row_offsets: Vec::new(),
-    })
+    read(Scanner { text, offset: 0, mode, row_offsets: Vec::new() })
 }
 
 /// A number of the input, and where it stands.
@@ -91,18 +84,16 @@ impl Scanner<'_> {
             return Err(self.error(format!("{name} has a leading zero")));
         }
         let value = digits.iter().try_fold(0_usize, |value, digit| {
-            value
-                .checked_mul(10)?
-                .checked_add(usize::from(digit - b'0'))
+            value.checked_mul(10)?.checked_add(usize::from(digit - b'0'))
         });
         let Some(value) = value.filter(|value| limits.contains(value)) else {
             let found = value.map_or_else(
                 || format!("a number of {} digits", digits.len()),
                 |value| value.to_string(),
             );
-            return Err(self.error(format!(
-                "{name} must be from {least} to {most}, but is {found}"
-            )));
+            return Err(
+                self.error(format!("{name} must be from {least} to {most}, but is {found}"))
+            );
         };
         let place = self.place();
         self.offset += digits.len();
@@ -148,11 +139,7 @@ impl Scanner<'_> {
                     length += 1;
                 } else if !self.skip_blank() {
                     let is_full = length >= columns;
-                    let wanted = if is_full {
-                        "the end of the line"
-                    } else {
-                        alphabet.name
-                    };
+                    let wanted = if is_full { "the end of the line" } else { alphabet.name };
                     return Err(self.expected(wanted));
                 }
             }
@@ -174,16 +161,9 @@ impl Scanner<'_> {
     pub(crate) fn place_of(&self, cell: Cell) -> Place {
         let start = self.row_offsets.get(cell.row).unwrap_or(&self.offset);
         // Symbols are the only visible ASCII characters in a row that was read.
-        let line = self.text[*start..]
-            .iter()
-            .take_while(|&&byte| byte != b'\n');
-        let mut cells = line
-            .clone()
-            .enumerate()
-            .filter(|(_, byte)| byte.is_ascii_graphic());
-        let within = cells
-            .nth(cell.column)
-            .map_or_else(|| line.count(), |(within, _)| within);
+        let line = self.text[*start..].iter().take_while(|&&byte| byte != b'\n');
+        let mut cells = line.clone().enumerate().filter(|(_, byte)| byte.is_ascii_graphic());
+        let within = cells.nth(cell.column).map_or_else(|| line.count(), |(within, _)| within);
         Place::of_offset(self.text, start + within)
     }
 
@@ -193,11 +173,7 @@ impl Scanner<'_> {
             return Ok(());
         }
         let is_absent = self.mode == Mode::Lenient && self.rest().is_empty();
-        if is_absent || self.skip_blank_lines() {
-            Ok(())
-        } else {
-            Err(self.expected(name))
-        }
+        if is_absent || self.skip_blank_lines() { Ok(()) } else { Err(self.expected(name)) }
     }
 
     /// Skips one blank, if the mode allows it and there is one.

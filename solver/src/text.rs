@@ -53,10 +53,7 @@ pub fn tidy(raw: &[u8]) -> Tidied<'_> {
     if memchr::memchr(b'\r', &bytes).is_some() {
         if memchr::memchr(b'\n', &bytes).is_none() {
             quirks.push(Quirk::Cr);
-            bytes = bytes
-                .iter()
-                .map(|&byte| if byte == b'\r' { b'\n' } else { byte })
-                .collect();
+            bytes = bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect();
         } else if let Cow::Owned(unix) = crlf_to_lf(&bytes) {
             quirks.push(Quirk::Crlf);
             bytes = Cow::Owned(unix);
@@ -96,9 +93,7 @@ fn decode_utf16(raw: &[u8]) -> Option<String> {
     let (pairs, []) = body.as_chunks() else {
         return None;
     };
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .collect::<Result<_, _>>()
-        .ok()
+    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
 }
 
 #[cfg(test)]
@@ -112,10 +107,7 @@ mod tests {
             (b"1\r\n2\r\r\n", &[Quirk::Crlf]),
             (b"1\r2\r", &[Quirk::Cr]),
             (b"\xEF\xBB\xBF1\n2\n", &[Quirk::Bom]),
-            (
-                b"\xFF\xFE1\0\r\0\n\x002\0\n\0",
-                &[Quirk::Utf16, Quirk::Crlf],
-            ),
+            (b"\xFF\xFE1\0\r\0\n\x002\0\n\0", &[Quirk::Utf16, Quirk::Crlf]),
             (b"\xFE\xFF\x001\0\n\x002\0\n", &[Quirk::Utf16]),
             (b"1\0\n\x002\0\n\0", &[Quirk::Utf16]),
         ];

@@ -47,11 +47,9 @@ enum Others {
 
 pub(super) fn cut_by_counts(descent: &mut Descent<Text>, pieces: usize) {
     let mut suspect = 0;
-    while let Some(spot) = {
-        suspects(&descent.best)
-            .take(pieces.clamp(LONGEST_HEADER, MOST_SUSPECTS))
-            .nth(suspect)
-    } {
+    while let Some(spot) =
+        { suspects(&descent.best).take(pieces.clamp(LONGEST_HEADER, MOST_SUSPECTS)).nth(suspect) }
+    {
         for index in 0..guesses(&descent.best, spot).len() {
             // An earlier guess may have cut so much that this one no longer stands.
             let Some(guess) = guesses(&descent.best, spot).get(index).cloned() else {
@@ -76,16 +74,11 @@ pub(super) fn cut_by_counts(descent: &mut Descent<Text>, pieces: usize) {
 
 fn count_at(text: &Text, spot: Spot) -> usize {
     let count = text.number(spot).and_then(|value| value.try_into().ok());
-    count
-        .filter(|&count| count <= text.text().len())
-        .unwrap_or(0)
+    count.filter(|&count| count <= text.text().len()).unwrap_or(0)
 }
 
 fn suspects(text: &Text) -> impl Iterator<Item = Spot> {
-    let spots = text
-        .numbers()
-        .map(|(spot, _)| spot)
-        .filter(|&spot| count_at(text, spot) > 0);
+    let spots = text.numbers().map(|(spot, _)| spot).filter(|&spot| count_at(text, spot) > 0);
     spots.filter(|spot| spot.token == 0 || text.lines[spot.line].len() <= LONGEST_HEADER)
 }
 
@@ -114,11 +107,7 @@ fn guesses(text: &Text, spot: Spot) -> Vec<Guess> {
         let length = count.saturating_sub(short_by).saturating_mul(height);
         let near = spot.line + 1..=spot.line + 1 + MOST_LINES_BETWEEN;
         for start in near.chain(lines.len().checked_sub(length)) {
-            let block = Some(Block {
-                start,
-                height,
-                short_by,
-            });
+            let block = Some(Block { start, height, short_by });
             let is_last = start.checked_add(length) == Some(lines.len());
             let body = lines.get(start..).and_then(|rest| rest.get(..length));
             let plausible = match height {
@@ -131,9 +120,8 @@ fn guesses(text: &Text, spot: Spot) -> Vec<Guess> {
         }
     }
     blocks.push(None);
-    let pairs = blocks
-        .iter()
-        .flat_map(|&down| units.iter().map(move |&across| Guess { across, down }));
+    let pairs =
+        blocks.iter().flat_map(|&down| units.iter().map(move |&across| Guess { across, down }));
     pairs.filter(|guess| *guess != Guess::default()).collect()
 }
 
@@ -152,9 +140,7 @@ fn fuse(lines: &[Line], start: usize, rows: &Range<usize>) -> Option<Vec<(Spot, 
         let label = line.get(end)?.parse().ok();
         label.filter(|&label| label <= lines.len() + 1)
     };
-    let edges = lines
-        .iter()
-        .map(|line| Some(Edge::new(label(line, 0)?, label(line, 1)?)));
+    let edges = lines.iter().map(|line| Some(Edge::new(label(line, 0)?, label(line, 1)?)));
     let edges: Vec<_> = edges.collect::<Option<_>>()?;
     let mut pieces = Pieces::for_edges(&edges);
     for &edge in &edges[rows.start - start..rows.end - start] {
@@ -168,10 +154,7 @@ fn fuse(lines: &[Line], start: usize, rows: &Range<usize>) -> Option<Vec<(Spot, 
     leaders.dedup();
     let relabelled = ends.iter().enumerate().map(|(index, end)| {
         let (line, token) = (start + index / 2, index % 2);
-        (
-            Spot { line, token },
-            first + leaders.partition_point(|leader| leader < end),
-        )
+        (Spot { line, token }, first + leaders.partition_point(|leader| leader < end))
     });
     Some(relabelled.collect())
 }
@@ -181,11 +164,7 @@ impl Guess {
         let count = count_at(text, spot);
         let left = count - slice.len();
         let rows = match self.down {
-            Some(Block {
-                start,
-                height,
-                short_by,
-            }) => {
+            Some(Block { start, height, short_by }) => {
                 let first = slice.start.min(left.checked_sub(short_by)?);
                 start + first * height..start + (first + slice.len()) * height
             }

@@ -39,10 +39,7 @@ impl Unit {
     pub(super) fn remove(self, line: &mut Line, slice: Range<usize>) {
         match (self, line.last_mut()) {
             (Self::Character, Some(token)) => {
-                let kept = token
-                    .chars()
-                    .enumerate()
-                    .filter(|(at, _)| !slice.contains(at));
+                let kept = token.chars().enumerate().filter(|(at, _)| !slice.contains(at));
                 *token = kept.map(|(_, character)| character).collect();
                 line.pop_if(|token| token.is_empty());
             }
@@ -56,11 +53,7 @@ pub(super) fn integer(token: &str) -> Option<i128> {
     let digits = token.strip_prefix('-').unwrap_or(token);
     let is_plain = token == "0" || digits.starts_with(|first| matches!(first, '1'..='9'));
     let magnitude = i128::from(digits.parse::<u64>().ok().filter(|_| is_plain)?);
-    Some(if digits == token {
-        magnitude
-    } else {
-        -magnitude
-    })
+    Some(if digits == token { magnitude } else { -magnitude })
 }
 
 impl Specimen for Text {
@@ -78,11 +71,7 @@ impl Specimen for Text {
 impl Text {
     fn new(lines: Vec<Line>, text: String) -> Self {
         let integers = lines.iter().flatten().filter_map(|token| integer(token));
-        Self {
-            magnitude: integers.map(i128::unsigned_abs).sum(),
-            lines,
-            text,
-        }
+        Self { magnitude: integers.map(i128::unsigned_abs).sum(), lines, text }
     }
 
     pub(super) fn read(input: &str) -> Self {

@@ -33,17 +33,12 @@ struct Source {
 impl Source {
     fn behind(sketch: &Sketch, cell: Cell, way: Direction) -> Self {
         let cell = sketch.beyond_clear_line(cell, way.opposite());
-        Self {
-            cell,
-            tile: sketch.tile(cell),
-            way,
-        }
+        Self { cell, tile: sketch.tile(cell), way }
     }
 
     /// Whether it is a ghost that looks along the line at this time.
     fn looks(&self, time: usize) -> bool {
-        self.digit()
-            .is_some_and(|digit| digit.turned(time) == self.way)
+        self.digit().is_some_and(|digit| digit.turned(time) == self.way)
     }
 
     fn digit(&self) -> Option<Direction> {
@@ -76,16 +71,12 @@ impl Attempt<'_> {
     }
 
     fn sources_of(&self, cell: Cell) -> impl Iterator<Item = Source> + Clone {
-        let on_map = self
-            .sketch
-            .tile(cell)
-            .map(|_| &self.sources[self.sketch.offset(cell)]);
+        let on_map = self.sketch.tile(cell).map(|_| &self.sources[self.sketch.offset(cell)]);
         on_map.into_iter().flatten().copied()
     }
 
     fn watchers_of(&self, cell: Cell, time: usize) -> impl Iterator<Item = Source> + Clone {
-        self.sources_of(cell)
-            .filter(move |source| source.looks(time))
+        self.sources_of(cell).filter(move |source| source.looks(time))
     }
 
     /// The one ghost that alone stops the move.
@@ -96,16 +87,12 @@ impl Attempt<'_> {
     }
 
     fn edges_at(&self, cell: Cell) -> impl Iterator<Item = Direction> {
-        Direction::ALL
-            .into_iter()
-            .filter(move |&way| self.sketch.tile(cell.step(way)).is_none())
+        Direction::ALL.into_iter().filter(move |&way| self.sketch.tile(cell.step(way)).is_none())
     }
 
     /// The cells between a source and the target.
     fn passed_by(&self, source: Source) -> impl Iterator<Item = Cell> {
-        self.sketch
-            .clear_line(source.cell, source.way)
-            .take_while(|&cell| cell != self.to)
+        self.sketch.clear_line(source.cell, source.way).take_while(|&cell| cell != self.to)
     }
 }
 
@@ -126,17 +113,7 @@ fn decided(
             let mut ruling = Ruling::new(rules.admits(next));
             if sketch.tile(to).is_some() {
                 let time = next.phase.into();
-                declare(
-                    &Attempt {
-                        sketch,
-                        sources,
-                        from,
-                        to,
-                        action,
-                        time,
-                    },
-                    &mut ruling,
-                );
+                declare(&Attempt { sketch, sources, from, to, action, time }, &mut ruling);
             }
             (next, ruling)
         })
@@ -186,11 +163,7 @@ pub(super) fn cover(sketch: &Sketch, wanted: Clauses) -> Clauses {
         );
         ruling.refused_by(walls.clone().map(|wall| (wall.way, is_adjacent(&wall))));
         ruling.refused_by(walls.map(|wall| (wall.way, attempt.phase())));
-        ruling.refused_by(
-            ghosts
-                .clone()
-                .map(|(ghost, _)| (ghost.way, is_adjacent(&ghost))),
-        );
+        ruling.refused_by(ghosts.clone().map(|(ghost, _)| (ghost.way, is_adjacent(&ghost))));
         ruling.refused_by(ghosts.map(|(ghost, digit)| (ghost.way, digit)));
         ruling.refused_by(
             sources.filter_map(|ghost| Some(((ghost.way, ghost.digit()?), attempt.phase()))),
@@ -205,57 +178,35 @@ pub(super) fn crossings(sketch: &Sketch, wanted: Clauses) -> Clauses {
         if sketch[attempt.to] != Tile::Empty {
             return;
         }
-        let mut watchers = attempt
-            .watchers_of(attempt.to, attempt.time)
-            .map(|ghost| ghost.way);
+        let mut watchers = attempt.watchers_of(attempt.to, attempt.time).map(|ghost| ghost.way);
         ruling.allowed_by(watchers.next().zip(watchers.next()));
         let Some(ghost) = attempt.only_watcher() else {
             return;
         };
         let is_another = |other: &Source| other.digit().is_some() && other.way != ghost.way;
         ruling.allowed_by(
-            attempt
-                .sources_of(attempt.to)
-                .filter(is_another)
-                .map(|other| (ghost.way, other.way)),
+            attempt.sources_of(attempt.to).filter(is_another).map(|other| (ghost.way, other.way)),
         );
         let crossing = || {
-            attempt
-                .passed_by(ghost)
-                .flat_map(|cell| attempt.sources_of(cell))
-                .filter(is_another)
+            attempt.passed_by(ghost).flat_map(|cell| attempt.sources_of(cell)).filter(is_another)
         };
-        ruling.allowed_by(crossing().map(|other| {
-            (
-                (ghost.way, other.way),
-                Nth::<2>(other.looks(attempt.time).into()),
-            )
-        }));
+        ruling.allowed_by(
+            crossing()
+                .map(|other| ((ghost.way, other.way), Nth::<2>(other.looks(attempt.time).into()))),
+        );
     })
 }
 
 /// Each move at each time and along each edge, and each step that a wall or a ghost stops.
 pub(super) fn steps(sketch: &Sketch, wanted: Clauses) -> Clauses {
     decided(sketch, wanted, |attempt, ruling| {
-        let Attempt {
-            action, to, time, ..
-        } = *attempt;
+        let Attempt { action, to, time, .. } = *attempt;
         ruling.refused_by([(action, attempt.phase())]);
         ruling.refused_by(attempt.edges_at(to).map(|edge| (action, edge)));
         ruling.refused_by([zone(sketch, super::walker(to))]);
         // The cell is left as a ghost turns to it, or entered as one turns away.
-        ruling.refused_by(
-            attempt
-                .watchers_of(attempt.from, time)
-                .take(1)
-                .map(|_| action),
-        );
-        ruling.refused_by(
-            attempt
-                .watchers_of(to, time + PHASES - 1)
-                .take(1)
-                .map(|_| action),
-        );
+        ruling.refused_by(attempt.watchers_of(attempt.from, time).take(1).map(|_| action));
+        ruling.refused_by(attempt.watchers_of(to, time + PHASES - 1).take(1).map(|_| action));
         ruling.allowed_by((sketch[to] == Tile::Obstacle).then_some(action));
         ruling.allowed_by(digit(sketch.tile(to)).map(|digit| (action, digit)));
     })
@@ -265,9 +216,7 @@ pub(super) fn steps(sketch: &Sketch, wanted: Clauses) -> Clauses {
 pub(super) fn ends(sketch: &Sketch, wanted: Clauses) -> Clauses {
     let (entrance, exit) = (sketch.start.centre, sketch.goal.centre);
     decided(sketch, wanted, |attempt, ruling| {
-        let Attempt {
-            action, from, to, ..
-        } = *attempt;
+        let Attempt { action, from, to, .. } = *attempt;
         let ghost = attempt.only_watcher();
         for end in [entrance, exit] {
             let on_end = ghost.filter(|_| to == end);
@@ -287,11 +236,7 @@ pub(super) fn ends(sketch: &Sketch, wanted: Clauses) -> Clauses {
         ruling.refused_by(is_first.then_some(action));
         ruling.allowed_by(ghost.filter(|_| is_first).map(|_| action));
         ruling.refused_by((from == entrance).then(|| bearing(entrance, exit)));
-        ruling.refused_by(
-            attempt
-                .watchers_of(exit, 0)
-                .filter(|_| to == exit)
-                .map(|ghost| ghost.way),
-        );
+        ruling
+            .refused_by(attempt.watchers_of(exit, 0).filter(|_| to == exit).map(|ghost| ghost.way));
     })
 }

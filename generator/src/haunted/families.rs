@@ -19,78 +19,36 @@ pub(super) const ALL: &[Shape] = &[
     Shared::<Haunted>::ROOMS,
     Shared::<Haunted>::BORDERS,
     Shared::<Haunted>::WINDING,
-    Shape::new(
-        "waiting",
-        "many waits for the size, found by a short search",
-        Method::Pausing,
-    ),
-    Shape::drawn("thin", "two rows or two columns", thin)
-        .densities(10..=60)
-        .sides(SIDES),
+    Shape::new("waiting", "many waits for the size, found by a short search", Method::Pausing),
+    Shape::drawn("thin", "two rows or two columns", thin).densities(10..=60).sides(SIDES),
     Shared::<Haunted>::LARGEST,
-    Shape::drawn(
-        "ghosts",
-        "nearly every obstacle is a ghost, around a planted route",
-        ghosts,
-    )
-    .densities(10..=42),
+    Shape::drawn("ghosts", "nearly every obstacle is a ghost, around a planted route", ghosts)
+        .densities(10..=42),
     Shape::drawn("crowd", "ghosts fill the map but for a winding path", crowd),
-    Shape::drawn(
-        "closet",
-        "a few empty cells among ghosts that force every wait",
-        closet,
-    )
-    .sides(3..=8),
-    Shape::drawn(
-        "fan",
-        "corridors that fork and fork again, for the widest frontier",
-        fan,
-    )
-    .sides(11..=*SIDES.end()),
-    Shape::drawn(
-        "gallery",
-        "half of the map is ghosts, and half an open hall",
-        gallery,
-    ),
-    Shape::drawn(
-        "watched",
-        "four ghosts take turns to watch the exit",
-        watched,
-    )
-    .densities(0..=3)
-    .sides(4..=*SIDES.end()),
-    Shape::drawn(
-        "sightline",
-        "a ghost at the far edge delays the last step",
-        sightline,
-    )
-    .densities(0..=10),
+    Shape::drawn("closet", "a few empty cells among ghosts that force every wait", closet)
+        .sides(3..=8),
+    Shape::drawn("fan", "corridors that fork and fork again, for the widest frontier", fan)
+        .sides(11..=*SIDES.end()),
+    Shape::drawn("gallery", "half of the map is ghosts, and half an open hall", gallery),
+    Shape::drawn("watched", "four ghosts take turns to watch the exit", watched)
+        .densities(0..=3)
+        .sides(4..=*SIDES.end()),
+    Shape::drawn("sightline", "a ghost at the far edge delays the last step", sightline)
+        .densities(0..=10),
     Shape::drawn(
         "gauntlet",
         "a diagonal snake whose ghosts force a wait at nearly every step",
         gauntlet,
     ),
-    Shape::directed(
-        "sight",
-        "one ghost that sees one cell decides",
-        clauses::sight,
-    ),
+    Shape::directed("sight", "one ghost that sees one cell decides", clauses::sight),
     Shape::directed(
         "cover",
         "a wall, a ghost or the time shields a move that decides",
         clauses::cover,
     ),
-    Shape::directed(
-        "crossing",
-        "lines of sight that meet decide",
-        clauses::crossings,
-    ),
+    Shape::directed("crossing", "lines of sight that meet decide", clauses::crossings),
     Shape::directed("step", "one step or wait decides", clauses::steps),
-    Shape::directed(
-        "ends",
-        "sight or a move at the entrance or the exit decides",
-        clauses::ends,
-    ),
+    Shape::directed("ends", "sight or a move at the entrance or the exit decides", clauses::ends),
 ];
 
 /// The sketch with every wall a ghost that can be one and still leave a route.
@@ -108,10 +66,7 @@ fn thin(brief: &Brief, dice: &mut Dice) -> Sketch {
     for cell in sketch.edge(Direction::Up).cells() {
         // A wall below this one or diagonally below would close the way.
         if sketch[cell] != Tile::Empty {
-            sketch.paint(
-                Area::new(1..2, walker(cell).surroundings(1).columns),
-                Tile::Empty,
-            );
+            sketch.paint(Area::new(1..2, walker(cell).surroundings(1).columns), Tile::Empty);
         }
     }
     crowded(layouts::in_opposite_corners::<Haunted>(sketch, dice), dice)
@@ -141,9 +96,7 @@ fn closet(brief: &Brief, dice: &mut Dice) -> Sketch {
     sketch.goal = walker(inner_cell(brief, dice));
     let mut cell = sketch.goal.centre;
     for _ in 0..1 << dice.below(4) {
-        cell = sketch
-            .nearest_fit(walker(cell.step(dice.direction())))
-            .centre;
+        cell = sketch.nearest_fit(walker(cell.step(dice.direction()))).centre;
         sketch[cell] = Tile::Empty;
     }
     sketch.start = walker(cell);
@@ -152,10 +105,7 @@ fn closet(brief: &Brief, dice: &mut Dice) -> Sketch {
 }
 
 fn inner_cell(brief: &Brief, dice: &mut Dice) -> Cell {
-    Cell::new(
-        dice.within(1..=brief.rows - 2),
-        dice.within(1..=brief.columns - 2),
-    )
+    Cell::new(dice.within(1..=brief.rows - 2), dice.within(1..=brief.columns - 2))
 }
 
 /// An H-tree. All of its chambers are equally far from the entrance and the exit lies in one, so a
@@ -169,20 +119,14 @@ fn fan(brief: &Brief, dice: &mut Dice) -> Sketch {
     let mut forks = vec![sketch.start.centre];
     let mut arm = pitch / 4;
     while arm > CHAMBER / 2 {
-        for ways in [
-            [Direction::Left, Direction::Right],
-            [Direction::Up, Direction::Down],
-        ] {
+        for ways in [[Direction::Left, Direction::Right], [Direction::Up, Direction::Down]] {
             let mut dig = |fork: Cell, way| {
                 (0..arm).fold(fork, |cell, _| {
                     sketch[cell] = Tile::Empty;
                     cell.step(way)
                 })
             };
-            forks = forks
-                .iter()
-                .flat_map(|&fork| ways.map(|way| dig(fork, way)))
-                .collect();
+            forks = forks.iter().flat_map(|&fork| ways.map(|way| dig(fork, way))).collect();
         }
         arm /= 2;
     }
@@ -225,10 +169,8 @@ fn sightline(brief: &Brief, dice: &mut Dice) -> Sketch {
     let ghost = Cell::new(row, 0);
     sketch.paint(Area::new(row..row + 1, 0..brief.columns), Tile::Empty);
     sketch.paint(Area::new(0..brief.rows, last..last + 1), Tile::Empty);
-    (sketch.start, sketch.goal) = (
-        walker(Cell::new(brief.rows - 1, last)),
-        walker(Cell::new(row, last)),
-    );
+    (sketch.start, sketch.goal) =
+        (walker(Cell::new(brief.rows - 1, last)), walker(Cell::new(row, last)));
     sketch[ghost] = Tile::Obstacle;
     sketch.settle();
     let unwatched = Haunted::build(&sketch).and_then(|map| Haunted::answer(&map));
@@ -265,10 +207,7 @@ fn gauntlet(brief: &Brief, dice: &mut Dice) -> Sketch {
             break;
         }
         for cell @ Cell { row, column } in sketch.cells() {
-            let depth = row
-                .min(column)
-                .min(brief.rows - 1 - row)
-                .min(brief.columns - 1 - column);
+            let depth = row.min(column).min(brief.rows - 1 - row).min(brief.columns - 1 - column);
             if depth < margin && sketch[cell] != Tile::Empty {
                 sketch[cell] = WALL;
             }

@@ -19,18 +19,8 @@ pub(super) fn all() -> Vec<Model<Flaw>> {
         SearchFlaw::QueueRing(1024),
         SearchFlaw::QueueRing(4096),
     ];
-    let search = SearchFlaw::COMMON
-        .into_iter()
-        .chain(sized)
-        .map(|flaw| flaw.model("wait"));
-    let rules = [
-        reading(),
-        spin(),
-        lines_of_sight(),
-        steps(),
-        safety(),
-        history(),
-    ];
+    let search = SearchFlaw::COMMON.into_iter().chain(sized).map(|flaw| flaw.model("wait"));
+    let rules = [reading(), spin(), lines_of_sight(), steps(), safety(), history()];
     rules.into_iter().flatten().chain(search).collect()
 }
 
@@ -60,21 +50,13 @@ fn reading() -> Vec<Model<Flaw>> {
             "coordinates-i8",
             "coordinates are signed 8-bit integers",
         ),
-        sight(
-            Sight::DigitsAnticlockwise,
-            "digits-anticlockwise",
-            "1 is read as up and 3 as down",
-        ),
+        sight(Sight::DigitsAnticlockwise, "digits-anticlockwise", "1 is read as up and 3 as down"),
         sight(
             Sight::ZeroIsHarmless,
             "zero-is-a-wall",
             "a ghost with the digit 0 is taken for a wall",
         ),
-        sight(
-            Sight::MostGhosts(1),
-            "first-ghost-only",
-            "only the first ghost sees anything",
-        ),
+        sight(Sight::MostGhosts(1), "first-ghost-only", "only the first ghost sees anything"),
         sight(
             Sight::MostGhosts(10_000),
             "ghost-list-10000",
@@ -94,11 +76,7 @@ fn reading() -> Vec<Model<Flaw>> {
 fn spin() -> Vec<Model<Flaw>> {
     vec![
         sight(Sight::Spin(0), "ghosts-stand-still", "ghosts never turn"),
-        sight(
-            Sight::Spin(3),
-            "spin-anticlockwise",
-            "ghosts turn anticlockwise",
-        ),
+        sight(Sight::Spin(3), "spin-anticlockwise", "ghosts turn anticlockwise"),
         sight(
             Sight::Ahead(1),
             "sight-a-second-ahead",
@@ -109,26 +87,14 @@ fn spin() -> Vec<Model<Flaw>> {
             "sight-a-second-behind",
             "a cell is checked against the previous second's sight",
         ),
-        sight(
-            Sight::Ahead(2),
-            "ghosts-face-backwards",
-            "ghosts look the opposite way",
-        ),
+        sight(Sight::Ahead(2), "ghosts-face-backwards", "ghosts look the opposite way"),
     ]
 }
 
 fn lines_of_sight() -> Vec<Model<Flaw>> {
     let mut models = vec![
-        sight(
-            Sight::ThroughWalls,
-            "sight-through-walls",
-            "walls do not block sight",
-        ),
-        sight(
-            Sight::ThroughGhosts,
-            "sight-through-ghosts",
-            "ghosts do not block sight",
-        ),
+        sight(Sight::ThroughWalls, "sight-through-walls", "walls do not block sight"),
+        sight(Sight::ThroughGhosts, "sight-through-ghosts", "ghosts do not block sight"),
         sight(
             Sight::ThroughLaterGhosts,
             "sight-through-unread-ghosts",
@@ -169,11 +135,7 @@ fn lines_of_sight() -> Vec<Model<Flaw>> {
             "sight-range-shorter-side",
             "ghosts see no further than the map's shorter side",
         ),
-        sight(
-            Sight::Range(1),
-            "sight-range-1",
-            "ghosts see only the next cell",
-        ),
+        sight(Sight::Range(1), "sight-range-1", "ghosts see only the next cell"),
     ];
     models.extend([100, 198].map(|range| {
         sight(
@@ -190,11 +152,7 @@ fn lines_of_sight() -> Vec<Model<Flaw>> {
         )
     }));
     for side in Compass::all() {
-        let Compass {
-            direction,
-            way,
-            edge,
-        } = side;
+        let Compass { direction, way, edge } = side;
         models.extend([
             sight(
                 Sight::Blind(direction),
@@ -273,11 +231,7 @@ fn safety() -> Vec<Model<Flaw>> {
 
 fn history() -> Vec<Model<Flaw>> {
     vec![
-        Model::rule(
-            Flaw::MostWaitsInARow(0),
-            "never-waits",
-            "the walker never waits",
-        ),
+        Model::rule(Flaw::MostWaitsInARow(0), "never-waits", "the walker never waits"),
         Model::rule(
             Flaw::MostWaitsInARow(1),
             "never-waits-twice",

@@ -23,10 +23,7 @@ use crate::maps::{
 };
 use crate::{Facing, Facts, InputError, PackageFile, Tile};
 
-const WALKER: Reach = Reach {
-    rows: 0,
-    columns: 0,
-};
+const WALKER: Reach = Reach { rows: 0, columns: 0 };
 
 /// In the order of their digits.
 const GHOSTS: [Tile; 4] = [
@@ -97,14 +94,7 @@ impl Problem for Haunted {
             Tile::Obstacle => haunted::Tile::Wall,
             Tile::Ghost(facing) => haunted::Tile::Ghost(facing.direction()),
         };
-        Map::new(
-            sketch.rows,
-            sketch.columns,
-            sketch.start.centre,
-            sketch.goal.centre,
-            tile,
-        )
-        .ok()
+        Map::new(sketch.rows, sketch.columns, sketch.start.centre, sketch.goal.centre, tile).ok()
     }
 
     fn sketch(map: &Map) -> Sketch {
@@ -140,22 +130,15 @@ impl Problem for Haunted {
     }
 
     fn route(map: &Map) -> Vec<Stage> {
-        let moves = SOLVER
-            .with_borrow_mut(|solver| solver.route(map))
-            .unwrap_or_default();
+        let moves = SOLVER.with_borrow_mut(|solver| solver.route(map)).unwrap_or_default();
         let cells = haunted::replay(map, &moves).unwrap_or_else(|_| vec![map.entrance()]);
-        Stage::along(
-            cells.into_iter().map(walker),
-            moves.iter().map(|action| action.letter()),
-        )
+        Stage::along(cells.into_iter().map(walker), moves.iter().map(|action| action.letter()))
     }
 
     fn watched(map: &Map) -> Vec<Vec<bool>> {
         let sight = Sight::of(map);
         let at = |time| {
-            Cell::all(map.rows(), map.columns())
-                .map(|cell| sight.is_seen(cell, time))
-                .collect()
+            Cell::all(map.rows(), map.columns()).map(|cell| sight.is_seen(cell, time)).collect()
         };
         (0..PHASES).map(at).collect()
     }
@@ -174,10 +157,7 @@ impl Problem for Haunted {
 }
 
 fn walker(centre: Cell) -> Pose {
-    Pose {
-        centre,
-        reach: WALKER,
-    }
+    Pose { centre, reach: WALKER }
 }
 
 /// The least distance that ghosts must be able to see for the answer to be right. Longer sight

@@ -26,18 +26,14 @@ pub(super) fn add_ghosts(sketch: &mut Sketch, share: Share, dice: &mut Dice) {
             continue;
         }
         let in_line = Direction::ALL.map(|way| {
-            let line = sketch
-                .clear_line(cell, way)
-                .map(|seen| traffic[sketch.offset(seen)]);
+            let line = sketch.clear_line(cell, way).map(|seen| traffic[sketch.offset(seen)]);
             line.fold(Traffic::default(), |all, one| Traffic {
                 taken: all.taken | one.taken,
                 passed_over: all.passed_over | one.passed_over,
             })
         });
         let sightings = |digit: Direction, of: fn(Traffic) -> Phases| {
-            (0..PHASES)
-                .filter(|&time| of(in_line[digit.turned(time) as usize]).has(time))
-                .count()
+            (0..PHASES).filter(|&time| of(in_line[digit.turned(time) as usize]).has(time)).count()
         };
         let first = dice.direction();
         let digits = (0..PHASES).map(|quarters| first.turned(quarters));
@@ -68,11 +64,7 @@ fn dawdle(sketch: &Sketch, dice: &mut Dice) -> Vec<Cell> {
             // A third wait in a row can never be forced: some step and return does as well.
             walk.extend(repeat_n(route[stage].pose.centre, dice.within(1..=2)));
         }
-        stage = if dice.chance(retreating) {
-            stage.saturating_sub(1)
-        } else {
-            stage + 1
-        };
+        stage = if dice.chance(retreating) { stage.saturating_sub(1) } else { stage + 1 };
         walk.push(route[stage].pose.centre);
     }
     walk

@@ -96,10 +96,7 @@ impl HauntedRules {
 
     pub(super) fn cell(&self, state: State) -> Cell {
         let (row, column) = (state.place / self.stride, state.place % self.stride);
-        Cell::new(
-            (row as usize).wrapping_sub(1),
-            (column as usize).wrapping_sub(1),
-        )
+        Cell::new((row as usize).wrapping_sub(1), (column as usize).wrapping_sub(1))
     }
 
     /// Where a move from a cell of the map leads, whether or not it is legal.
@@ -112,11 +109,7 @@ impl HauntedRules {
             Move::Step(Direction::Left) => place - 1,
             Move::Step(Direction::Up) => place - self.stride,
         };
-        State {
-            place,
-            phase: (phase + 1) % PHASES as u8,
-            waits: 0,
-        }
+        State { place, phase: (phase + 1) % PHASES as u8, waits: 0 }
     }
 
     /// Whether the walker may be there then.
@@ -149,14 +142,8 @@ impl HauntedRules {
                 to.waits = from.waits + 1;
                 usize::from(to.waits) < PHASES
             }
-            Some(Flaw::TargetMustBeSafeNow) => self.admits(State {
-                phase: from.phase,
-                ..to
-            }),
-            Some(Flaw::SourceMustStaySafe) => self.admits(State {
-                phase: to.phase,
-                ..from
-            }),
+            Some(Flaw::TargetMustBeSafeNow) => self.admits(State { phase: from.phase, ..to }),
+            Some(Flaw::SourceMustStaySafe) => self.admits(State { phase: to.phase, ..from }),
             Some(Flaw::NoWaitOnEntrance) => !is_wait || to.place != self.entrance,
             Some(Flaw::NeverReturnsToEntrance) => is_wait || to.place != self.entrance,
             _ => true,
@@ -200,11 +187,7 @@ impl Rules for HauntedRules {
     type State = State;
 
     fn start(&self) -> State {
-        State {
-            place: self.entrance,
-            phase: 0,
-            waits: 0,
-        }
+        State { place: self.entrance, phase: 0, waits: 0 }
     }
 
     fn is_goal(&self, state: State) -> bool {

@@ -82,14 +82,7 @@ pub(super) fn watched(sketch: &Sketch, flaw: Option<Flaw>) -> Vec<Phases> {
     for (ghost, digit) in ghosts.take(most) {
         for time in 0..PHASES {
             if let Some(way) = facing(digit, time, flaw) {
-                Glance {
-                    sketch,
-                    ghost,
-                    way,
-                    time,
-                    flaw,
-                }
-                .mark(&mut watched);
+                Glance { sketch, ghost, way, time, flaw }.mark(&mut watched);
             }
         }
     }

@@ -54,9 +54,7 @@ impl Attempt {
 
     /// The trees beside the needed cells, numbered among the cells beside them.
     fn nearby_trees<const N: usize>(&self) -> impl Iterator<Item = Nth<N>> {
-        self.trees
-            .ranks_in(self.needed.grown() - self.needed)
-            .map(Nth)
+        self.trees.ranks_in(self.needed.grown() - self.needed).map(Nth)
     }
 
     /// The edges at which `cells` end.
@@ -111,10 +109,7 @@ pub(super) fn turns(sketch: &Sketch, wanted: Clauses) -> Clauses {
         if let (lie, Move::Turn) = attempt.kind() {
             for applies in [true, attempt.is_first, attempt.is_last] {
                 ruling.allowed_by(
-                    attempt
-                        .only_tree::<9>()
-                        .filter(|_| applies)
-                        .map(|cell| (lie, cell)),
+                    attempt.only_tree::<9>().filter(|_| applies).map(|cell| (lie, cell)),
                 );
             }
             ruling.refused_by(attempt.nearby_trees::<16>().map(|cell| (lie, cell)));
@@ -125,18 +120,8 @@ pub(super) fn turns(sketch: &Sketch, wanted: Clauses) -> Clauses {
 /// For each edge: each move that ends against it, each corner, and each way of sticking out.
 pub(super) fn edges(sketch: &Sketch, wanted: Clauses) -> Clauses {
     decided(sketch, wanted, |attempt, ruling| {
-        let Attempt {
-            to,
-            needed,
-            trees,
-            outside,
-            ..
-        } = *attempt;
-        ruling.refused_by(
-            attempt
-                .edges_beside(needed)
-                .map(|edge| (attempt.kind(), edge)),
-        );
+        let Attempt { to, needed, trees, outside, .. } = *attempt;
+        ruling.refused_by(attempt.edges_beside(needed).map(|edge| (attempt.kind(), edge)));
         let is_on_map = !outside.meets(needed);
         ruling.refused_by(is_on_map.then(|| (to.orientation, zone(sketch, pose(to)))));
         // Out by one cell at this edge alone: one step back from it, the move would fit.
@@ -164,9 +149,7 @@ pub(super) fn ends(sketch: &Sketch, wanted: Clauses) -> Clauses {
         for layer in &letters {
             let entered = layer.around(attempt.to.centre) & (attempt.needed - left_behind);
             let cells = |applies| entered.ranks_in(attempt.needed).filter(move |_| applies);
-            let way = Direction::ALL
-                .into_iter()
-                .find(|&way| action == Move::Shift(way));
+            let way = Direction::ALL.into_iter().find(|&way| action == Move::Shift(way));
             ruling.refused_by(cells(true).filter_map(|cell| Some(((lie, way?), Nth::<3>(cell)))));
             ruling.refused_by(cells(way.is_none()).map(|cell| (lie, Nth::<9>(cell))));
         }
@@ -179,18 +162,10 @@ pub(super) fn placements(sketch: &Sketch, wanted: Clauses) -> Clauses {
     let (start, goal) = (position(sketch.start), position(sketch.goal));
     decided(sketch, wanted, |attempt, ruling| {
         for end in [start, goal] {
-            ruling.refused_by(
-                attempt
-                    .is_first
-                    .then(|| (end.orientation, zone(sketch, pose(end)))),
-            );
+            ruling.refused_by(attempt.is_first.then(|| (end.orientation, zone(sketch, pose(end)))));
         }
         let lies = (start.orientation, goal.orientation);
-        ruling.refused_by(
-            attempt
-                .is_first
-                .then(|| (lies, bearing(start.centre, goal.centre))),
-        );
+        ruling.refused_by(attempt.is_first.then(|| (lies, bearing(start.centre, goal.centre))));
     })
 }
 
@@ -198,16 +173,12 @@ pub(super) fn placements(sketch: &Sketch, wanted: Clauses) -> Clauses {
 pub(super) fn contacts(sketch: &Sketch, wanted: Clauses) -> Clauses {
     let (start, goal) = (position(sketch.start), position(sketch.goal));
     let touching = |one: Position, other: Position| {
-        let sides = one
-            .cells()
-            .into_iter()
-            .enumerate()
-            .flat_map(move |(index, cell)| {
-                let ways = Direction::ALL
-                    .into_iter()
-                    .filter(move |&way| other.cells().contains(&cell.step(way)));
-                ways.map(move |way| (Nth::<3>(index), way))
-            });
+        let sides = one.cells().into_iter().enumerate().flat_map(move |(index, cell)| {
+            let ways = Direction::ALL
+                .into_iter()
+                .filter(move |&way| other.cells().contains(&cell.step(way)));
+            ways.map(move |way| (Nth::<3>(index), way))
+        });
         sides.map(move |side| ((one.orientation, other.orientation), side))
     };
     decided(sketch, wanted, |attempt, ruling| {

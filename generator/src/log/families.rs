@@ -17,18 +17,10 @@ pub(super) const ALL: &[Shape] = &[
     Shared::<Log>::ROOMS,
     Shared::<Log>::BORDERS,
     Shared::<Log>::WINDING,
-    Shape::new(
-        "turning",
-        "many turns for the size, found by a short search",
-        Method::Pausing,
-    ),
-    Shape::drawn(
-        "smallest",
-        "`uniform` at the smallest size",
-        layouts::uniform::<Log>,
-    )
-    .densities(0..=25)
-    .sides(4..=4),
+    Shape::new("turning", "many turns for the size, found by a short search", Method::Pausing),
+    Shape::drawn("smallest", "`uniform` at the smallest size", layouts::uniform::<Log>)
+        .densities(0..=25)
+        .sides(4..=4),
     Shared::<Log>::LARGEST,
     Shape::drawn(
         "lattice",
@@ -36,11 +28,7 @@ pub(super) const ALL: &[Shape] = &[
         lattice,
     )
     .sides(9..=50),
-    Shape::drawn(
-        "zigzag",
-        "a maze of 3×3 rooms, with a turn at every bend",
-        zigzag,
-    ),
+    Shape::drawn("zigzag", "a maze of 3×3 rooms, with a turn at every bend", zigzag),
     Shape::drawn(
         "rivals",
         "a route with more turns but no more shifts competes with the best",
@@ -48,21 +36,9 @@ pub(super) const ALL: &[Shape] = &[
     )
     .densities(8..=20)
     .sides(7..=50),
-    Shape::directed(
-        "shift",
-        "one cell in or beside the way of a shift decides",
-        clauses::shifts,
-    ),
-    Shape::directed(
-        "turn",
-        "one cell in or beside the square of a turn decides",
-        clauses::turns,
-    ),
-    Shape::directed(
-        "edge",
-        "a move at an edge or in a corner decides",
-        clauses::edges,
-    ),
+    Shape::directed("shift", "one cell in or beside the way of a shift decides", clauses::shifts),
+    Shape::directed("turn", "one cell in or beside the square of a turn decides", clauses::turns),
+    Shape::directed("edge", "a move at an edge or in a corner decides", clauses::edges),
     Shape::directed(
         "ends",
         "the first move, the last, or one over a B or an E decides",
@@ -82,10 +58,7 @@ fn lattice(brief: &Brief, _: &mut Dice) -> Sketch {
     let side = brief.rows;
     let mut sketch = Sketch::filled(side, side, Tile::Obstacle);
     let mut clear_both_ways = |area: Area| {
-        sketch.paint(
-            Area::new(area.columns.clone(), area.rows.clone()),
-            Tile::Empty,
-        );
+        sketch.paint(Area::new(area.columns.clone(), area.rows.clone()), Tile::Empty);
         sketch.paint(area, Tile::Empty);
     };
     clear_both_ways(Area::new(0..4, 0..3));
@@ -115,15 +88,7 @@ fn rivals(brief: &Brief, dice: &mut Dice) -> Sketch {
     let mut draw = || with_misjudged_goal(layouts::uniform::<Log>(brief, dice));
     let first = draw();
     let others = (0..32 * brief.effort.max(64) / cells).map(|_| draw());
-    others
-        .fold(first, |best, other| {
-            if other.error > best.error {
-                other
-            } else {
-                best
-            }
-        })
-        .sketch
+    others.fold(first, |best, other| if other.error > best.error { other } else { best }).sketch
 }
 
 /// A map, and the moves too many that a search which favours turns makes on it.

@@ -136,17 +136,12 @@ impl Layer {
     pub(super) fn around(&self, centre: Cell) -> Patch {
         let Cell { row, column } = padded(centre);
         let rows = self.0[row - 2..row + 3].iter().rev();
-        Patch(rows.fold(0, |patch, bits| {
-            patch << 5 | (bits >> (column - 2)) as u32 & 0b11111
-        }))
+        Patch(rows.fold(0, |patch, bits| patch << 5 | (bits >> (column - 2)) as u32 & 0b11111))
     }
 }
 
 /// The cell counted from the corner of the margin. Cells above or left of the map have wrapped.
 #[inline]
 pub(super) fn padded(cell: Cell) -> Cell {
-    Cell::new(
-        cell.row.wrapping_add(MARGIN),
-        cell.column.wrapping_add(MARGIN),
-    )
+    Cell::new(cell.row.wrapping_add(MARGIN), cell.column.wrapping_add(MARGIN))
 }

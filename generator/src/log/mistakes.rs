@@ -17,18 +17,8 @@ pub(super) fn all() -> Vec<Model<Flaw>> {
         SearchFlaw::Infinity(1000),
         SearchFlaw::Infinity(2000),
     ];
-    let search = SearchFlaw::COMMON
-        .into_iter()
-        .chain(sized)
-        .map(|flaw| flaw.model("turn"));
-    let rules = [
-        reading(),
-        shifts(),
-        turns(),
-        edges(),
-        goal_test(),
-        visited_set(),
-    ];
+    let search = SearchFlaw::COMMON.into_iter().chain(sized).map(|flaw| flaw.model("turn"));
+    let rules = [reading(), shifts(), turns(), edges(), goal_test(), visited_set()];
     rules.into_iter().flatten().chain(search).collect()
 }
 
@@ -44,21 +34,13 @@ fn reading() -> Vec<Model<Flaw>> {
             "column-zero-is-unset",
             "column 0 doubles as \"not found yet\" while the ends are read",
         ),
-        Model::rule(
-            Flaw::LargestSide(9),
-            "one-digit-size",
-            "only one digit of the size is read",
-        ),
+        Model::rule(Flaw::LargestSide(9), "one-digit-size", "only one digit of the size is read"),
         Model::rule(
             Flaw::LargestSide(49),
             "array-one-short",
             "the arrays are one short for the largest map",
         ),
-        Model::rule(
-            Flaw::MasksOf32Bits,
-            "rows-of-32-bits",
-            "a row of trees is kept in 32 bits",
-        ),
+        Model::rule(Flaw::MasksOf32Bits, "rows-of-32-bits", "a row of trees is kept in 32 bits"),
     ];
     for (end, name, letter) in [(End::Start, "start", 'B'), (End::Goal, "goal", 'E')] {
         models.extend([
@@ -155,36 +137,16 @@ fn turns() -> Vec<Model<Flaw>> {
             "a turn does not look for trees",
         ),
         Model::rule(Flaw::MostTurns(0), "never-turns", "the log never turns"),
-        Model::rule(
-            Flaw::MostTurns(1),
-            "never-turns-twice",
-            "the log turns at most once",
-        ),
-        Model::rule(
-            Flaw::MostTurns(2),
-            "never-turns-thrice",
-            "the log turns at most twice",
-        ),
-        Model::rule(
-            Flaw::MostTurns(15),
-            "turns-in-four-bits",
-            "the log turns at most 15 times",
-        ),
+        Model::rule(Flaw::MostTurns(1), "never-turns-twice", "the log turns at most once"),
+        Model::rule(Flaw::MostTurns(2), "never-turns-thrice", "the log turns at most twice"),
+        Model::rule(Flaw::MostTurns(15), "turns-in-four-bits", "the log turns at most 15 times"),
         Model::rule(
             Flaw::TurnsOnlyFrom(Horizontal),
             "only-flat-turns",
             "an upright log never turns",
         ),
-        Model::rule(
-            Flaw::TurnsOnlyFrom(Vertical),
-            "only-upright-turns",
-            "a flat log never turns",
-        ),
-        Model::rule(
-            Flaw::TurnCostsTwo,
-            "turn-costs-two",
-            "a turn counts as two moves",
-        ),
+        Model::rule(Flaw::TurnsOnlyFrom(Vertical), "only-upright-turns", "a flat log never turns"),
+        Model::rule(Flaw::TurnCostsTwo, "turn-costs-two", "a turn counts as two moves"),
     ];
     for (vertical, row) in [(Direction::Up, "top"), (Direction::Down, "bottom")] {
         for (horizontal, column) in [(Direction::Left, "left"), (Direction::Right, "right")] {

@@ -20,14 +20,8 @@ use crate::maps::search::Measure;
 use crate::maps::{Geometry, Pose, Problem, Reach, Sketch, Stage, package_files};
 use crate::{Facts, InputError, PackageFile, Tile};
 
-const FLAT: Reach = Reach {
-    rows: 0,
-    columns: 1,
-};
-const UPRIGHT: Reach = Reach {
-    rows: 1,
-    columns: 0,
-};
+const FLAT: Reach = Reach { rows: 0, columns: 1 };
+const UPRIGHT: Reach = Reach { rows: 1, columns: 0 };
 
 thread_local! {
     static SOLVER: RefCell<Solver> = RefCell::default();
@@ -61,10 +55,8 @@ impl Problem for Log {
         Measure::FRONTIER,
         Measure::pauses("turns", "the most turns that every best route needs"),
     ];
-    const SAMPLES: &'static [&'static str] = &[
-        "5\nB0011\nB0000\nB0000\n11000\nEEE00\n",
-        "4\nB000\nB01E\nB00E\n000E\n",
-    ];
+    const SAMPLES: &'static [&'static str] =
+        &["5\nB0011\nB0000\nB0000\n11000\nEEE00\n", "4\nB000\nB01E\nB00E\n000E\n"];
     const PLAN: &'static [Batch] = plan::PLAN;
     const PACKAGE: &'static [PackageFile] = package_files!("log");
 
@@ -81,22 +73,12 @@ impl Problem for Log {
             return None;
         }
         let is_tree = |cell: Cell| sketch[cell] != Tile::Empty;
-        Map::new(
-            sketch.rows,
-            position(sketch.start),
-            position(sketch.goal),
-            is_tree,
-        )
-        .ok()
+        Map::new(sketch.rows, position(sketch.start), position(sketch.goal), is_tree).ok()
     }
 
     fn sketch(map: &Map) -> Sketch {
         let tile = |cell| {
-            if map.is_tree(cell) {
-                Tile::Obstacle
-            } else {
-                Tile::Empty
-            }
+            if map.is_tree(cell) { Tile::Obstacle } else { Tile::Empty }
         };
         Sketch {
             rows: map.size(),
@@ -109,11 +91,7 @@ impl Problem for Log {
 
     fn symmetry(map: Map, index: usize) -> Map {
         // Mirroring every other one gives even a batch of two cases both hands.
-        let map = if (index + index / 4) % 2 == 1 {
-            map.mirrored()
-        } else {
-            map
-        };
+        let map = if (index + index / 4) % 2 == 1 { map.mirrored() } else { map };
         (0..index % 4).fold(map, |map, _| map.rotated())
     }
 
@@ -126,14 +104,9 @@ impl Problem for Log {
     }
 
     fn route(map: &Map) -> Vec<Stage> {
-        let moves = SOLVER
-            .with_borrow_mut(|solver| solver.route(map))
-            .unwrap_or_default();
+        let moves = SOLVER.with_borrow_mut(|solver| solver.route(map)).unwrap_or_default();
         let positions = log::replay(map, &moves).unwrap_or_else(|_| vec![map.start()]);
-        Stage::along(
-            positions.into_iter().map(pose),
-            moves.iter().map(|action| action.letter()),
-        )
+        Stage::along(positions.into_iter().map(pose), moves.iter().map(|action| action.letter()))
     }
 
     fn output(answer: Option<u32>) -> String {
@@ -150,20 +123,12 @@ impl Problem for Log {
 }
 
 fn position(pose: Pose) -> Position {
-    let orientation = if pose.reach == FLAT {
-        Orientation::Horizontal
-    } else {
-        Orientation::Vertical
-    };
+    let orientation =
+        if pose.reach == FLAT { Orientation::Horizontal } else { Orientation::Vertical };
     Position::new(pose.centre, orientation)
 }
 
-fn pose(
-    Position {
-        centre,
-        orientation,
-    }: Position,
-) -> Pose {
+fn pose(Position { centre, orientation }: Position) -> Pose {
     let reach = match orientation {
         Orientation::Horizontal => FLAT,
         Orientation::Vertical => UPRIGHT,

@@ -58,10 +58,7 @@ pub(crate) struct State {
 
 impl State {
     pub(super) fn at(position: Position) -> Self {
-        Self {
-            position,
-            memory: 0,
-        }
+        Self { position, memory: 0 }
     }
 }
 
@@ -98,10 +95,9 @@ impl LogRules {
             Some(Flaw::LargestSide(largest)) if side > largest => return None,
             Some(Flaw::SolidToShifts(end)) => rules.stops_shifts.add_piece(sketch.end(end)),
             Some(Flaw::SolidToTurns(end)) => rules.stops_turns.add_piece(sketch.end(end)),
-            Some(Flaw::EdgeUnusable(way)) => sketch
-                .edge(way)
-                .cells()
-                .for_each(|cell| rules.outside.add(cell)),
+            Some(Flaw::EdgeUnusable(way)) => {
+                sketch.edge(way).cells().for_each(|cell| rules.outside.add(cell))
+            }
             Some(Flaw::MasksOf32Bits) => {
                 let aliased = |cell: &Cell| {
                     let twin = sketch.tile(Cell::new(cell.row, cell.column ^ 32));
@@ -121,16 +117,9 @@ impl LogRules {
         let needed = Patch::needed(action, target);
         let (on_map, treeless, trees) = match action {
             Move::Shift(way) => {
-                let on_map = if self.flaw == Some(Flaw::HangsOverEdges) {
-                    Patch::CENTRE
-                } else {
-                    needed
-                };
-                (
-                    on_map,
-                    self.checked_by_shift(way, needed),
-                    &self.stops_shifts,
-                )
+                let on_map =
+                    if self.flaw == Some(Flaw::HangsOverEdges) { Patch::CENTRE } else { needed };
+                (on_map, self.checked_by_shift(way, needed), &self.stops_shifts)
             }
             Move::Turn => {
                 let (on_map, treeless) = match self.flaw {
@@ -196,10 +185,7 @@ impl Rules for LogRules {
     }
 
     fn is_goal(&self, state: State) -> bool {
-        let Position {
-            centre,
-            orientation,
-        } = state.position;
+        let Position { centre, orientation } = state.position;
         match self.flaw {
             Some(Flaw::GoalByCentre) => centre == self.goal.centre,
             Some(Flaw::GoalByOverlap(cells)) => {
@@ -258,10 +244,7 @@ fn read_end(sketch: &Sketch, end: End, flaw: Option<Flaw>) -> Position {
     let cells = right.cells();
     // Takes the first cell that it does not mistake for "none yet", then looks to its right.
     let from_first_cell = |is_unset: fn(&Cell) -> bool| {
-        let first = cells
-            .into_iter()
-            .find(|cell| !is_unset(cell))
-            .unwrap_or(cells[2]);
+        let first = cells.into_iter().find(|cell| !is_unset(cell)).unwrap_or(cells[2]);
         match first.step(Direction::Right) {
             beside if cells.contains(&beside) => Position::new(beside, Orientation::Horizontal),
             _ => Position::new(first.step(Direction::Down), Orientation::Vertical),
@@ -270,18 +253,15 @@ fn read_end(sketch: &Sketch, end: End, flaw: Option<Flaw>) -> Position {
     match flaw {
         Some(Flaw::RowZeroIsUnset) => from_first_cell(|cell| cell.row == 0),
         Some(Flaw::ColumnZeroIsUnset) => from_first_cell(|cell| cell.column == 0),
-        Some(Flaw::AlwaysLies(only, orientation)) if only == end => Position {
-            orientation,
-            ..right
-        },
-        Some(Flaw::FirstCellIsCentre(only)) if only == end => Position {
-            centre: cells[0],
-            ..right
-        },
-        Some(Flaw::Transposed(only)) if only == end => Position {
-            centre: Cell::new(right.centre.column, right.centre.row),
-            ..right
-        },
+        Some(Flaw::AlwaysLies(only, orientation)) if only == end => {
+            Position { orientation, ..right }
+        }
+        Some(Flaw::FirstCellIsCentre(only)) if only == end => {
+            Position { centre: cells[0], ..right }
+        }
+        Some(Flaw::Transposed(only)) if only == end => {
+            Position { centre: Cell::new(right.centre.column, right.centre.row), ..right }
+        }
         Some(Flaw::MisreadWhenTouching(only))
             if only == end && right.orientation == Orientation::Vertical =>
         {
@@ -292,9 +272,7 @@ fn read_end(sketch: &Sketch, end: End, flaw: Option<Flaw>) -> Position {
                     .any(|&way| other.contains(&cell.step(way)))
             };
             let touching = cells.into_iter().find(is_beside_other);
-            touching.map_or(right, |centre| {
-                Position::new(centre, Orientation::Horizontal)
-            })
+            touching.map_or(right, |centre| Position::new(centre, Orientation::Horizontal))
         }
         _ => right,
     }

@@ -18,10 +18,7 @@ pub(crate) struct Scored<P: Problem> {
 
 impl<P: Problem> Clone for Scored<P> {
     fn clone(&self) -> Self {
-        Self {
-            draft: self.draft.clone(),
-            score: self.score,
-        }
+        Self { draft: self.draft.clone(), score: self.score }
     }
 }
 
@@ -37,20 +34,12 @@ impl<P: Problem> Chain<P> {
         drafts: impl IntoIterator<Item = Draft<P>>,
         score: impl Fn(&Draft<P>) -> u64,
     ) -> Option<Self> {
-        let scored = drafts.into_iter().map(|draft| Scored {
-            score: score(&draft),
-            draft,
-        });
-        scored
-            .min_by_key(|scored| std::cmp::Reverse(scored.score))
-            .map(Self::at)
+        let scored = drafts.into_iter().map(|draft| Scored { score: score(&draft), draft });
+        scored.min_by_key(|scored| std::cmp::Reverse(scored.score)).map(Self::at)
     }
 
     pub(crate) fn at(start: Scored<P>) -> Self {
-        Self {
-            current: start.clone(),
-            best: start,
-        }
+        Self { current: start.clone(), best: start }
     }
 
     /// Tries `steps` edits, keeping every gain and some losses.

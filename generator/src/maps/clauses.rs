@@ -62,10 +62,7 @@ pub(crate) fn zone(sketch: &Sketch, pose: Pose) -> (Nth<3>, Nth<3>) {
         _ if span.end == side => Nth(2),
         _ => Nth(1),
     };
-    (
-        third(area.rows, sketch.rows),
-        third(area.columns, sketch.columns),
-    )
+    (third(area.rows, sketch.rows), third(area.columns, sketch.columns))
 }
 
 /// Whether `to` lies before, level with or after `from`, by row and by column.
@@ -84,11 +81,7 @@ pub(crate) struct Ruling {
 
 impl Ruling {
     pub(crate) fn new(is_legal: bool) -> Self {
-        Self {
-            is_legal,
-            dissent: 0,
-            declared: 0,
-        }
+        Self { is_legal, dissent: 0, declared: 0 }
     }
 
     /// Declares a group of programs that each refuse some legal moves. Those with `keys` refuse
@@ -117,11 +110,7 @@ impl Ruling {
     }
 
     fn movers(&self) -> Clauses {
-        if self.is_legal {
-            !self.dissent
-        } else {
-            self.dissent
-        }
+        if self.is_legal { !self.dissent } else { self.dissent }
     }
 }
 

@@ -22,9 +22,7 @@ impl Share {
     /// `None` unless `fraction` is from 0 to 1.
     pub(crate) fn of_fraction(fraction: f64) -> Option<Self> {
         let parts = fraction * f64::from(Self::WHOLE);
-        (0.0..=1.0)
-            .contains(&fraction)
-            .then_some(Self(parts as u32))
+        (0.0..=1.0).contains(&fraction).then_some(Self(parts as u32))
     }
 }
 

@@ -31,17 +31,11 @@ pub(crate) struct Coverage {
 impl Coverage {
     /// For maps without a route, on which a program that allows one wrong move finds one.
     pub(crate) fn of_blocked_maps() -> Self {
-        Self {
-            is_blocked: true,
-            ..Self::default()
-        }
+        Self { is_blocked: true, ..Self::default() }
     }
 
     pub(crate) fn aiming_at(aim: u32) -> Self {
-        Self {
-            aim,
-            ..Self::default()
-        }
+        Self { aim, ..Self::default() }
     }
 
     /// Whether a map with these clauses would bring the aim no nearer.
@@ -93,10 +87,7 @@ pub(crate) fn decided<P: Problem>(
         found = climb(&core, Heat(300), dice, score)?;
     }
     let mut spare = |side: usize, used: usize| if dice.one_in(2) { side - used } else { 0 };
-    let corner = Cell::new(
-        spare(brief.rows, core.rows),
-        spare(brief.columns, core.columns),
-    );
+    let corner = Cell::new(spare(brief.rows, core.rows), spare(brief.columns, core.columns));
     let sketch = found.sketch.embedded(brief.rows, brief.columns, corner);
     coverage.add(topic(&sketch, Clauses::MAX));
     first_valid(|| Draft::settled(sketch.clone()))
@@ -107,9 +98,7 @@ pub(crate) fn winding<P: Problem>(
     brief: &Brief,
     dice: &mut Dice,
 ) -> Result<Draft<P>, RequestError> {
-    climb(brief, Heat(40), dice, |draft| {
-        P::answer(&draft.map).map_or(0, u64::from)
-    })
+    climb(brief, Heat(40), dice, |draft| P::answer(&draft.map).map_or(0, u64::from))
 }
 
 /// A map on which every best route turns or waits often.
@@ -133,11 +122,7 @@ pub(crate) fn climb<P: Problem>(
     let mut chain = first_valid(|| {
         let drafts = (0..starts).filter_map(|index| {
             let density = dice.share(layouts::usual_densities::<P>());
-            let draw = if index % 4 == 0 {
-                layouts::far::<P>
-            } else {
-                layouts::uniform::<P>
-            };
+            let draw = if index % 4 == 0 { layouts::far::<P> } else { layouts::uniform::<P> };
             Draft::settled(draw(&Brief { density, ..*brief }, dice))
         });
         Chain::from_best(drafts, &score)

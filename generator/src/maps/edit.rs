@@ -16,19 +16,13 @@ pub(crate) struct Draft<P: Problem> {
 
 impl<P: Problem> Clone for Draft<P> {
     fn clone(&self) -> Self {
-        Self {
-            sketch: self.sketch.clone(),
-            map: self.map.clone(),
-        }
+        Self { sketch: self.sketch.clone(), map: self.map.clone() }
     }
 }
 
 impl<P: Problem> Draft<P> {
     pub(crate) fn of(map: P::Map) -> Self {
-        Self {
-            sketch: P::sketch(&map),
-            map,
-        }
+        Self { sketch: P::sketch(&map), map }
     }
 
     /// `None` if the sketch is not valid even when settled.
@@ -78,11 +72,7 @@ fn other_tile(old: Tile, geometry: &Geometry, dice: &mut Dice) -> Tile {
 
 fn move_an_end(sketch: &mut Sketch, geometry: &Geometry, dice: &mut Dice) {
     let anywhere = geometry.any_pose(sketch, dice);
-    let end = if dice.one_in(2) {
-        &mut sketch.start
-    } else {
-        &mut sketch.goal
-    };
+    let end = if dice.one_in(2) { &mut sketch.start } else { &mut sketch.goal };
     if dice.one_in(2) {
         *end = anywhere;
     } else {

@@ -83,10 +83,7 @@ fn explore_until<R: Rules>(
     while let Some(index) = waiting.pop_front() {
         let Visit { state: from, depth } = visits[index];
         if is_goal(from) {
-            return Trace {
-                visits,
-                arrival: Some(index),
-            };
+            return Trace { visits, arrival: Some(index) };
         }
         let depth = depth + 1;
         rules.successors(
@@ -109,10 +106,7 @@ fn explore_until<R: Rules>(
             },
         );
     }
-    Trace {
-        visits,
-        arrival: None,
-    }
+    Trace { visits, arrival: None }
 }
 
 /// Carries a value along every best route to every visit of a breadth-first trace. `extend` gives
@@ -127,9 +121,7 @@ pub(crate) fn over_best_routes<R: Rules, T: Copy>(
     // For each slot, the depth at which it was first reached and its value.
     let mut slots = vec![None; rules.slots()];
     let value_of = |&Visit { state, depth }: &Visit<R::State>| {
-        let value = slots[rules.slot(state, depth)]
-            .get_or_insert((depth, at_start))
-            .1;
+        let value = slots[rules.slot(state, depth)].get_or_insert((depth, at_start)).1;
         rules.successors(state, |next| {
             let extended = extend(value, state, next);
             match &mut slots[rules.slot(next, depth + 1)] {
@@ -161,19 +153,11 @@ pub(crate) fn first_arrivals<P: Problem>(sketch: &Sketch, order: Order) -> Vec<V
     let mut known_lies = vec![0_u8; sketch.tiles.len()];
     let first = |Visit { state, depth }| {
         let pose = rules.pose(state);
-        let lie = 1
-            << P::GEOMETRY
-                .reaches
-                .iter()
-                .position(|&reach| reach == pose.reach)?;
+        let lie = 1 << P::GEOMETRY.reaches.iter().position(|&reach| reach == pose.reach)?;
         let known = &mut known_lies[sketch.offset(pose.centre)];
         let is_first = *known & lie == 0;
         *known |= lie;
         (is_first && !pose.overlaps(sketch.start)).then_some(Visit { state: pose, depth })
     };
-    explore_until(&rules, order, |_| false)
-        .visits
-        .into_iter()
-        .filter_map(first)
-        .collect()
+    explore_until(&rules, order, |_| false).visits.into_iter().filter_map(first).collect()
 }

@@ -62,13 +62,7 @@ impl Shape {
     }
 
     pub(crate) const fn new(name: &'static str, about: &'static str, method: Method) -> Self {
-        Self {
-            name,
-            about,
-            method,
-            densities: None,
-            sides: None,
-        }
+        Self { name, about, method, densities: None, sides: None }
     }
 
     pub(crate) const fn densities(mut self, percent: RangeInclusive<usize>) -> Self {
@@ -87,9 +81,7 @@ impl Shape {
 
     /// The families that can make a map of this side.
     pub(crate) fn all_for<P: Problem>(side: usize) -> impl Iterator<Item = &'static Self> {
-        P::FAMILIES
-            .iter()
-            .filter(move |shape| shape.allowed_sides::<P>().contains(&side))
+        P::FAMILIES.iter().filter(move |shape| shape.allowed_sides::<P>().contains(&side))
     }
 
     fn allowed_sides<P: Problem>(&self) -> RangeInclusive<usize> {
@@ -99,12 +91,7 @@ impl Shape {
     /// The settings for a square map, with a density that is usual for the family.
     pub(crate) fn brief(&self, side: usize, effort: u64, dice: &mut Dice) -> Brief {
         let density = dice.share(self.densities.clone().unwrap_or(0..=0));
-        Brief {
-            rows: side,
-            columns: side,
-            density,
-            effort,
-        }
+        Brief { rows: side, columns: side, density, effort }
     }
 
     /// A map in the family's own orientation.
@@ -166,17 +153,13 @@ pub(crate) fn checked_side(
     sides: &RangeInclusive<usize>,
     owner: &str,
 ) -> Result<usize, RequestError> {
-    let side = usize::try_from(size)
-        .ok()
-        .filter(|side| sides.contains(side));
+    let side = usize::try_from(size).ok().filter(|side| sides.contains(side));
     side.ok_or_else(|| {
         let allowed = match (sides.start(), sides.end()) {
             (least, most) if least == most => least.to_string(),
             (least, most) => format!("from {least} to {most}"),
         };
-        RequestError(format!(
-            "the size for {owner} must be {allowed}, but is {size}"
-        ))
+        RequestError(format!("the size for {owner} must be {allowed}, but is {size}"))
     })
 }
 
@@ -185,9 +168,7 @@ pub(crate) fn sample<P: Problem>(request: &Request) -> Result<Sampled, RequestEr
     let dice = &mut Dice::new(request.seed);
     let density = request.density.map(|fraction| {
         Share::of_fraction(fraction).ok_or_else(|| {
-            RequestError(format!(
-                "the density must be from 0 to 1, but is {fraction}"
-            ))
+            RequestError(format!("the density must be from 0 to 1, but is {fraction}"))
         })
     });
     let density = density.transpose()?;
@@ -221,17 +202,12 @@ fn requested_shape<P: Problem>(
         };
         return first_valid(|| dice.pick(&fitting));
     };
-    Some(Shape::named::<P>(name)?)
-        .filter(takes_density)
-        .ok_or_else(|| {
-            let others: Vec<_> = P::FAMILIES
-                .iter()
-                .filter(takes_density)
-                .map(|shape| shape.name)
-                .collect();
-            RequestError(format!(
-                "the family `{name}` has no density; these have one: {}",
-                others.join(", ")
-            ))
-        })
+    Some(Shape::named::<P>(name)?).filter(takes_density).ok_or_else(|| {
+        let others: Vec<_> =
+            P::FAMILIES.iter().filter(takes_density).map(|shape| shape.name).collect();
+        RequestError(format!(
+            "the family `{name}` has no density; these have one: {}",
+            others.join(", ")
+        ))
+    })
 }

@@ -17,18 +17,12 @@ impl<P: Problem> Shared<P> {
     pub(crate) const UNIFORM: Shape =
         Shape::drawn("uniform", "obstacles and both ends anywhere", uniform::<P>)
             .densities(usual_densities::<P>());
-    pub(crate) const FAR: Shape = Shape::drawn(
-        "far",
-        "uniform, with the goal as far away as a route leads",
-        far::<P>,
-    )
-    .densities(usual_densities::<P>());
-    pub(crate) const OPEN: Shape = Shape::drawn(
-        "open",
-        "hardly an obstacle, with the ends in opposite corners",
-        open::<P>,
-    )
-    .densities(0..=3);
+    pub(crate) const FAR: Shape =
+        Shape::drawn("far", "uniform, with the goal as far away as a route leads", far::<P>)
+            .densities(usual_densities::<P>());
+    pub(crate) const OPEN: Shape =
+        Shape::drawn("open", "hardly an obstacle, with the ends in opposite corners", open::<P>)
+            .densities(0..=3);
     pub(crate) const SEALED: Shape = Shape::drawn(
         "sealed",
         "the goal is walled in, so every state must be searched",
@@ -41,23 +35,14 @@ impl<P: Problem> Shared<P> {
         maze::<P>,
     )
     .densities(85..=100);
-    pub(crate) const SNAKE: Shape = Shape::drawn(
-        "snake",
-        "one corridor that winds through every other row",
-        snake::<P>,
-    );
-    pub(crate) const ROOMS: Shape = Shape::drawn(
-        "rooms",
-        "cluttered rooms joined by narrow doors",
-        rooms::<P>,
-    )
-    .densities(0..=8);
-    pub(crate) const BORDERS: Shape = Shape::drawn(
-        "borders",
-        "the only route runs along all four edges",
-        borders::<P>,
-    )
-    .densities(0..=30);
+    pub(crate) const SNAKE: Shape =
+        Shape::drawn("snake", "one corridor that winds through every other row", snake::<P>);
+    pub(crate) const ROOMS: Shape =
+        Shape::drawn("rooms", "cluttered rooms joined by narrow doors", rooms::<P>)
+            .densities(0..=8);
+    pub(crate) const BORDERS: Shape =
+        Shape::drawn("borders", "the only route runs along all four edges", borders::<P>)
+            .densities(0..=30);
     pub(crate) const WINDING: Shape = Shape::new(
         "winding",
         "a long route for the size, found by a short search",
@@ -71,11 +56,7 @@ impl<P: Problem> Shared<P> {
 
 /// From nearly open to where routes die out, in percent. A wide piece is stopped sooner.
 pub(crate) const fn usual_densities<P: Problem>() -> RangeInclusive<usize> {
-    if P::GEOMETRY.gauge == 1 {
-        5..=36
-    } else {
-        4..=24
-    }
+    if P::GEOMETRY.gauge == 1 { 5..=36 } else { 4..=24 }
 }
 
 /// Plain obstacles at random.
@@ -92,11 +73,7 @@ pub(crate) fn cluttered(mut sketch: Sketch, density: Share, dice: &mut Dice) -> 
 pub(crate) fn scattered<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
     let mut sketch = cluttered(brief.filled(Tile::Empty), brief.density, dice);
     // Among more hazards than this, no route gets far on a large map.
-    let most = if brief.columns > 2 * SMALL_SIDE {
-        50
-    } else {
-        90
-    };
+    let most = if brief.columns > 2 * SMALL_SIDE { 50 } else { 90 };
     let hazardous = dice.share(10..=most);
     for tile in &mut sketch.tiles {
         if *tile == Tile::Obstacle && dice.chance(hazardous) {
@@ -159,9 +136,7 @@ fn sealed<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
 }
 
 fn maze<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let sketch = chambers(brief, P::GEOMETRY.gauge, brief.density, dice, |wall, _| {
-        wall
-    });
+    let sketch = chambers(brief, P::GEOMETRY.gauge, brief.density, dice, |wall, _| wall);
     completed::<P>(sketch, dice)
 }
 
@@ -197,11 +172,8 @@ fn chambers(
 ) -> Sketch {
     let pitch = width + 1;
     let mut sketch = brief.filled(Tile::Obstacle);
-    let mut unvisited = Sketch::filled(
-        brief.rows.div_ceil(pitch),
-        brief.columns.div_ceil(pitch),
-        Tile::Obstacle,
-    );
+    let mut unvisited =
+        Sketch::filled(brief.rows.div_ceil(pitch), brief.columns.div_ceil(pitch), Tile::Obstacle);
     let span = |index: usize, side: usize| index * pitch..(index * pitch + width).min(side);
     let between = |one: usize, two: usize, side| match one.max(two) * pitch {
         _ if one == two => span(one, side),
@@ -219,10 +191,7 @@ fn chambers(
         sketch.paint(wall(here, here), Tile::Empty);
         let mut onward = Direction::ALL.map(|way| here.step(way));
         dice.shuffle(&mut onward);
-        match onward
-            .into_iter()
-            .find(|&next| unvisited.tile(next) == Some(Tile::Obstacle))
-        {
+        match onward.into_iter().find(|&next| unvisited.tile(next) == Some(Tile::Obstacle)) {
             Some(next) => {
                 sketch.paint(opening(wall(here, next), dice), Tile::Empty);
                 path.push(next);
@@ -245,10 +214,7 @@ fn snake<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
     let length = brief.columns - P::GEOMETRY.gauge;
     for (index, row) in (1..brief.rows).step_by(2).enumerate() {
         let first = index % 2 * P::GEOMETRY.gauge;
-        sketch.paint(
-            Area::new(row..row + 1, first..first + length),
-            Tile::Obstacle,
-        );
+        sketch.paint(Area::new(row..row + 1, first..first + length), Tile::Obstacle);
     }
     completed::<P>(sketch, dice)
 }

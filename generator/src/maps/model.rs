@@ -16,10 +16,7 @@ pub(crate) struct Model<F> {
 impl<F> Model<F> {
     pub(crate) fn new(slip: Slip<F>, name: impl Into<String>, about: impl Into<String>) -> Self {
         let (name, about) = (name.into(), about.into());
-        Self {
-            mistake: Mistake { name, about },
-            slip,
-        }
+        Self { mistake: Mistake { name, about }, slip }
     }
 
     /// A program that has the rules wrong.

@@ -21,9 +21,7 @@ pub(crate) fn find<'a, T>(
     let names: Vec<&str> = items.iter().map(name).collect();
     let likeness = |name: &str| strsim::jaro(name, &wanted.to_lowercase());
     let mut message = format!("there is no {kind} `{wanted}`");
-    let closest = names
-        .iter()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let closest = names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     if let Some(name) = closest.filter(|name| likeness(name) > 0.7) {
         message += &format!(" (did you mean `{name}`?)");
     }

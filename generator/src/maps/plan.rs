@@ -56,30 +56,15 @@ pub(crate) struct Stored {
 impl Batch {
     /// Cases of the family that has the batch's name.
     pub(crate) const fn of(name: &'static str, count: usize, sides: RangeInclusive<usize>) -> Self {
-        Self {
-            name,
-            count,
-            sides,
-            clauses: 0,
-            source: Source::Family {
-                name,
-                density: None,
-            },
-        }
+        Self { name, count, sides, clauses: 0, source: Source::Family { name, density: None } }
     }
 
     pub(crate) const fn family(self, name: &'static str) -> Self {
-        self.source(Source::Family {
-            name,
-            density: None,
-        })
+        self.source(Source::Family { name, density: None })
     }
 
     pub(crate) const fn family_at(self, name: &'static str, percent: usize) -> Self {
-        self.source(Source::Family {
-            name,
-            density: Some(percent),
-        })
+        self.source(Source::Family { name, density: Some(percent) })
     }
 
     pub(crate) const fn deciding(mut self, clauses: u32) -> Self {
@@ -114,12 +99,8 @@ impl Batch {
     ) -> Result<P::Map, RequestError> {
         let (least, most) = (*self.sides.start(), *self.sides.end());
         let side = least + (most - least) * index / (self.count - 1).max(1);
-        let mut brief = Brief {
-            rows: side,
-            columns: side,
-            density: Share::percent(0),
-            effort: EFFORT,
-        };
+        let mut brief =
+            Brief { rows: side, columns: side, density: Share::percent(0), effort: EFFORT };
         // Only a map that is not square shows rows mixed up with columns.
         if !P::GEOMETRY.is_square && least < most {
             brief.rows = dice.within((side / 2).max(P::GEOMETRY.smallest())..=side - 1);
@@ -186,10 +167,7 @@ fn exposing<P: Problem>(
 
 /// The samples and then the secret cases, no two alike.
 pub(crate) fn suite<P: Problem>(seed: Seed) -> Result<Vec<NamedInput>, RequestError> {
-    let batches = P::PLAN
-        .par_iter()
-        .with_max_len(1)
-        .map(|batch| batch.cases::<P>(seed));
+    let batches = P::PLAN.par_iter().with_max_len(1).map(|batch| batch.cases::<P>(seed));
     let batches: Vec<_> = batches.collect::<Result<_, _>>()?;
     let samples = (1..).zip(P::SAMPLES).map(|(number, &text)| NamedInput {
         name: format!("sample/{number}"),
@@ -197,12 +175,7 @@ pub(crate) fn suite<P: Problem>(seed: Seed) -> Result<Vec<NamedInput>, RequestEr
     });
     let mut suite: Vec<_> = samples.collect();
     let mut texts: HashSet<_> = suite.iter().map(|case| case.text.clone()).collect();
-    for Case {
-        name,
-        map,
-        mut dice,
-    } in batches.into_iter().flatten()
-    {
+    for Case { name, map, mut dice } in batches.into_iter().flatten() {
         let mut text = map.to_string();
         while !texts.insert(text.clone()) {
             let twin = Draft::<P>::of(map.clone());
@@ -225,16 +198,13 @@ mod tests {
     fn assert_every_clause_decides_a_case<P: Problem>() {
         let suite = suite::<P>(Seed::default()).unwrap();
         let small = suite.iter().filter(|case| case.text.len() < 1000);
-        let sketches: Vec<_> = small
-            .map(|case| P::sketch(&P::parse_strict(case.text.as_bytes()).unwrap()))
-            .collect();
+        let sketches: Vec<_> =
+            small.map(|case| P::sketch(&P::parse_strict(case.text.as_bytes()).unwrap())).collect();
         for batch in P::PLAN.iter().filter(|batch| batch.clauses > 0) {
             let Method::Directed(topic) = Shape::named::<P>(batch.name).unwrap().method else {
                 panic!("{} is not directed", batch.name);
             };
-            let decided = sketches
-                .iter()
-                .fold(0, |all, sketch| all | topic(sketch, Clauses::MAX));
+            let decided = sketches.iter().fold(0, |all, sketch| all | topic(sketch, Clauses::MAX));
             assert_eq!(decided.count_ones(), batch.clauses, "{}", batch.name);
         }
     }
@@ -255,12 +225,7 @@ mod tests {
                     size: Some(*batch.sides.end() as u64),
                     start: None,
                 };
-                assert_eq!(
-                    search::<P>(&request).unwrap().text,
-                    stored.text,
-                    "{}",
-                    batch.name
-                );
+                assert_eq!(search::<P>(&request).unwrap().text, stored.text, "{}", batch.name);
             }
         }
     }

@@ -25,17 +25,13 @@ struct Catalogue<F> {
 
 impl<P: Problem> Registered<P> {
     pub(crate) const fn new() -> Self {
-        Self {
-            catalogue: OnceLock::new(),
-        }
+        Self { catalogue: OnceLock::new() }
     }
 
     fn catalogue(&self) -> &Catalogue<P::Flaw> {
         self.catalogue.get_or_init(|| {
-            let (mistakes, slips) = P::models()
-                .into_iter()
-                .map(|model| (model.mistake, model.slip))
-                .unzip();
+            let (mistakes, slips) =
+                P::models().into_iter().map(|model| (model.mistake, model.slip)).unzip();
             Catalogue { mistakes, slips }
         })
     }
@@ -43,13 +39,7 @@ impl<P: Problem> Registered<P> {
 
 impl<P: Problem> Inputs for Registered<P> {
     fn families(&self) -> Vec<Family> {
-        P::FAMILIES
-            .iter()
-            .map(|shape| Family {
-                name: shape.name,
-                about: shape.about,
-            })
-            .collect()
+        P::FAMILIES.iter().map(|shape| Family { name: shape.name, about: shape.about }).collect()
     }
 
     fn largest_size(&self) -> u64 {
@@ -108,15 +98,11 @@ impl<P: Problem> Builtin for Registered<P> {
 
     fn scene(&self, input: &[u8]) -> Result<Scene, InputError> {
         let Draft { sketch, map } = Draft::<P>::of(P::parse_lenient(input)?);
-        let spots = |pose: Pose| {
-            pose.cells()
-                .map(|Cell { row, column }| Spot { row, column })
-                .collect()
-        };
-        let frames = P::route(&map).into_iter().map(|stage| Frame {
-            covered: spots(stage.pose),
-            letter: stage.letter,
-        });
+        let spots =
+            |pose: Pose| pose.cells().map(|Cell { row, column }| Spot { row, column }).collect();
+        let frames = P::route(&map)
+            .into_iter()
+            .map(|stage| Frame { covered: spots(stage.pose), letter: stage.letter });
         Ok(Scene {
             rows: sketch.rows,
             columns: sketch.columns,
@@ -141,10 +127,7 @@ impl<P: Problem> Builtin for Registered<P> {
     fn objectives(&self) -> Vec<Objective> {
         P::OBJECTIVES
             .iter()
-            .map(|measure| Objective {
-                name: measure.name,
-                about: measure.about,
-            })
+            .map(|measure| Objective { name: measure.name, about: measure.about })
             .collect()
     }
 

@@ -71,9 +71,7 @@ impl<P: Problem> Measure<P> {
 
 /// All zero without a route, as a program that loses states then still gives the right answer.
 fn survey_with_route<P: Problem>(map: &P::Map) -> Survey {
-    Some(P::survey(map))
-        .filter(|survey| survey.answer.is_some())
-        .unwrap_or_default()
+    Some(P::survey(map)).filter(|survey| survey.answer.is_some()).unwrap_or_default()
 }
 
 /// What a search climbs towards.
@@ -119,9 +117,7 @@ impl<P: Problem> Aim<'_, P> {
                 shape.make::<P>(&shape.brief(side, 16, dice), dice).ok()
             })
         });
-        drafts
-            .filter(|draft| draft.sketch.tiles.len() == side * side)
-            .collect()
+        drafts.filter(|draft| draft.sketch.tiles.len() == side * side).collect()
     }
 
     fn anneal(&self, starts: Vec<Draft<P>>, steps: Option<u64>, seed: Seed) -> Option<Scored<P>> {
@@ -130,29 +126,18 @@ impl<P: Problem> Aim<'_, P> {
         let steps = steps.unwrap_or(self.default_steps(start.draft.sketch.tiles.len()));
         let mut chains: Vec<_> = (0..CHAINS).map(|_| Chain::at(start.clone())).collect();
         for round in 0..ROUNDS {
-            chains
-                .par_iter_mut()
-                .enumerate()
-                .for_each(|(index, chain)| {
-                    let (part, parts) = (round * CHAINS + index as u64, ROUNDS * CHAINS);
-                    let steps = steps / parts + u64::from(part < steps % parts);
-                    chain.walk(
-                        steps,
-                        self.heat(round),
-                        &mut Dice::new(seed.nth(part)),
-                        score,
-                    );
-                });
+            chains.par_iter_mut().enumerate().for_each(|(index, chain)| {
+                let (part, parts) = (round * CHAINS + index as u64, ROUNDS * CHAINS);
+                let steps = steps / parts + u64::from(part < steps % parts);
+                chain.walk(steps, self.heat(round), &mut Dice::new(seed.nth(part)), score);
+            });
             if chains.iter().any(|chain| chain.best.score == PERFECT) {
                 break;
             }
             chains.sort_by_key(|chain| Reverse(chain.current.score));
             chains.last_mut()?.current = chains.first()?.current.clone();
         }
-        chains
-            .into_iter()
-            .map(|chain| chain.best)
-            .min_by_key(|best| Reverse(best.score))
+        chains.into_iter().map(|chain| chain.best).min_by_key(|best| Reverse(best.score))
     }
 }
 
@@ -160,19 +145,15 @@ impl<P: Problem> Aim<'_, P> {
 pub(crate) fn search<P: Problem>(request: &SearchRequest) -> Result<Found, RequestError> {
     let models = P::models();
     let aim = match request.objective.strip_prefix("mistake:") {
-        Some(name) => Aim::Telling(names::find("mistake", name, &models, |model| {
-            &model.mistake.name
-        })?),
+        Some(name) => {
+            Aim::Telling(names::find("mistake", name, &models, |model| &model.mistake.name)?)
+        }
         None => Aim::Most(
-            names::find("objective", &request.objective, P::OBJECTIVES, |measure| {
-                measure.name
-            })
-            .map_err(|error| RequestError(format!("{error}, or mistake:NAME")))?,
+            names::find("objective", &request.objective, P::OBJECTIVES, |measure| measure.name)
+                .map_err(|error| RequestError(format!("{error}, or mistake:NAME")))?,
         ),
     };
-    let side = request
-        .size
-        .map(|size| checked_side(size, &P::GEOMETRY.sides, P::FACTS.name));
+    let side = request.size.map(|size| checked_side(size, &P::GEOMETRY.sides, P::FACTS.name));
     let SearchRequest { seed, steps, .. } = *request;
     let at_side = |side, steps| aim.anneal(aim.start(side, seed), steps, seed);
     let best = match (&request.start, side.transpose()?, &aim) {

@@ -90,10 +90,7 @@ impl Area {
     /// The smallest rectangle that holds both.
     pub(crate) fn hull(self, other: Self) -> Self {
         let join = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
-        Self::new(
-            join(self.rows, other.rows),
-            join(self.columns, other.columns),
-        )
+        Self::new(join(self.rows, other.rows), join(self.columns, other.columns))
     }
 }
 
@@ -127,21 +124,8 @@ pub(crate) struct Sketch {
 impl Sketch {
     /// One tile everywhere, with both ends still to be placed.
     pub(crate) fn filled(rows: usize, columns: usize, tile: Tile) -> Self {
-        let unplaced = Pose::new(
-            0,
-            0,
-            Reach {
-                rows: 0,
-                columns: 0,
-            },
-        );
-        Self {
-            rows,
-            columns,
-            tiles: vec![tile; rows * columns],
-            start: unplaced,
-            goal: unplaced,
-        }
+        let unplaced = Pose::new(0, 0, Reach { rows: 0, columns: 0 });
+        Self { rows, columns, tiles: vec![tile; rows * columns], start: unplaced, goal: unplaced }
     }
 
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
@@ -225,21 +209,16 @@ impl Sketch {
 
     /// Turns every ghost to where it faces `seconds` later.
     pub(crate) fn advance(&mut self, seconds: usize) {
-        self.tiles
-            .iter_mut()
-            .for_each(|tile| *tile = tile.after(seconds));
+        self.tiles.iter_mut().for_each(|tile| *tile = tile.after(seconds));
     }
 
     /// This map with its top left at `corner` of a larger one that is otherwise blocked.
     pub(crate) fn embedded(&self, rows: usize, columns: usize, corner: Cell) -> Self {
         let moved = |cell: Cell| Cell::new(cell.row + corner.row, cell.column + corner.column);
         let mut larger = Self::filled(rows, columns, Tile::Obstacle);
-        self.cells()
-            .for_each(|cell| larger.put(moved(cell), self[cell]));
-        [larger.start, larger.goal] = [self.start, self.goal].map(|end| Pose {
-            centre: moved(end.centre),
-            ..end
-        });
+        self.cells().for_each(|cell| larger.put(moved(cell), self[cell]));
+        [larger.start, larger.goal] =
+            [self.start, self.goal].map(|end| Pose { centre: moved(end.centre), ..end });
         larger
     }
 

@@ -19,11 +19,8 @@ pub(crate) fn input<P: Problem>(
     size_cap: u64,
 ) -> Result<Sampled, RequestError> {
     let geometry = P::GEOMETRY;
-    let cap = checked_side(
-        size_cap.min(geometry.largest() as u64),
-        &geometry.sides,
-        P::FACTS.name,
-    )?;
+    let cap =
+        checked_side(size_cap.min(geometry.largest() as u64), &geometry.sides, P::FACTS.name)?;
     let dice = &mut Dice::new(seed.nth(index));
     let is_full_size = index % FULL_SIZE_EVERY == FULL_SIZE_EVERY / 2;
     let side = match dice.below(64) {
@@ -55,9 +52,8 @@ pub(crate) fn any_map<P: Problem>(
         Method::Winding | Method::Pausing if side <= SMALL_SIDE => 3,
         _ => 1,
     };
-    let shapes: Vec<_> = Shape::all_for::<P>(side)
-        .flat_map(|shape| repeat_n(shape, tickets(shape)))
-        .collect();
+    let shapes: Vec<_> =
+        Shape::all_for::<P>(side).flat_map(|shape| repeat_n(shape, tickets(shape))).collect();
     let shape = first_valid(|| dice.pick(&shapes))?;
     let effort = match shape.method {
         Method::Winding if side <= SMALL_SIDE => 100,

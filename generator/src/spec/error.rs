@@ -25,11 +25,7 @@ pub(super) struct Fault {
 
 impl Fault {
     pub(super) fn new(at: usize, cause: impl Into<String>) -> Self {
-        Self {
-            at,
-            cause: cause.into(),
-            hint: None,
-        }
+        Self { at, cause: cause.into(), hint: None }
     }
 
     pub(super) fn hint(mut self, hint: impl Into<String>) -> Self {
@@ -38,11 +34,7 @@ impl Fault {
     }
 
     pub(super) fn located_in(self, source: &[u8]) -> SpecError {
-        SpecError {
-            place: Place::of_offset(source, self.at),
-            cause: self.cause,
-            hint: self.hint,
-        }
+        SpecError { place: Place::of_offset(source, self.at), cause: self.cause, hint: self.hint }
     }
 }
 

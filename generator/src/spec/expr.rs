@@ -196,8 +196,7 @@ impl Expr {
             Self::Variable(var) => value_of(*var).map_or(self.clone(), Self::Constant),
             Self::Apply(operator, operands) => {
                 let [left, right] = &**operands;
-                left.fixing(value_of)
-                    .then(*operator, right.fixing(value_of))
+                left.fixing(value_of).then(*operator, right.fixing(value_of))
             }
         }
     }

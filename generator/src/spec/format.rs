@@ -36,10 +36,7 @@ pub(super) struct Alphabet {
 impl Alphabet {
     /// A letter that comes twice keeps its first place.
     pub(super) fn new(letters: impl IntoIterator<Item = u8>) -> Self {
-        let mut alphabet = Self {
-            letters: Vec::new(),
-            places: Box::new([None; 256]),
-        };
+        let mut alphabet = Self { letters: Vec::new(), places: Box::new([None; 256]) };
         for letter in letters {
             if alphabet.value_of(letter).is_none() {
                 alphabet.places[usize::from(letter)] = Some(alphabet.letters.len() as u8);

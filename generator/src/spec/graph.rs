@@ -32,11 +32,7 @@ impl Edge {
 
     /// Equal for two edges exactly when one repeats the other.
     pub(super) fn identity(self, directed: bool) -> Self {
-        if directed {
-            self
-        } else {
-            self.min(self.reversed())
-        }
+        if directed { self } else { self.min(self.reversed()) }
     }
 }
 
@@ -50,12 +46,8 @@ pub(super) enum Flaw {
 }
 
 impl Traits {
-    pub(super) const TREE: Self = Self {
-        directed: false,
-        simple: false,
-        connected: true,
-        acyclic: true,
-    };
+    pub(super) const TREE: Self =
+        Self { directed: false, simple: false, connected: true, acyclic: true };
 
     pub(super) fn is_forest(self) -> bool {
         self.acyclic && !self.directed

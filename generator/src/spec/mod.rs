@@ -82,10 +82,7 @@ impl Spec {
     }
 
     fn maker(&self) -> Maker<'_> {
-        Maker {
-            model: &self.model,
-            smallest: &self.smallest,
-        }
+        Maker { model: &self.model, smallest: &self.smallest }
     }
 
     fn recipe(&self, name: &str) -> Result<&'static Recipe, RequestError> {
@@ -97,10 +94,7 @@ impl Spec {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("it has {}", names.join(", ")),
             };
-            RequestError(format!(
-                "this spec has no family {}; {advice}",
-                quoted(name)
-            ))
+            RequestError(format!("this spec has no family {}; {advice}", quoted(name)))
         })
     }
 }

@@ -283,10 +283,7 @@ impl Budget {
     pub(super) const RULE: &str = "this sum stays within its bound";
 
     pub(super) fn demand(&self) -> Demand {
-        Demand {
-            at: self.limit.at,
-            rule: Self::RULE,
-        }
+        Demand { at: self.limit.at, rule: Self::RULE }
     }
 }
 

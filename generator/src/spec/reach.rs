@@ -51,9 +51,7 @@ impl BoundsReached {
         let spans = (0..model.labels.len()).map(SpanId);
         let bounds =
             spans.flat_map(|span| [Side::Lower, Side::Upper].map(|side| Bound { span, side }));
-        bounds
-            .filter(|&bound| bound.text(model).is_some() && !self.has(bound))
-            .collect()
+        bounds.filter(|&bound| bound.text(model).is_some() && !self.has(bound)).collect()
     }
 }
 

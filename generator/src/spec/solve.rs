@@ -38,11 +38,7 @@ impl<'a> Solver<'a> {
             }
         }
         let range = self.range;
-        let scan = if self.model[self.var].is_nested {
-            SCAN
-        } else {
-            LONG_SCAN
-        };
+        let scan = if self.model[self.var].is_nested { SCAN } else { LONG_SCAN };
         let nearby = (1..=scan.min(range.width())).flat_map(|step| [value - step, value + step]);
         (nearby.filter(|&value| range.contains(value)))
             .find(|&value| self.first_broken(value).is_none())
@@ -103,13 +99,11 @@ impl<'a> Solver<'a> {
         if comparison.relation == Relation::Unequal {
             return None;
         }
-        [self.range.low, self.range.high]
-            .into_iter()
-            .find_map(|end| {
-                let crossing = self.crossing(comparison, gap.signum(), value, end)?;
-                let beyond = crossing + (end - value).signum();
-                ([crossing, beyond].into_iter()).find(|&value| self.admits(comparison, value))
-            })
+        [self.range.low, self.range.high].into_iter().find_map(|end| {
+            let crossing = self.crossing(comparison, gap.signum(), value, end)?;
+            let beyond = crossing + (end - value).signum();
+            ([crossing, beyond].into_iter()).find(|&value| self.admits(comparison, value))
+        })
     }
 
     /// Bisects for the first value from `near` to `far` at which the gap loses its `sign`.

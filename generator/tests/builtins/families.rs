@@ -68,41 +68,21 @@ fn density_is_the_share_of_obstacles() {
 #[test]
 fn families_keep_their_promise_about_a_route() {
     let promises = [
-        (
-            "log",
-            "0",
-            &["snake", "lattice", "zigzag", "borders"][..],
-            &["sealed"][..],
-        ),
+        ("log", "0", &["snake", "lattice", "zigzag", "borders"][..], &["sealed"][..]),
         (
             "haunted",
             "GG",
-            &[
-                "snake",
-                "maze",
-                "thin",
-                "crowd",
-                "fan",
-                "gallery",
-                "gauntlet",
-                "sightline",
-            ],
+            &["snake", "maze", "thin", "crowd", "fan", "gallery", "gauntlet", "sightline"],
             &["sealed", "watched"],
         ),
     ];
     for (name, no_route, passable, blocked) in promises {
         for family in passable.iter().chain(blocked) {
             for size in 11..=26 {
-                let map = problem(name)
-                    .sample(&request(size, Some(family), Some(size), None))
-                    .unwrap();
+                let map =
+                    problem(name).sample(&request(size, Some(family), Some(size), None)).unwrap();
                 let is_blocked = answer(problem(name), &map.text) == no_route;
-                assert_eq!(
-                    is_blocked,
-                    blocked.contains(family),
-                    "{family}\n{}",
-                    map.text
-                );
+                assert_eq!(is_blocked, blocked.contains(family), "{family}\n{}", map.text);
             }
         }
     }
@@ -111,30 +91,15 @@ fn families_keep_their_promise_about_a_route() {
 #[test]
 fn an_impossible_request_says_what_would_do() {
     let refusals = [
-        (
-            request(0, Some("maez"), None, None),
-            "(did you mean `maze`?); choose from uniform, far,",
-        ),
-        (
-            request(0, Some(""), None, None),
-            "there is no family ``; choose from",
-        ),
-        (
-            request(0, None, Some(3), None),
-            "the size for log must be from 4 to 50, but is 3",
-        ),
-        (
-            request(0, None, Some(u64::MAX), None),
-            "must be from 4 to 50",
-        ),
+        (request(0, Some("maez"), None, None), "(did you mean `maze`?); choose from uniform, far,"),
+        (request(0, Some(""), None, None), "there is no family ``; choose from"),
+        (request(0, None, Some(3), None), "the size for log must be from 4 to 50, but is 3"),
+        (request(0, None, Some(u64::MAX), None), "must be from 4 to 50"),
         (
             request(0, Some("largest"), Some(9), None),
             "the size for the family `largest` must be 50, but is 9",
         ),
-        (
-            request(0, None, None, Some(1.5)),
-            "the density must be from 0 to 1, but is 1.5",
-        ),
+        (request(0, None, None, Some(1.5)), "the density must be from 0 to 1, but is 1.5"),
         (request(0, None, None, Some(f64::NAN)), "but is NaN"),
         (
             request(0, Some("snake"), None, Some(0.1)),
@@ -145,10 +110,8 @@ fn an_impossible_request_says_what_would_do() {
         let message = problem("log").sample(&request).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
-    let message = problem("haunted")
-        .sample(&request(0, Some("?"), None, None))
-        .unwrap_err()
-        .to_string();
+    let message =
+        problem("haunted").sample(&request(0, Some("?"), None, None)).unwrap_err().to_string();
     assert!(message.contains("choose from uniform"), "{message}");
 }
 
@@ -163,24 +126,9 @@ fn stress_inputs_are_valid_varied_and_the_same_everywhere() {
             problem.validate(input.text.as_bytes()).unwrap();
         }
         let families: HashSet<_> = inputs.iter().map(|input| input.family).collect();
-        assert!(
-            families.len() >= problem.families().len() - 1,
-            "{families:?}"
-        );
-        assert!(
-            inputs
-                .iter()
-                .filter(|input| cells(&input.text) <= 64)
-                .count()
-                > 1000
-        );
-        assert!(
-            inputs
-                .iter()
-                .filter(|input| input.size == problem.largest_size())
-                .count()
-                >= 20
-        );
+        assert!(families.len() >= problem.families().len() - 1, "{families:?}");
+        assert!(inputs.iter().filter(|input| cells(&input.text) <= 64).count() > 1000);
+        assert!(inputs.iter().filter(|input| input.size == problem.largest_size()).count() >= 20);
         assert_eq!(digest(inputs.iter().map(|input| &input.text)), golden);
     }
 }
@@ -214,48 +162,26 @@ fn a_neighbour_is_another_valid_map_of_the_same_size() {
 fn a_typed_map_is_normalised_but_not_valid() {
     let typed = b"4\r\nb b b 0\r\n0 0 0 0\r\n\r\n0 0 0 0\r\n0 e e e";
     assert!(problem("log").validate(typed).is_err());
-    assert_eq!(
-        problem("log").normalise(typed).unwrap(),
-        lines("4/BBB0/0000/0000/0EEE")
-    );
+    assert_eq!(problem("log").normalise(typed).unwrap(), lines("4/BBB0/0000/0000/0EEE"));
 }
 
 #[test]
 fn a_scene_follows_a_best_route() {
-    let scene = problem("haunted")
-        .scene(lines("2 4/1 2 1 4/..#./2...").as_bytes())
-        .unwrap();
+    let scene = problem("haunted").scene(lines("2 4/1 2 1 4/..#./2...").as_bytes()).unwrap();
     assert_eq!((scene.rows, scene.columns, &*scene.answer), (2, 4, "6"));
-    assert_eq!(
-        (scene.tiles[2], scene.tiles[4]),
-        (Tile::Obstacle, Tile::Ghost(Facing::Left))
-    );
+    assert_eq!((scene.tiles[2], scene.tiles[4]), (Tile::Obstacle, Tile::Ghost(Facing::Left)));
     assert_eq!(scene.frames.len(), 7);
     assert_eq!(
         (&scene.frames[0].covered[..], scene.frames[0].letter),
         (&[Spot { row: 0, column: 1 }][..], None)
     );
-    assert_eq!(
-        (&scene.frames[6].covered, scene.frames[6].letter),
-        (&scene.goal, Some('U'))
-    );
-    assert_eq!(
-        scene.watched[2],
-        [false, false, false, false, false, true, true, true]
-    );
+    assert_eq!((&scene.frames[6].covered, scene.frames[6].letter), (&scene.goal, Some('U')));
+    assert_eq!(scene.watched[2], [false, false, false, false, false, true, true, true]);
 }
 
 #[test]
 fn a_scene_without_a_route_shows_the_start_alone() {
-    let scene = problem("log")
-        .scene(lines("4/B000/B01E/B00E/000E").as_bytes())
-        .unwrap();
-    assert_eq!(
-        (&*scene.answer, scene.frames.len(), scene.watched.len()),
-        ("0", 1, 0)
-    );
-    assert_eq!(
-        scene.frames[0].covered,
-        [0, 1, 2].map(|row| Spot { row, column: 0 })
-    );
+    let scene = problem("log").scene(lines("4/B000/B01E/B00E/000E").as_bytes()).unwrap();
+    assert_eq!((&*scene.answer, scene.frames.len(), scene.watched.len()), ("0", 1, 0));
+    assert_eq!(scene.frames[0].covered, [0, 1, 2].map(|row| Spot { row, column: 0 }));
 }

@@ -11,18 +11,12 @@ use std::sync::LazyLock;
 use countercase_generator::{Builtin, NamedInput, Seed, builtins};
 
 fn problem(name: &str) -> &'static dyn Builtin {
-    *builtins()
-        .iter()
-        .find(|problem| problem.facts().name == name)
-        .unwrap()
+    *builtins().iter().find(|problem| problem.facts().name == name).unwrap()
 }
 
 /// Each problem with its committed suite, which is made once for all tests.
 static SUITES: LazyLock<Vec<(&dyn Builtin, Vec<NamedInput>)>> = LazyLock::new(|| {
-    builtins()
-        .iter()
-        .map(|&problem| (problem, problem.suite(Seed::default()).unwrap()))
-        .collect()
+    builtins().iter().map(|&problem| (problem, problem.suite(Seed::default()).unwrap())).collect()
 });
 
 /// An input written with `/` for its line breaks.
@@ -31,19 +25,11 @@ fn lines(input: &str) -> String {
 }
 
 fn answer(problem: &dyn Builtin, input: &str) -> String {
-    problem
-        .solve(input.as_bytes())
-        .unwrap()
-        .trim_end()
-        .to_owned()
+    problem.solve(input.as_bytes()).unwrap().trim_end().to_owned()
 }
 
 fn mistake(problem: &dyn Builtin, name: &str) -> usize {
-    problem
-        .mistakes()
-        .iter()
-        .position(|mistake| mistake.name == name)
-        .unwrap()
+    problem.mistakes().iter().position(|mistake| mistake.name == name).unwrap()
 }
 
 fn shows(problem: &dyn Builtin, mistake: usize, input: &str) -> bool {
@@ -53,11 +39,7 @@ fn shows(problem: &dyn Builtin, mistake: usize, input: &str) -> bool {
 
 /// The rows of the grid, which are the lines after those that hold numbers.
 fn grid(input: &str) -> Vec<&str> {
-    input
-        .lines()
-        .skip(1)
-        .filter(|line| !line.contains(' '))
-        .collect()
+    input.lines().skip(1).filter(|line| !line.contains(' ')).collect()
 }
 
 fn cells(input: &str) -> usize {
@@ -74,9 +56,5 @@ fn digest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 }
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .unwrap()
-        .install(work)
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }

@@ -48,11 +48,7 @@ fn scores_measure_what_they_say() {
     for (name, objective, map, score) in scores {
         let mut request = request(objective, 0, None);
         request.start = Some(lines(map));
-        assert_eq!(
-            problem(name).search(&request).unwrap().score,
-            score,
-            "{objective}"
-        );
+        assert_eq!(problem(name).search(&request).unwrap().score, score, "{objective}");
     }
 }
 
@@ -67,19 +63,14 @@ fn a_search_depends_on_its_request_alone() {
         ("haunted", "longest", 200),
     ];
     let run = |(name, objective, size): (&str, &str, u64)| {
-        let found = problem(name)
-            .search(&request(objective, 20_000 / size, Some(size)))
-            .unwrap();
+        let found = problem(name).search(&request(objective, 20_000 / size, Some(size))).unwrap();
         if objective == "longest" {
             assert_eq!(found.score.to_string(), answer(problem(name), &found.text));
         }
         found.text
     };
     for threads in [1, 3] {
-        assert_eq!(
-            digest(on_threads(threads, || searches.map(run))),
-            "8c5a21308a550307"
-        );
+        assert_eq!(digest(on_threads(threads, || searches.map(run))), "8c5a21308a550307");
     }
 }
 
@@ -91,9 +82,7 @@ fn a_mistake_is_told_from_the_truth_on_a_small_map_if_it_can_be() {
         ("haunted", "never-waits-twice", 64),
     ] {
         let problem = problem(name);
-        let found = problem
-            .search(&request(&format!("mistake:{mistaken}"), 20_000, None))
-            .unwrap();
+        let found = problem.search(&request(&format!("mistake:{mistaken}"), 20_000, None)).unwrap();
         assert_eq!((found.score, cells(&found.text)), (1, most_cells));
         assert!(shows(problem, mistake(problem, mistaken), &found.text));
     }
@@ -113,22 +102,10 @@ fn an_impossible_search_says_why() {
             request("longets", 1, None),
             "(did you mean `longest`?); choose from longest, states, frontier, turns, or mistake:NAME",
         ),
-        (
-            request("mistake:never-turn", 1, None),
-            "(did you mean `never-turns`?)",
-        ),
-        (
-            request("longest", 1, Some(51)),
-            "must be from 4 to 50, but is 51",
-        ),
-        (
-            from("4/BBB0", None),
-            "the map to start from is not valid: line",
-        ),
-        (
-            from("4/BBB0/0000/0000/EEE0", Some(9)),
-            "the size cannot be 9",
-        ),
+        (request("mistake:never-turn", 1, None), "(did you mean `never-turns`?)"),
+        (request("longest", 1, Some(51)), "must be from 4 to 50, but is 51"),
+        (from("4/BBB0", None), "the map to start from is not valid: line"),
+        (from("4/BBB0/0000/0000/EEE0", Some(9)), "the size cannot be 9"),
     ];
     for (request, expected) in refusals {
         let message = problem("log").search(&request).unwrap_err().to_string();

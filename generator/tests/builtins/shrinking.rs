@@ -28,10 +28,7 @@ fn needs_a_large_map(name: &str) -> bool {
         "turns-in-four-bits",
         "coordinates-i8",
     ];
-    kinds
-        .iter()
-        .chain(&others)
-        .any(|kind| name.starts_with(kind))
+    kinds.iter().chain(&others).any(|kind| name.starts_with(kind))
 }
 
 /// Runs a mistake model in place of a submission.
@@ -61,12 +58,7 @@ impl Judge for ModelJudge {
 }
 
 fn shrunk(problem: &'static dyn Builtin, mistake: usize, input: &str, runs: usize) -> String {
-    let mut judge = ModelJudge {
-        problem,
-        mistake,
-        runs_left: runs,
-        has_stopped: false,
-    };
+    let mut judge = ModelJudge { problem, mistake, runs_left: runs, has_stopped: false };
     let small = problem.shrink(input, Seed(1), &mut judge);
     assert!(shows(problem, mistake, &small), "{small}");
     small
@@ -83,12 +75,7 @@ fn every_mistake_of_small_maps_is_found_and_shrunk_in_time() {
             }
             let found = (0..FAST_BUDGET).find(|&run| {
                 if run == stream.len() {
-                    stream.push(
-                        problem
-                            .stress_input(Seed(1), run as u64, u64::MAX)
-                            .unwrap()
-                            .text,
-                    );
+                    stream.push(problem.stress_input(Seed(1), run as u64, u64::MAX).unwrap().text);
                 }
                 shows(problem, index, &stream[run])
             });
@@ -101,17 +88,11 @@ fn every_mistake_of_small_maps_is_found_and_shrunk_in_time() {
 
 /// The largest case of the suite that shows the mistake.
 fn largest_failure(name: &str, mistaken: &str) -> (usize, &'static str) {
-    let (problem, suite) = SUITES
-        .iter()
-        .find(|(problem, _)| problem.facts().name == name)
-        .unwrap();
+    let (problem, suite) = SUITES.iter().find(|(problem, _)| problem.facts().name == name).unwrap();
     let index = mistake(*problem, mistaken);
     let mut inputs: Vec<_> = suite.iter().map(|case| &*case.text).collect();
     inputs.sort_by_key(|input| cells(input));
-    let input = inputs
-        .into_iter()
-        .rfind(|input| shows(*problem, index, input))
-        .unwrap();
+    let input = inputs.into_iter().rfind(|input| shows(*problem, index, input)).unwrap();
     assert!(cells(input) >= 900, "{mistaken}");
     (index, input)
 }
@@ -141,10 +122,7 @@ fn a_slow_submission_still_gets_a_small_map() {
         ("haunted", "unseen-while-waiting"),
     ] {
         let (index, input) = largest_failure(name, mistaken);
-        assert!(
-            cells(&shrunk(problem(name), index, input, SLOW_BUDGET)) <= 64,
-            "{mistaken}"
-        );
+        assert!(cells(&shrunk(problem(name), index, input, SLOW_BUDGET)) <= 64, "{mistaken}");
         assert_eq!(shrunk(problem(name), index, input, 0), input);
     }
 }

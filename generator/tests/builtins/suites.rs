@@ -14,10 +14,7 @@ fn digest_of(suite: &[NamedInput]) -> String {
 fn suites_are_the_same_bytes_on_any_machine_and_thread_count() {
     for ((problem, suite), golden) in SUITES.iter().zip(["cc03620888dc92fa", "142b5920d75bd2f5"]) {
         assert_eq!(digest_of(suite), golden);
-        assert_eq!(
-            digest_of(&on_threads(5, || problem.suite(Seed::default())).unwrap()),
-            golden
-        );
+        assert_eq!(digest_of(&on_threads(5, || problem.suite(Seed::default())).unwrap()), golden);
     }
 }
 
@@ -44,13 +41,8 @@ fn cases_are_valid_distinct_and_few_whatever_the_seed() {
 #[test]
 fn suites_begin_with_the_samples() {
     for ((problem, suite), answers) in SUITES.iter().zip([&["9", "0"][..], &["12", "15", "GG"]]) {
-        let samples = suite
-            .iter()
-            .take_while(|case| case.name.starts_with("sample/"));
-        assert_eq!(
-            Vec::from_iter(samples.map(|case| answer(*problem, &case.text))),
-            answers
-        );
+        let samples = suite.iter().take_while(|case| case.name.starts_with("sample/"));
+        assert_eq!(Vec::from_iter(samples.map(|case| answer(*problem, &case.text))), answers);
     }
 }
 
@@ -60,9 +52,7 @@ fn every_mistake_is_caught_by_two_cases() {
         let mut smallest_first: Vec<_> = suite.iter().map(|case| &case.text).collect();
         smallest_first.sort_by_key(|input| cells(input));
         for (index, mistake) in problem.mistakes().iter().enumerate() {
-            let mut catching = smallest_first
-                .iter()
-                .filter(|input| shows(*problem, index, input));
+            let mut catching = smallest_first.iter().filter(|input| shows(*problem, index, input));
             assert!(catching.nth(1).is_some(), "{}", mistake.name);
         }
     }
@@ -75,16 +65,9 @@ fn answers_are_varied_and_reach_the_extremes() {
         for case in suite {
             *counts.entry(answer(*problem, &case.text)).or_insert(0) += 1;
         }
+        assert!(counts.values().all(|count| count * 4 <= suite.len()), "{counts:?}");
         assert!(
-            counts.values().all(|count| count * 4 <= suite.len()),
-            "{counts:?}"
-        );
-        assert!(
-            counts
-                .keys()
-                .filter_map(|answer| answer.parse::<u32>().ok())
-                .max()
-                >= Some(longest)
+            counts.keys().filter_map(|answer| answer.parse::<u32>().ok()).max() >= Some(longest)
         );
     }
 }
@@ -94,10 +77,7 @@ fn each_problem_brings_the_files_of_its_package() {
     for problem in builtins() {
         let files = problem.package_files();
         assert_eq!(files.len(), 6);
-        let statement = files
-            .iter()
-            .find(|file| file.path == "statement/problem.en.tex")
-            .unwrap();
+        let statement = files.iter().find(|file| file.path == "statement/problem.en.tex").unwrap();
         assert!(statement.text.contains(problem.facts().alias));
     }
 }

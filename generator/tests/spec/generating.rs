@@ -9,9 +9,8 @@ use crate::{ARRAY, CONSTRUCTS, GRID, TESTS, TREE, numbers, rows, sample, spec};
 #[test]
 fn stress_inputs_start_tiny_stay_mostly_tiny_and_reach_the_largest() {
     let spec = spec(ARRAY);
-    let inputs: Vec<_> = (0..512)
-        .map(|index| spec.stress_input(Seed(0), index, u64::MAX).unwrap())
-        .collect();
+    let inputs: Vec<_> =
+        (0..512).map(|index| spec.stress_input(Seed(0), index, u64::MAX).unwrap()).collect();
     for input in &inputs {
         assert!(input.text.starts_with(&format!("{} ", input.size)));
     }
@@ -21,9 +20,7 @@ fn stress_inputs_start_tiny_stay_mostly_tiny_and_reach_the_largest() {
     assert!(inputs.iter().filter(|input| input.size == 200_000).count() >= 4);
     let with_magnitude = |wanted: fn(i64) -> bool| {
         let largest = |text: &str| rows(text)[1].iter().map(|value| value.abs()).max().unwrap();
-        tiny.iter()
-            .filter(|input| wanted(largest(&input.text)))
-            .count()
+        tiny.iter().filter(|input| wanted(largest(&input.text))).count()
     };
     assert!(with_magnitude(|largest| largest < 5) > 20);
     assert!(with_magnitude(|largest| largest == 1_000_000_000) > 20);
@@ -34,21 +31,13 @@ fn the_size_cap_holds_unless_the_minimum_is_above_it() {
     // Each spec comes with its least size, and a way to read the size off the first line.
     type Size = fn(&[i64]) -> i64;
     let cases: [(&str, i64, Size); 5] = [
-        (
-            "n in 1..1e5, m in 2*n..1e6\na[n] in 1..9\nb[m] in 1..9",
-            2,
-            |line| line[1],
-        ),
+        ("n in 1..1e5, m in 2*n..1e6\na[n] in 1..9\nb[m] in 1..9", 2, |line| line[1]),
         ("n in 50..1e5\na[n] in 1..9", 50, |line| line[0]),
         ("k in 0..20\na[2^k] in 1..9", 1, |line| 1 << line[0]),
-        (
-            "n in 1..1e5, m in 3..2e5\ngraph on 1..n with m edges, simple: u, v",
-            3,
-            |line| line[0].max(line[1]),
-        ),
-        ("a in 1..1e18, b in -1e18..1e18", 1, |line| {
-            line[0].max(line[1].abs())
+        ("n in 1..1e5, m in 3..2e5\ngraph on 1..n with m edges, simple: u, v", 3, |line| {
+            line[0].max(line[1])
         }),
+        ("a in 1..1e18, b in -1e18..1e18", 1, |line| line[0].max(line[1].abs())),
     ];
     for (source, least, size_of) in cases {
         let spec = spec(source);
@@ -60,10 +49,7 @@ fn the_size_cap_holds_unless_the_minimum_is_above_it() {
                 size
             });
             let largest = sizes.max().unwrap();
-            assert!(
-                (cap / 2..=cap.max(least)).contains(&largest),
-                "{source}: {largest}"
-            );
+            assert!((cap / 2..=cap.max(least)).contains(&largest), "{source}: {largest}");
         }
     }
 }
@@ -99,10 +85,7 @@ fn tree_families_have_their_shapes() {
     assert_eq!(degrees("path").iter().max(), Some(&2));
     assert_eq!(degrees("star").iter().max(), Some(&99));
     assert_eq!(degrees("binary").iter().max(), Some(&3));
-    let leaves = degrees("caterpillar")
-        .iter()
-        .filter(|&&degree| degree == 1)
-        .count();
+    let leaves = degrees("caterpillar").iter().filter(|&&degree| degree == 1).count();
     assert!((50..=52).contains(&leaves));
 }
 
@@ -138,26 +121,18 @@ fn conditions_do_not_bend_the_distribution() {
 fn a_bounded_total_is_spent_on_one_long_test_or_on_many_values() {
     let first_lines = |source| {
         let suite = spec(source).suite(Seed(0)).unwrap();
-        let largest = suite
-            .iter()
-            .find(|case| case.name == "secret/largest-random");
+        let largest = suite.iter().find(|case| case.name == "secret/largest-random");
         rows(&largest.unwrap().text)[..2].concat()
     };
     assert_eq!(first_lines(TESTS), [1, 5000]);
-    assert_eq!(
-        first_lines("n in 1..900\nrepeat n: x in 1..1e9 where sum(x) <= 1e9")[0],
-        900
-    );
+    assert_eq!(first_lines("n in 1..900\nrepeat n: x in 1..1e9 where sum(x) <= 1e9")[0], 900);
 }
 
 #[test]
 fn a_dag_stays_acyclic_when_its_lines_are_redrawn() {
     let spec = spec("graph on 1..6 with 4 edges, directed, acyclic: u, v, w in 1..4, x in w+2..4");
     for seed in 0..300 {
-        assert_eq!(
-            spec.validate(sample(&spec, "random", 1, seed).as_bytes()),
-            Ok(())
-        );
+        assert_eq!(spec.validate(sample(&spec, "random", 1, seed).as_bytes()), Ok(()));
     }
 }
 
@@ -185,14 +160,8 @@ fn a_suite_reaches_every_bound_without_repeating_itself() {
             reached.merge(&spec.bounds_reached(case.text.as_bytes()).unwrap());
         }
         assert_eq!(spec.unreached(&reached), [""; 0], "{source}");
-        assert_eq!(
-            BTreeSet::from_iter(suite.iter().map(|case| &case.name)).len(),
-            suite.len()
-        );
-        assert_eq!(
-            BTreeSet::from_iter(suite.iter().map(|case| &case.text)).len(),
-            suite.len()
-        );
+        assert_eq!(BTreeSet::from_iter(suite.iter().map(|case| &case.name)).len(), suite.len());
+        assert_eq!(BTreeSet::from_iter(suite.iter().map(|case| &case.text)).len(), suite.len());
     }
 }
 
@@ -202,27 +171,13 @@ fn the_same_seed_gives_the_same_bytes() {
     let digest = |source: &str| {
         let (spec, mut hasher) = (spec(source), blake3::Hasher::new());
         for index in 0..100 {
-            hasher.update(
-                spec.stress_input(Seed(9), index, 50)
-                    .unwrap()
-                    .text
-                    .as_bytes(),
-            );
+            hasher.update(spec.stress_input(Seed(9), index, 50).unwrap().text.as_bytes());
         }
         hasher.finalize()
     };
     let all = CONSTRUCTS.map(|source| *digest(source).as_bytes());
-    assert_eq!(
-        &blake3::hash(all.as_flattened()).to_hex()[..16],
-        "dc4b27fcf7756c17"
-    );
+    assert_eq!(&blake3::hash(all.as_flattened()).to_hex()[..16], "dc4b27fcf7756c17");
     let suite = spec(TESTS).suite(Seed(0)).unwrap();
-    let suite: String = suite
-        .iter()
-        .flat_map(|case| [&*case.name, &case.text])
-        .collect();
-    assert_eq!(
-        &blake3::hash(suite.as_bytes()).to_hex()[..16],
-        "5e27ad65e3de4e76"
-    );
+    let suite: String = suite.iter().flat_map(|case| [&*case.name, &case.text]).collect();
+    assert_eq!(&blake3::hash(suite.as_bytes()).to_hex()[..16], "5e27ad65e3de4e76");
 }

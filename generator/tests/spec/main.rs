@@ -50,18 +50,12 @@ fn spec(source: &str) -> Spec {
 /// The specs above and those of real problems.
 fn all_sources() -> Vec<String> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/specs");
-    let mut paths: Vec<_> = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     assert!(paths.len() >= 20);
     let real = paths.iter().map(|path| fs::read_to_string(path).unwrap());
-    CONSTRUCTS
-        .map(str::to_owned)
-        .into_iter()
-        .chain(real)
-        .collect()
+    CONSTRUCTS.map(str::to_owned).into_iter().chain(real).collect()
 }
 
 fn sample(spec: &Spec, family: &str, size: u64, seed: u64) -> String {
@@ -90,12 +84,7 @@ struct Oracle<F> {
 
 impl<F: FnMut(&str) -> bool> Oracle<F> {
     fn new(patience: usize, fails: F) -> Self {
-        Self {
-            fails,
-            asked: 0,
-            patience,
-            has_stopped: false,
-        }
+        Self { fails, asked: 0, patience, has_stopped: false }
     }
 }
 

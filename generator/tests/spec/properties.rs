@@ -12,12 +12,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::{CONSTRUCTS, Oracle, all_sources, sample, spec};
 
 fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..Config::default()
-    }
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
 
 fn assert_valid(spec: &Spec, source: &str, input: &str) {
@@ -37,11 +32,7 @@ fn exercise(spec: &Spec, source: &str, seed: Seed, indices: impl Iterator<Item =
             assert_ne!(neighbour, input);
         }
         let spaced = input.replace(' ', " \t").replace('\n', " \r\n");
-        assert_eq!(
-            spec.normalise(spaced.as_bytes()).as_ref(),
-            Ok(&input),
-            "{source}"
-        );
+        assert_eq!(spec.normalise(spaced.as_bytes()).as_ref(), Ok(&input), "{source}");
         let mut last_failing = input.clone();
         // Failures that follow no rule lead the shrinker into odd corners.
         let mut judge = Oracle::new(40, |candidate: &str| {
@@ -121,10 +112,7 @@ const EXPRESSIONS: [&str; 18] = [
 ];
 
 fn random_spec() -> impl Strategy<Value = String> {
-    let parts = (
-        vec(select(&STATEMENTS[..]), 1..3),
-        vec(select(&EXPRESSIONS[..]), 16),
-    );
+    let parts = (vec(select(&STATEMENTS[..]), 1..3), vec(select(&EXPRESSIONS[..]), 16));
     parts.prop_map(|(statements, mut expressions)| {
         let mut source = "n in 1..9, m in 0..12\n".to_owned();
         for (index, character) in statements.join("\n").char_indices() {

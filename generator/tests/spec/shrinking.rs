@@ -33,12 +33,7 @@ fn overflows(values: impl IntoIterator<Item = i64>) -> bool {
 #[test]
 fn an_overflowing_sum_ends_at_three_values() {
     let fails = |input: &str| overflows(rows(input).remove(1));
-    for (family, size) in [
-        ("random", 20_000),
-        ("random", 40),
-        ("overflow", 9),
-        ("powers", 3_000),
-    ] {
+    for (family, size) in [("random", 20_000), ("random", 40), ("overflow", 9), ("powers", 3_000)] {
         assert_each(shrunk(ARRAY, family, size, fails), |result| {
             let sum: i64 = rows(result)[1].iter().sum();
             result.starts_with("3 1\n") && [1 << 31, -(1 << 31) - 1].contains(&sum)
@@ -50,34 +45,17 @@ fn an_overflowing_sum_ends_at_three_values() {
 fn many_small_values_merge_into_a_few_large_ones() {
     let input = format!("5000 1\n{}\n", vec!["500000"; 5000].join(" "));
     let mut judge = Oracle::new(PATIENCE, |input: &str| overflows(rows(input).remove(1)));
-    assert!(
-        spec(ARRAY)
-            .shrink(&input, Seed(0), &mut judge)
-            .starts_with("3 1\n")
-    );
+    assert!(spec(ARRAY).shrink(&input, Seed(0), &mut judge).starts_with("3 1\n"));
 }
 
 #[test]
 fn equal_values_and_orders_survive() {
-    let has_twins = |input: &str| {
-        rows(input)[1]
-            .windows(2)
-            .any(|pair| pair[0] == pair[1] && pair[0] != 0)
-    };
-    assert_each(shrunk(ARRAY, "few-values", 500, has_twins), |result| {
-        result == "2 1\n1 1\n"
-    });
-    let falls_twice = |input: &str| {
-        rows(input)[1]
-            .windows(3)
-            .any(|run| run[0] > run[1] && run[1] > run[2])
-    };
-    let results = shrunk(
-        "n in 1..1e5\np[n] permutation",
-        "random",
-        2_000,
-        falls_twice,
-    );
+    let has_twins =
+        |input: &str| rows(input)[1].windows(2).any(|pair| pair[0] == pair[1] && pair[0] != 0);
+    assert_each(shrunk(ARRAY, "few-values", 500, has_twins), |result| result == "2 1\n1 1\n");
+    let falls_twice =
+        |input: &str| rows(input)[1].windows(3).any(|run| run[0] > run[1] && run[1] > run[2]);
+    let results = shrunk("n in 1..1e5\np[n] permutation", "random", 2_000, falls_twice);
     assert_each(results, |result| result == "3\n3 2 1\n");
 }
 
@@ -87,13 +65,9 @@ fn positions_follow_the_array_that_they_point_into() {
     let fails = |input: &str| {
         let rows = rows(input);
         let at = |position: i64| rows[1][position as usize - 1];
-        rows[2..]
-            .iter()
-            .any(|query| at(query[0]) > 900 && at(query[1]) < at(query[0]))
+        rows[2..].iter().any(|query| at(query[0]) > 900 && at(query[1]) < at(query[0]))
     };
-    assert_each(shrunk(source, "random", 1_000, fails), |result| {
-        result == "2 1\n901 0\n1 2\n"
-    });
+    assert_each(shrunk(source, "random", 1_000, fails), |result| result == "2 1\n901 0\n1 2\n");
 }
 
 fn has_a_fork(edges: &[Vec<i64>]) -> bool {
@@ -105,13 +79,9 @@ fn has_a_fork(edges: &[Vec<i64>]) -> bool {
 #[test]
 fn trees_are_renumbered() {
     let results = shrunk(TREE, "random", 2_000, |input| has_a_fork(&rows(input)[1..]));
-    assert_each(results, |result| {
-        result.starts_with("4\n") && result.matches(" 1\n").count() == 3
-    });
+    assert_each(results, |result| result.starts_with("4\n") && result.matches(" 1\n").count() == 3);
     let heavy = |input: &str| overflows(rows(input)[1..].iter().map(|edge| edge[2]));
-    assert_each(shrunk(TREE, "path", 500, heavy), |result| {
-        result.starts_with("4\n")
-    });
+    assert_each(shrunk(TREE, "path", 500, heavy), |result| result.starts_with("4\n"));
     let has_grandchild = |input: &str| rows(input)[1].iter().any(|&parent| parent > 1);
     let results = shrunk("n in 1..1e5\np[n-1] parents", "random", 500, has_grandchild);
     assert_each(results, |result| result == "3\n1 2\n");
@@ -121,14 +91,10 @@ fn trees_are_renumbered() {
 fn a_graph_keeps_its_traits_and_its_edge_count() {
     let source = "n in 1..1e5, m in 0..2e5\ngraph on 1..n with m edges, simple, connected: u, v";
     let has_a_cycle = |input: &str| rows(input)[0][1] >= rows(input)[0][0];
-    assert_each(shrunk(source, "dense", 1_000, has_a_cycle), |result| {
-        result.starts_with("3 3\n")
-    });
+    assert_each(shrunk(source, "dense", 1_000, has_a_cycle), |result| result.starts_with("3 3\n"));
     let source =
         "n in 1..1e5, m in 0..2e5\ngraph on 1..n with m edges, directed, acyclic, simple: u, v";
-    let results = shrunk(source, "random", 1_000, |input| {
-        has_a_fork(&rows(input)[1..])
-    });
+    let results = shrunk(source, "random", 1_000, |input| has_a_fork(&rows(input)[1..]));
     assert_each(results, |result| result.starts_with("4 3\n"));
 }
 
@@ -136,42 +102,26 @@ fn a_graph_keeps_its_traits_and_its_edge_count() {
 fn a_grid_loses_rows_and_columns_but_not_its_marks() {
     let results = shrunk(GRID, "maze", 60, |input| input.contains("#.#"));
     assert_each(results, |result| {
-        rows(result.lines().next().unwrap())[0]
-            .iter()
-            .product::<i64>()
-            <= 6
+        rows(result.lines().next().unwrap())[0].iter().product::<i64>() <= 6
     });
 }
 
 #[test]
 fn one_test_of_many_is_kept() {
     let fails = |input: &str| {
-        rows(input)[2..]
-            .iter()
-            .step_by(2)
-            .flatten()
-            .any(|&value| value > 990_000_000)
+        rows(input)[2..].iter().step_by(2).flatten().any(|&value| value > 990_000_000)
     };
-    assert_each(shrunk(TESTS, "random", 70, fails), |result| {
-        result == "1\n1\n990000001\n"
-    });
+    assert_each(shrunk(TESTS, "random", 70, fails), |result| result == "1\n1\n990000001\n");
 }
 
 #[test]
 fn strings_decimals_and_conditions_shrink() {
-    let results = shrunk("s[1..1e5] of \"a-z\"", "random", 5_000, |input| {
-        input.contains("zq")
-    });
+    let results = shrunk("s[1..1e5] of \"a-z\"", "random", 5_000, |input| input.contains("zq"));
     assert_each(results, |result| result == "zq\n");
     let above = |input: &str| input.trim().parse::<f64>().unwrap() > 2.5;
-    assert_each(
-        shrunk("x in 0..100 decimals 0..6", "random", 1, above),
-        |result| result == "3\n",
-    );
+    assert_each(shrunk("x in 0..100 decimals 0..6", "random", 1, above), |result| result == "3\n");
     let source = "a, b in 1..1e9 where a % 1000 == 0 and a < b";
-    let results = shrunk(source, "random", 1_000_000_000, |input| {
-        rows(input)[0][0] > 4_500
-    });
+    let results = shrunk(source, "random", 1_000_000_000, |input| rows(input)[0][0] > 4_500);
     assert_each(results, |result| result == "5000 5001\n");
 }
 
@@ -189,18 +139,8 @@ fn a_neighbour_keeps_the_counts() {
     let spec = spec(ARRAY);
     let input = sample(&spec, "random", 50, 0);
     for seed in 0..20 {
-        let (old, new) = (
-            rows(&input),
-            rows(&spec.neighbour(&input, Seed(seed)).unwrap()),
-        );
+        let (old, new) = (rows(&input), rows(&spec.neighbour(&input, Seed(seed)).unwrap()));
         assert_eq!(old[1].len(), new[1].len());
-        assert!(
-            old[1]
-                .iter()
-                .zip(&new[1])
-                .filter(|(old, new)| old != new)
-                .count()
-                <= 7
-        );
+        assert!(old[1].iter().zip(&new[1]).filter(|(old, new)| old != new).count() <= 7);
     }
 }

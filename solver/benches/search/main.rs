@@ -31,10 +31,7 @@ type Contender<'a> = &'a mut dyn FnMut(usize) -> Option<u32>;
 fn race(maps: usize, mut contenders: [Contender<'_>; CONTENDERS]) -> Times {
     for map in 0..maps {
         let answers = contenders.each_mut().map(|solve| solve(map));
-        assert_eq!(
-            answers, [answers[0]; CONTENDERS],
-            "the searches disagree on map {map}"
-        );
+        assert_eq!(answers, [answers[0]; CONTENDERS], "the searches disagree on map {map}");
     }
     let mut fastest = [Duration::MAX; CONTENDERS];
     let deadline = Instant::now() + BUDGET;

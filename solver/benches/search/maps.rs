@@ -52,18 +52,11 @@ impl<Map: Clone + Display> Problem<Map> {
         let mut batches = Vec::new();
         let mut add = |name: &str, target, maps: &dyn Fn() -> Vec<Map>| {
             if is_wanted(name) {
-                batches.push(Batch {
-                    name: name.to_owned(),
-                    target,
-                    maps: maps(),
-                });
+                batches.push(Batch { name: name.to_owned(), target, maps: maps() });
             }
         };
         add("uniform, with a route", self.random_target, &|| {
-            enough(
-                self.samples("uniform")
-                    .filter(|map| (self.oracle)(map).is_some()),
-            )
+            enough(self.samples("uniform").filter(|map| (self.oracle)(map).is_some()))
         });
         for family in self.builtin().families() {
             add(family.name, FLOOR, &|| enough(self.samples(family.name)));
@@ -71,9 +64,7 @@ impl<Map: Clone + Display> Problem<Map> {
         // A mean over a family would hide that snakes along rows and along columns differ.
         let mut add_both_ways = |name: &str, map: &dyn Fn() -> Map| {
             add(name, FLOOR, &|| vec![map()]);
-            add(&format!("{name}, rotated"), FLOOR, &|| {
-                vec![(self.rotated)(&map())]
-            });
+            add(&format!("{name}, rotated"), FLOOR, &|| vec![(self.rotated)(&map())]);
         };
         let snake = || self.sample(&self.request("snake"));
         add_both_ways("one snake", &snake);
@@ -86,10 +77,7 @@ impl<Map: Clone + Display> Problem<Map> {
     }
 
     fn longest_case(&self) -> Map {
-        let suite = self
-            .builtin()
-            .suite(Seed::default())
-            .expect("the standard suite");
+        let suite = self.builtin().suite(Seed::default()).expect("the standard suite");
         let maps = suite.iter().map(|case| self.read(&case.text));
         maps.max_by_key(self.oracle).expect("a suite has cases")
     }
@@ -115,19 +103,11 @@ impl<Map: Clone + Display> Problem<Map> {
     }
 
     fn sample(&self, request: &Request) -> Map {
-        self.read(
-            &self
-                .builtin()
-                .sample(request)
-                .expect("a request that can be met")
-                .text,
-        )
+        self.read(&self.builtin().sample(request).expect("a request that can be met").text)
     }
 
     fn builtin(&self) -> &'static dyn Builtin {
-        let builtin = builtins()
-            .iter()
-            .find(|builtin| builtin.facts().name == self.name);
+        let builtin = builtins().iter().find(|builtin| builtin.facts().name == self.name);
         *builtin.expect("a built-in problem")
     }
 
@@ -153,11 +133,7 @@ fn enough<Map: Display>(maps: impl Iterator<Item = Map>) -> Vec<Map> {
 
 fn wall_up_ghosts(map: &haunted::Map) -> haunted::Map {
     let tile = |cell| {
-        if map.is_empty(cell) {
-            Tile::Empty
-        } else {
-            Tile::Wall
-        }
+        if map.is_empty(cell) { Tile::Empty } else { Tile::Wall }
     };
     haunted::Map::new(map.rows(), map.columns(), map.entrance(), map.exit(), tile)
         .expect("walls break no guarantee that ghosts kept")

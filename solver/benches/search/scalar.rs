@@ -39,11 +39,7 @@ impl<const MODE: bool, const FLAGS: usize> Level<'_, MODE, FLAGS> {
             if MODE == BRANCH_FREE || is_open != 0 {
                 self.open[state][self.flag] = 0;
                 self.states[self.length % SLOTS] = state as u16;
-                self.length += if MODE == BRANCH_FREE {
-                    is_open.into()
-                } else {
-                    1
-                };
+                self.length += if MODE == BRANCH_FREE { is_open.into() } else { 1 };
             }
         }
     }
@@ -62,11 +58,7 @@ impl Queue {
     fn search<const MODE: bool, const FLAGS: usize>(
         &mut self,
         open: &mut [[u8; FLAGS]; SLOTS],
-        Task {
-            stride,
-            start,
-            goal,
-        }: Task,
+        Task { stride, start, goal }: Task,
         fifth_move: impl Fn(usize) -> usize,
     ) -> Option<u32> {
         let [mut level, mut spare] = self.0.each_mut().map(|states| &mut **states);
@@ -75,12 +67,7 @@ impl Queue {
         open[usize::from(start)][0] = 0;
         while length != 0 {
             let flag = (time as usize + 1) % FLAGS;
-            let mut next = Level::<MODE, FLAGS> {
-                open,
-                flag,
-                states: spare,
-                length: 0,
-            };
+            let mut next = Level::<MODE, FLAGS> { open, flag, states: spare, length: 0 };
             for &state in &level[..length] {
                 if state == goal {
                     return Some(time);
@@ -132,14 +119,7 @@ impl LogMap {
             free[index(cell)] = u8::from(map.is_free(cell));
         }
         let [start, goal] = [map.start(), map.goal()].map(|end| state(end) as u16);
-        Self {
-            free,
-            task: Task {
-                stride: stride as u8,
-                start,
-                goal,
-            },
-        }
+        Self { free, task: Task { stride: stride as u8, start, goal } }
     }
 }
 
@@ -161,11 +141,7 @@ fn and_of_three(cells: &[u8], step: usize, out: &mut [u8]) {
 
 impl LogSearch {
     pub(crate) fn new() -> Self {
-        Self {
-            open: slots(),
-            turnable: slots(),
-            queue: Queue::new(),
-        }
+        Self { open: slots(), turnable: slots(), queue: Queue::new() }
     }
 
     #[inline(never)]
@@ -178,8 +154,7 @@ impl LogSearch {
         // Where the log cannot turn, this gives the state itself, which is closed.
         let turned =
             |state: usize| (state ^ (usize::from(turnable[state % VERTICAL]) * VERTICAL)) % SLOTS;
-        self.queue
-            .search::<MODE, 1>(&mut self.open, map.task, turned)
+        self.queue.search::<MODE, 1>(&mut self.open, map.task, turned)
     }
 }
 
@@ -212,15 +187,7 @@ impl HauntedMap {
             }
         }
         let [start, goal] = [map.entrance(), map.exit()].map(|end| (MARGIN + index(end)) as u16);
-        Self {
-            empty,
-            faces_right,
-            task: Task {
-                stride: stride as u8,
-                start,
-                goal,
-            },
-        }
+        Self { empty, faces_right, task: Task { stride: stride as u8, start, goal } }
     }
 }
 
@@ -238,17 +205,13 @@ fn pass(ray: &mut Phases, way: Direction, open: &mut [u8; 4], empty: Phases, gho
 
 impl HauntedSearch {
     pub(crate) fn new() -> Self {
-        Self {
-            open: slots(),
-            queue: Queue::new(),
-        }
+        Self { open: slots(), queue: Queue::new() }
     }
 
     #[inline(never)]
     pub(crate) fn solve<const MODE: bool>(&mut self, map: &HauntedMap) -> Option<u32> {
         self.mark_unseen(map);
-        self.queue
-            .search::<MODE, PHASES>(&mut self.open, map.task, |cell| cell)
+        self.queue.search::<MODE, PHASES>(&mut self.open, map.task, |cell| cell)
     }
 
     /// Sweeps all four phases at once. The vertical sweeps are vectorised, and the horizontal ones
@@ -256,55 +219,27 @@ impl HauntedSearch {
     fn mark_unseen(&mut self, map: &HauntedMap) {
         let stride = usize::from(map.task.stride);
         let open = &mut self.open[MARGIN..][..map.empty.len()];
-        let rows = || {
-            map.empty
-                .chunks_exact(stride)
-                .zip(map.faces_right.chunks_exact(stride))
-        };
+        let rows = || map.empty.chunks_exact(stride).zip(map.faces_right.chunks_exact(stride));
         let (mut down, mut up) = ([0; 256], [0; 256]);
         let (down, up) = (&mut down[..stride], &mut up[..stride]);
         for (open, (empty, ghosts)) in open.chunks_exact_mut(stride).zip(rows()) {
             let mut any_ghost = 0;
             for at in 0..stride {
                 open[at] = empty[at].to_le_bytes();
-                pass(
-                    &mut down[at],
-                    Direction::Down,
-                    &mut open[at],
-                    empty[at],
-                    ghosts[at],
-                );
+                pass(&mut down[at], Direction::Down, &mut open[at], empty[at], ghosts[at]);
                 any_ghost |= ghosts[at];
             }
             if any_ghost != 0 {
                 let (mut right, mut left) = (0, 0);
                 for (at, back) in (0..stride).zip((0..stride).rev()) {
-                    pass(
-                        &mut right,
-                        Direction::Right,
-                        &mut open[at],
-                        empty[at],
-                        ghosts[at],
-                    );
-                    pass(
-                        &mut left,
-                        Direction::Left,
-                        &mut open[back],
-                        empty[back],
-                        ghosts[back],
-                    );
+                    pass(&mut right, Direction::Right, &mut open[at], empty[at], ghosts[at]);
+                    pass(&mut left, Direction::Left, &mut open[back], empty[back], ghosts[back]);
                 }
             }
         }
         for (open, (empty, ghosts)) in open.chunks_exact_mut(stride).rev().zip(rows().rev()) {
             for at in 0..stride {
-                pass(
-                    &mut up[at],
-                    Direction::Up,
-                    &mut open[at],
-                    empty[at],
-                    ghosts[at],
-                );
+                pass(&mut up[at], Direction::Up, &mut open[at], empty[at], ghosts[at]);
             }
         }
     }

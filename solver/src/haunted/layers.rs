@@ -26,10 +26,7 @@ pub(super) struct Layers {
 impl Layers {
     pub(super) fn walled(rows: usize, columns: usize) -> Self {
         let stretches_per_row = (MARGIN + columns).div_ceil(WORD_BITS);
-        Self {
-            stretches_per_row,
-            stretches: vec![Stretch::default(); rows * stretches_per_row],
-        }
+        Self { stretches_per_row, stretches: vec![Stretch::default(); rows * stretches_per_row] }
     }
 
     #[inline]
@@ -60,8 +57,5 @@ fn first_faces_right(at_first: Direction) -> usize {
 #[inline]
 pub(super) fn patch_of(cell: Cell) -> Patch {
     let bit = MARGIN + cell.column;
-    Patch {
-        word: (cell.row + 1) * LANES + bit / WORD_BITS,
-        bits: 1 << (bit % WORD_BITS),
-    }
+    Patch { word: (cell.row + 1) * LANES + bit / WORD_BITS, bits: 1 << (bit % WORD_BITS) }
 }

@@ -127,8 +127,7 @@ impl Map {
     /// What stands on the cell; `None` off the map.
     #[inline]
     pub fn tile(&self, cell: Cell) -> Option<Tile> {
-        self.contains(cell)
-            .then(|| self.tiles[cell.row * self.columns + cell.column])
+        self.contains(cell).then(|| self.tiles[cell.row * self.columns + cell.column])
     }
 
     /// Whether the cell is on the map and nothing stands on it.

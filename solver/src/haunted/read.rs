@@ -4,10 +4,8 @@ use super::{Map, MapError, SIDES, Tile};
 use crate::scan::{Alphabet, Mode, Scanner, scan};
 use crate::{Cell, Direction, InputError};
 
-const ALPHABET: Alphabet = Alphabet {
-    symbols: b".#0123",
-    name: "a cell ('.', '#' or a ghost from 0 to 3)",
-};
+const ALPHABET: Alphabet =
+    Alphabet { symbols: b".#0123", name: "a cell ('.', '#' or a ghost from 0 to 3)" };
 
 impl Map {
     /// Reads an input that keeps every limit and guarantee and has exact whitespace.

@@ -84,9 +84,5 @@ pub fn replay(map: &Map, route: &[Move]) -> Result<Vec<Cell>, RouteError> {
         }
         cells.push(cell);
     }
-    if cell == map.exit() {
-        Ok(cells)
-    } else {
-        Err(RouteError::Unfinished)
-    }
+    if cell == map.exit() { Ok(cells) } else { Err(RouteError::Unfinished) }
 }

@@ -55,9 +55,7 @@ struct Planes {
 impl Board for Planes {
     type Map = Map;
 
-    const EMPTY: Self = Self {
-        open: [Plane::EMPTY; PHASES],
-    };
+    const EMPTY: Self = Self { open: [Plane::EMPTY; PHASES] };
 
     #[inline(always)]
     fn search<V: Vector>(
@@ -87,9 +85,7 @@ impl Moves for WalkerMoves {
     #[inline(always)]
     fn spread_block<V: Vector>(&self, _: usize, above: V, here: V, below: V) -> V {
         let right = here.shift_up::<1>().or(here.shift_down::<63>().rotate_up());
-        let left = here
-            .shift_down::<1>()
-            .or(here.shift_up::<63>().rotate_down());
+        let left = here.shift_down::<1>().or(here.shift_up::<63>().rotate_down());
         above.or(here).or(below).or(right.or(left))
     }
 

@@ -23,17 +23,10 @@ impl Sight {
         mark_unseen::<Block>(map.layers(), &mut seen);
         for plane in &mut *seen {
             for (block, row) in plane.blocks_mut()[1..].iter_mut().zip(map.layers().rows()) {
-                block
-                    .iter_mut()
-                    .zip(row)
-                    .for_each(|(word, stretch)| *word ^= stretch.empty);
+                block.iter_mut().zip(row).for_each(|(word, stretch)| *word ^= stretch.empty);
             }
         }
-        Self {
-            rows: map.rows(),
-            columns: map.columns(),
-            seen,
-        }
+        Self { rows: map.rows(), columns: map.columns(), seen }
     }
 
     /// Whether the cell is empty and a ghost sees it at `time`.

@@ -55,12 +55,7 @@ impl Map {
             return Err(MapError::Size(size));
         }
         let free = pack(Cell::all(size, size).filter(|&cell| !is_tree(cell)));
-        let map = Self {
-            size,
-            start,
-            goal,
-            free,
-        };
+        let map = Self { size, start, goal, free };
         map.check_ends(start, goal)?;
         Ok(map)
     }
@@ -163,10 +158,7 @@ impl Map {
                 return Err(MapError::TreeOnEnd(cell));
             }
         }
-        let shared = start
-            .cells()
-            .into_iter()
-            .find(|cell| goal.cells().contains(cell));
+        let shared = start.cells().into_iter().find(|cell| goal.cells().contains(cell));
         shared.map_or(Ok(()), |cell| Err(MapError::EndsOverlap(cell)))
     }
 }

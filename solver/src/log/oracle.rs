@@ -7,11 +7,9 @@ use crate::Cell;
 
 /// The fewest moves to the goal, worked out slowly and straight from the rules.
 pub fn oracle(map: &Map) -> Option<u32> {
-    let index =
-        |Position {
-             centre,
-             orientation,
-         }| { (centre.row * map.size() + centre.column) * 2 + orientation as usize };
+    let index = |Position { centre, orientation }| {
+        (centre.row * map.size() + centre.column) * 2 + orientation as usize
+    };
     let mut is_reached = vec![false; map.size() * map.size() * 2];
     is_reached[index(map.start())] = true;
     let mut queue = VecDeque::from([(map.start(), 0)]);

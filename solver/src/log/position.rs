@@ -40,10 +40,7 @@ impl Position {
     /// The position with this centre and orientation.
     #[inline]
     pub const fn new(centre: Cell, orientation: Orientation) -> Self {
-        Self {
-            centre,
-            orientation,
-        }
+        Self { centre, orientation }
     }
 
     /// Its three cells, in reading order.
@@ -54,11 +51,7 @@ impl Position {
             Orientation::Vertical => Direction::Down,
         };
         let centre = self.centre;
-        [
-            centre.step(forward.opposite()),
-            centre,
-            centre.step(forward),
-        ]
+        [centre.step(forward.opposite()), centre, centre.step(forward)]
     }
 
     /// Where a move leads, whether or not a map allows it.

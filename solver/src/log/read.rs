@@ -4,10 +4,7 @@ use super::{Map, Orientation, Position, SIZES};
 use crate::scan::{Alphabet, Mode, Scanner, scan};
 use crate::{Cell, InputError};
 
-const ALPHABET: Alphabet = Alphabet {
-    symbols: b"01BE",
-    name: "a cell (0, 1, B or E)",
-};
+const ALPHABET: Alphabet = Alphabet { symbols: b"01BE", name: "a cell (0, 1, B or E)" };
 
 impl Map {
     /// Reads an input that keeps every limit and guarantee and has exact whitespace.
@@ -34,18 +31,14 @@ fn read(mut scanner: Scanner<'_>) -> Result<Map, InputError> {
         position_of(&cells).ok_or_else(|| misshapen(&scanner, &cells, letter.into(), name))
     };
     let (start, goal) = (find(b'B', "the log")?, find(b'E', "the goal")?);
-    Map::new(size, start, goal, |cell| {
-        symbols[cell.row * size + cell.column] == b'1'
-    })
-    .map_err(|error| InputError::new(header.place, error.to_string()))
+    Map::new(size, start, goal, |cell| symbols[cell.row * size + cell.column] == b'1')
+        .map_err(|error| InputError::new(header.place, error.to_string()))
 }
 
 fn position_of(cells: &[Cell]) -> Option<Position> {
     let centre = *cells.get(1)?;
     let candidates = Orientation::ALL.map(|orientation| Position::new(centre, orientation));
-    candidates
-        .into_iter()
-        .find(|position| position.cells() == cells)
+    candidates.into_iter().find(|position| position.cells() == cells)
 }
 
 fn misshapen(scanner: &Scanner<'_>, cells: &[Cell], letter: char, name: &str) -> InputError {

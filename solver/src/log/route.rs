@@ -87,9 +87,5 @@ pub fn replay(map: &Map, route: &[Move]) -> Result<Vec<Position>, RouteError> {
         position = next;
         positions.push(position);
     }
-    if position == map.goal() {
-        Ok(positions)
-    } else {
-        Err(RouteError::Unfinished)
-    }
+    if position == map.goal() { Ok(positions) } else { Err(RouteError::Unfinished) }
 }

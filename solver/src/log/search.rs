@@ -65,10 +65,7 @@ struct Planes {
 impl Board for Planes {
     type Map = Map;
 
-    const EMPTY: Self = Self {
-        open: [Plane::EMPTY],
-        turnable: Plane::EMPTY,
-    };
+    const EMPTY: Self = Self { open: [Plane::EMPTY], turnable: Plane::EMPTY };
 
     #[inline(always)]
     fn search<V: Vector>(
@@ -119,9 +116,7 @@ impl Moves for LogMoves<'_> {
     fn spread_block<V: Vector>(&self, index: usize, before: V, here: V, after: V) -> V {
         let sideways = here.shift_up::<1>().or(here.shift_down::<1>());
         let lengthways = before.straddle(here).or(here.straddle(after));
-        let turned = here
-            .swap_pairs()
-            .and(V::load(&self.turnable.blocks()[index]));
+        let turned = here.swap_pairs().and(V::load(&self.turnable.blocks()[index]));
         sideways.or(turned).or(lengthways)
     }
 
@@ -132,10 +127,7 @@ impl Moves for LogMoves<'_> {
             patch.beside(0, Self::spread_in_word(bits)),
             patch.beside(WORDS_PER_ROW as isize, bits),
             patch.beside(-(WORDS_PER_ROW as isize), bits),
-            Patch {
-                word: word ^ 1,
-                bits: bits & self.turnable.word(word),
-            },
+            Patch { word: word ^ 1, bits: bits & self.turnable.word(word) },
         ]);
     }
 

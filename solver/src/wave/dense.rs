@@ -15,10 +15,7 @@ pub(super) struct Band {
 }
 
 impl Band {
-    pub(super) const EMPTY: Self = Self {
-        plane: Plane::EMPTY,
-        blocks: 0..0,
-    };
+    pub(super) const EMPTY: Self = Self { plane: Plane::EMPTY, blocks: 0..0 };
 
     /// Puts `patches`, which lie in `blocks`, into an empty band.
     #[inline(always)]
@@ -39,10 +36,7 @@ impl Band {
     pub(super) fn patches(&self) -> impl Iterator<Item = Patch> {
         let first = self.blocks.start * LANES;
         let words = self.plane.blocks()[self.blocks.clone()].as_flattened();
-        let patch = move |(offset, &bits)| Patch {
-            word: first + offset,
-            bits,
-        };
+        let patch = move |(offset, &bits)| Patch { word: first + offset, bits };
         words.iter().enumerate().map(patch)
     }
 
@@ -63,16 +57,10 @@ impl Band {
     fn is_thin(&self) -> bool {
         let most = break_even(self.blocks.len()) / 2;
         let mut patches = 0;
-        self.plane.blocks()[self.blocks.clone()]
-            .chunks(8)
-            .all(|blocks| {
-                patches += blocks
-                    .as_flattened()
-                    .iter()
-                    .filter(|&&bits| bits != 0)
-                    .count();
-                patches <= most
-            })
+        self.plane.blocks()[self.blocks.clone()].chunks(8).all(|blocks| {
+            patches += blocks.as_flattened().iter().filter(|&&bits| bits != 0).count();
+            patches <= most
+        })
     }
 }
 
@@ -109,10 +97,7 @@ impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {
         for index in start..end {
             let after = V::load(&frontier[index + 1]);
             let was_open = V::load(&open[index]);
-            let reached = self
-                .moves
-                .spread_block(index, before, here, after)
-                .and(was_open);
+            let reached = self.moves.spread_block(index, before, here, after).and(was_open);
             open[index] = was_open.xor(reached).to_block();
             frontier[index] = reached.to_block();
             (before, here) = (here, after);

@@ -61,11 +61,7 @@ impl<B: Board> Engine<B> {
     }
 
     fn run(&mut self, map: &B::Map, observer: &mut impl Observer) -> Option<u32> {
-        self.backend.run(Search {
-            engine: self,
-            map,
-            observer,
-        })
+        self.backend.run(Search { engine: self, map, observer })
     }
 }
 
@@ -86,9 +82,7 @@ impl<B: Board, O: Observer> Job for Search<'_, B, O> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Option<u32> {
-        let Engine {
-            board, frontier, ..
-        } = self.engine;
+        let Engine { board, frontier, .. } = self.engine;
         board.search::<V>(self.map, frontier, self.observer)
     }
 }

@@ -49,10 +49,7 @@ pub(crate) struct Frontier {
 }
 
 impl Frontier {
-    const EMPTY: Self = Self {
-        list: sparse::List::EMPTY,
-        band: dense::Band::EMPTY,
-    };
+    const EMPTY: Self = Self { list: sparse::List::EMPTY, band: dense::Band::EMPTY };
 }
 
 /// A search in progress.

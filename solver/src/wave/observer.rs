@@ -67,9 +67,7 @@ impl Trail {
         let mut route = Vec::with_capacity(length as usize);
         let mut state = goal;
         for level in (0..length as usize).rev() {
-            let start = level
-                .checked_sub(1)
-                .map_or(0, |before| self.level_ends[before]);
+            let start = level.checked_sub(1).map_or(0, |before| self.level_ends[before]);
             let patches = &self.patches[start..self.level_ends[level]];
             let (action, from) = ways_into(state).find(|&(_, from)| {
                 let wanted = patch_of(from);

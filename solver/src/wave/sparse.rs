@@ -76,12 +76,7 @@ struct Collector<'a, const BRANCH_FREE: bool> {
 impl<'a, const BRANCH_FREE: bool> Collector<'a, BRANCH_FREE> {
     #[inline(always)]
     fn new(open: &'a mut Plane, buffer: &'a mut Buffer) -> Self {
-        Self {
-            open,
-            buffer,
-            length: 0,
-            last: Patch::default(),
-        }
+        Self { open, buffer, length: 0, last: Patch::default() }
     }
 
     #[inline(always)]
@@ -169,17 +164,10 @@ impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {
         longest: usize,
     ) -> Progress {
         let [first, second] = &mut list.buffers;
-        let (mut level, mut spare) = if list.is_in_second {
-            (second, first)
-        } else {
-            (first, second)
-        };
+        let (mut level, mut spare) =
+            if list.is_in_second { (second, first) } else { (first, second) };
         let (mut time, mut length, goal) = (start, list.length, self.goal);
-        let lengths = if BRANCH_FREE {
-            Self::FEW + 1..longest + 1
-        } else {
-            2..Self::FEW + 1
-        };
+        let lengths = if BRANCH_FREE { Self::FEW + 1..longest + 1 } else { 2..Self::FEW + 1 };
         while lengths.contains(&length) && time != start + LEVELS_PER_LOOK {
             self.observer.level(level[..length].iter().copied());
             let mut next =

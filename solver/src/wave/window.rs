@@ -32,9 +32,7 @@ impl Window {
         let mut words = [0; HEIGHT];
         for patch in patches {
             let offset = patch.word - top;
-            *words
-                .get_mut(offset / LANES)
-                .filter(|_| offset.is_multiple_of(LANES))? |= patch.bits;
+            *words.get_mut(offset / LANES).filter(|_| offset.is_multiple_of(LANES))? |= patch.bits;
         }
         Some(Self { top, words })
     }
@@ -42,10 +40,7 @@ impl Window {
 
 #[inline(always)]
 fn column<const N: usize>(top: usize, words: [u64; N]) -> impl Iterator<Item = Patch> {
-    (0..N).map(move |index| Patch {
-        word: top + index * LANES,
-        bits: words[index],
-    })
+    (0..N).map(move |index| Patch { word: top + index * LANES, bits: words[index] })
 }
 
 impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {

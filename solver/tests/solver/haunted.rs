@@ -30,21 +30,10 @@ fn check(solvers: &mut [Solver; 2], map: &Map) -> Option<u32> {
     let answer = oracle(map);
     let [fast, portable] = solvers;
     let (survey, route) = (fast.survey(map), fast.route(map));
-    let replayed = route
-        .as_ref()
-        .map(|route| replay(map, route).unwrap().len() as u32 - 1);
-    let answers = [
-        fast.solve(map),
-        portable.solve(map),
-        survey.answer,
-        replayed,
-    ];
+    let replayed = route.as_ref().map(|route| replay(map, route).unwrap().len() as u32 - 1);
+    let answers = [fast.solve(map), portable.solve(map), survey.answer, replayed];
     assert_eq!(answers, [answer; 4], "\n{map}");
-    assert_eq!(
-        (portable.survey(map), portable.route(map)),
-        (survey, route),
-        "\n{map}"
-    );
+    assert_eq!((portable.survey(map), portable.route(map)), (survey, route), "\n{map}");
     answer
 }
 
@@ -54,11 +43,7 @@ fn random_map(rows: usize, columns: usize, seed: u64) -> Map {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let walls = [0.0, 0.05, 0.2, 0.37][rng.random_range(0..4)];
     let ghosts = [0.0, 0.001, 0.01, 0.05, 0.2][rng.random_range(0..5)];
-    let partition_every = if rng.random_ratio(1, 4) {
-        2
-    } else {
-        rng.random_range(3..=2 * rows)
-    };
+    let partition_every = if rng.random_ratio(1, 4) { 2 } else { rng.random_range(3..=2 * rows) };
     let doors: Vec<_> = (0..rows).map(|_| rng.random_range(0..columns)).collect();
     loop {
         let mut cell = || Cell::new(rng.random_range(0..rows), rng.random_range(0..columns));
@@ -81,13 +66,7 @@ fn random_map(rows: usize, columns: usize, seed: u64) -> Map {
 
 pub(crate) fn maps() -> impl Strategy<Value = Map> {
     let word_edges = [62, 63, 64, 65, 126, 127, 128, 129, 190, 191, 192, 193, 200];
-    let side = || {
-        prop_oneof![
-            2..=12_usize,
-            SIDES,
-            prop::sample::select(word_edges.to_vec())
-        ]
-    };
+    let side = || prop_oneof![2..=12_usize, SIDES, prop::sample::select(word_edges.to_vec())];
     (side(), side(), any::<u64>()).prop_map(|(rows, columns, seed)| random_map(rows, columns, seed))
 }
 
@@ -103,11 +82,7 @@ fn samples_and_maps_that_real_solutions_fail() {
         (&format!("200 200/1 1 200 200{open}"), "398\n"),
     ];
     for (line, expected) in known {
-        assert_eq!(
-            output(check(&mut solvers(), &map(line))),
-            expected,
-            "{line}"
-        );
+        assert_eq!(output(check(&mut solvers(), &map(line))), expected, "{line}");
     }
 }
 
@@ -135,10 +110,7 @@ fn every_map_of_up_to_eight_cells_agrees_with_the_oracle() {
                 }
             }
         }
-        assert!(
-            maps > 6_usize.pow(cells.len() as u32 - 1),
-            "only {maps} valid maps"
-        );
+        assert!(maps > 6_usize.pow(cells.len() as u32 - 1), "only {maps} valid maps");
     }
 }
 
@@ -220,20 +192,14 @@ proptest! {
 
 #[test]
 fn rotation_turns_the_ghosts_too() {
-    assert_eq!(
-        map("2 3/1 1 1 2/..#/103").rotated(),
-        map("3 2/1 2 2 2/2./1./0#")
-    );
+    assert_eq!(map("2 3/1 1 1 2/..#/103").rotated(), map("3 2/1 2 2 2/2./1./0#"));
 }
 
 #[test]
 fn replay_names_the_first_broken_rule() {
     let map = map("2 4/1 2 1 4/..#./2...");
     let [wait, right, down, left, up] = Move::ALL;
-    let seen = |time| RouteError::Seen {
-        time,
-        ghost: Cell::new(1, 0),
-    };
+    let seen = |time| RouteError::Seen { time, ghost: Cell::new(1, 0) };
     let broken = [
         (vec![up], RouteError::Blocked { time: 1 }),
         (vec![wait, right], RouteError::Blocked { time: 2 }),
@@ -255,29 +221,14 @@ fn a_refused_edit_changes_nothing() {
     };
     let outside = Cell::new(2, 0);
     let mut map = original.clone();
-    assert_eq!(
-        map.set_tile(wall, Tile::Empty),
-        Err(MapError::EntranceSeen(ghost))
-    );
-    assert_eq!(
-        map.set_tile(entrance, Tile::Wall),
-        Err(MapError::EntranceBlocked(entrance))
-    );
-    assert_eq!(
-        map.set_tile(exit, Tile::Wall),
-        Err(MapError::ExitBlocked(exit))
-    );
-    assert_eq!(
-        map.set_tile(outside, Tile::Wall),
-        Err(MapError::OffMap(outside))
-    );
+    assert_eq!(map.set_tile(wall, Tile::Empty), Err(MapError::EntranceSeen(ghost)));
+    assert_eq!(map.set_tile(entrance, Tile::Wall), Err(MapError::EntranceBlocked(entrance)));
+    assert_eq!(map.set_tile(exit, Tile::Wall), Err(MapError::ExitBlocked(exit)));
+    assert_eq!(map.set_tile(outside, Tile::Wall), Err(MapError::OffMap(outside)));
     assert_eq!(map.set_ends(exit, exit), Err(MapError::SameEnds(exit)));
     assert_eq!(map.set_ends(outside, exit), Err(MapError::OffMap(outside)));
     assert_eq!(map, original);
-    assert_eq!(
-        Map::new(2, 201, entrance, exit, |_| Tile::Empty),
-        Err(MapError::Side(201))
-    );
+    assert_eq!(Map::new(2, 201, entrance, exit, |_| Tile::Empty), Err(MapError::Side(201)));
 
     map.set_ends(below, entrance).unwrap();
     assert_eq!(map.to_string(), text("2 3/2 1 1 1/.#2/..."));

@@ -75,17 +75,10 @@ fn samples_and_maps_that_real_solutions_fail() {
         ("4/00EB/00EB/00EB/0000", "1\n"),
         ("5/00000/0E000/1E000/0E000/00BBB", "5\n"),
         ("4/B100/BEEE/B000/1000", "0\n"),
-        (
-            "7/0000E00/0000E00/0000E10/0000100/00010B0/00000B0/00000B0",
-            "13\n",
-        ),
+        ("7/0000E00/0000E00/0000E10/0000100/00010B0/00000B0/00000B0", "13\n"),
     ];
     for (line, expected) in known {
-        assert_eq!(
-            output(check(&mut solvers(), &map(line))),
-            expected,
-            "{line}"
-        );
+        assert_eq!(output(check(&mut solvers(), &map(line))), expected, "{line}");
     }
 }
 
@@ -98,9 +91,7 @@ fn every_map_of_side_four_agrees_with_the_oracle() {
                 continue;
             };
             let ends = [start.cells(), goal.cells()].concat();
-            let rest: Vec<_> = Cell::all(4, 4)
-                .filter(|cell| !ends.contains(cell))
-                .collect();
+            let rest: Vec<_> = Cell::all(4, 4).filter(|cell| !ends.contains(cell)).collect();
             for trees in 0..1 << rest.len() {
                 for (bit, &cell) in rest.iter().enumerate() {
                     map.set_tree(cell, trees >> bit & 1 == 1).unwrap();
@@ -164,10 +155,7 @@ fn rotation_is_clockwise_and_the_mirror_swaps_sides() {
 fn replay_names_the_first_broken_rule() {
     let map = map("5/B0011/B0000/B0000/11000/EEE00");
     let [right, down, left, _] = Direction::ALL.map(Move::Shift);
-    let tree = |number, row, column| RouteError::Tree {
-        number,
-        tree: Cell::new(row, column),
-    };
+    let tree = |number, row, column| RouteError::Tree { number, tree: Cell::new(row, column) };
     let broken = [
         (vec![left], RouteError::OffMap { number: 1 }),
         (vec![Move::Turn], RouteError::OffMap { number: 1 }),
@@ -190,20 +178,11 @@ fn a_refused_edit_changes_nothing() {
     let mut map = original.clone();
     assert_eq!(map.set_tree(corner, true), Err(MapError::TreeOnEnd(corner)));
     assert_eq!(map.set_tree(outside, false), Err(MapError::OffMap(outside)));
-    assert_eq!(
-        map.set_ends(start, start),
-        Err(MapError::EndsOverlap(corner))
-    );
-    assert_eq!(
-        map.set_ends(right, goal),
-        Err(MapError::TreeOnEnd(Cell::new(0, 3)))
-    );
+    assert_eq!(map.set_ends(start, start), Err(MapError::EndsOverlap(corner)));
+    assert_eq!(map.set_ends(right, goal), Err(MapError::TreeOnEnd(Cell::new(0, 3))));
     assert!(matches!(map.set_ends(left, goal), Err(MapError::OffMap(_))));
     assert_eq!(map, original);
-    assert_eq!(
-        Map::new(51, start, goal, |_| false),
-        Err(MapError::Size(51))
-    );
+    assert_eq!(Map::new(51, start, goal, |_| false), Err(MapError::Size(51)));
 
     map.set_ends(goal, start).unwrap();
     assert_eq!(map.to_string(), text("4/EEE1/0000/0000/BBB0"));

@@ -16,12 +16,7 @@ fn text(line: &str) -> String {
 }
 
 fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1938),
-        failure_persistence: None,
-        ..Config::default()
-    }
+    Config { cases, rng_seed: RngSeed::Fixed(1938), failure_persistence: None, ..Config::default() }
 }
 
 /// Checks a survey's figures against levels that are spelled out as sets.

@@ -48,11 +48,7 @@ impl<Map: Debug + Display + PartialEq> Readers<Map> {
         ];
         let units = || crlf.encode_utf16();
         let utf16 = [
-            [0xFEFF]
-                .into_iter()
-                .chain(units())
-                .flat_map(u16::to_le_bytes)
-                .collect(),
+            [0xFEFF].into_iter().chain(units()).flat_map(u16::to_le_bytes).collect(),
             units().flat_map(u16::to_be_bytes).collect(),
         ];
         for form in typed.map(String::into_bytes).into_iter().chain(utf16) {
@@ -66,10 +62,7 @@ impl<Map: Debug + Display + PartialEq> Readers<Map> {
     fn check_refusals(&self, refusals: &[(&str, &str)]) {
         for (line, message) in refusals {
             for read in [self.strict, self.lenient] {
-                assert_eq!(
-                    read(text(line).as_bytes()).unwrap_err().to_string(),
-                    *message
-                );
+                assert_eq!(read(text(line).as_bytes()).unwrap_err().to_string(), *message);
             }
         }
     }
@@ -77,18 +70,10 @@ impl<Map: Debug + Display + PartialEq> Readers<Map> {
     /// Strict means "is the exact form of what the lenient reader sees", and messages stay plain.
     fn check_any_bytes(&self, input: &[u8]) {
         let (strict, lenient) = ((self.strict)(input), (self.lenient)(input));
-        for error in [&strict, &lenient]
-            .into_iter()
-            .filter_map(|read| read.as_ref().err())
-        {
-            assert!(
-                error.cause.bytes().all(|byte| matches!(byte, b' '..=b'~')),
-                "{error:?}"
-            );
+        for error in [&strict, &lenient].into_iter().filter_map(|read| read.as_ref().err()) {
+            assert!(error.cause.bytes().all(|byte| matches!(byte, b' '..=b'~')), "{error:?}");
         }
-        let exact = lenient
-            .ok()
-            .filter(|map| map.to_string().as_bytes() == input);
+        let exact = lenient.ok().filter(|map| map.to_string().as_bytes() == input);
         assert_eq!(strict.ok(), exact, "{}", input.escape_ascii());
     }
 
@@ -115,38 +100,14 @@ fn untidy_maps_are_read_leniently_but_not_strictly() {
 #[test]
 fn impossible_log_maps_are_refused_with_place_and_cause() {
     LOG.check_refusals(&[
-        (
-            "3/BBB/000/EEE",
-            "line 1, column 1: N must be from 4 to 50, but is 3",
-        ),
-        (
-            "-4",
-            "line 1, column 1: expected N, a number from 4 to 50, found '-'",
-        ),
-        (
-            &"9".repeat(30),
-            "line 1, column 1: N must be from 4 to 50, but is a number of 30 digits",
-        ),
-        (
-            "4x",
-            "line 1, column 2: expected the end of the line, found 'x'",
-        ),
-        (
-            "4/BBB0/000",
-            "line 3, column 4: row 2 must have 4 cells, but has 3",
-        ),
-        (
-            "4/BBB000",
-            "line 2, column 5: row 1 must have 4 cells, but has 6",
-        ),
-        (
-            "4/BBB0",
-            "line 3, column 1: expected row 2 of 4, found the end of the input",
-        ),
-        (
-            "4/BB\u{1B}0",
-            "line 2, column 3: expected a cell (0, 1, B or E), found '\\u{1b}'",
-        ),
+        ("3/BBB/000/EEE", "line 1, column 1: N must be from 4 to 50, but is 3"),
+        ("-4", "line 1, column 1: expected N, a number from 4 to 50, found '-'"),
+        (&"9".repeat(30), "line 1, column 1: N must be from 4 to 50, but is a number of 30 digits"),
+        ("4x", "line 1, column 2: expected the end of the line, found 'x'"),
+        ("4/BBB0/000", "line 3, column 4: row 2 must have 4 cells, but has 3"),
+        ("4/BBB000", "line 2, column 5: row 1 must have 4 cells, but has 6"),
+        ("4/BBB0", "line 3, column 1: expected row 2 of 4, found the end of the input"),
+        ("4/BB\u{1B}0", "line 2, column 3: expected a cell (0, 1, B or E), found '\\u{1b}'"),
         (
             "4/BBB0/0000/0000/EEE0/0000",
             "line 6, column 1: expected the end of the input after 4 rows, found '0'",
@@ -192,23 +153,11 @@ fn impossible_haunted_maps_are_refused_with_place_and_cause() {
 #[test]
 fn the_strict_reader_names_what_is_untidy() {
     let untidy: [(&[u8], &str); 7] = [
-        (
-            b"4\r\n",
-            "line 1, column 2: expected the end of the line, found a CRLF line end",
-        ),
-        (
-            b"4 \n",
-            "line 1, column 2: expected the end of the line, found a space",
-        ),
+        (b"4\r\n", "line 1, column 2: expected the end of the line, found a CRLF line end"),
+        (b"4 \n", "line 1, column 2: expected the end of the line, found a space"),
         (b"04\n", "line 1, column 1: N has a leading zero"),
-        (
-            b"4\n\n",
-            "line 2, column 1: row 1 must have 4 cells, but has 0",
-        ),
-        (
-            b"4\n0\xFF",
-            "line 2, column 2: expected a cell (0, 1, B or E), found the byte 0xFF",
-        ),
+        (b"4\n\n", "line 2, column 1: row 1 must have 4 cells, but has 0"),
+        (b"4\n0\xFF", "line 2, column 2: expected a cell (0, 1, B or E), found the byte 0xFF"),
         (
             b"\xEF\xBB\xBF4\n",
             "line 1, column 1: expected plain ASCII, but the file has a byte-order mark (BOM)",
@@ -235,12 +184,7 @@ fn the_byte_limit_is_exact() {
     input.resize(MAX_INPUT_BYTES, b' ');
     assert!((LOG.lenient)(&input).is_ok());
     input.push(b' ');
-    assert!(
-        (LOG.lenient)(&input)
-            .unwrap_err()
-            .cause
-            .contains("over 1048576 bytes")
-    );
+    assert!((LOG.lenient)(&input).unwrap_err().cause.contains("over 1048576 bytes"));
 }
 
 #[test]

@@ -114,10 +114,8 @@ impl<P: Problem> Shrinker<'_, P> {
     /// Brings the ends together and clears obstacles, from large blocks down to single cells.
     fn tidy(&mut self) -> Progress {
         let before = Complexity::of(&self.best.sketch);
-        while self.step(steps::closer_ends(
-            &self.best.sketch.clone(),
-            &P::route(&self.best.map),
-        ))? {}
+        while self.step(steps::closer_ends(&self.best.sketch.clone(), &P::route(&self.best.map)))? {
+        }
         let cells = self.cells();
         for simpler in [Tile::Empty, Tile::Obstacle] {
             let mut blocks = steps::blocks(&self.best.sketch).peekable();
@@ -149,9 +147,8 @@ impl<P: Problem> Shrinker<'_, P> {
                 return Ok(true);
             }
             for _ in 0..2 {
-                let edits: Vec<_> = (0..BATCH / 2)
-                    .filter_map(|_| drifting.edited(2, &mut self.dice))
-                    .collect();
+                let edits: Vec<_> =
+                    (0..BATCH / 2).filter_map(|_| drifting.edited(2, &mut self.dice)).collect();
                 drifting = self.first_failing(edits)?.unwrap_or(drifting);
             }
         }
@@ -165,17 +162,11 @@ impl<P: Problem> Shrinker<'_, P> {
 
     fn fresh_map(&mut self) -> Option<Sketch> {
         let (cells, least) = (self.cells(), P::GEOMETRY.smallest());
-        let longest = if P::GEOMETRY.is_square {
-            (cells - 1).isqrt()
-        } else {
-            (cells - 1) / least
-        };
+        let longest = if P::GEOMETRY.is_square { (cells - 1).isqrt() } else { (cells - 1) / least };
         (0..8).find_map(|_| {
             let side = stress::small_side::<P>(longest, &mut self.dice);
             let is_square = side * side < cells && self.dice.one_in(2);
-            let text = stress::any_map::<P>(side, is_square, &mut self.dice)
-                .ok()?
-                .text;
+            let text = stress::any_map::<P>(side, is_square, &mut self.dice).ok()?.text;
             let sketch = P::sketch(&P::parse_strict(text.as_bytes()).ok()?);
             (sketch.tiles.len() < cells).then_some(sketch)
         })
@@ -220,9 +211,7 @@ impl<P: Problem> Shrinker<'_, P> {
         let mut candidates = candidates.into_iter();
         let hash = |text: &String| blake3::hash(text.as_bytes());
         loop {
-            let written = candidates
-                .by_ref()
-                .map(|draft| (draft.map.to_string(), draft));
+            let written = candidates.by_ref().map(|draft| (draft.map.to_string(), draft));
             let untried = written.filter(|(text, _)| self.passed.insert(hash(text)));
             let (texts, drafts): (Vec<_>, Vec<_>) = untried.take(BATCH).unzip();
             if texts.is_empty() {

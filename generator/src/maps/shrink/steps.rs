@@ -13,19 +13,13 @@ const MOST_BANDS: usize = 64;
 
 /// `length`, then half of it, and so on down to 1.
 fn halvings(length: usize) -> impl Iterator<Item = usize> {
-    successors(Some(length), |&length| {
-        (length > 1).then(|| length.div_ceil(2))
-    })
-    .filter(|&length| length > 0)
+    successors(Some(length), |&length| (length > 1).then(|| length.div_ceil(2)))
+        .filter(|&length| length > 0)
 }
 
 /// The map with a stretch of its route as the whole task. Ghosts face as they did at its start.
 fn stretch(sketch: &Sketch, route: &[Stage], first: usize, last: usize) -> Sketch {
-    let mut part = Sketch {
-        start: route[first].pose,
-        goal: route[last].pose,
-        ..sketch.clone()
-    };
+    let mut part = Sketch { start: route[first].pose, goal: route[last].pose, ..sketch.clone() };
     part.advance(first);
     part
 }
@@ -33,10 +27,7 @@ fn stretch(sketch: &Sketch, route: &[Stage], first: usize, last: usize) -> Sketc
 fn cropped(sketch: &Sketch, area: &Area) -> Sketch {
     let lines =
         |range: &Range<usize>, side: usize| Vec::from_iter(range.start..range.end.min(side));
-    sketch.keeping(
-        &lines(&area.rows, sketch.rows),
-        &lines(&area.columns, sketch.columns),
-    )
+    sketch.keeping(&lines(&area.rows, sketch.rows), &lines(&area.columns, sketch.columns))
 }
 
 /// The surroundings of the route and of stretches of it, the smallest first: one success there
@@ -46,19 +37,15 @@ pub(super) fn windows<'a>(
     route: &'a [Stage],
 ) -> impl Iterator<Item = Sketch> + 'a {
     let moves = route.len() - 1;
-    let mut lengths: Vec<_> = halvings(moves)
-        .filter(|&length| length >= 3.min(moves))
-        .collect();
+    let mut lengths: Vec<_> = halvings(moves).filter(|&length| length >= 3.min(moves)).collect();
     lengths.reverse();
     let stretches = lengths.into_iter().flat_map(move |length| {
         let spare = moves - length;
         [spare, 0, spare / 2].map(|first| first..first + length)
     });
     stretches.filter_map(move |Range { start, end }| {
-        let area = route[start..=end]
-            .iter()
-            .map(|stage| stage.pose.surroundings(1))
-            .reduce(Area::hull)?;
+        let area =
+            route[start..=end].iter().map(|stage| stage.pose.surroundings(1)).reduce(Area::hull)?;
         Some(cropped(&stretch(sketch, route, start, end), &area))
     })
 }
@@ -66,10 +53,7 @@ pub(super) fn windows<'a>(
 fn without(sketch: &Sketch, band: &Area) -> Sketch {
     let others =
         |gone: &Range<usize>, side| Vec::from_iter((0..side).filter(|line| !gone.contains(line)));
-    sketch.keeping(
-        &others(&band.rows, sketch.rows),
-        &others(&band.columns, sketch.columns),
-    )
+    sketch.keeping(&others(&band.rows, sketch.rows), &others(&band.columns, sketch.columns))
 }
 
 /// The map without a band of rows or of columns, or one of each if it must stay square; the widest
@@ -87,23 +71,18 @@ pub(super) fn bands<'a>(
             if side < geometry.smallest() + width {
                 return Vec::new();
             }
-            let firsts = (0..side - width)
-                .step_by(width.div_ceil(2))
-                .chain([side - width]);
+            let firsts = (0..side - width).step_by(width.div_ceil(2)).chain([side - width]);
             firsts.map(|first| first..first + width).collect()
         };
         let (rows, columns) = (along(sketch.rows), along(sketch.columns));
         let mut bands: Vec<_> = if geometry.is_square {
             let paired = |rows: Range<usize>| {
-                columns
-                    .iter()
-                    .map(move |columns| Area::new(rows.clone(), columns.clone()))
+                columns.iter().map(move |columns| Area::new(rows.clone(), columns.clone()))
             };
             rows.into_iter().flat_map(paired).collect()
         } else {
             let rows = rows.into_iter().map(|rows| Area::new(rows, 0..0));
-            rows.chain(columns.into_iter().map(|columns| Area::new(0..0, columns)))
-                .collect()
+            rows.chain(columns.into_iter().map(|columns| Area::new(0..0, columns))).collect()
         };
         dice.shuffle(&mut bands);
         // An outer band is the likeliest not to matter.
@@ -126,11 +105,7 @@ pub(super) fn any_cut(sketch: &Sketch, geometry: &Geometry, dice: &mut Dice) -> 
     if !geometry.is_square {
         let keeps_rows = sketch.rows == geometry.smallest()
             || sketch.columns > geometry.smallest() && dice.one_in(2);
-        *(if keeps_rows {
-            &mut band.rows
-        } else {
-            &mut band.columns
-        }) = 0..0;
+        *(if keeps_rows { &mut band.rows } else { &mut band.columns }) = 0..0;
     }
     let mut cut = without(sketch, &band);
     if dice.one_in(3) {
@@ -146,10 +121,7 @@ pub(super) fn closer_ends<'a>(
 ) -> impl Iterator<Item = Sketch> + 'a {
     let moves = route.len() - 1;
     let along_route = halvings(moves / 2).flat_map(move |skipped| {
-        [
-            stretch(sketch, route, skipped, moves),
-            stretch(sketch, route, 0, moves - skipped),
-        ]
+        [stretch(sketch, route, skipped, moves), stretch(sketch, route, 0, moves - skipped)]
     });
     let by_one_cell = Direction::ALL.into_iter().flat_map(|way| {
         let (mut early, mut late) = (sketch.clone(), sketch.clone());
@@ -165,9 +137,7 @@ pub(super) fn blocks(sketch: &Sketch) -> impl Iterator<Item = Area> + use<> {
     let (rows, columns) = (sketch.rows, sketch.columns);
     halvings(rows.max(columns)).flat_map(move |side| {
         let spans = move |length: usize| {
-            (0..length)
-                .step_by(side)
-                .map(move |first| first..length.min(first + side))
+            (0..length).step_by(side).map(move |first| first..length.min(first + side))
         };
         spans(rows).flat_map(move |rows| {
             spans(columns).map(move |columns| Area::new(rows.clone(), columns))

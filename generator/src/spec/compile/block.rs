@@ -99,10 +99,8 @@ impl<'a> Compiler<'a> {
     fn edges(&mut self, at: usize, edges: &Edges<'a>) -> Compiled<()> {
         let (first, last) = (&edges.vertices.low, &edges.vertices.high);
         let Some(first_vertex @ (0 | 1)) = self.integer(first)?.constant() else {
-            return Err(
-                Fault::new(first.source.at, "vertices are numbered from 0 or 1")
-                    .hint("write `on 1..n` or `on 0..n-1`"),
-            );
+            return Err(Fault::new(first.source.at, "vertices are numbered from 0 or 1")
+                .hint("write `on 1..n` or `on 0..n-1`"));
         };
         let vertices = self.integer(last)?.then(Operator::Add, 1 - first_vertex);
         let vertices = self.counted(vertices, last.source)?;
@@ -142,12 +140,7 @@ impl<'a> Compiler<'a> {
             }
             compiler.line(&edges.rest).map(|()| ends)
         })?;
-        let graph = Graph {
-            first_vertex,
-            vertices,
-            ends,
-            traits,
-        };
+        let graph = Graph { first_vertex, vertices, ends, traits };
         self.close_repeat(at, Count::Exact(count), scope, Some(graph));
         Ok(())
     }

@@ -26,10 +26,7 @@ impl<'a> Compiler<'a> {
 
     fn check(&mut self, formula: &Formula) -> Compiled<()> {
         let condition = self.condition(formula)?;
-        let demand = Demand {
-            at: formula.source.at,
-            rule: "this condition holds",
-        };
+        let demand = Demand { at: formula.source.at, rule: "this condition holds" };
         self.demand(condition.clone(), demand);
         if let Condition::All(links) = &condition
             && let [Condition::Compare(link)] = &links[..]
@@ -131,10 +128,8 @@ impl<'a> Compiler<'a> {
         let at = sum.source.at;
         let (cost, high) = (self.integer(cost)?, self.integer(limit)?);
         if high.variables().iter().any(|var| var.0 >= start) {
-            return Err(
-                Fault::new(limit.source.at, "this bound changes from repeat to repeat")
-                    .hint("bound a sum by a constant, or by values read before the `repeat`"),
-            );
+            return Err(Fault::new(limit.source.at, "this bound changes from repeat to repeat")
+                .hint("bound a sum by a constant, or by values read before the `repeat`"));
         }
         let subject = excerpt(sum.source.text);
         let total = self.hidden_variable(&subject);
@@ -168,8 +163,5 @@ impl<'a> Compiler<'a> {
 }
 
 fn spend(budget: &Budget) -> Step {
-    Step::Spend {
-        total: budget.total,
-        cost: budget.cost.clone(),
-    }
+    Step::Spend { total: budget.total, cost: budget.cost.clone() }
 }

@@ -29,10 +29,8 @@ impl<'a> Compiler<'a> {
             let after_others = index > 0 && !ends_line(&self.scope.steps[index - 1]);
             ends_itself = table.rows.is_some();
             if ends_itself && (after_others || !is_last) {
-                return Err(
-                    Fault::new(table.span.at, "a grid or a matrix fills whole lines")
-                        .hint("give it a statement of its own"),
-                );
+                return Err(Fault::new(table.span.at, "a grid or a matrix fills whole lines")
+                    .hint("give it a statement of its own"));
             }
             let is_string = matches!(self.variables[table.var.0].format, Format::Letter(_));
             if let Count::Free(length) = &table.columns
@@ -83,10 +81,8 @@ impl<'a> Compiler<'a> {
                 let rows = self.counted(self.integer(rows)?, rows.source)?;
                 self.table(name, Some(rows), columns, domain)
             }
-            _ => Err(
-                Fault::new(name.at, "a grid or a matrix has two exact dimensions")
-                    .hint("put `repeat` around an array for any other shape"),
-            ),
+            _ => Err(Fault::new(name.at, "a grid or a matrix has two exact dimensions")
+                .hint("put `repeat` around an array for any other shape")),
         }
     }
 
@@ -111,10 +107,7 @@ impl<'a> Compiler<'a> {
         domain: &Domain<'a>,
         length: &Expr,
     ) -> Compiled<(Format, [End<'a>; 2])> {
-        let source = Snippet {
-            at: domain.at,
-            text: name.text,
-        };
+        let source = Snippet { at: domain.at, text: name.text };
         let between = |low: Int, high: Expr| [low.into(), high].map(|expr| End { expr, source });
         let listed = |count: usize| between(0, (count as Int - 1).into());
         Ok(match &domain.values {

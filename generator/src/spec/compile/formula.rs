@@ -42,10 +42,7 @@ impl Scaled {
     }
 
     fn negated(&self) -> Self {
-        Self {
-            expr: self.expr.negated(),
-            scale: self.scale,
-        }
+        Self { expr: self.expr.negated(), scale: self.scale }
     }
 
     /// For an operator that needs both sides at one scale.
@@ -72,19 +69,16 @@ pub(super) struct End<'a> {
 impl<'a> Compiler<'a> {
     pub(super) fn number(&self, formula: &Formula) -> Compiled<Scaled> {
         let number = match &formula.term {
-            Term::Number { digits, scale } => Scaled {
-                expr: Expr::Constant(*digits),
-                scale: *scale,
-            },
+            Term::Number { digits, scale } => {
+                Scaled { expr: Expr::Constant(*digits), scale: *scale }
+            }
             Term::Name(name) => self.scalar_named(*name)?,
             Term::Negate(inner) => self.number(inner)?.negated(),
             Term::Apply(operator, operands) => self.apply(*operator, operands)?,
             Term::Call(function, arguments) => self.call(*function, arguments)?,
             Term::Chain(..) | Term::And(_) | Term::Or(_) => {
-                return Err(
-                    Fault::new(formula.source.at, "expected a number, found a condition")
-                        .hint("conditions go after `where`"),
-                );
+                return Err(Fault::new(formula.source.at, "expected a number, found a condition")
+                    .hint("conditions go after `where`"));
             }
         };
         self.checked_bound(&number.expr, formula.source)?;
@@ -124,10 +118,7 @@ impl<'a> Compiler<'a> {
                 "use `len(a)` or `sum(a)` of an array; a member of a set cannot be computed with",
             ));
         }
-        Ok(Scaled {
-            expr: binding.var.into(),
-            scale: format.scale(),
-        })
+        Ok(Scaled { expr: binding.var.into(), scale: format.scale() })
     }
 
     fn apply(&self, operator: Operator, [left, right]: &[Formula; 2]) -> Compiled<Scaled> {
@@ -206,11 +197,7 @@ impl<'a> Compiler<'a> {
                     let (left, right) = (left.floor_at(scale), right.floor_at(scale));
                     self.checked_bound(&left, pair[0].source)?;
                     self.checked_bound(&right, pair[1].source)?;
-                    Ok(Condition::Compare(Comparison {
-                        left,
-                        relation,
-                        right,
-                    }))
+                    Ok(Condition::Compare(Comparison { left, relation, right }))
                 });
                 links.collect::<Compiled<_>>().map(Condition::All)
             }
@@ -226,10 +213,9 @@ impl<'a> Compiler<'a> {
     pub(super) fn ends(&self, ends: [&Formula<'a>; 2], format: &Format) -> Compiled<[End<'a>; 2]> {
         let [low, high] = match format.scale() {
             0 => [self.integer(ends[0])?, self.integer(ends[1])?],
-            scale => [
-                self.number(ends[0])?.ceiling_at(scale),
-                self.number(ends[1])?.floor_at(scale),
-            ],
+            scale => {
+                [self.number(ends[0])?.ceiling_at(scale), self.number(ends[1])?.floor_at(scale)]
+            }
         };
         Ok([(low, ends[0].source), (high, ends[1].source)]
             .map(|(expr, source)| End { expr, source }))
@@ -269,12 +255,7 @@ impl<'a> Compiler<'a> {
             Some(shown)
         };
         let id = self.label(at, subject, text(&low), text(&high));
-        let span = Span {
-            id,
-            low: low.expr,
-            high: high.expr,
-            at,
-        };
+        let span = Span { id, low: low.expr, high: high.expr, at };
         Ok((span, range))
     }
 

@@ -103,11 +103,7 @@ impl<'a> Compiler<'a> {
             return Err(Fault::new(name.at, cause).hint("give this value another name"));
         }
         let var = self.variable(excerpt(name.text), format, range);
-        self.scope.names.push(Binding {
-            name: name.text,
-            var,
-            length: None,
-        });
+        self.scope.names.push(Binding { name: name.text, var, length: None });
         Ok(var)
     }
 
@@ -135,11 +131,7 @@ impl<'a> Compiler<'a> {
         is_repeat: bool,
         body: impl FnOnce(&mut Self) -> Compiled<T>,
     ) -> Compiled<(Scope<'a>, T)> {
-        let inner = Scope {
-            start: self.variables.len(),
-            is_repeat,
-            ..Scope::default()
-        };
+        let inner = Scope { start: self.variables.len(), is_repeat, ..Scope::default() };
         self.outer.push(std::mem::replace(&mut self.scope, inner));
         let result = body(self)?;
         let enclosing = self.outer.pop().unwrap_or_default();

@@ -10,11 +10,7 @@ pub(super) fn check(
     steps: &[Step],
     bound: &dyn Fn(&Expr) -> Option<Interval>,
 ) -> Result<Int, Fault> {
-    let mut survey = Survey {
-        bound,
-        ceilings: Vec::new(),
-        largest_count: 0,
-    };
+    let mut survey = Survey { bound, ceilings: Vec::new(), largest_count: 0 };
     let lots = survey.block(steps, 0);
     let mut total: Int = 0;
     for lot in lots {
@@ -129,17 +125,11 @@ impl Survey<'_> {
     }
 
     fn cap(&mut self, product: &Expr, limit: &Expr) {
-        self.ceilings.push(Ceiling {
-            factors: factors(product),
-            most: self.high(limit),
-        });
+        self.ceilings.push(Ceiling { factors: factors(product), most: self.high(limit) });
     }
 
     fn count(&mut self, count: &Expr, at: usize) -> Lot {
-        let lot = Lot {
-            factors: factors(count),
-            at,
-        };
+        let lot = Lot { factors: factors(count), at };
         if count.constant().is_none() {
             let most = self.most(&lot).min(self.high(count));
             self.largest_count = self.largest_count.max(most);
@@ -154,10 +144,7 @@ impl Survey<'_> {
             }
         }
         let mut lots = Vec::new();
-        let single = |at| Lot {
-            factors: Vec::new(),
-            at,
-        };
+        let single = |at| Lot { factors: Vec::new(), at };
         for step in steps {
             match step {
                 Step::Literal(_) => lots.push(single(at)),
@@ -170,10 +157,8 @@ impl Survey<'_> {
                 }
                 Step::Repeat(repeat) => lots.extend(self.repeat(repeat)),
                 Step::OneOf(kinds) => {
-                    let kinds: Vec<_> = kinds
-                        .iter()
-                        .map(|kind| self.block(&kind.steps, at))
-                        .collect();
+                    let kinds: Vec<_> =
+                        kinds.iter().map(|kind| self.block(&kind.steps, at)).collect();
                     let total = |lots: &Vec<Lot>| {
                         (lots.iter().map(|lot| self.most(lot))).fold(0, Int::saturating_add)
                     };

@@ -43,11 +43,7 @@ impl Dice {
     pub(super) fn skewed_low(&mut self, range: Interval) -> Int {
         let reach = range.high - range.low;
         let digits = self.below((Int::BITS - reach.leading_zeros()) as usize + 1);
-        range.low
-            + self.within(Interval::new(
-                (1 << digits) / 2,
-                reach.min((1 << digits) - 1),
-            ))
+        range.low + self.within(Interval::new((1 << digits) / 2, reach.min((1 << digits) - 1)))
     }
 
     pub(super) fn shuffle<T>(&mut self, items: &mut [T]) {

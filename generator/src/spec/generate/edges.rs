@@ -60,11 +60,7 @@ impl Blueprint {
         let mut edges = Vec::with_capacity(self.edges);
         if traits.connected || traits.is_forest() || self.layout != Layout::Random {
             let parents = self.layout.parents(self.vertices, dice);
-            edges.extend(
-                (1..)
-                    .zip(parents)
-                    .map(|(child, parent)| Edge::new(parent, child)),
-            );
+            edges.extend((1..).zip(parents).map(|(child, parent)| Edge::new(parent, child)));
             if self.layout == Layout::Random && self.edges < spanning {
                 dice.shuffle(&mut edges);
             }

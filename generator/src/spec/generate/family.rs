@@ -80,10 +80,7 @@ impl Recipe {
 impl Shape {
     pub(super) fn needs_a_sequence(self) -> bool {
         use Shape::*;
-        matches!(
-            self,
-            Equal | Ascending | Descending | Few | Periodic | Palindrome | Lonely
-        )
+        matches!(self, Equal | Ascending | Descending | Few | Periodic | Palindrome | Lonely)
     }
 }
 

@@ -185,10 +185,7 @@ impl<'a> Attempt<'a> {
     fn amount(&mut self, count: &Expr, at: usize) -> Outcome<usize> {
         let amount = self.eval(count, at)?;
         let rule = "this count is 0 or more, and within the limit";
-        require(
-            (0..=MOST_VALUES as Int).contains(&amount),
-            Demand { at, rule },
-        )?;
+        require((0..=MOST_VALUES as Int).contains(&amount), Demand { at, rule })?;
         if count.constant().is_none() {
             self.grow(amount, at)?;
         }
@@ -213,10 +210,8 @@ impl<'a> Attempt<'a> {
     fn one_of(&mut self, kinds: &[Kind]) -> Outcome<()> {
         let all = Interval::new(0, kinds.len() as Int - 1);
         let pattern = self.patterns[VarId::SIZE_CAP.0];
-        let in_runs = matches!(
-            pattern.shape,
-            Shape::Ascending | Shape::Descending | Shape::Periodic
-        );
+        let in_runs =
+            matches!(pattern.shape, Shape::Ascending | Shape::Descending | Shape::Periodic);
         let kind = match in_runs && self.strain == 0 {
             true => pattern.value(all, self.position, &mut self.dice),
             false => self.dice.within(all),

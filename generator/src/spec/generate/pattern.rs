@@ -59,12 +59,7 @@ pub(super) struct Pattern {
 
 impl Pattern {
     pub(super) fn new(shape: Shape, unit: Int, dice: &mut Dice) -> Self {
-        Self {
-            shape,
-            unit,
-            salt: dice.bits(),
-            variety: 2 + dice.below(4),
-        }
+        Self { shape, unit, salt: dice.bits(), variety: 2 + dice.below(4) }
     }
 
     /// `range` must not be empty.
@@ -80,10 +75,7 @@ impl Pattern {
         let Interval { low, high } = range;
         let slice = |index: usize, dice: &mut Dice| {
             let edge = |index| low + range.width() * index as Int / of as Int;
-            dice.within(Interval::new(
-                edge(index),
-                edge(index).max(edge(index + 1) - 1),
-            ))
+            dice.within(Interval::new(edge(index), edge(index).max(edge(index + 1) - 1)))
         };
         range.clamp(match self.shape {
             Shape::Uniform => dice.within(range),

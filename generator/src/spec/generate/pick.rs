@@ -32,11 +32,7 @@ impl Attempt<'_> {
         let whole = self.range(span)?;
         let is_sized = self.model.gauge == Gauge::Distance && variable.is_single_integer();
         let near = |reach| {
-            if is_sized {
-                whole.up_to_size(reach)
-            } else {
-                whole
-            }
+            if is_sized { whole.up_to_size(reach) } else { whole }
         };
         let pinned = self.pinned(span, whole);
         let mut value = match (pinned, variable.role) {

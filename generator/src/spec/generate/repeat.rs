@@ -39,9 +39,7 @@ impl Attempt<'_> {
         match &repeat.graph {
             // Turning edges round to meet a condition can spoil a directed graph.
             Some(graph) if graph.traits.directed && repeat.has_checks() => {
-                let flaw = graph
-                    .traits
-                    .flaw(self.amount(&graph.vertices, repeat.at)?, &edges);
+                let flaw = graph.traits.flaw(self.amount(&graph.vertices, repeat.at)?, &edges);
                 require(flaw.is_none(), no_such_graph(repeat))
             }
             _ => Ok(()),
@@ -69,9 +67,7 @@ impl Attempt<'_> {
         seen: &mut [HashSet<Vec<Int>>],
     ) -> Outcome<()> {
         let (length, values, size) = (self.pen.text.len(), self.values, self.size);
-        let totals: Vec<_> = (repeat.budgets.iter())
-            .map(|budget| self.env[budget.total])
-            .collect();
+        let totals: Vec<_> = (repeat.budgets.iter()).map(|budget| self.env[budget.total]).collect();
         let mut tries = 0;
         loop {
             for budget in &repeat.budgets {
@@ -106,10 +102,7 @@ impl Attempt<'_> {
             tries += usize::from(outcome.is_err());
             if tries == ROUND_TRIES || is_crowded || self.is_spent() {
                 let rule = "these repeats can all be filled";
-                return outcome.and(Err(Demand {
-                    at: repeat.at,
-                    rule,
-                }));
+                return outcome.and(Err(Demand { at: repeat.at, rule }));
             }
         }
     }
@@ -136,8 +129,5 @@ impl Attempt<'_> {
 }
 
 fn no_such_graph(repeat: &Repeat) -> Demand {
-    Demand {
-        at: repeat.at,
-        rule: "this graph can be built",
-    }
+    Demand { at: repeat.at, rule: "this graph can be built" }
 }

@@ -16,14 +16,7 @@ const NO_CAP: Int = 1 << 80;
 
 impl Plan {
     pub(super) fn new(recipe: &'static Recipe, aim: Int, fill: Fill) -> Self {
-        Self {
-            recipe,
-            aim,
-            cap: NO_CAP,
-            fill,
-            pin: None,
-            tame: false,
-        }
+        Self { recipe, aim, cap: NO_CAP, fill, pin: None, tame: false }
     }
 }
 
@@ -39,13 +32,7 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(super) fn new(model: &'a Model, seed: Seed) -> Self {
-        Self {
-            model,
-            seed,
-            attempts: 0,
-            work: 0,
-            obstacle: None,
-        }
+        Self { model, seed, attempts: 0, work: 0, obstacle: None }
     }
 
     pub(super) fn attempt(&mut self, plan: Plan) -> Option<Made> {
@@ -54,17 +41,11 @@ impl<'a> Search<'a> {
         }
         let mut attempt = Attempt::new(self.model, plan, self.seed.nth(self.attempts));
         let outcome = attempt.run();
-        let written = outcome
-            .as_ref()
-            .map_or(&attempt.pen.text, |made| &made.text)
-            .len();
+        let written = outcome.as_ref().map_or(&attempt.pen.text, |made| &made.text).len();
         self.attempts += 1;
         self.work += written / 4 + attempt.effort + self.model.variables.len();
         let obstacles = [self.obstacle, outcome.as_ref().err().copied()];
-        self.obstacle = obstacles
-            .into_iter()
-            .flatten()
-            .max_by_key(|demand| demand.at);
+        self.obstacle = obstacles.into_iter().flatten().max_by_key(|demand| demand.at);
         outcome.ok()
     }
 
@@ -75,11 +56,7 @@ impl<'a> Search<'a> {
         let recipes = shapes.into_iter().chain([Recipe::mixed(); 27]);
         recipes.enumerate().find_map(|(turn, recipe)| {
             let fill = [Fill::Deep, Fill::Wide, Fill::Loose, Fill::Loose][turn % 4];
-            self.attempt(Plan {
-                cap,
-                tame: turn % 3 == 2,
-                ..Plan::new(recipe, aim, fill)
-            })
+            self.attempt(Plan { cap, tame: turn % 3 == 2, ..Plan::new(recipe, aim, fill) })
         })
     }
 }
@@ -104,10 +81,7 @@ pub(in crate::spec) fn smallest(model: &Model) -> Result<Made, Fault> {
         }
         return Ok(best);
     }
-    let Demand { at, rule } = search.obstacle.unwrap_or(Demand {
-        at: 0,
-        rule: "every rule holds",
-    });
+    let Demand { at, rule } = search.obstacle.unwrap_or(Demand { at: 0, rule: "every rule holds" });
     Err(Fault::new(at, format!("found no input in which {rule}")).hint(
         "check it against the earlier ranges; a rule that few inputs meet is better written as a \
          bound, as in `r in l..n`, or left to an external validator",
@@ -194,10 +168,7 @@ impl Maker<'_> {
         });
         let up_to = |most: Int| Interval::new(1, most.max(1));
         // There are few inputs of size 1 or 2, and a loose fill still makes them now and then.
-        let tiny = Interval::new(
-            (1 + index / 12).min(4).into(),
-            (2 + index / 6).min(9).into(),
-        );
+        let tiny = Interval::new((1 + index / 12).min(4).into(), (2 + index / 6).min(9).into());
         let (aim, fill) = match index % 64 {
             63 => (ceiling, dice.choose(&[Fill::Deep, Fill::Deep, Fill::Wide])),
             turn if turn % 8 == 7 && index < RAMP => (ceiling, Fill::Loose),
@@ -211,9 +182,6 @@ impl Maker<'_> {
             turn if turn % 8 == 3 => (dice.within(up_to(ceiling.min(40))), Fill::Loose),
             _ => (dice.within(tiny), Fill::Loose),
         };
-        self.make(
-            Plan::new(self.any_recipe(&mut dice), aim.min(cap), fill),
-            seed,
-        )
+        self.make(Plan::new(self.any_recipe(&mut dice), aim.min(cap), fill), seed)
     }
 }

@@ -130,17 +130,11 @@ impl Suite<'_> {
 
     /// As in `bound-n-upper`. Two values may share a name, and a name may differ only in case.
     fn name_for(&self, bound: Bound) -> String {
-        let subject = self.maker.model.labels[bound.span.0]
-            .subject
-            .to_ascii_lowercase();
+        let subject = self.maker.model.labels[bound.span.0].subject.to_ascii_lowercase();
         let words = subject.split(|character: char| !character.is_ascii_alphanumeric());
         let fillers = ["", "the", "of", "in"];
         let words = words.filter(|word| !fillers.contains(word));
-        let words: Vec<_> = ["bound"]
-            .into_iter()
-            .chain(words)
-            .chain([bound.side.name()])
-            .collect();
+        let words: Vec<_> = ["bound"].into_iter().chain(words).chain([bound.side.name()]).collect();
         let name = words.join("-").replace("-a-value-", "-");
         let taken = format!("secret/{name}");
         match (self.cases.iter()).any(|case| case.name == taken) {

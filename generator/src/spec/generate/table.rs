@@ -16,17 +16,12 @@ impl Attempt<'_> {
         let rows = (table.rows.as_ref()).map_or(Ok(1), |rows| self.amount(rows, at))?;
         let columns = self.count(&table.columns, at)?;
         self.tally(rows.saturating_mul(columns + 1), at)?;
-        let mut cells = Cells {
-            rows,
-            columns,
-            values: Vec::new(),
-        };
+        let mut cells = Cells { rows, columns, values: Vec::new() };
         if rows * columns > 0 {
             cells.values = self.fill(table, rows, columns)?;
         } else {
             // The range may be empty, but it must be defined.
-            self.eval(&table.span.low, at)
-                .and(self.eval(&table.span.high, at))?;
+            self.eval(&table.span.low, at).and(self.eval(&table.span.high, at))?;
         }
         self.mark(table, &mut cells.values)?;
         self.env[table.var] = cells.values.iter().sum();
@@ -40,19 +35,14 @@ impl Attempt<'_> {
         let (range, rules, length) = (self.range(&table.span)?, table.rules, rows * columns);
         if rules.parents {
             let parents = self.layout().parents(length + 1, &mut self.dice);
-            return Ok(parents
-                .into_iter()
-                .map(|parent| parent as Int + 1)
-                .collect());
+            return Ok(parents.into_iter().map(|parent| parent as Int + 1).collect());
         }
         let pattern = self.pattern(table.var);
         let mut values: Vec<_> = match self.plan.recipe.theme {
             Theme::Grid(terrain) if table.rows.is_some() => {
                 let [open, wall] = ground(&self.model[table.var].format, range);
                 let walls = terrain.walls(rows, columns, &mut self.dice).into_iter();
-                walls
-                    .map(|is_wall| if is_wall { wall } else { open })
-                    .collect()
+                walls.map(|is_wall| if is_wall { wall } else { open }).collect()
             }
             // A permutation has no values to choose, only an order.
             _ if rules.distinct && length as Int == range.width() => {
@@ -131,19 +121,14 @@ impl Attempt<'_> {
         }
         let least: Int = ranges.iter().map(|range| range.low).sum();
         let mut spare = values.len() as Int - least;
-        let (at, rule) = (
-            table.span.at,
-            "there are enough cells for the counted letters",
-        );
+        let (at, rule) = (table.span.at, "there are enough cells for the counted letters");
         let fits = spare >= 0 && !ranges.iter().any(|range| range.is_empty());
         require(fits, Demand { at, rule })?;
         let mut places = self.places_for_marks(table, values).into_iter();
         for (mark, range) in table.marks.iter().zip(ranges) {
             let possible = Interval::new(range.low, range.clamp(range.low + spare));
-            let count = match (
-                self.pinned(&mark.count, possible),
-                self.patterns[table.var.0].shape,
-            ) {
+            let count = match (self.pinned(&mark.count, possible), self.patterns[table.var.0].shape)
+            {
                 (Some(end), _) => end,
                 (None, Shape::Lowest) => possible.low,
                 (None, Shape::Highest) => possible.high,
@@ -176,17 +161,13 @@ impl Attempt<'_> {
 /// The values for an open cell and for a wall: `.` and `#` where the alphabet has them.
 fn ground(format: &Format, range: Interval) -> [Int; 2] {
     let letter = |letter| match format {
-        Format::Letter(alphabet) => alphabet
-            .value_of(letter)
-            .filter(|&value| range.contains(value)),
+        Format::Letter(alphabet) => {
+            alphabet.value_of(letter).filter(|&value| range.contains(value))
+        }
         _ => None,
     };
     let other_than = |value| {
-        if value == range.low {
-            range.high
-        } else {
-            range.low
-        }
+        if value == range.low { range.high } else { range.low }
     };
     match (letter(b'.'), letter(b'#')) {
         (Some(open), wall) => [open, wall.unwrap_or(other_than(open))],

@@ -14,12 +14,7 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(input: &'a [u8], rigour: Rigour) -> Self {
-        Self {
-            input,
-            at: 0,
-            token_at: 0,
-            rigour,
-        }
+        Self { input, at: 0, token_at: 0, rigour }
     }
 
     pub(super) fn offset(&self) -> usize {

@@ -150,10 +150,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         if !range.contains(amount) {
             let subject = &self.model.labels[span.id.0].subject;
             let allowed = match range {
-                Interval {
-                    low: Int::MIN,
-                    high,
-                } => format!("at most {high}"),
+                Interval { low: Int::MIN, high } => format!("at most {high}"),
                 Interval { low, high } if low == high => low.to_string(),
                 Interval { low, high } => format!("in {low}..{high}"),
             };
@@ -193,10 +190,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             Some(_) => format!("in {}..{}", format.show(range.low), format.show(range.high)),
             None => format.describe(),
         };
-        (self.cursor).error(format!(
-            "{name} is {}, but must be {allowed}",
-            quoted(token)
-        ))
+        (self.cursor).error(format!("{name} is {}, but must be {allowed}", quoted(token)))
     }
 
     fn literal(&mut self, text: &str) -> Read<()> {
@@ -227,11 +221,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
     fn listed(&self, variables: &[VarId]) -> String {
         let values = variables.iter().take(6).map(|&var| {
             let variable = &self.model[var];
-            format!(
-                "{} = {}",
-                variable.name,
-                variable.format.show(self.env[var])
-            )
+            format!("{} = {}", variable.name, variable.format.show(self.env[var]))
         });
         values.collect::<Vec<_>>().join(", ")
     }

@@ -88,11 +88,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         self.rules(table, &summary)?;
         self.reached.note(table.span.id, range, summary.seen);
         self.env[table.var] = summary.sum;
-        Ok(Cells {
-            rows,
-            columns,
-            values: summary.values,
-        })
+        Ok(Cells { rows, columns, values: summary.values })
     }
 
     /// Reads a row of separate tokens and gives its length.
@@ -199,10 +195,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             return Ok(());
         };
         let variable = &self.model[table.var];
-        let (cell, value) = (
-            subscript(table, 0, index),
-            variable.format.show(values[index]),
-        );
+        let (cell, value) = (subscript(table, 0, index), variable.format.show(values[index]));
         let tokens_after = values.len() - 1 - index;
         let at = match variable.format {
             Format::Letter(_) => self.cursor.token_at + index,

@@ -98,12 +98,7 @@ pub(super) fn remove_columns(
         values.extend(&row[gone.end..]);
         if let Some(range) = merge_within {
             let mut kept: Vec<_> = values[start..].iter_mut().collect();
-            pour(
-                &row[gone.clone()],
-                &mut kept,
-                gone.start.saturating_sub(gone.len()),
-                range,
-            );
+            pour(&row[gone.clone()], &mut kept, gone.start.saturating_sub(gone.len()), range);
         }
     }
     (cells.values, cells.columns) = (values, cells.columns - gone.len());
@@ -139,17 +134,9 @@ pub(super) fn merge_rounds(
         };
         let variable = &model[var];
         if variable.role == Role::Value && variable.format.is_number() {
-            let amounts: Vec<_> = removed
-                .iter()
-                .filter_map(|round| round[step].value())
-                .collect();
+            let amounts: Vec<_> = removed.iter().filter_map(|round| round[step].value()).collect();
             let kept = kept.iter_mut().filter_map(|round| round[step].value_mut());
-            pour(
-                &amounts,
-                &mut kept.collect::<Vec<_>>(),
-                first,
-                variable.range,
-            );
+            pour(&amounts, &mut kept.collect::<Vec<_>>(), first, variable.range);
         }
     }
 }
@@ -163,9 +150,7 @@ pub(super) struct EdgeList<'a> {
 impl EdgeList<'_> {
     fn edges(&self) -> Vec<Edge> {
         let labels = |round: &Record| [0, 1].map(|end| round[end].value().unwrap_or(0));
-        (self.rounds.iter())
-            .map(|round| self.graph.edge(labels(round)))
-            .collect()
+        (self.rounds.iter()).map(|round| self.graph.edge(labels(round))).collect()
     }
 
     /// Replaces each edge, and gives back the lines of those that become `None`.
@@ -216,11 +201,7 @@ impl EdgeList<'_> {
         let edges = self.edges();
         let holds = self.graph.traits.connected;
         let mut pieces = Pieces::for_edges(&edges);
-        for &edge in edges[..gone.start]
-            .iter()
-            .chain(&edges[gone.end..])
-            .filter(|_| holds)
-        {
+        for &edge in edges[..gone.start].iter().chain(&edges[gone.end..]).filter(|_| holds) {
             pieces.join(edge);
         }
         self.rewrite(edges.iter().enumerate().map(|(index, &edge)| {

@@ -66,19 +66,9 @@ impl Specimen for Draft<'_> {
 impl<'a> Draft<'a> {
     fn new(model: &'a Model, mut record: Record, text: String) -> Self {
         let mut slots = Vec::new();
-        for_each_value(&mut record, &mut |var, &mut value| {
-            slots.push(Slot { var, value })
-        });
-        let weights = slots
-            .iter()
-            .map(|slot| 2 * slot.value.abs() + Int::from(slot.value < 0));
-        Self {
-            model,
-            record,
-            text,
-            magnitude: weights.sum(),
-            slots,
-        }
+        for_each_value(&mut record, &mut |var, &mut value| slots.push(Slot { var, value }));
+        let weights = slots.iter().map(|slot| 2 * slot.value.abs() + Int::from(slot.value < 0));
+        Self { model, record, text, magnitude: weights.sum(), slots }
     }
 
     fn repaired(&self, mut record: Record, cut: Option<Cut>) -> Option<Self> {
@@ -111,9 +101,7 @@ impl<'a> Draft<'a> {
         let is_length =
             |slot: Slot| self.model[slot.var].role != Role::Value && lengths.contains(&slot.value);
         let is_wanted = |slot: Slot| !is_length(slot) && wanted(slot);
-        (0..self.slots.len())
-            .filter(|&place| is_wanted(self.slots[place]))
-            .collect()
+        (0..self.slots.len()).filter(|&place| is_wanted(self.slots[place])).collect()
     }
 
     fn simplest(&self, slot: Slot) -> Int {
@@ -135,11 +123,7 @@ fn cut_everywhere(descent: &mut Descent<Draft>, pieces: usize, ways: &[Way]) {
             ways,
             |draft| extents(draft).get(dimension).copied().unwrap_or(0),
             |draft, slice, way| {
-                let cut = Cut {
-                    dimension,
-                    slice,
-                    way,
-                };
+                let cut = Cut { dimension, slice, way };
                 draft.repaired(draft.record.clone(), Some(cut))
             },
         );
@@ -156,10 +140,7 @@ fn simplify_in_bulk(descent: &mut Descent<Draft>, pieces: usize) {
             continue;
         }
         let simplest = model[var].range.simplest();
-        if descent
-            .first_of([()], |draft, ()| draft.with(&places, simplest))
-            .is_none()
-        {
+        if descent.first_of([()], |draft, ()| draft.with(&places, simplest)).is_none() {
             // Ranks keep every comparison, and most bugs depend on nothing else.
             descent.first_of([()], |draft, ()| ranked(draft, var));
             descent.sweep(
@@ -199,10 +180,7 @@ fn simplify_each(descent: &mut Descent<Draft>, pieces: usize) {
     }
     let mut equal = BTreeMap::<Int, Vec<usize>>::new();
     for &place in &places {
-        equal
-            .entry(descent.best.slots[place].value)
-            .or_default()
-            .push(place);
+        equal.entry(descent.best.slots[place].value).or_default().push(place);
     }
     let groups = equal.into_values().filter(|group| group.len() > 1);
     for group in groups.chain(places.iter().map(|&place| vec![place])) {
@@ -212,21 +190,12 @@ fn simplify_each(descent: &mut Descent<Draft>, pieces: usize) {
         let unit = descent.best.model[slot.var].format.unit();
         let ends = [slot.value, descent.best.simplest(slot)];
         descent.approach(ends, unit, |draft, value| draft.with(&group, value));
-        if let Some(slot) = descent
-            .best
-            .slots
-            .get(group[0])
-            .filter(|slot| slot.value < 0)
-        {
+        if let Some(slot) = descent.best.slots.get(group[0]).filter(|slot| slot.value < 0) {
             descent.first_of([-slot.value], |draft, &value| draft.with(&group, value));
         }
     }
     let places = unsettled(&descent.best);
-    for (index, &first) in places
-        .iter()
-        .enumerate()
-        .filter(|_| places.len() <= MOST_FOR_PAIRS)
-    {
+    for (index, &first) in places.iter().enumerate().filter(|_| places.len() <= MOST_FOR_PAIRS) {
         for &second in &places[index + 1..] {
             shift_pair(descent, [first, second]);
         }
@@ -242,11 +211,9 @@ fn shift_pair(descent: &mut Descent<Draft>, places: [usize; 2]) {
     let room = distances[0].abs().min(distances[1].abs());
     descent.approach([room, 0], 1, |draft, left| {
         let shifted = |slot: Slot, distance: Int| slot.value - distance.signum() * (room - left);
-        draft.mapped(
-            |place, slot| match places.iter().position(|&own| own == place) {
-                Some(which) => shifted([first, second][which], distances[which]),
-                None => slot.value,
-            },
-        )
+        draft.mapped(|place, slot| match places.iter().position(|&own| own == place) {
+            Some(which) => shifted([first, second][which], distances[which]),
+            None => slot.value,
+        })
     });
 }

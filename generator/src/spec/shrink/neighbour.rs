@@ -21,10 +21,7 @@ pub(in crate::spec) fn neighbour(model: &Model, input: &str, seed: Seed) -> Opti
         let (start, range) = (dice.below(own.len()), model[var].range);
         let longest = dice.choose(&[1, 2, own.len() / 8 + 1]);
         let places = &own[start..own.len().min(start + 1 + dice.below(longest))];
-        let mut values: Vec<_> = places
-            .iter()
-            .map(|&place| draft.slots[place].value)
-            .collect();
+        let mut values: Vec<_> = places.iter().map(|&place| draft.slots[place].value).collect();
         match dice.below(6) {
             0 => values.fill(dice.choose(&[range.low, range.high])),
             1 => values.fill(draft.slots[dice.choose(&own)].value),
@@ -37,8 +34,6 @@ pub(in crate::spec) fn neighbour(model: &Model, input: &str, seed: Seed) -> Opti
             let index = places.binary_search(&place);
             index.map_or(slot.value, |index| range.clamp(values[index]))
         });
-        changed
-            .map(|changed| changed.text)
-            .filter(|text| text != input)
+        changed.map(|changed| changed.text).filter(|text| text != input)
     })
 }

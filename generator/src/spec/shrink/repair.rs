@@ -13,14 +13,8 @@ use crate::spec::solve::Solver;
 
 /// `None` if the tree is beyond repair. Otherwise it can be rendered, but may still be invalid.
 pub(super) fn repair(model: &Model, record: &mut Record, cut: Option<Cut>) -> Option<()> {
-    let mut repair = Repair {
-        model,
-        env: model.env(),
-        cut,
-        dimensions_passed: 0,
-        lowered: None,
-        effort: 0,
-    };
+    let mut repair =
+        Repair { model, env: model.env(), cut, dimensions_passed: 0, lowered: None, effort: 0 };
     repair.block(&model.steps, record)
 }
 
@@ -79,13 +73,8 @@ impl Repair<'_> {
     /// Puts the allowed value nearest to `wish` in the environment.
     fn settle(&mut self, &Scalar { var, ref span }: &Scalar, wish: Int) -> Option<Int> {
         let range = span.eval(&self.env).filter(|range| !range.is_empty())?;
-        let mut solver = Solver {
-            model: self.model,
-            env: &mut self.env,
-            var,
-            range,
-            effort: &mut self.effort,
-        };
+        let mut solver =
+            Solver { model: self.model, env: &mut self.env, var, range, effort: &mut self.effort };
         solver.nearest(range.clamp(wish)).ok()
     }
 
@@ -93,20 +82,12 @@ impl Repair<'_> {
         let number = self.dimensions_passed;
         self.dimensions_passed += 1;
         let Some(Cut { slice, way, .. }) = self.cut.take_if(|cut| cut.dimension == number) else {
-            return self
-                .settle(scalar, self.renumbered(&scalar.span, value))
-                .map(drop);
+            return self.settle(scalar, self.renumbered(&scalar.span, value)).map(drop);
         };
         let lowered = self.settle(scalar, value - slice.len() as Int)?;
-        let amount = usize::try_from(value - lowered)
-            .ok()
-            .filter(|&amount| amount > 0)?;
+        let amount = usize::try_from(value - lowered).ok().filter(|&amount| amount > 0)?;
         let start = slice.end.saturating_sub(amount);
-        self.lowered = Some(Lowered {
-            var: scalar.var,
-            gone: start..start + amount,
-            way,
-        });
+        self.lowered = Some(Lowered { var: scalar.var, gone: start..start + amount, way });
         Some(())
     }
 
@@ -136,17 +117,11 @@ impl Repair<'_> {
     fn excess(&self, length: usize, count: &Expr, skipped: usize) -> Option<Range<usize>> {
         let wanted = self.eval(count)?;
         let amount = length.checked_sub(wanted)?;
-        let start = self
-            .lowered
-            .as_ref()
-            .map_or(wanted, |Lowered { gone, .. }| {
-                // Under `a[2*n]` each position of the count stands for two cells.
-                let stride = (amount / gone.len()).max(1);
-                gone.start
-                    .saturating_mul(stride)
-                    .saturating_sub(skipped)
-                    .min(wanted)
-            });
+        let start = self.lowered.as_ref().map_or(wanted, |Lowered { gone, .. }| {
+            // Under `a[2*n]` each position of the count stands for two cells.
+            let stride = (amount / gone.len()).max(1);
+            gone.start.saturating_mul(stride).saturating_sub(skipped).min(wanted)
+        });
         Some(start..start + amount)
     }
 
@@ -162,11 +137,7 @@ impl Repair<'_> {
             cells.rows -= gone.len();
         }
         // A parent array has no cell for the root.
-        let gone = self.excess(
-            cells.columns,
-            &table.columns.expr(),
-            table.rules.parents.into(),
-        )?;
+        let gone = self.excess(cells.columns, &table.columns.expr(), table.rules.parents.into())?;
         if table.rules.parents {
             for (place, parent) in (1..).zip(&mut cells.values) {
                 *parent = Interval::new(1, place).clamp(*parent);
@@ -211,10 +182,7 @@ impl Repair<'_> {
                 true => range.contains(**value),
                 false => **value == mark.value,
             };
-            let changed = values
-                .iter_mut()
-                .filter(is_old)
-                .take(change.abs().try_into().ok()?);
+            let changed = values.iter_mut().filter(is_old).take(change.abs().try_into().ok()?);
             changed.for_each(|value| *value = new);
         }
         Some(())

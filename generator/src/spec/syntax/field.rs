@@ -14,11 +14,7 @@ const MOST_PLACES: u32 = 18;
 const LONGEST_TOKEN: usize = 32;
 
 const fn rules(distinct: bool, direction: Option<Direction>) -> Rules {
-    Rules {
-        distinct,
-        direction,
-        parents: false,
-    }
+    Rules { distinct, direction, parents: false }
 }
 
 pub(super) const RULES: [(&str, Rules); 6] = [
@@ -44,10 +40,7 @@ pub(super) fn line_tail<'a>(input: &mut Source<'a>) -> Parsed<Line<'a>> {
         fields.push(field(input)?);
     }
     let condition = keyword(input, "where").then(|| condition(input));
-    Ok(Line {
-        fields,
-        condition: condition.transpose()?,
-    })
+    Ok(Line { fields, condition: condition.transpose()? })
 }
 
 fn field<'a>(input: &mut Source<'a>) -> Parsed<Field<'a>> {
@@ -105,18 +98,12 @@ fn domain<'a>(input: &mut Source<'a>) -> Parsed<Domain<'a>> {
                 r#"write `n in 1..100`, `s[n] of "a-z"` or `p[n] permutation`; a fixed word takes quotes"#,
             ));
         }
-        return Ok(Domain {
-            at,
-            values: Values::Positions,
-            rules,
-        });
+        return Ok(Domain { at, values: Values::Positions, rules });
     };
     while let Some(more) = keyword_from(input, &RULES) {
         if (rules.direction.zip(more.direction)).is_some_and(|(old, new)| old != new) {
-            return Err(
-                Fault::new(at, "these values are asked to both rise and fall")
-                    .hint("keep one of the two orders"),
-            );
+            return Err(Fault::new(at, "these values are asked to both rise and fall")
+                .hint("keep one of the two orders"));
         }
         rules.distinct |= more.distinct;
         rules.direction = rules.direction.or(more.direction);
@@ -158,10 +145,8 @@ fn places(input: &mut Source) -> Parsed<Option<Places>> {
         Some((fewest, most @ 1..=MOST_PLACES)) if fewest <= most => {
             Ok(Some(Places { fewest, most }))
         }
-        _ => Err(
-            Fault::new(at, format!("a decimal has from 1 to {MOST_PLACES} places"))
-                .hint("write `decimals 2` for exactly two, or `decimals 0..6` for up to six"),
-        ),
+        _ => Err(Fault::new(at, format!("a decimal has from 1 to {MOST_PLACES} places"))
+            .hint("write `decimals 2` for exactly two, or `decimals 0..6` for up to six")),
     }
 }
 
@@ -173,11 +158,7 @@ fn alphabet(input: &mut Source) -> Parsed<Vec<u8>> {
     if !text.is_ascii() {
         return Err(Fault::new(at, "an alphabet holds only ASCII characters").hint(HINT));
     }
-    let classes = [
-        u8::is_ascii_lowercase,
-        u8::is_ascii_uppercase,
-        u8::is_ascii_digit,
-    ];
+    let classes = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit];
     let (mut letters, mut rest) = (Vec::new(), text.as_bytes());
     loop {
         rest = match rest {

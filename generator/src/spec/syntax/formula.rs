@@ -26,11 +26,8 @@ const RELATIONS: [(&str, Relation); 10] = [
     ("≠", Relation::Unequal),
 ];
 const SUMS: [(&str, Operator); 2] = [("+", Operator::Add), ("-", Operator::Subtract)];
-const PRODUCTS: [(&str, Operator); 3] = [
-    ("*", Operator::Multiply),
-    ("/", Operator::Divide),
-    ("%", Operator::Remainder),
-];
+const PRODUCTS: [(&str, Operator); 3] =
+    [("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)];
 
 pub(super) fn condition<'a>(input: &mut Source<'a>) -> Parsed<Formula<'a>> {
     Climb::over(input).either()
@@ -74,11 +71,7 @@ type Level<'a, 'i> = fn(&mut Climb<'a, 'i>) -> Parsed<Formula<'a>>;
 
 impl<'a, 'i> Climb<'a, 'i> {
     fn over(input: &'i mut Source<'a>) -> Self {
-        Self {
-            input,
-            terms: 0,
-            depth: 0,
-        }
+        Self { input, terms: 0, depth: 0 }
     }
 
     fn start(&mut self) -> Source<'a> {
@@ -90,10 +83,7 @@ impl<'a, 'i> Climb<'a, 'i> {
         let at = start.current_token_start();
         let rest: &'a str = *start;
         let text = rest[..self.input.current_token_start() - at].trim_end();
-        Formula {
-            source: Snippet { at, text },
-            term,
-        }
+        Formula { source: Snippet { at, text }, term }
     }
 
     fn either(&mut self) -> Parsed<Formula<'a>> {
@@ -166,9 +156,7 @@ impl<'a, 'i> Climb<'a, 'i> {
                 offset(self.input),
                 "this expression is too long or nests too deep",
             )
-            .hint(format!(
-                "an expression has at most {MOST_TERMS} terms and {DEEPEST} levels"
-            )));
+            .hint(format!("an expression has at most {MOST_TERMS} terms and {DEEPEST} levels")));
         }
         let mut term = if symbol(self.input, "-") {
             Term::Negate(Box::new(self.signed()?))

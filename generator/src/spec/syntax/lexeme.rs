@@ -41,9 +41,7 @@ fn is_word_part(character: char) -> bool {
 
 fn word<'a, E: ParserError<Source<'a>>>(input: &mut Source<'a>) -> Result<&'a str, E> {
     let first = one_of(|first: char| first.is_alphabetic() || first == '_');
-    (first, take_while(0.., is_word_part))
-        .take()
-        .parse_next(input)
+    (first, take_while(0.., is_word_part)).take().parse_next(input)
 }
 
 pub(super) fn name<'a>(input: &mut Source<'a>) -> Option<Snippet<'a>> {
@@ -104,11 +102,7 @@ pub(super) fn number<'a>(input: &mut Source<'a>) -> Parsed<Option<Term<'a>>> {
     let at = offset(input);
     let whole = (digit1, take_while(0.., ('0'..='9', '_'))).take();
     let exponent = (opt(one_of(['+', '-'])), digit1).take();
-    let parts = (
-        whole,
-        opt(preceded('.', digit1)),
-        opt(preceded(one_of(['e', 'E']), exponent)),
-    );
+    let parts = (whole, opt(preceded('.', digit1)), opt(preceded(one_of(['e', 'E']), exponent)));
     let Some((whole, fraction, exponent)) = accept(input, parts) else {
         return Ok(None);
     };

@@ -147,10 +147,7 @@ fn block<'a>(input: &mut Source<'a>, depth: usize, hint: &str) -> Parsed<Vec<Sta
     if !symbol(input, "}") {
         return Err(Fault::new(at, "this block is never closed").hint("add a line with `}`"));
     }
-    if body
-        .iter()
-        .all(|inner| matches!(inner.form, Form::Where(_)))
-    {
+    if body.iter().all(|inner| matches!(inner.form, Form::Where(_))) {
         return Err(Fault::new(at, "this block describes no line").hint(hint));
     }
     Ok(body)
@@ -181,11 +178,5 @@ fn edges<'a>(input: &mut Source<'a>, fixed: Option<Traits>) -> Parsed<Edges<'a>>
     if keyword(&mut input.clone(), "in") {
         return Err(Fault::new(offset(input), "the ends of an edge take no range").hint(hint));
     }
-    Ok(Edges {
-        vertices,
-        count,
-        traits,
-        ends,
-        rest: line_tail(input)?,
-    })
+    Ok(Edges { vertices, count, traits, ends, rest: line_tail(input)? })
 }
