@@ -18,8 +18,8 @@ fn main() {
     {
         return hunting::act_out_mistake(problem, index);
     }
-    let sections: [(&str, fn(&Rig)); 5] = [
-        ("spawn", grading::spawn),
+    let sections = [
+        ("spawn", grading::spawn as fn(&Rig)),
         ("scale", grading::scale),
         ("stress", hunting::stress),
         ("mistakes", hunting::mistakes),

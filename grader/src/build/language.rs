@@ -5,21 +5,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::Syntax;
 use crate::error::{Error, Result, refuse};
 use crate::{files, text};
-
-/// What the judge knows about a language's source: its includes, its entry point, its allowance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Syntax {
-    C,
-    Rust,
-    Java,
-    Python,
-    JavaScript,
-    #[default]
-    Other,
-}
 
 /// A command line, split as a shell would split it.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -3,12 +3,12 @@
 mod compile;
 mod executable;
 mod hints;
-pub(crate) mod imports;
 mod invocation;
-pub(crate) mod java;
+mod java;
 mod language;
 mod native;
 mod sources;
+mod syntax;
 mod tool;
 
 use std::collections::BTreeMap;
@@ -16,8 +16,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub(crate) use invocation::{Invocation, Target, is_on_path};
-pub(crate) use language::{Changes, Language, Languages, Syntax, Words};
+pub(crate) use language::{Changes, Language, Languages, Words};
 pub(crate) use sources::{is_one_program, with_constants};
+pub(crate) use syntax::Syntax;
 pub(crate) use tool::{Tools, looks_runnable};
 
 use self::compile::{Blanks, Compilation};
@@ -170,7 +171,7 @@ impl Workshop {
         let tools = tools.map_err(|error| missing(error, language).about(&invocation.name))?;
         let mut traits = Traits {
             uses_testlib: sources.texts().any(|text| {
-                text.lines().filter_map(imports::include).any(|name| name.ends_with("testlib.h"))
+                text.lines().filter_map(syntax::include).any(|name| name.ends_with("testlib.h"))
             }),
             input_file: sources.texts().find_map(|text| hints::input_file_in(&text)),
             included: self.included_for(language).filter(|_| side == Side::Submission),

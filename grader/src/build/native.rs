@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::compile::Compilation;
 use super::sources::Sources;
-use super::{Syntax, imports};
+use super::{Syntax, syntax};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::files::{self, SOURCE_LIMIT};
@@ -50,7 +50,7 @@ pub(super) fn precompiled_header(compilation: &Compilation<'_>) -> Result<Option
         .unwrap_or_default();
     // A macro or pragma before the header could change what it means.
     let first_directive = main.lines().find(|line| line.trim_start().starts_with('#'));
-    let (Some(compiler), Some(EVERYTHING)) = (compiler, first_directive.and_then(imports::include))
+    let (Some(compiler), Some(EVERYTHING)) = (compiler, first_directive.and_then(syntax::include))
     else {
         return Ok(None);
     };
@@ -113,7 +113,7 @@ pub(super) fn library_folders(flags: &[String]) -> Vec<PathBuf> {
 /// The digests of the headers that the sources reach through `-I` folders.
 pub(super) fn library_headers(sources: &Sources<'_>, flags: &[String]) -> Result<Vec<Digest>> {
     let folders = library_folders(flags);
-    let included = |text: &str| imports::candidates(Syntax::C, Path::new(""), text);
+    let included = |text: &str| Syntax::C.import_candidates(Path::new(""), text);
     let in_libraries =
         |name: &PathBuf| folders.iter().map(|folder| folder.join(name)).collect::<Vec<_>>();
     let mut pending: Vec<_> = sources

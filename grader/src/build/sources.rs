@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 
 use countercase_solver::text::tidy;
 
-use super::language::{Language, Languages, Syntax, written_extension};
-use super::{Invocation, Workshop, imports, java};
+use super::language::{Language, Languages, written_extension};
+use super::{Invocation, Syntax, Workshop, java};
 use crate::digest::{Digest, Key};
 use crate::error::{Error, Result};
 use crate::files::{self, SOURCE_LIMIT};
@@ -41,12 +41,12 @@ impl<'a> Sources<'a> {
         let mut pending = vec![start.clone()];
         while let Some(file) = pending.pop() {
             let text = String::from_utf8_lossy(&found[&file]).into_owned();
-            for candidate in imports::candidates(language.syntax, &file, &text) {
+            for candidate in language.syntax.import_candidates(&file, &text) {
                 let beside = [&file, &start]
                     .map(|from| normalised(&files::folder_of(from).join(&candidate)));
                 let is_fit = |real: PathBuf| {
                     real.is_file()
-                        && imports::may_be_imported(language.syntax, &real)
+                        && language.syntax.may_import(&real)
                         && !workshop.secrets.covers(&real)
                 };
                 let Some(import) =
@@ -121,7 +121,7 @@ impl<'a> Sources<'a> {
         let mut files = BTreeMap::new();
         for name in &names {
             let path = folder.join(name);
-            let is_source = units.contains(name) || imports::may_be_imported(language.syntax, name);
+            let is_source = units.contains(name) || language.syntax.may_import(name);
             files.insert(
                 name.clone(),
                 if is_source {
@@ -294,7 +294,9 @@ pub(crate) fn is_one_program(folder: &Path, languages: &Languages) -> Result<boo
         let text = String::from_utf8_lossy(&read(path, language.syntax)?).into_owned();
         if matches!(language.syntax, Syntax::Python | Syntax::JavaScript) {
             imported.extend(
-                imports::candidates(language.syntax, path, &text)
+                language
+                    .syntax
+                    .import_candidates(path, &text)
                     .iter()
                     .map(|import| normalised(&folder.join(import))),
             );

@@ -29,12 +29,8 @@ pub(crate) fn has(tool: &str) -> bool {
 pub(crate) fn skip(why: &str) -> bool {
     assert!(std::env::var_os("CI").is_none(), "{why}, and CI must run every test");
     // Not through `eprintln!`, whose output the test harness hides.
-    writeln!(
-        std::io::stderr(),
-        "skipped {}: {why}",
-        std::thread::current().name().unwrap_or("a test")
-    )
-    .unwrap();
+    let line = format!("skipped {}: {why}\n", std::thread::current().name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
     false
 }
 

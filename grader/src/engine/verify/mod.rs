@@ -64,6 +64,11 @@ struct Audit<'a> {
 }
 
 impl Audit<'_> {
+    fn note(&mut self, check: Check, findings: Result<Vec<Finding>>) -> Result<()> {
+        self.check(check, |report| findings.map(|findings| report.findings.extend(findings)))
+            .map(drop)
+    }
+
     /// Runs one check. Its failure becomes a finding, so that the other checks and problems go on.
     fn check<T>(
         &mut self,
@@ -160,7 +165,7 @@ fn run_checks(audit: &mut Audit<'_>, problem: &Problem) -> Result<()> {
         return Ok(());
     };
     if super::generate::is_generated(problem) {
-        audit.check(Check::Data, |report| Ok(report.findings.extend(data.against_plan()?)))?;
+        audit.note(Check::Data, data.against_plan())?;
     }
     let mut cases: Vec<&Case> = problem.suite()?.cases.iter().collect();
     audit.check(Check::Inputs, |report| {
@@ -169,8 +174,8 @@ fn run_checks(audit: &mut Audit<'_>, problem: &Problem) -> Result<()> {
         cases.retain(|case| !inputs.unreadable.contains(&case.name));
         Ok(())
     })?;
-    audit.check(Check::Duplicates, |report| Ok(report.findings.extend(data.duplicates())))?;
-    audit.check(Check::Answers, |report| Ok(report.findings.extend(data.answers(&cases)?)))?;
+    audit.note(Check::Duplicates, Ok(data.duplicates()))?;
+    audit.note(Check::Answers, data.answers(&cases))?;
     cases.retain(|case| case.answer.is_some() || problem.can_answer());
     if cases.is_empty() {
         return Ok(());

@@ -69,7 +69,7 @@ fn failures(run: &SubmissionReport, problem: &ProblemName, most: usize) -> Strin
             "\n{} {}: {message}\n{}",
             paint(style_of(case.verdict), case.verdict),
             paint(STRONG, text::line(&case.name)),
-            evidence(found, problem, 12)
+            evidence(found, problem, 14)
         )
     };
     let message = run.message.as_deref().map(|message| match run.verdict {
