@@ -6,9 +6,10 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use super::options::{JudgingArgs, LimitArgs, PartArgs, ReportArgs, SandboxArgs, duration, shard};
+use super::show::ShowArgs;
 use crate::report::Shard;
 
-const PROBLEM: &str = "A built-in problem (log, haunted), or a folder: an ICPC package, or NAME.in with NAME.ans or NAME.out";
+pub(super) const PROBLEM: &str = "A built-in problem (log, haunted), or a folder: an ICPC package, or NAME.in with NAME.ans or NAME.out";
 
 macro_rules! examples {
     ($($line:literal),*) => {
@@ -53,6 +54,9 @@ pub(super) enum Command {
     /// Check inputs strictly
     #[command(after_help = examples!("validate haunted maps/*.in"))]
     Validate(ValidateArgs),
+    /// Draw a map and its best route
+    #[command(after_help = examples!("show log map.in", "show haunted map.in --step", "show haunted map.in --play --speed 10", "show log map.in --svg map.svg"))]
+    Show(ShowArgs),
     /// Show which mistakes the cases catch, and which slip through
     #[command(after_help = examples!("strength log", "strength haunted --cases my-maps"))]
     Strength(StrengthArgs),

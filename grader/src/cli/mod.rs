@@ -6,6 +6,7 @@ mod info;
 mod inputs;
 mod judging;
 mod options;
+mod show;
 mod watch;
 
 use std::ffi::OsString;
@@ -92,6 +93,7 @@ fn start(cli: &Cli, judging_words: Vec<OsString>) -> Result<Exit> {
         Command::Search(args) => inputs::search(args),
         Command::Solve(args) => inputs::solve(args),
         Command::Validate(args) => inputs::validate(args),
+        Command::Show(args) => show::show(args),
         Command::List { problem } => info::list(problem.as_deref()),
         Command::Doctor => info::doctor(),
         Command::Completions { shell } => info::completions(*shell),

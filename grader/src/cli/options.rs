@@ -125,6 +125,9 @@ pub(super) struct ReportArgs {
     /// Write the report as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write the report as one web page that needs no network
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Show every case, failure and finding
     #[arg(short, long)]
     pub(super) verbose: bool,
@@ -213,7 +216,8 @@ pub(super) fn judging_words(matches: &clap::ArgMatches) -> Vec<OsString> {
 
 impl ReportArgs {
     pub(super) fn documents(&self) -> Vec<Document> {
-        let wanted = [(Medium::Json, &self.json), (Medium::Junit, &self.junit)];
+        let wanted =
+            [(Medium::Json, &self.json), (Medium::Junit, &self.junit), (Medium::Html, &self.html)];
         wanted
             .into_iter()
             .filter_map(|(medium, path)| Some(Document { medium, path: path.clone()? }))

@@ -1,6 +1,7 @@
 //! The events that the engine emits, and the reporters that all read the same ones.
 
 mod github;
+mod html;
 mod junit;
 mod model;
 pub(crate) mod terminal;
@@ -54,6 +55,7 @@ pub(crate) trait Reporter: Send + Sync {
 pub(crate) enum Medium {
     Json,
     Junit,
+    Html,
 }
 
 /// Writes the finished report to a file, or to standard output for `-`.
@@ -73,6 +75,7 @@ impl Document {
             Medium::Junit => {
                 junit::render(report).serialize(&mut *out).map_err(io::Error::other)?
             }
+            Medium::Html => html::write(report, out)?,
         }
         writeln!(out).and_then(|()| out.flush())
     }
