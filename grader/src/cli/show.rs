@@ -61,7 +61,7 @@ pub(super) fn show(args: &ShowArgs) -> Result<Exit> {
             let pace = if args.play { Pace::Playing } else { Pace::Paused };
             let speed = args.speed.unwrap_or(Speed::suiting(timeline.end()));
             player::play(&timeline, from, pace, speed)?;
-            print(&timeline, Subject::Route)
+            Console::Stdout.print(&format!("{}\n", timeline.summary()))
         }
         None => print_frames(&timeline, from),
     }?;

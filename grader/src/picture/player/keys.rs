@@ -50,11 +50,11 @@ pub(super) enum Order {
     },
 }
 
-/// Waits for a key and takes all that are queued, so that a held key never runs ahead of the picture.
-pub(super) fn pressed(mut patience: Duration) -> Result<Vec<Key>> {
+/// Takes every key that is queued, so that a held key never runs ahead of the picture.
+pub(super) fn pressed() -> Result<Vec<Key>> {
     let failed = |error| Error::system("read the keyboard", error);
     let mut keys = Vec::new();
-    while event::poll(std::mem::take(&mut patience)).map_err(failed)? {
+    while event::poll(Duration::ZERO).map_err(failed)? {
         keys.extend(match event::read().map_err(failed)? {
             Event::Key(key) => meaning(key),
             _ => Some(Key::Redraw),

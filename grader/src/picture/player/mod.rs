@@ -20,8 +20,8 @@ use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::report::terminal::{FAINT, STRONG, paint};
 
-/// The longest wait for a key, and so for noticing a signal.
-const TICK: Duration = Duration::from_millis(25);
+/// How often keys and signals are looked for.
+const TICK: Duration = Duration::from_millis(20);
 /// How long the last frame stays when nobody has touched a key.
 const LAST_LOOK: Duration = Duration::from_secs(1);
 /// The caption, the progress bar and the legend.
@@ -38,13 +38,18 @@ pub(crate) fn play(timeline: &Timeline<'_>, from: usize, pace: Pace, speed: Spee
     };
     let mut ends_by_itself = pace == Pace::Playing;
     let (mut last_tick, mut last_move) = (Instant::now(), Instant::now());
+    let mut drawn_for = room().ok_or(Error::Interrupted)?;
     let mut is_stale = true;
     loop {
-        interrupt::check()?;
-        if std::mem::take(&mut is_stale) {
-            screen.show(&player.lines(screen.room()))?;
+        if is_stale {
+            screen.show(&player.lines(drawn_for))?;
         }
-        for key in keys::pressed(TICK)? {
+        // crossterm spins for ever if the terminal closes while it waits, so the wait is ours.
+        std::thread::sleep(TICK);
+        interrupt::check()?;
+        let room_now = room().ok_or(Error::Interrupted)?;
+        is_stale = std::mem::replace(&mut drawn_for, room_now) != room_now;
+        for key in keys::pressed()? {
             match key {
                 Key::Quit => return Ok(()),
                 Key::Interrupt => return Err(Error::Interrupted),
@@ -111,15 +116,17 @@ impl Player<'_> {
         let height = room.height.saturating_sub(STATUS_LINES + help.len()).max(1);
         let view = self.camera.view(timeline, time, Room { height, ..room });
         let mut sheet = Sheet::new(timeline, room.width);
-        let mut lines = vec![paint(STRONG, timeline.caption(time)), self.progress(&view, room)];
+        let caption: String = timeline.caption(time).chars().take(room.width).collect();
+        let one_line = |phrases| wrapped(phrases, "  ", room.width).next().unwrap_or_default();
+        let mut lines = vec![paint(STRONG, caption), one_line(self.progress(&view, room))];
         lines.extend(sheet.map(Subject::Progress(time), &view));
-        lines.push(sheet.legend().join("  "));
+        lines.push(one_line(sheet.legend()));
         lines.extend(help);
         lines.truncate(room.height);
         lines
     }
 
-    fn progress(&self, view: &View, room: Room) -> String {
+    fn progress(&self, view: &View, room: Room) -> Vec<String> {
         let Playback { time, pace, speed, .. } = self.playback;
         let length = (room.width / 5).min(30);
         let done = (length * time).checked_div(self.timeline.end()).unwrap_or(length);
@@ -140,6 +147,6 @@ impl Player<'_> {
             ),
             scale => format!("overview of {scale}×{scale} blocks"),
         };
-        format!("[{:<length$}] {state}  {}", "=".repeat(done), paint(FAINT, place))
+        vec![format!("[{:<length$}]", "=".repeat(done)), state, paint(FAINT, place)]
     }
 }

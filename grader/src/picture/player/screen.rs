@@ -46,10 +46,6 @@ impl Screen {
         Ok(screen)
     }
 
-    pub(super) fn room(&self) -> Room {
-        room().unwrap_or(USUAL_ROOM)
-    }
-
     /// Draws over the last frame in one write, so that nothing flickers.
     pub(super) fn show(&mut self, lines: &[String]) -> Result<()> {
         let attempt = || {

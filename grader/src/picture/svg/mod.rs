@@ -13,6 +13,9 @@ use super::timeline::{FACINGS, Move, middle};
 /// The styles and patterns that every board refers to.
 pub(crate) const DEFINITIONS: &str = include_str!("definitions.svg");
 
+/// From this side on, single cells are too small to find.
+const DISTANT_SIDE: usize = 80;
+
 /// The sizes of a file's picture, in pixels.
 const PREFERRED_SIDE: usize = 560;
 const SMALLEST_CELL: usize = 8;
@@ -155,6 +158,12 @@ impl Board {
         .into_iter()
         .flatten()
         .collect()
+    }
+
+    /// The radius of the rings that lead the eye to single cells of a large map.
+    fn halo(&self) -> Option<usize> {
+        let side = self.rows.max(self.columns);
+        (side >= DISTANT_SIDE).then_some(side / 40)
     }
 
     fn lettered(&self) -> [(&Bar, char); 2] {

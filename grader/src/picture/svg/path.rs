@@ -41,5 +41,9 @@ pub(super) fn places_of(timeline: &Timeline<'_>, pause: Move) -> String {
     let times = timeline.moves.iter().enumerate().filter(|&(_, &step)| step == pause);
     let mut places: Vec<_> = times.map(|(time, _)| timeline.centre(time)).collect();
     places.dedup();
-    places.iter().map(|Spot { row, column }| format!("M{column} {row}h0")).collect()
+    let dot = |place: &Spot| {
+        let is_under_letter = timeline.covered(0).first() == Some(place);
+        format!("M{} {}{}h0", place.column, place.row, if is_under_letter { "m.3-.3" } else { "" })
+    };
+    places.iter().map(dot).collect()
 }

@@ -72,10 +72,11 @@ pub(super) enum Mark {
 }
 
 impl Mark {
+    /// A block that is mostly open counts as empty, so that the route stands out.
     pub(super) fn crowd(blocked: usize, cells: usize) -> Self {
-        match blocked {
+        match blocked * (SHADES.len() + 1) / cells {
             0 => Self::Empty,
-            _ => Self::Crowd { level: (blocked * SHADES.len() - 1) / cells },
+            quarters => Self::Crowd { level: quarters.min(SHADES.len()) - 1 },
         }
     }
 
@@ -121,7 +122,7 @@ impl Mark {
             Self::Turn => "turn",
             Self::Wait => "wait",
             Self::Obstacle => timeline.obstacle(),
-            Self::Crowd { .. } => "partly blocked",
+            Self::Crowd { .. } => "¼, ½, ¾ blocked",
             Self::Ghost { .. } => "ghost",
             Self::Sight => "in sight",
             Self::Empty | Self::Gap => return None,

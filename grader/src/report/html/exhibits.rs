@@ -45,7 +45,7 @@ impl Exhibit<'_> {
 
 pub(super) struct Failure<'a> {
     pub(super) case: &'a CaseReport,
-    /// Unique on the page.
+    /// Its place on the page, from 1.
     pub(super) id: usize,
     /// The [`Exhibit`], rendered so that it could be measured.
     pub(super) exhibit: String,

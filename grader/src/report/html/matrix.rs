@@ -96,7 +96,7 @@ struct Row {
     caught: String,
 }
 
-/// Mistakes × cases, the least often caught first.
+/// Mistakes × cases, the least often caught first. Survivors, which the page lists apart, come last.
 pub(super) fn catches(report: &StrengthReport) -> String {
     let row = |mistake: &Catch| {
         let caught_by: HashSet<_> = mistake.caught_by.iter().collect();
@@ -109,7 +109,7 @@ pub(super) fn catches(report: &StrengthReport) -> String {
         }
     };
     let mut mistakes: Vec<_> = report.mistakes.iter().map(row).collect();
-    mistakes.sort_by_key(|mistake| mistake.count);
+    mistakes.sort_by_key(|mistake| (mistake.count == 0, mistake.count));
     embedded(&Catches {
         cases: report.cases.iter().map(|name| text::line(name)).collect(),
         mistakes,

@@ -50,7 +50,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         }
         Body::Verify(verify) => {
             let section = Problems::new(report, verify, &mut gallery);
-            ("verify", text::count(verify.problems.len(), "problem"), section.render())
+            ("verify", section.headline(), section.render())
         }
     };
     let content = content.map_err(io::Error::other)?;

@@ -160,4 +160,13 @@ impl<'a> Problems<'a> {
             problems: verify.problems.iter().map(verified).collect(),
         }
     }
+
+    /// The problems that the page's outcome speaks of.
+    pub(super) fn headline(&self) -> String {
+        let all = text::count(self.problems.len(), "problem");
+        match self.problems.iter().filter(|problem| problem.exit != Exit::Passed).count() {
+            0 => all,
+            failed => format!("{failed} of {all}"),
+        }
+    }
 }

@@ -40,6 +40,13 @@ function pageThrough(section, pageSize, choose, tableOf) {
   return chooseAnew;
 }
 
+// The folders with which all names begin, which would crowd a column's heading.
+function sharedFolder(names) {
+  const folders = names[0].match(/[^/]*\//g) ?? [];
+  while (!names.every((name) => name.startsWith(folders.join("")))) folders.pop();
+  return folders.join("");
+}
+
 function gauge({ text, percent }) {
   const className = percent >= 100 ? "gauge over" : "gauge";
   const bar = element("span", { className, title: `${percent.toFixed(1)}% of the limit` }, text);
@@ -73,11 +80,12 @@ buildWhenUnfolded(".verdicts", (section) => {
     );
     return chosen.sort((a, b) => highest[b] - highest[a]);
   };
-  const heading = (name) => element("th", { scope: "col" }, name);
+  const shared = sharedFolder(submissions.map(({ name }) => name));
+  const heading = ({ name }) => element("th", { scope: "col", title: name }, name.slice(shared.length));
   const row = (index) =>
     element("tr", {}, element("th", { scope: "row" }, cases[index]), ...cellsOf(index).map(verdictCell));
   const tableOf = (page) => [
-    element("thead", {}, element("tr", {}, heading("Case"), ...submissions.map(({ name }) => heading(name)))),
+    element("thead", {}, element("tr", {}, element("th", {}, "Case"), ...submissions.map(heading))),
     element("tbody", {}, ...page.map(row)),
   ];
   section.classList.toggle("many", submissions.length > 3);

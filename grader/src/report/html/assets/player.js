@@ -37,7 +37,7 @@ class Stage {
     this.svg = svg;
     this.columns = svg.viewBox.baseVal.width;
     this.rows = svg.viewBox.baseVal.height;
-    this.piece = svg.querySelector(".piece");
+    this.piece = svg.querySelector(".mover");
     this.sights = svg.querySelectorAll(".sight");
     this.ghosts = svg.querySelectorAll(".ghosts");
     this.poses = posesAlong(letters, this.piece);
@@ -95,6 +95,7 @@ class Player {
     on("time", "input", (event) => this.goTo(event.target.valueAsNumber));
     on("zoom", "click", (event) => {
       event.target.ariaPressed = this.isZoomed = !this.isZoomed;
+      this.figure.classList.toggle("zoomed", this.isZoomed);
       this.show(this.time);
     });
     const leap = Math.ceil(this.end / 10);
