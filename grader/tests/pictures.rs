@@ -455,6 +455,9 @@ mod in_a_browser {
             type(section.querySelector("[name=search]"), "case-49"); pager();
             type(section.querySelector("[name=search]"), "");
         }
+        one(".verdicts tbody tr:nth-child(150) a")?.click();
+        seen.revealed = one(".more[open] .more[open] .failure[open] b")?.textContent;
+        [...document.querySelectorAll(".verdicts a")].at(-1)?.click();
         seen.text = document.querySelector("main").textContent;
         addEventListener("load", () => {
             seen.ran = "ran" in window || document.images.length > 0;
@@ -537,8 +540,12 @@ mod in_a_browser {
         let folder = Folder::new();
         let [mut grade, stress, ..] = folder.reports();
         let cases = grade["submissions"][0]["cases"].as_array_mut().unwrap();
+        let failed = cases[0].clone();
         cases.extend((1..5000).map(|number| {
-            json!({"name": format!("case-{number}"), "verdict": "AC", "cpu_ms": 1, "wall_ms": 1, "memory_kib": 1})
+            let passed = json!({"verdict": "AC", "cpu_ms": 1, "wall_ms": 1, "memory_kib": 1});
+            let mut case = if number < 300 { failed.clone() } else { passed };
+            case["name"] = json!(format!("case-{number}"));
+            case
         }));
         folder.run("show log maps/log.in --svg log.svg");
         folder.run("show haunted houses/house.in --at 2 --svg house.svg");
@@ -568,6 +575,7 @@ mod in_a_browser {
             pages[0]["pagers"],
             json!(["Cases 1–200 of 5000", "Cases 201–400 of 5000", "Cases 1–111 of 111"])
         );
+        assert_eq!(pages[0]["revealed"], "case-149");
         assert_eq!(pages[1]["sight"], json!(["none", "none", "inline", "none"]));
         assert_eq!(pictures, json!({"log.svg": true, "house.svg": true}));
     }
@@ -595,7 +603,13 @@ mod in_a_browser {
             folder.page_of(&report)
         }));
         let name = OsStr::from_bytes(b"<script>window.ran=1<!--\x1b[2J\xff");
-        folder.write(Path::new("maps").join(name).with_added_extension("in"), LOG);
+        // Enough failures that some lie in a bundle, which a script parses.
+        for number in 0..8 {
+            folder.write(
+                Path::new("maps").join(name).with_added_extension(format!("{number}.in")),
+                LOG,
+            );
+        }
         folder
             .script(name, r"printf '<\057script><img src=x onerror=window.ran=1>\033[2J\000\377'");
         pages.push(outcome_of(folder.command("grade log --cases maps --html -").arg(name)).stdout);

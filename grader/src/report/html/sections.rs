@@ -16,8 +16,9 @@ use crate::report::{
 };
 use crate::text;
 
-/// A submission's further failures are folded away, which also spares the browser their layout.
+/// A submission's further failures come in bundles, which the browser parses only when unfolded.
 const FAILURES_LISTED: usize = 5;
+const BUNDLE_LENGTH: usize = 100;
 const FINDINGS_LISTED: usize = 500;
 const MESSAGE_BYTES: usize = 16 << 10;
 
@@ -64,6 +65,12 @@ struct Run<'a> {
     report: &'a SubmissionReport,
     shown: Vec<Failure<'a>>,
     failed: usize,
+}
+
+impl<'a> Run<'a> {
+    fn bundles(&self) -> Vec<&[Failure<'a>]> {
+        self.shown.get(FAILURES_LISTED..).unwrap_or_default().chunks(BUNDLE_LENGTH).collect()
+    }
 }
 
 impl<'a> Submissions<'a> {

@@ -1,6 +1,6 @@
 "use strict";
 
-// Children that are strings become text nodes, so no script here ever parses a report's text.
+// Children that are strings become text nodes, so a name from the report is never parsed.
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
@@ -25,9 +25,27 @@ function buildWhenUnfolded(selector, build) {
   buildWithin(document);
 }
 
+// Puts in markup that the page's template has already escaped, and left unparsed to open quickly.
+function unpack(script, place) {
+  place.insertAdjacentHTML("beforeend", script.textContent);
+}
+
+function unpackBundle(bundle) {
+  unpack(bundle, bundle.parentElement);
+  bundle.remove();
+}
+
+function elementAt(hash) {
+  const find = () => document.getElementById(hash.slice(1));
+  const number = Number(hash.replace("#failure-", ""));
+  const bundle = [...document.querySelectorAll(".bundle")].findLast(({ dataset }) => dataset.first <= number);
+  if (bundle && !find()) unpackBundle(bundle);
+  return find();
+}
+
 // Unfolds what a link leads to, and takes the keyboard there.
 function reveal(hash) {
-  const target = document.getElementById(hash.slice(1));
+  const target = elementAt(hash);
   if (!target) return;
   for (let fold = target; fold; fold = fold.parentElement.closest("details")) fold.open = true;
   target.querySelector("summary")?.focus();
@@ -36,6 +54,11 @@ function reveal(hash) {
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='#']");
-  if (link) reveal(link.hash);
+  if (!link) return;
+  // The browser's own jump would come last, and take the focus away.
+  event.preventDefault();
+  location.hash = link.hash;
+  reveal(link.hash);
 });
+buildWhenUnfolded(".bundle", unpackBundle);
 reveal(location.hash);

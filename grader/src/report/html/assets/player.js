@@ -8,7 +8,7 @@ const MOVES = {
   T: { name: "turn", degrees: 90 },
   W: { name: "wait" },
 };
-// Moves a second. Above SMOOTH_SPEED the piece jumps, as a slide would cut corners.
+// Moves a second. Above SMOOTH_SPEED a slide would cut corners, and the sight would strobe.
 const SPEEDS = [1, 3, 10, 30, 100, 1000];
 const SMOOTH_SPEED = 10;
 const ZOOMED_SIDE = 24;
@@ -143,6 +143,7 @@ class Player {
     const isHurried = this.animation !== null && this.speed.value > SMOOTH_SPEED;
     const slides = Math.abs(time - this.time) === 1 && !isHurried && !this.isZoomed;
     figure.style.setProperty("--slide", slides ? `${Math.min(0.25, 1 / this.speed.value)}s` : "0s");
+    figure.classList.toggle("hurried", isHurried);
     this.time = time;
     stage.show(time, this.isZoomed);
     control(figure, "time").value = time;
@@ -158,6 +159,6 @@ class Player {
 }
 
 buildWhenUnfolded(".map", (place) => {
-  place.append(document.getElementById(`map-${place.dataset.map}`).content.cloneNode(true));
+  unpack(document.getElementById(`map-${place.dataset.map}`), place);
   new Player(place.firstElementChild);
 });
