@@ -401,23 +401,19 @@ mod pages {
         let cases = &mut report["submissions"][0]["cases"];
         // Escaping makes each of these five times as long.
         cases[0]["failure"]["actual"] = json!("<".repeat(3000));
-        let comb = "#.".repeat(100) + "\n";
+        let comb = ("#.".repeat(100) + "\n").repeat(200);
         let numbered = |number: usize| {
             let mut case = cases[0].clone();
             case["name"] = json!(format!("case-{number}"));
-            if number < 50 {
-                case["failure"]["input"] =
-                    json!(format!("200 200\n1 2 {} 2\n{}", number + 2, comb.repeat(200)));
-            } else {
-                case["failure"]["input"] = json!("x".repeat(41_000 * usize::from(number < 450)));
-                case["failure"] = if number < 450 { case["failure"].take() } else { Value::Null };
-            }
+            let (exit_row, exit_column) = (number % 199 + 2, number / 199 * 2 + 2);
+            case["failure"]["input"] =
+                json!(format!("200 200\n1 2 {exit_row} {exit_column}\n{comb}"));
             case
         };
-        *cases = (0..5000).map(numbered).collect();
+        *cases = (0..600).map(numbered).collect();
         let page = folder.page_of(&report);
         assert!(page.len() < 12 << 20, "{} bytes", page.len());
-        assert_has(&page, &["\"case-4999\"", "no room for this map", "failures are left out"]);
+        assert_has(&page, &["\"case-599\"", "no room for this map", "failures are left out"]);
     }
 }
 
@@ -516,7 +512,7 @@ mod in_a_browser {
         if let Err(error) = Command::new("chromium").arg("--version").output() {
             assert!(std::env::var_os("CI").is_none(), "CI needs chromium on PATH: {error}");
             // Written directly, since the test harness hides what a passing test prints.
-            writeln!(std::io::stderr(), "skipped the browser test: no chromium on PATH").unwrap();
+            let _ = writeln!(std::io::stderr(), "skipped the browser test: no chromium on PATH");
             return None;
         }
         let dump = outcome_of(&mut chromium);

@@ -22,6 +22,7 @@ function pageThrough(section, pageSize, choose, tableOf) {
     first = from;
     const page = chosen.slice(first, first + pageSize);
     section.querySelector(".tall table").replaceChildren(...tableOf(page));
+    section.querySelector(".verdicts .tall")?.scrollTo({ top: 0 });
     section.querySelector(".pager output").value = page.length
       ? `Cases ${first + 1}–${first + page.length} of ${chosen.length}`
       : "No case matches";
@@ -60,7 +61,13 @@ function verdictCell(cell) {
   const badge = cell.failure
     ? element("a", { className, href: `#failure-${cell.failure}` }, cell.verdict)
     : element("span", { className, title: cell.message ?? "" }, cell.verdict);
-  const figures = element("div", { className: "figures" }, badge, gauge(cell.time), gauge(cell.memory));
+  const figures = element(
+    "div",
+    { className: "figures" },
+    badge,
+    gauge(cell.time),
+    gauge(cell.memory),
+  );
   return element("td", {}, figures);
 }
 
@@ -81,15 +88,24 @@ buildWhenUnfolded(".verdicts", (section) => {
     return chosen.sort((a, b) => highest[b] - highest[a]);
   };
   const shared = sharedFolder(submissions.map(({ name }) => name));
-  const heading = ({ name }) => element("th", { scope: "col", title: name }, name.slice(shared.length));
+  const heading = ({ name }) =>
+    element("th", { scope: "col", title: name }, name.slice(shared.length));
   const row = (index) =>
-    element("tr", {}, element("th", { scope: "row" }, cases[index]), ...cellsOf(index).map(verdictCell));
+    element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, cases[index]),
+      ...cellsOf(index).map(verdictCell),
+    );
   const tableOf = (page) => [
     element("thead", {}, element("tr", {}, element("th", {}, "Case"), ...submissions.map(heading))),
     element("tbody", {}, ...page.map(row)),
   ];
   section.classList.toggle("many", submissions.length > 3);
-  const pageSize = Math.max(10, Math.min(200, Math.floor(CELLS_ON_A_PAGE / submissions.length / 10) * 10));
+  const pageSize = Math.max(
+    10,
+    Math.min(200, Math.floor(CELLS_ON_A_PAGE / submissions.length / 10) * 10),
+  );
   pageThrough(section, pageSize, choose, tableOf);
 });
 
@@ -99,7 +115,9 @@ buildWhenUnfolded(".catches", (section) => {
   let shown;
   const choose = () => {
     const named = mistakes.filter(({ name }) => name === filter.value);
-    shown = named.length ? named : mistakes.filter(({ name, about }) => matches(`${name} ${about}`, filter));
+    shown = named.length
+      ? named
+      : mistakes.filter(({ name, about }) => matches(`${name} ${about}`, filter));
     const [search, catching] = [control(section, "search"), control(section, "catching")];
     const catchesOne = (index) => shown.some(({ caught }) => caught[index] === "1");
     return [...cases.keys()].filter(
@@ -115,13 +133,33 @@ buildWhenUnfolded(".catches", (section) => {
     const button = element("button", { title: about, onclick: () => single(name) }, name);
     const tally = element("span", { className: ["badge WA", "badge TLE"][count] ?? "" }, count);
     const mark = (index) =>
-      element("td", caught[index] === "1" ? { className: "caught", title: cases[index], textContent: "●" } : {});
+      element(
+        "td",
+        caught[index] === "1" ? { className: "caught", title: cases[index], textContent: "●" } : {},
+      );
     const detail = shown.length === 1 ? element("small", { className: "prose" }, about) : "";
-    return element("tr", {}, element("th", { scope: "row" }, button, detail), element("td", {}, tally), ...page.map(mark));
+    return element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, button, detail),
+      element("td", {}, tally),
+      ...page.map(mark),
+    );
   };
-  const upright = (name) => element("th", { scope: "col", title: name }, element("span", { className: "upright" }, name));
+  const upright = (name) =>
+    element("th", { scope: "col", title: name }, element("span", { className: "upright" }, name));
   const tableOf = (page) => [
-    element("thead", {}, element("tr", {}, element("th", {}, "Mistake"), element("th", {}, "Cases"), ...page.map((index) => upright(cases[index])))),
+    element(
+      "thead",
+      {},
+      element(
+        "tr",
+        {},
+        element("th", {}, "Mistake"),
+        element("th", {}, "Cases"),
+        ...page.map((index) => upright(cases[index])),
+      ),
+    ),
     element("tbody", {}, ...shown.map((mistake) => row(mistake, page))),
   ];
   const chooseAnew = pageThrough(section, CATCHING_CASES_ON_A_PAGE, choose, tableOf);

@@ -38,7 +38,9 @@ function unpackBundle(bundle) {
 function elementAt(hash) {
   const find = () => document.getElementById(hash.slice(1));
   const number = Number(hash.replace("#failure-", ""));
-  const bundle = [...document.querySelectorAll(".bundle")].findLast(({ dataset }) => dataset.first <= number);
+  const bundle = [...document.querySelectorAll(".bundle")].findLast(
+    ({ dataset }) => dataset.first <= number,
+  );
   if (bundle && !find()) unpackBundle(bundle);
   return find();
 }

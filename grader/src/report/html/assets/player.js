@@ -66,7 +66,10 @@ class Stage {
       return { start: start - 0.5, length };
     };
     const [across, down] = [span(column, this.columns), span(row, this.rows)];
-    this.svg.setAttribute("viewBox", `${across.start} ${down.start} ${across.length} ${down.length}`);
+    this.svg.setAttribute(
+      "viewBox",
+      `${across.start} ${down.start} ${across.length} ${down.length}`,
+    );
   }
 }
 
@@ -80,7 +83,9 @@ class Player {
     this.animation = null;
     const usual = SPEEDS.find((speed) => speed > 1 && this.end / speed <= 60) ?? SPEEDS.at(-1);
     this.speed = control(figure, "speed");
-    this.speed.append(...SPEEDS.map((speed) => new Option(`${speed}/s`, speed, false, speed === usual)));
+    this.speed.append(
+      ...SPEEDS.map((speed) => new Option(`${speed}/s`, speed, false, speed === usual)),
+    );
     this.listen();
     control(figure, "zoom").hidden = Math.max(this.stage.rows, this.stage.columns) <= ZOOMED_SIDE;
     figure.classList.toggle("motionless", this.end === 0);
@@ -109,7 +114,8 @@ class Player {
       " ": () => this.playOrPause(),
     };
     this.figure.addEventListener("keydown", (event) => {
-      const isTaken = event.target === this.speed || (event.key === " " && event.target.matches("button"));
+      const isTaken =
+        event.target === this.speed || (event.key === " " && event.target.matches("button"));
       if (isTaken || event.altKey || event.ctrlKey || event.metaKey || !keys[event.key]) return;
       event.preventDefault();
       keys[event.key]();
