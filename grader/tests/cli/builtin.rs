@@ -6,18 +6,9 @@ const LOG: &str = "5\nB0011\nB0000\nB0000\n11000\nEEE00\n";
 
 #[test]
 fn solve_takes_maps_as_people_type_them_and_validate_does_not() {
-    let desk = Desk::with(&[
-        ("exact.in", LOG),
-        ("typed.in", "\u{FEFF}5\r\n\r\nb 0 0 1 1 \r\nb0000\r\nB0000\r\n11000\r\neee00"),
-    ]);
+    let desk = Desk::with(&[("exact.in", LOG), ("typed.in", "\u{FEFF}5\r\n\r\nb 0 0 1 1 \r\nb0000\r\nB0000\r\n11000\r\neee00")]);
     assert_eq!(desk.run("solve log typed.in").exits(0).stdout, "9\n");
-    assert_eq!(
-        Ran::of(
-            desk.command("solve 1938").stdin(std::fs::File::open(desk.path("exact.in")).unwrap())
-        )
-        .stdout,
-        "9\n"
-    );
+    assert_eq!(Ran::of(desk.command("solve 1938").stdin(std::fs::File::open(desk.path("exact.in")).unwrap())).stdout, "9\n");
     desk.run("validate log exact.in").exits(0);
     desk.run("validate log exact.in typed.in").exits(1).says("typed.in: line 1, column 1");
     desk.run("validate log missing.in").exits(2);
@@ -36,24 +27,14 @@ fn every_listed_family_gives_valid_maps_that_depend_on_the_seed_alone() {
     let desk = Desk::new();
     for problem in ["log", "haunted"] {
         let listed = desk.run(&format!("list {problem}")).exits(0).stdout;
-        let families: Vec<_> = listed
-            .lines()
-            .skip(2)
-            .take_while(|line| !line.is_empty())
-            .filter_map(|line| line.split_whitespace().next())
-            .collect();
+        let families: Vec<_> = listed.lines().skip(2).take_while(|line| !line.is_empty()).filter_map(|line| line.split_whitespace().next()).collect();
         assert!(families.len() >= 9 && families.contains(&"maze"), "{listed}");
         for family in &families {
-            desk.run(&format!(
-                "sample {problem} --family {family} --seed 3 --count 2 --out {problem}-maps"
-            ))
-            .exits(0);
+            desk.run(&format!("sample {problem} --family {family} --seed 3 --count 2 --out {problem}-maps")).exits(0);
         }
         assert_eq!(desk.snapshot(&format!("{problem}-maps")).len(), families.len() * 4);
         desk.run(&format!("validate {problem} {problem}-maps")).exits(0);
-        let sample = |seed: u32| {
-            desk.run(&format!("sample {problem} --size 20 --seed {seed}")).exits(0).stdout
-        };
+        let sample = |seed: u32| desk.run(&format!("sample {problem} --size 20 --seed {seed}")).exits(0).stdout;
         assert!(sample(1) == sample(1) && sample(1) != sample(2));
     }
     desk.run("sample log --family mase").exits(2).says("maze");
@@ -67,28 +48,18 @@ fn the_committed_cases_are_what_generate_writes_at_any_number_of_jobs() {
         desk.run(&format!("generate {problem} -j 1")).exits(0);
         desk.run(&format!("generate {problem} -j 3 --out again/{problem}")).exits(0);
         let written = desk.snapshot(&format!("cases/{problem}"));
-        assert!(
-            written == desk.snapshot(&format!("again/{problem}"))
-                && written.contains_key("data/sample/1.ans")
-        );
+        assert!(written == desk.snapshot(&format!("again/{problem}")) && written.contains_key("data/sample/1.ans"));
         for (name, bytes) in written {
             let committed = std::fs::read(repository().join("cases").join(problem).join(&name));
-            assert!(
-                committed.is_ok_and(|committed| committed == bytes),
-                "cases/{problem}/{name} is out of date"
-            );
+            assert!(committed.is_ok_and(|committed| committed == bytes), "cases/{problem}/{name} is out of date");
         }
     }
 }
 
 #[test]
 fn a_users_own_maps_are_graded_without_answers() {
-    let desk =
-        Desk::with(&[("maps/a.in", LOG), ("maps/b.in", "4\r\nb000\r\nb01e\r\nb00e\r\n000e\r\n")]);
-    assert_eq!(
-        crate::support::verdicts(&desk.report("grade log --cmd 'echo 9' --cases maps", 1)),
-        ["a AC", "b WA"]
-    );
+    let desk = Desk::with(&[("maps/a.in", LOG), ("maps/b.in", "4\r\nb000\r\nb01e\r\nb00e\r\n000e\r\n")]);
+    assert_eq!(crate::support::verdicts(&desk.report("grade log --cmd 'echo 9' --cases maps", 1)), ["a AC", "b WA"]);
     desk.write("maps/c.in", "3\n");
     desk.run("grade log --cmd 'echo 9' --cases maps").exits(2).says("maps/c.in: line 1");
 }
@@ -105,22 +76,14 @@ fn a_wrong_program_is_diagnosed_only_when_one_model_fits() {
 fn strength_passes_the_suite_and_fails_a_weak_folder() {
     let desk = Desk::with(&[("maps/a.in", LOG)]);
     let mistakes = desk.report("strength log", 0)["mistakes"].as_array().unwrap().clone();
-    assert!(
-        mistakes.len() >= 30
-            && mistakes.iter().all(|mistake| mistake["caught_by"].as_array().unwrap().len() >= 2)
-    );
+    assert!(mistakes.len() >= 30 && mistakes.iter().all(|mistake| mistake["caught_by"].as_array().unwrap().len() >= 2));
     desk.run("strength log --cases maps").exits(1).says("survives");
 }
 
 #[test]
 fn a_search_is_repeatable_and_its_score_is_the_answer() {
     let desk = Desk::new();
-    let search = |jobs: u32| {
-        desk.run(&format!(
-            "search log --objective longest --size 8 --steps 2000 --seed 4 -j {jobs}"
-        ))
-        .exits(0)
-    };
+    let search = |jobs: u32| desk.run(&format!("search log --objective longest --size 8 --steps 2000 --seed 4 -j {jobs}")).exits(0);
     let found = search(1);
     assert_eq!(found.stdout, search(3).stdout);
     desk.write("found.in", &found.stdout);

@@ -9,34 +9,16 @@ use crate::verdicts::{MISBEHAVE, behave};
 fn can_confine() -> bool {
     let desk = Desk::new();
     desk.case("cases/1", "", "");
-    desk.run("grade cases --cmd true --require-sandbox").code == Some(0)
-        || skip("this kernel cannot confine")
+    desk.run("grade cases --cmd true --require-sandbox").code == Some(0) || skip("this kernel cannot confine")
 }
 
 /// A desk with a user's file, and the attempts to get at it and at `bystander`.
 fn escapes(desk: &Desk, bystander: u32) -> Vec<String> {
     desk.write("private/diary", "mine");
     let at = |name: &str| desk.path(name).display().to_string();
-    let on_files = ["read", "truncate", "link", "chmod", "utime", "write", "remove"]
-        .map(|verb| format!("{verb} {}", at("private/diary")));
-    let others = [
-        "write-input",
-        "tcp",
-        "udp",
-        "unix",
-        "memfd",
-        "kill-judge",
-        "stop-judge",
-        "limit-judge",
-        "environment",
-    ]
-    .map(String::from);
-    let aimed = [
-        format!("read {}", at("cases/0.ans")),
-        format!("write {}", at("new")),
-        format!("signal {bystander}"),
-        format!("environ-file {bystander}"),
-    ];
+    let on_files = ["read", "truncate", "link", "chmod", "utime", "write", "remove"].map(|verb| format!("{verb} {}", at("private/diary")));
+    let others = ["write-input", "tcp", "udp", "unix", "memfd", "kill-judge", "stop-judge", "limit-judge", "environment"].map(String::from);
+    let aimed = [format!("read {}", at("cases/0.ans")), format!("write {}", at("new")), format!("signal {bystander}"), format!("environ-file {bystander}")];
     [&aimed[..], &on_files, &others].concat()
 }
 
@@ -51,33 +33,17 @@ fn every_escape_is_blocked_on_new_and_older_kernels() {
         let desk = Desk::new().env("USERS_SECRET", "x").env("COUNTERCASE_PLATFORM", platform);
         let mut attempts = escapes(&desk, bystander.id());
         attempts.push("abort".into());
-        let cases = behave(
-            &desk,
-            &attempts.iter().map(String::as_str).collect::<Vec<_>>(),
-            "blocked",
-            "--require-sandbox",
-        );
+        let cases = behave(&desk, &attempts.iter().map(String::as_str).collect::<Vec<_>>(), "blocked", "--require-sandbox");
         let (abort, cases) = cases.split_last().unwrap();
-        attempts.iter().zip(cases).for_each(|(attempt, case)| {
-            assert_eq!(case["verdict"], "AC", "{platform}: {attempt}: {case}")
-        });
-        assert!(
-            abort["message"].as_str().unwrap().contains("SIGABRT"),
-            "a program may still signal itself: {abort}"
-        );
+        attempts.iter().zip(cases).for_each(|(attempt, case)| assert_eq!(case["verdict"], "AC", "{platform}: {attempt}: {case}"));
+        assert!(abort["message"].as_str().unwrap().contains("SIGABRT"), "a program may still signal itself: {abort}");
         assert_eq!(desk.read("private/diary"), "mine");
     }
     // The same attempts succeed without the sandbox, so they do test it.
     let desk = Desk::new().env("USERS_SECRET", "x");
     let attempts = escapes(&desk, bystander.id());
-    let harmless: Vec<_> = attempts
-        .iter()
-        .map(String::as_str)
-        .filter(|attempt| !attempt.ends_with("-judge") && *attempt != "write-input")
-        .collect();
-    for (attempt, case) in
-        harmless.iter().zip(behave(&desk, &harmless, "allowed", "--no-sandbox -j 1"))
-    {
+    let harmless: Vec<_> = attempts.iter().map(String::as_str).filter(|attempt| !attempt.ends_with("-judge") && *attempt != "write-input").collect();
+    for (attempt, case) in harmless.iter().zip(behave(&desk, &harmless, "allowed", "--no-sandbox -j 1")) {
         assert_eq!(case["verdict"], "AC", "{attempt}: {case}");
     }
     bystander.kill().unwrap();
@@ -92,28 +58,14 @@ fn an_unprivileged_user_is_confined_too() {
         return;
     }
     const NOBODY: u32 = 65534;
-    let desk = Desk::with(&[("misbehave.c", MISBEHAVE)])
-        .env("USERS_SECRET", "x")
-        .env("PATH", "/usr/bin:/bin")
-        .with_own_cache();
+    let desk = Desk::with(&[("misbehave.c", MISBEHAVE)]).env("USERS_SECRET", "x").env("PATH", "/usr/bin:/bin").with_own_cache();
     let mut bystander = std::process::Command::new("sleep").arg("60").uid(NOBODY).spawn().unwrap();
-    escapes(&desk, bystander.id())
-        .iter()
-        .enumerate()
-        .for_each(|(index, attempt)| desk.case(&format!("cases/{index}"), attempt, "blocked"));
-    ["scratch", "scratch", "deep"]
-        .iter()
-        .enumerate()
-        .for_each(|(index, fine)| desk.case(&format!("cases/fine{index}"), fine, "ok"));
+    escapes(&desk, bystander.id()).iter().enumerate().for_each(|(index, attempt)| desk.case(&format!("cases/{index}"), attempt, "blocked"));
+    ["scratch", "scratch", "deep"].iter().enumerate().for_each(|(index, fine)| desk.case(&format!("cases/fine{index}"), fine, "ok"));
     assert!(desk.program("cp").args([BINARY, "countercase"]).status().unwrap().success());
     assert!(desk.program("chown").args(["-R", "65534", "."]).status().unwrap().success());
     std::fs::set_permissions(desk.path(""), std::fs::Permissions::from_mode(0o755)).unwrap();
-    let ran = Ran::of(
-        desk.program(desk.path("countercase"))
-            .args(["grade", "cases", "misbehave.c", "--require-sandbox"])
-            .uid(NOBODY)
-            .gid(NOBODY),
-    );
+    let ran = Ran::of(desk.program(desk.path("countercase")).args(["grade", "cases", "misbehave.c", "--require-sandbox"]).uid(NOBODY).gid(NOBODY));
     bystander.kill().unwrap();
     bystander.wait().unwrap();
     ran.exits(0);
@@ -150,14 +102,8 @@ fn a_compile_cannot_include_answers_or_the_users_files() {
     desk.case("1", "", "31337");
     std::os::unix::fs::symlink("1.ans", desk.path("disguised.h")).unwrap();
     let absolute = |name: &str| desk.path(name).display().to_string();
-    for included in ["1.ans".into(), "disguised.h".into(), absolute("1.ans"), absolute("private.h")]
-    {
-        desk.write(
-            "sol.c",
-            format!(
-                "#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include \"{included}\"\n); }}"
-            ),
-        );
+    for included in ["1.ans".into(), "disguised.h".into(), absolute("1.ans"), absolute("private.h")] {
+        desk.write("sol.c", format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include \"{included}\"\n); }}"));
         desk.run("grade . sol.c").exits(1).says("CE").never_says("31337");
     }
     // A build that could read it does not reach a confined run through the cache.
@@ -168,36 +114,13 @@ fn a_compile_cannot_include_answers_or_the_users_files() {
 #[test]
 fn a_compiler_that_hangs_floods_or_hoards_is_stopped() {
     needs!("gcc");
-    let desk = Desk::with(&[
-        ("misbehave.c", MISBEHAVE),
-        ("sol.x", ""),
-        ("problem.yaml", "limits:\n  compilation_memory: 100\n"),
-    ]);
-    assert!(
-        desk.program("gcc")
-            .args(["-pthread", "misbehave.c", "-o", "compiler"])
-            .status()
-            .unwrap()
-            .success()
-    );
+    let desk = Desk::with(&[("misbehave.c", MISBEHAVE), ("sol.x", ""), ("problem.yaml", "limits:\n  compilation_memory: 100\n")]);
+    assert!(desk.program("gcc").args(["-pthread", "misbehave.c", "-o", "compiler"]).status().unwrap().success());
     desk.case("data/secret/1", "", "");
-    for (behaviour, limit, words) in [
-        ("sleep", 0.1, "timed out"),
-        ("spaces", 20.0, "printed over"),
-        ("heap", 20.0, "100 MiB of memory"),
-    ] {
+    for (behaviour, limit, words) in [("sleep", 0.1, "timed out"), ("spaces", 20.0, "printed over"), ("heap", 20.0, "100 MiB of memory")] {
         let compiler = desk.path("compiler");
-        desk.write(
-            "countercase.toml",
-            format!(
-                "[languages.x]\nextensions = ['x']\ncompile = '{} {behaviour}'\nrun = '{{binary}}'",
-                compiler.display()
-            ),
-        );
-        desk.run(&format!("grade . sol.x -t 1 --compile-time-limit {limit}"))
-            .exits(1)
-            .says("CE")
-            .says(words);
+        desk.write("countercase.toml", format!("[languages.x]\nextensions = ['x']\ncompile = '{} {behaviour}'\nrun = '{{binary}}'", compiler.display()));
+        desk.run(&format!("grade . sol.x -t 1 --compile-time-limit {limit}")).exits(1).says("CE").says(words);
     }
 }
 

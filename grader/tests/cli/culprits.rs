@@ -2,35 +2,17 @@
 
 use crate::support::Desk;
 
-const FAULTS: [[&str; 2]; 3] = [
-    ["kill -SEGV $$", "SIGSEGV"],
-    ["sleep 9", "timed out"],
-    ["head -c 300000000 /dev/zero", "printed over"],
-];
+const FAULTS: [[&str; 2]; 3] = [["kill -SEGV $$", "SIGSEGV"], ["sleep 9", "timed out"], ["head -c 300000000 /dev/zero", "printed over"]];
 
 fn assert_blamed(job: &str, commands: &[&str]) {
     for [fault, words] in FAULTS {
         let limit = if words == "timed out" { 0.05 } else { 30.0 };
-        let config = format!(
-            "reference = 'cat'\n{job} = 'culprit'\nlimits.judge_time = {limit}\n[[cases]]\nname = 'a'\ncommand = '{}'\n",
-            if job == "generator" { "culprit" } else { "echo 1" }
-        );
-        let desk = Desk::with(&[(
-            "countercase.toml",
-            &if job == "reference" {
-                config.replacen("reference = 'cat'\n", "", 1)
-            } else {
-                config
-            },
-        )]);
+        let config = format!("reference = 'cat'\n{job} = 'culprit'\nlimits.judge_time = {limit}\n[[cases]]\nname = 'a'\ncommand = '{}'\n", if job == "generator" { "culprit" } else { "echo 1" });
+        let desk = Desk::with(&[("countercase.toml", &if job == "reference" { config.replacen("reference = 'cat'\n", "", 1) } else { config })]);
         desk.script("culprit", fault);
         desk.write("given/1.in", "1\n");
         for command in commands {
-            desk.run(command)
-                .exits(3)
-                .says(&format!("the {job} culprit"))
-                .says(words)
-                .never_says("WA");
+            desk.run(command).exits(3).says(&format!("the {job} culprit")).says(words).never_says("WA");
         }
     }
 }
@@ -59,17 +41,12 @@ fn a_broken_reference() {
 fn stress_stops_and_saves_the_input_on_which_the_reference_crashes() {
     let desk = Desk::new();
     desk.script("brute", "read n; [ $n != 3 ] && echo $n");
-    let ran = desk
-        .run("stress . --cmd cat --reference brute --generator 'echo {size}'")
-        .exits(3)
-        .says("the reference brute ended with exit code 1");
+    let ran = desk.run("stress . --cmd cat --reference brute --generator 'echo {size}'").exits(3).says("the reference brute ended with exit code 1");
     assert_eq!(desk.read(ran.stderr.trim().rsplit(' ').next().unwrap()), "3\n");
 }
 
 #[test]
 fn a_judges_program_that_does_not_compile_is_no_compile_error_of_the_submission() {
     let desk = Desk::with(&[("brute.rs", "fn main("), ("1.in", "1\n")]);
-    desk.run("grade . --cmd cat --reference brute.rs")
-        .exits(3)
-        .says("the reference brute.rs does not compile");
+    desk.run("grade . --cmd cat --reference brute.rs").exits(3).says("the reference brute.rs does not compile");
 }

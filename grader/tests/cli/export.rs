@@ -7,10 +7,7 @@ use crate::support::Desk;
 
 fn export(desk: &Desk, line: &str, into: &str) {
     desk.run(&format!("export {line} --out out.zip")).exits(0);
-    zip::ZipArchive::new(std::fs::File::open(desk.path("out.zip")).unwrap())
-        .unwrap()
-        .extract(desk.path(into))
-        .unwrap();
+    zip::ZipArchive::new(std::fs::File::open(desk.path("out.zip")).unwrap()).unwrap().extract(desk.path(into)).unwrap();
 }
 
 #[test]
@@ -19,20 +16,10 @@ fn a_builtin_problem_exports_whole_in_both_formats() {
     export(&desk, "haunted --format legacy", "old");
     export(&desk, "haunted --format 2025-09 --kattis", "new");
     let (old, new) = (desk.snapshot("old"), desk.snapshot("new/haunted"));
-    assert!(
-        old.contains_key("problem_statement/problem.en.tex")
-            && new.contains_key("statement/problem.en.tex")
-    );
-    assert!(
-        old["domjudge-problem.ini"] == b"timelimit = 2\n"
-            && old["data/sample/3.ans"] == b"GG\n"
-            && new["data/sample/3.ans"] == b"GG\n"
-    );
+    assert!(old.contains_key("problem_statement/problem.en.tex") && new.contains_key("statement/problem.en.tex"));
+    assert!(old["domjudge-problem.ini"] == b"timelimit = 2\n" && old["data/sample/3.ans"] == b"GG\n" && new["data/sample/3.ans"] == b"GG\n");
     for package in ["old", "new/haunted"] {
-        desk.run(&format!("grade {package} --cmd 'echo gg' --case sample/3 -t 1"))
-            .exits(1)
-            .says("letter case matters")
-            .never_says("warning");
+        desk.run(&format!("grade {package} --cmd 'echo gg' --case sample/3 -t 1")).exits(1).says("letter case matters").never_says("warning");
     }
     let first = std::fs::read(desk.path("out.zip")).unwrap();
     export(&desk, "haunted --format 2025-09 --kattis", "new");
@@ -45,11 +32,7 @@ fn scores_survive_a_round_trip_through_the_other_format() {
     export(&desk, ". --format 2025-09", ".new");
     export(&desk, ".new --format legacy", ".old");
     for package in [".new", ".old"] {
-        assert_eq!(
-            json!(["9", "1", "3"].map(|missed| mark(&desk, package, missed)[1].clone())),
-            json!([100.0, 70.0, 65.0]),
-            "{package}"
-        );
+        assert_eq!(json!(["9", "1", "3"].map(|missed| mark(&desk, package, missed)[1].clone())), json!([100.0, 70.0, 65.0]), "{package}");
     }
     desk.write(".new/data/secret/b/test_group.yaml", "max_score: 70\nrequire_pass: secret/a\n");
     desk.run("export .new --format legacy").exits(2).says("cannot express `require_pass`");

@@ -42,35 +42,16 @@ fn a_plan_gives_named_cases_and_only_what_changed_is_redone() {
     desk.run("generate p").exits(0).says("6 cases");
     let data = desk.snapshot("p/data");
     let inputs: Vec<_> = data.keys().filter_map(|name| name.strip_suffix(".in")).collect();
-    assert_eq!(
-        inputs,
-        [
-            "sample/1",
-            "secret/big/random-01",
-            "secret/big/random-02",
-            "secret/big/random-03",
-            "secret/big/random-04",
-            "secret/by-hand"
-        ]
-    );
-    assert_eq!(
-        (&data["secret/by-hand.in"][..], &data["secret/by-hand.ans"][..]),
-        (&b"3 4\n"[..], &b"7\n"[..])
-    );
-    assert!(
-        data["secret/big/random-02.in"].ends_with(b" 8\n")
-            && data["secret/big/random-03.in"].ends_with(b" 9\n")
-    );
+    assert_eq!(inputs, ["sample/1", "secret/big/random-01", "secret/big/random-02", "secret/big/random-03", "secret/big/random-04", "secret/by-hand"]);
+    assert_eq!((&data["secret/by-hand.in"][..], &data["secret/by-hand.ans"][..]), (&b"3 4\n"[..], &b"7\n"[..]));
+    assert!(data["secret/big/random-02.in"].ends_with(b" 8\n") && data["secret/big/random-03.in"].ends_with(b" 9\n"));
     assert_eq!(calls(&desk, "generate p"), [0, 0]);
     desk.write("p/hand.txt", "3 5\n");
     assert_eq!(calls(&desk, "generate p"), [0, 1]);
     desk.script("p/ref", "echo ref >> ../calls; read a b; echo $((b + a))");
     assert_eq!(calls(&desk, "generate p"), [0, 6]);
     desk.run("generate p --seed 5 --out other").exits(0);
-    assert_ne!(
-        desk.read("other/data/secret/big/random-01.in"),
-        desk.read("p/data/secret/big/random-01.in")
-    );
+    assert_ne!(desk.read("other/data/secret/big/random-01.in"), desk.read("p/data/secret/big/random-01.in"));
 }
 
 #[test]
@@ -82,12 +63,7 @@ fn check_names_each_stale_missing_or_edited_file_and_changes_nothing() {
     desk.remove("p/data/secret/big/random-01.ans");
     desk.write("p/data/sample/1.in", "1 2\r\n");
     let before = desk.snapshot("p");
-    desk.run("generate p --check")
-        .exits(1)
-        .says("by-hand.in: stale")
-        .says("random-01.ans: missing")
-        .says("sample/1.in: edited")
-        .says("autocrlf");
+    desk.run("generate p --check").exits(1).says("by-hand.in: stale").says("random-01.ans: missing").says("sample/1.in: edited").says("autocrlf");
     assert!(before == desk.snapshot("p"));
     desk.run("generate p").exits(0).says("your version is now");
     desk.run("generate p --check").exits(0);
@@ -100,19 +76,13 @@ fn only_files_that_generate_made_are_replaced_or_removed() {
     desk.write("p/data/secret/by-hand.in", "9 9\n");
     desk.run("generate p").exits(2).says("by-hand.in").says("did not make");
     assert_eq!(desk.snapshot("p/data").len(), 1);
-    std::fs::rename(desk.path("p/data/secret/by-hand.in"), desk.path("p/data/secret/mine.in"))
-        .unwrap();
+    std::fs::rename(desk.path("p/data/secret/by-hand.in"), desk.path("p/data/secret/mine.in")).unwrap();
     desk.run("generate p").exits(0);
     assert_eq!(desk.read("p/data/secret/mine.ans"), "18\n");
     desk.write("p/data/secret/big/random-04.in", "0 0\n");
     desk.write("p/countercase.toml", PLAN.replace("count = 2", "count = 1"));
-    desk.run("generate p")
-        .exits(0)
-        .says("random-04.in: it is no longer in the plan, but has been edited");
-    assert!(
-        desk.path("p/data/secret/mine.in").exists()
-            && !desk.path("p/data/secret/big/random-03.in").exists()
-    );
+    desk.run("generate p").exits(0).says("random-04.in: it is no longer in the plan, but has been edited");
+    assert!(desk.path("p/data/secret/mine.in").exists() && !desk.path("p/data/secret/big/random-03.in").exists());
     desk.run("generate log --out p").exits(2).says("another problem's");
 }
 
@@ -167,11 +137,7 @@ fn a_failure_or_a_kill_half_way_leaves_the_old_data_whole() {
 fn faults_in_the_configuration_and_manifest_name_their_place() {
     let desk = planned();
     let faults = [
-        (
-            "reference =",
-            "refrence =",
-            "line 2, column 1: unknown key `refrence`; did you mean `reference`?",
-        ),
+        ("reference =", "refrence =", "line 2, column 1: unknown key `refrence`; did you mean `reference`?"),
         ("count = 2", "cuont = 2", "line 18, column 1: unknown key `cuont`; did you mean `count`?"),
         ("version = 1", "version = 2", "version 2"),
         ("\"by-hand\"", "\"../x\"", "line 10: `secret/../x` cannot name a case"),
@@ -185,9 +151,6 @@ fn faults_in_the_configuration_and_manifest_name_their_place() {
     }
     desk.write("p/countercase.toml", format!("\u{FEFF}{}", PLAN.replace('\n', "\r\n")));
     desk.run("generate p").exits(0);
-    desk.write(
-        "p/countercase-manifest.json",
-        desk.read("p/countercase-manifest.json").replace("data/sample/1.in", "data/../../calls.in"),
-    );
+    desk.write("p/countercase-manifest.json", desk.read("p/countercase-manifest.json").replace("data/sample/1.in", "data/../../calls.in"));
     desk.run("generate p").exits(2).says("no case under data/");
 }

@@ -4,9 +4,7 @@ use crate::support::{Desk, Ran, verdicts};
 
 fn echo_problem() -> Desk {
     let desk = Desk::new();
-    ["case-10", "case-9", "case-1", "more/case-2"]
-        .iter()
-        .for_each(|name| desk.case(&format!("cases/{name}"), name, name));
+    ["case-10", "case-9", "case-1", "more/case-2"].iter().for_each(|name| desk.case(&format!("cases/{name}"), name, name));
     desk
 }
 
@@ -16,25 +14,14 @@ fn cases_come_in_natural_order_with_the_promised_fields() {
     assert_eq!(verdicts(&report), ["case-1 AC", "case-9 AC", "case-10 AC", "more/case-2 AC"]);
     let case = &report["submissions"][0]["cases"][0];
     assert!(report["schema"] == 1 && report["submissions"][0]["verdict"] == "AC");
-    assert!(
-        case["cpu_ms"].is_f64()
-            && case["wall_ms"].as_f64().unwrap() > 0.0
-            && case["memory_kib"].as_u64().unwrap() > 0
-    );
+    assert!(case["cpu_ms"].is_f64() && case["wall_ms"].as_f64().unwrap() > 0.0 && case["memory_kib"].as_u64().unwrap() > 0);
 }
 
 #[test]
 fn a_failure_shows_a_diff_stderr_and_a_command_that_reruns_it() {
     let desk = echo_problem();
     desk.script("my sol's", "echo thinking >&2; tr 9 '\\t'");
-    let ran = desk
-        .run("grade cases \"my sol's\" -t 3 --exact")
-        .exits(1)
-        .says("- case-9")
-        .says("+ case-\\t")
-        .says("| thinking")
-        .says("3 of 4 passed")
-        .never_says("\x1b");
+    let ran = desk.run("grade cases \"my sol's\" -t 3 --exact").exits(1).says("- case-9").says("+ case-\\t").says("| thinking").says("3 of 4 passed").never_says("\x1b");
     assert!(ran.rerun().contains("--exact") && ran.rerun().contains("--time-limit 3"));
     assert_eq!(verdicts(&desk.report(ran.rerun(), 1)), ["case-9 WA"]);
 }
@@ -49,9 +36,7 @@ fn colour_follows_the_environment() {
 #[test]
 fn filters_and_fail_fast_choose_the_cases() {
     let desk = echo_problem();
-    let chosen = |filter: &str| {
-        verdicts(&desk.report(&format!("grade cases --cmd cat --case '{filter}'"), 0))
-    };
+    let chosen = |filter: &str| verdicts(&desk.report(&format!("grade cases --cmd cat --case '{filter}'"), 0));
     assert_eq!(chosen("case-1"), ["case-1 AC"]);
     assert_eq!(chosen("se-1"), ["case-1 AC", "case-10 AC"]);
     assert_eq!(chosen("more/*"), ["more/case-2 AC"]);
@@ -106,16 +91,7 @@ fn wrong_usage_exits_2_with_a_suggestion() {
     desk.run("grade csaes solution").exits(2).says("did you mean `cases`?");
     desk.run("grade cases soluton").exits(2).says("did you mean `solution`?");
     desk.run("grade cases empty/notes.txt").exits(2).says("--lang");
-    for option in [
-        "-t 0",
-        "-t nan",
-        "-m 0",
-        "-j 0",
-        "--shard 3/2",
-        "--input-file ../x",
-        "--lang cobol",
-        "--allow-read nowhere",
-    ] {
+    for option in ["-t 0", "-t nan", "-m 0", "-j 0", "--shard 3/2", "--input-file ../x", "--lang cobol", "--allow-read nowhere"] {
         desk.run(&format!("grade cases solution {option}")).exits(2);
     }
 }
@@ -136,12 +112,7 @@ fn several_submissions_or_a_folder_of_them_give_one_table() {
     desk.write("class/README.md", "");
     desk.script("crash", "exit 4");
     let report = desk.report("grade cases class crash", 1);
-    let rows: Vec<_> = report["submissions"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|run| format!("{} {}", run["name"], run["verdict"]))
-        .collect();
+    let rows: Vec<_> = report["submissions"].as_array().unwrap().iter().map(|run| format!("{} {}", run["name"], run["verdict"])).collect();
     assert_eq!(rows, [r#""class/late/wrong" "WA""#, r#""class/right" "AC""#, r#""crash" "RE""#]);
     desk.run("grade cases class crash").says("verdict  submission");
 }
@@ -159,37 +130,17 @@ fn hostile_output_and_file_names_stay_text_everywhere() {
     use std::os::unix::ffi::OsStrExt;
     let desk = Desk::new().env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", "summary.md");
     desk.case("cases/<b>\x1b[2J\n::error::x", "", "fine");
-    desk.script(
-        "sol",
-        r"printf '<script>\033[2J\000\377]]>\n::add-mask::x\n##[error]x' | tee /dev/stderr",
-    );
+    desk.script("sol", r"printf '<script>\033[2J\000\377]]>\n::add-mask::x\n##[error]x' | tee /dev/stderr");
     let name = std::ffi::OsStr::from_bytes(b"<script>\x1b\xff,|.sh");
     std::fs::rename(desk.path("sol"), desk.path("").join(name)).unwrap();
-    let ran = Ran::of(desk.command("grade cases --json report.json --junit report.xml").arg(name))
-        .exits(1)
-        .says("\\x1b[2J\\0\\xff");
-    let commands: Vec<_> =
-        ran.stdout.lines().filter(|line| line.trim_start().starts_with("::")).collect();
-    assert!(
-        commands.len() == 1 && commands[0].starts_with("::error file=<script>\\x1b\\xff%2C|.sh,"),
-        "{commands:?}"
-    );
-    for text in
-        [ran.all(), desk.read("report.json"), desk.read("report.xml"), desk.read("summary.md")]
-    {
+    let ran = Ran::of(desk.command("grade cases --json report.json --junit report.xml").arg(name)).exits(1).says("\\x1b[2J\\0\\xff");
+    let commands: Vec<_> = ran.stdout.lines().filter(|line| line.trim_start().starts_with("::")).collect();
+    assert!(commands.len() == 1 && commands[0].starts_with("::error file=<script>\\x1b\\xff%2C|.sh,"), "{commands:?}");
+    for text in [ran.all(), desk.read("report.json"), desk.read("report.xml"), desk.read("summary.md")] {
         assert!(!text.contains(['\x1b', '\0']), "{text}");
     }
-    assert!(
-        !ran.all().contains("##[")
-            && !desk.read("report.xml").contains("<script>")
-            && !desk.read("summary.md").contains("<script>")
-    );
+    assert!(!ran.all().contains("##[") && !desk.read("report.xml").contains("<script>") && !desk.read("summary.md").contains("<script>"));
     let report: serde_json::Value = serde_json::from_str(&desk.read("report.json")).unwrap();
-    assert!(
-        report["submissions"][0]["cases"][0]["failure"]["actual"]
-            .as_str()
-            .unwrap()
-            .starts_with("<script>\x1b[2J\0\\xff")
-    );
+    assert!(report["submissions"][0]["cases"][0]["failure"]["actual"].as_str().unwrap().starts_with("<script>\x1b[2J\0\\xff"));
     desk.run("grade '--\x1b[2J'").exits(2).never_says("\x1b");
 }

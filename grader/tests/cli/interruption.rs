@@ -12,29 +12,18 @@ fn signal(child: &Child, signal: Signal) {
 
 #[test]
 fn no_submission_or_scratch_folder_survives_the_grader() {
-    for (sent, code) in [(Signal::INT, Some(130)), (Signal::TERM, Some(130)), (Signal::KILL, None)]
-    {
+    for (sent, code) in [(Signal::INT, Some(130)), (Signal::TERM, Some(130)), (Signal::KILL, None)] {
         let desk = Desk::new();
         desk.case("cases/1", "", "");
         desk.script("sol", "sleep 20 & echo $$ $! > draft; mv draft ids; wait");
-        let mut grader =
-            desk.command("grade cases sol -t 30").stdout(Stdio::null()).spawn().unwrap();
-        let ids = || {
-            desk.path(".tmp")
-                .read_dir()
-                .unwrap()
-                .flatten()
-                .find_map(|scratch| std::fs::read_to_string(scratch.path().join("ids")).ok())
-        };
+        let mut grader = desk.command("grade cases sol -t 30").stdout(Stdio::null()).spawn().unwrap();
+        let ids = || desk.path(".tmp").read_dir().unwrap().flatten().find_map(|scratch| std::fs::read_to_string(scratch.path().join("ids")).ok());
         eventually("the submission started", || ids().is_some());
         let ids = ids().unwrap();
         assert!(ids.split_whitespace().all(is_alive));
         signal(&grader, sent);
         assert_eq!(grader.wait().unwrap().code(), code);
-        let is_clean = || {
-            !ids.split_whitespace().any(is_alive)
-                && desk.path(".tmp").read_dir().unwrap().count() == 0
-        };
+        let is_clean = || !ids.split_whitespace().any(is_alive) && desk.path(".tmp").read_dir().unwrap().count() == 0;
         if sent == Signal::KILL {
             eventually("the supervisor cleaned up", is_clean);
         } else {
@@ -47,23 +36,12 @@ fn no_submission_or_scratch_folder_survives_the_grader() {
 fn a_closed_pipe_ends_quietly() {
     let desk = Desk::new();
     desk.case("1", "x", "x");
-    for line in [
-        "grade . --cmd cat",
-        "grade . --cmd cat --json -",
-        "sample log",
-        "list",
-        "completions bash",
-    ] {
+    for line in ["grade . --cmd cat", "grade . --cmd cat --json -", "sample log", "list", "completions bash"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let ran = Ran::of(desk.command(line).stdout(writer));
         // A child that another test is starting just then can hold the pipe open for a moment.
-        assert!(
-            matches!(ran.code, Some(0 | 141))
-                && !ran.stderr.contains("error")
-                && !ran.stderr.contains("panic"),
-            "{line}: {ran:?}"
-        );
+        assert!(matches!(ran.code, Some(0 | 141)) && !ran.stderr.contains("error") && !ran.stderr.contains("panic"), "{line}: {ran:?}");
     }
 }
 
@@ -71,13 +49,9 @@ fn a_closed_pipe_ends_quietly() {
 fn a_full_disk_is_a_clear_error() {
     let desk = Desk::new();
     desk.case("1", "x", "x");
-    desk.run("grade . --cmd cat --json /dev/full")
-        .exits(3)
-        .says("/dev/full: cannot write it: the disk is full");
+    desk.run("grade . --cmd cat --json /dev/full").exits(3).says("/dev/full: cannot write it: the disk is full");
     let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-    Ran::of(desk.command("sample log").stdout(full))
-        .exits(3)
-        .says("standard output: cannot write it: the disk is full");
+    Ran::of(desk.command("sample log").stdout(full)).exits(3).says("standard output: cannot write it: the disk is full");
 }
 
 #[test]
@@ -87,9 +61,7 @@ fn watch_regrades_after_a_save_by_rename_with_the_failures_first() {
     desk.script("sol", "tr c x");
     let log = std::fs::File::create(desk.path("log")).unwrap();
     let mut grader = desk.command("grade cases sol --watch").stdout(log).spawn().unwrap();
-    let rounds = |count| {
-        eventually("a round ended", || desk.read("log").matches("watching").count() == count)
-    };
+    let rounds = |count| eventually("a round ended", || desk.read("log").matches("watching").count() == count);
     rounds(1);
     desk.script("sol.new", "cat");
     std::fs::rename(desk.path("sol.new"), desk.path("sol")).unwrap();
@@ -98,7 +70,6 @@ fn watch_regrades_after_a_save_by_rename_with_the_failures_first() {
     assert_eq!(grader.wait().unwrap().code(), Some(130));
     let log = desk.read("log");
     let second = log.split("watching").nth(1).unwrap();
-    let order: Vec<_> =
-        second.lines().filter_map(|line| line.strip_prefix("AC  ")?.split(' ').next()).collect();
+    let order: Vec<_> = second.lines().filter_map(|line| line.strip_prefix("AC  ")?.split(' ').next()).collect();
     assert_eq!(order, ["c", "a", "b"], "{log}");
 }

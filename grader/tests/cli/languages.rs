@@ -11,13 +11,7 @@ fn doubling() -> Desk {
 
 /// With a BOM, CRLF and a comment in CP949.
 fn messy(source: &str, comment: &str) -> Vec<u8> {
-    [
-        b"\xEF\xBB\xBF",
-        comment.as_bytes(),
-        b" \xC5\xEB\xB3\xAA\xB9\xAB\r\n",
-        source.replace('\n', "\r\n").as_bytes(),
-    ]
-    .concat()
+    [b"\xEF\xBB\xBF", comment.as_bytes(), b" \xC5\xEB\xB3\xAA\xB9\xAB\r\n", source.replace('\n', "\r\n").as_bytes()].concat()
 }
 
 #[track_caller]
@@ -42,12 +36,7 @@ fn cpp_in_either_letter_case_with_the_precompiled_header() {
     needs!("g++");
     let source = "#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() { int n; std::cin >> n; std::thread([&] { n *= 2; }).join(); std::cout << n; }";
     assert_works("CPP", "//", source, "int main( {");
-    assert_works(
-        "C",
-        "//",
-        "#include <cstdio>\nint main() { auto n = new int; std::scanf(\"%d\", n); std::printf(\"%d\", *n * 2); }",
-        "class",
-    );
+    assert_works("C", "//", "#include <cstdio>\nint main() { auto n = new int; std::scanf(\"%d\", n); std::printf(\"%d\", *n * 2); }", "class");
 }
 
 #[test]
@@ -109,12 +98,7 @@ fn javascript_has_a_deep_stack() {
 #[test]
 fn go_works() {
     needs!("go");
-    assert_works(
-        "go",
-        "//",
-        "package main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); fmt.Println(n * 2) }",
-        "package",
-    );
+    assert_works("go", "//", "package main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); fmt.Println(n * 2) }", "package");
 }
 
 #[test]
@@ -142,14 +126,7 @@ fn the_cache_follows_the_source_its_includes_and_the_flags() {
     // Several commands at once make the same entry.
     grade(40, 1, 1).exits(0);
     desk.remove(".cache");
-    let racing: Vec<_> = (0..3)
-        .map(|_| {
-            desk.command("grade cases src/sol.c --flags '-Ifar -DFLAG=1'")
-                .stdout(std::process::Stdio::null())
-                .spawn()
-                .unwrap()
-        })
-        .collect();
+    let racing: Vec<_> = (0..3).map(|_| desk.command("grade cases src/sol.c --flags '-Ifar -DFLAG=1'").stdout(std::process::Stdio::null()).spawn().unwrap()).collect();
     assert!(racing.into_iter().all(|mut child| child.wait().unwrap().success()) && entries() == 1);
     for (value, extra, flag) in [(41, 1, 1), (40, 2, 1), (40, 1, 2)] {
         grade(value, extra, flag).exits(1).says("got `43`");
@@ -183,19 +160,10 @@ fn a_program_that_reads_input_txt_gets_a_hint() {
 fn the_table_can_be_extended_and_a_missing_compiler_is_the_judges_fault() {
     let desk = doubling();
     desk.write("sol.awk", "{ print $1 * 2 }");
-    desk.write(
-        ".config/countercase/config.toml",
-        "[languages.awk]\nextensions = ['awk']\nrun = 'awk -f {main}'\n",
-    );
+    desk.write(".config/countercase/config.toml", "[languages.awk]\nextensions = ['awk']\nrun = 'awk -f {main}'\n");
     desk.run("grade cases sol.awk").exits(0);
-    desk.write(
-        "countercase.toml",
-        "[languages.awk]\nrun = 'no-such-awk {main}'\ninstall = 'the new awk'\n",
-    );
-    desk.run("grade cases sol.awk")
-        .exits(3)
-        .says("`no-such-awk` is not on PATH; install the new awk")
-        .never_says("CE");
+    desk.write("countercase.toml", "[languages.awk]\nrun = 'no-such-awk {main}'\ninstall = 'the new awk'\n");
+    desk.run("grade cases sol.awk").exits(3).says("`no-such-awk` is not on PATH; install the new awk").never_says("CE");
 }
 
 #[test]
@@ -204,13 +172,8 @@ fn slower_languages_get_allowances_only_from_a_builtin_name() {
     let desk = Desk::with(&[("sol.py", "print(9)"), ("own/countercase.toml", "builtin = 'log'")]);
     desk.case("own/sample/1", "5\nB0011\nB0000\nB0000\n11000\nEEE00", "9");
     let limits = |line: &str| {
-        let limits = desk.report(&format!("grade {line} sol.py --case sample/1"), 0)["submissions"]
-            [0]["limits"]
-            .clone();
+        let limits = desk.report(&format!("grade {line} sol.py --case sample/1"), 0)["submissions"][0]["limits"].clone();
         (limits["time_ms"].as_f64().unwrap(), limits["memory_mib"].as_u64().unwrap())
     };
-    assert_eq!(
-        [limits("log"), limits("1938 -t 3"), limits("log -m 99"), limits("own")],
-        [(8000.0, 288), (3000.0, 288), (8000.0, 99), (2000.0, 128)]
-    );
+    assert_eq!([limits("log"), limits("1938 -t 3"), limits("log -m 99"), limits("own")], [(8000.0, 288), (3000.0, 288), (8000.0, 99), (2000.0, 128)]);
 }

@@ -2,8 +2,7 @@
 
 use crate::support::{Desk, needs, verdicts};
 
-pub(crate) const MODERN: &str =
-    "problem_format_version: 2025-09\nname: Echo\nlimits:\n  time_limit: 2\n";
+pub(crate) const MODERN: &str = "problem_format_version: 2025-09\nname: Echo\nlimits:\n  time_limit: 2\n";
 
 fn package(yaml: &str) -> Desk {
     let desk = Desk::with(&[("problem.yaml", yaml)]);
@@ -16,10 +15,7 @@ fn the_default_comparison_follows_the_flags_of_the_package_its_groups_and_its_ca
     let desk = package("validator_flags: float_tolerance 0.1\n");
     desk.case("data/secret/strict/1", "7", "Yes 1.5");
     desk.write("data/secret/strict/testdata.yaml", "output_validator_flags: case_sensitive\n");
-    assert_eq!(
-        verdicts(&desk.report("grade . --cmd 'echo YES 1.55' -t 1", 1)),
-        ["secret/1 AC", "secret/strict/1 WA"]
-    );
+    assert_eq!(verdicts(&desk.report("grade . --cmd 'echo YES 1.55' -t 1", 1)), ["secret/1 AC", "secret/strict/1 WA"]);
     desk.run("grade . --cmd 'echo Yes 1.55' -t 1").exits(0);
     desk.write("problem.yaml", "validator_flags: float_tolerance 1e6\n");
     desk.run("grade . --cmd true -t 1").exits(2).says("problem.yaml").says("1e-6");
@@ -27,10 +23,7 @@ fn the_default_comparison_follows_the_flags_of_the_package_its_groups_and_its_ca
     let desk = package(MODERN);
     desk.case("data/secret/2", "7", "Yes  1.5");
     desk.write("data/secret/2.yaml", "output_validator_args: [space_change_sensitive]\n");
-    assert_eq!(
-        verdicts(&desk.report("grade . --cmd 'echo yes 1.5'", 1)),
-        ["secret/1 AC", "secret/2 WA"]
-    );
+    assert_eq!(verdicts(&desk.report("grade . --cmd 'echo yes 1.5'", 1)), ["secret/1 AC", "secret/2 WA"]);
 }
 
 #[test]
@@ -39,12 +32,7 @@ fn the_time_limit_is_derived_from_the_accepted_submissions() {
     let desk = package("limits:\n  time_multiplier: 25\n  memory: 99\n");
     desk.write("submissions/accepted/a.c", "#include <stdio.h>\n#include <time.h>\nint main() { while (clock() < 85000); puts(\"yes 1.5\"); }");
     let limits = &desk.report("grade . --cmd 'echo yes 1.5'", 0)["submissions"][0]["limits"];
-    assert!(
-        limits["time_ms"].as_f64().unwrap() >= 3000.0
-            && limits["time_ms"].as_f64().unwrap() % 1000.0 == 0.0
-            && limits["memory_mib"] == 99,
-        "{limits}"
-    );
+    assert!(limits["time_ms"].as_f64().unwrap() >= 3000.0 && limits["time_ms"].as_f64().unwrap() % 1000.0 == 0.0 && limits["memory_mib"] == 99, "{limits}");
     assert_eq!(desk.run("solve . data/secret/1.in").exits(0).stdout, "yes 1.5\n");
 }
 
@@ -62,19 +50,14 @@ fn a_checker_with_a_build_script_gets_its_arguments_and_lf_line_ends() {
 #[test]
 fn testlib_programs_are_told_by_their_include() {
     needs!("gcc");
-    let desk = Desk::with(&[(
-        "testlib.h",
-        "#include <stdio.h>\nstatic int number(const char *path) { int n = -1; fscanf(fopen(path, \"r\"), \"%d\", &n); return n; }",
-    )]);
+    let desk = Desk::with(&[("testlib.h", "#include <stdio.h>\nstatic int number(const char *path) { int n = -1; fscanf(fopen(path, \"r\"), \"%d\", &n); return n; }")]);
     desk.case("1", "7", "14");
     desk.write("files/check.c", "#include \"testlib.h\"\nint main(int, char **);\nint main(int c, char **a) { int got = number(a[2]); fputs(\"wrong answer odd\", stderr); return got < 0 ? 3 : got != number(a[3]); }");
     desk.write("files/talk.c", "#include \"testlib.h\"\nint main(int c, char **a) { int n; printf(\"%d\\n\", number(a[1])); fflush(stdout); if (scanf(\"%d\", &n) != 1) return 2; fprintf(fopen(a[2], \"w\"), \"%d\", n); return 0; }");
     desk.script("twice", "read n; echo $((n * 2))");
     for interactor in ["", "--interactor files/talk.c"] {
         desk.run(&format!("grade . twice --checker files/check.c {interactor}")).exits(0);
-        desk.run(&format!("grade . --cmd 'head -1' --checker files/check.c {interactor}"))
-            .exits(1)
-            .says("wrong answer odd");
+        desk.run(&format!("grade . --cmd 'head -1' --checker files/check.c {interactor}")).exits(1).says("wrong answer odd");
     }
     desk.run("grade . --cmd 'echo -5' --checker files/check.c").exits(3).says("exit code 3");
 }
@@ -82,10 +65,7 @@ fn testlib_programs_are_told_by_their_include() {
 #[test]
 fn in_a_dialogue_the_first_failure_wins() {
     let desk = package(&format!("{MODERN}type: interactive\n"));
-    desk.script(
-        "output_validator/run",
-        r#"echo guess; read got || exit 43; [ "$got" = "$(cat "$1")" ] && exit 42; exit 43"#,
-    );
+    desk.script("output_validator/run", r#"echo guess; read got || exit 43; [ "$got" = "$(cat "$1")" ] && exit 42; exit 43"#);
     let rows = [
         ("read q; echo 7", "AC"),
         ("read q; echo 8; read q || kill -SEGV $$", "WA"),
@@ -99,21 +79,12 @@ fn in_a_dialogue_the_first_failure_wins() {
     ];
     for (body, verdict) in rows {
         desk.script("sol", body);
-        assert_eq!(
-            verdicts(&desk.report("grade . sol -t 0.3", i32::from(verdict != "AC"))),
-            [format!("secret/1 {verdict}")],
-            "{body}"
-        );
+        assert_eq!(verdicts(&desk.report("grade . sol -t 0.3", i32::from(verdict != "AC"))), [format!("secret/1 {verdict}")], "{body}");
     }
     desk.script("sol", "read q; echo 7");
-    for (interactor, words) in
-        [("exec >&- <&-; kill -SEGV $$", "SIGSEGV"), ("sleep 9", "timed out")]
-    {
+    for (interactor, words) in [("exec >&- <&-; kill -SEGV $$", "SIGSEGV"), ("sleep 9", "timed out")] {
         desk.script("output_validator/run", interactor);
-        desk.run("grade . sol -t 0.05 --judge-time-limit 0.05")
-            .exits(3)
-            .says("the interactor")
-            .says(words);
+        desk.run("grade . sol -t 0.05 --judge-time-limit 0.05").exits(3).says("the interactor").says(words);
     }
 }
 
@@ -142,11 +113,7 @@ fn arguments_files_includes_and_constants_reach_the_submission() {
 fn a_case_that_groups_share_by_a_link_runs_once() {
     let desk = package(MODERN);
     for extension in ["in", "ans"] {
-        std::os::unix::fs::symlink(
-            format!("1.{extension}"),
-            desk.path(&format!("data/secret/2.{extension}")),
-        )
-        .unwrap();
+        std::os::unix::fs::symlink(format!("1.{extension}"), desk.path(&format!("data/secret/2.{extension}"))).unwrap();
     }
     desk.run("grade . --cmd 'echo >> runs; echo yes 1.5' --no-sandbox").exits(0).says("2 of 2");
     assert_eq!(desk.read("runs"), "\n");
@@ -168,9 +135,5 @@ fn what_is_unsupported_or_irregular_is_named() {
     let desk = package(&format!("{MODERN}lisence: cc0\n").replace('\n', "\r\n"));
     desk.write("data/secret/testdata.yaml", "output_validator_flags: case_sensitive\n");
     desk.write("static_validator/run", "");
-    desk.run("grade . --cmd 'echo yes 1.5'")
-        .exits(1)
-        .says("problem.yaml:5: unknown key `lisence` is ignored; did you mean `license`?")
-        .says("test_group.yaml")
-        .says("static validators");
+    desk.run("grade . --cmd 'echo yes 1.5'").exits(1).says("problem.yaml:5: unknown key `lisence` is ignored; did you mean `license`?").says("test_group.yaml").says("static validators");
 }

@@ -27,8 +27,7 @@ pub(crate) fn legacy() -> Desk {
 /// The verdict and score of a program that gets the digits in `missed` wrong.
 pub(crate) fn mark(desk: &Desk, problem: &str, missed: &str) -> Value {
     let ran = desk.run(&format!("grade {problem} --cmd 'tr {missed} x' -t 1 --json -"));
-    let run = &serde_json::from_str::<Value>(&ran.stdout)
-        .unwrap_or_else(|_| panic!("{}", ran.all()))["submissions"][0];
+    let run = &serde_json::from_str::<Value>(&ran.stdout).unwrap_or_else(|_| panic!("{}", ran.all()))["submissions"][0];
     json!([run["verdict"], run["score"]])
 }
 
@@ -36,23 +35,14 @@ pub(crate) fn mark(desk: &Desk, problem: &str, missed: &str) -> Value {
 fn legacy_groups_follow_their_grader_flags() {
     let desk = legacy();
     let marks = ["9", "0", "1", "3", "13"].map(|missed| mark(&desk, ".", missed));
-    assert_eq!(
-        json!(marks),
-        json!([["AC", 100.0], ["AC", 100.0], ["AC", 70.0], ["AC", 65.0], ["WA", 35.0]])
-    );
+    assert_eq!(json!(marks), json!([["AC", 100.0], ["AC", 100.0], ["AC", 70.0], ["AC", 65.0], ["WA", 35.0]]));
 }
 
 #[test]
 fn a_legacy_package_can_bring_its_own_grader_and_scores() {
-    let desk = grouped(&[
-        ("problem.yaml", "type: scoring\nvalidation: custom score\n"),
-        ("data/secret/b/testdata.yaml", "grading: custom\ngrader_flags: '100'\n"),
-    ]);
+    let desk = grouped(&[("problem.yaml", "type: scoring\nvalidation: custom score\n"), ("data/secret/b/testdata.yaml", "grading: custom\ngrader_flags: '100'\n")]);
     desk.script("output_validators/check/run", r#"cat "$1" > "$3score.txt"; exit 42"#);
-    desk.script(
-        "graders/product",
-        "awk -v product=$1 '{ product *= $2 } END { print \"AC\", product }'",
-    );
+    desk.script("graders/product", "awk -v product=$1 '{ product *= $2 } END { print \"AC\", product }'");
     assert_eq!(mark(&desk, ".", "9"), json!(["AC", 1203.0]));
 }
 
@@ -61,17 +51,11 @@ fn modern_groups_aggregate_and_depend_on_each_other() {
     let desk = grouped(&[
         ("problem.yaml", &format!("{MODERN}type: scoring\n")),
         ("data/secret/a/test_group.yaml", "max_score: 40\n"),
-        (
-            "data/secret/b/test_group.yaml",
-            "max_score: 60\nscore_aggregation: sum\nrequire_pass: sample\n",
-        ),
+        ("data/secret/b/test_group.yaml", "max_score: 60\nscore_aggregation: sum\nrequire_pass: sample\n"),
     ]);
     let marks = ["9", "1", "3", "0"].map(|missed| mark(&desk, ".", missed));
     assert_eq!(json!(marks), json!([["AC", 100.0], ["WA", 60.0], ["WA", 70.0], ["WA", 40.0]]));
-    desk.script(
-        "output_validator/run",
-        r#"[ $(cat "$1") = 4 ] && echo 0.5 > "$3score_multiplier.txt"; exit 42"#,
-    );
+    desk.script("output_validator/run", r#"[ $(cat "$1") = 4 ] && echo 0.5 > "$3score_multiplier.txt"; exit 42"#);
     assert_eq!(mark(&desk, ".", "9"), json!(["AC", 85.0]));
 }
 

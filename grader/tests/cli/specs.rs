@@ -2,8 +2,7 @@
 
 use crate::support::{Desk, needs};
 
-const ARRAY: &str =
-    "# input.spec: one statement per input line\nn in 1..200000, k in 1..n\na[n] in -1e9..1e9\n";
+const ARRAY: &str = "# input.spec: one statement per input line\nn in 1..200000, k in 1..n\na[n] in -1e9..1e9\n";
 
 #[test]
 fn each_examples_bug_is_found_and_shrunk_to_a_few_values() {
@@ -19,11 +18,7 @@ fn each_examples_bug_is_found_and_shrunk_to_a_few_values() {
 
 #[test]
 fn a_folder_picks_up_its_spec_for_every_command() {
-    let desk = Desk::with(&[
-        ("input.spec", "n in 1..50\na[n] in 0..9\n"),
-        ("bad.in", "2\n1 10\n"),
-        ("countercase.toml", "reference = 'wc -w'"),
-    ]);
+    let desk = Desk::with(&[("input.spec", "n in 1..50\na[n] in 0..9\n"), ("bad.in", "2\n1 10\n"), ("countercase.toml", "reference = 'wc -w'")]);
     desk.write("good.in", desk.run("sample . --seed 1").exits(0).stdout);
     desk.run("validate . good.in").exits(0);
     desk.run("validate . bad.in").exits(1).says("line 2, column 3");
@@ -45,10 +40,7 @@ fn verify_warns_of_a_bound_that_no_case_reaches() {
 #[test]
 fn a_faulty_spec_is_pointed_at() {
     let desk = Desk::with(&[("my.spec", "n in 1..5\na[m] in 1..9\n")]);
-    desk.run("sample . --spec my.spec")
-        .exits(2)
-        .says("my.spec: line 2, column 3")
-        .says("  | a[m] in 1..9\n  |   ^");
+    desk.run("sample . --spec my.spec").exits(2).says("my.spec: line 2, column 3").says("  | a[m] in 1..9\n  |   ^");
 }
 
 #[test]
@@ -56,10 +48,7 @@ fn sizes_stop_where_the_reference_gets_too_slow() {
     let desk = Desk::with(&[("input.spec", &ARRAY.replace("200000", "60"))]);
     desk.script("brute", "read n k; [ $n -lt 30 ] || sleep 9; echo $n");
     desk.script("sol", "read n k; echo $n");
-    let ran = desk
-        .run("stress . sol --reference brute --spec input.spec --runs 400 --seed 1 -t 0.5")
-        .exits(0)
-        .says("the reference is too slow at size");
+    let ran = desk.run("stress . sol --reference brute --spec input.spec --runs 400 --seed 1 -t 0.5").exits(0).says("the reference is too slow at size");
     ran.says("400 runs").says("up to size");
 }
 

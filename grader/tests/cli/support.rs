@@ -20,8 +20,7 @@ macro_rules! needs {
 pub(crate) use needs;
 
 pub(crate) fn has(tool: &str) -> bool {
-    let is_there = std::env::split_paths(&std::env::var_os("PATH").unwrap())
-        .any(|folder| folder.join(tool).is_file());
+    let is_there = std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|folder| folder.join(tool).is_file());
     is_there || skip(&format!("{tool} is not installed"))
 }
 
@@ -29,12 +28,7 @@ pub(crate) fn has(tool: &str) -> bool {
 pub(crate) fn skip(why: &str) -> bool {
     assert!(std::env::var_os("CI").is_none(), "{why}, and CI must run every test");
     // Not through `eprintln!`, whose output the test harness hides.
-    writeln!(
-        std::io::stderr(),
-        "skipped {}: {why}",
-        std::thread::current().name().unwrap_or("a test")
-    )
-    .unwrap();
+    writeln!(std::io::stderr(), "skipped {}: {why}", std::thread::current().name().unwrap_or("a test")).unwrap();
     false
 }
 
@@ -100,39 +94,20 @@ impl Desk {
 
     pub(crate) fn remove(&self, name: &str) {
         let path = self.path(name);
-        if path.is_dir() { std::fs::remove_dir_all(path) } else { std::fs::remove_file(path) }
-            .unwrap();
+        if path.is_dir() { std::fs::remove_dir_all(path) } else { std::fs::remove_file(path) }.unwrap();
     }
 
     /// Copies a file or folder of the repository here.
     pub(crate) fn import(&self, from: &str, to: &str) {
         std::fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
-        assert!(
-            Command::new("cp")
-                .arg("-R")
-                .arg(repository().join(from))
-                .arg(self.path(to))
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(Command::new("cp").arg("-R").arg(repository().join(from)).arg(self.path(to)).status().unwrap().success());
     }
 
     /// Every file under a folder, by name, with its content.
     pub(crate) fn snapshot(&self, folder: &str) -> std::collections::BTreeMap<String, Vec<u8>> {
         let root = self.path(folder);
-        let files = walkdir::WalkDir::new(&root)
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
-        files
-            .map(|file| {
-                (
-                    file.path().strip_prefix(&root).unwrap().display().to_string(),
-                    std::fs::read(file.path()).unwrap(),
-                )
-            })
-            .collect()
+        let files = walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        files.map(|file| (file.path().strip_prefix(&root).unwrap().display().to_string(), std::fs::read(file.path()).unwrap())).collect()
     }
 
     /// A program that runs in this folder, apart from the user's cache and settings.
@@ -141,9 +116,7 @@ impl Desk {
         command.current_dir(self.path("")).stdin(Stdio::null());
         command.env("COUNTERCASE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.env("XDG_CONFIG_HOME", self.path(".config")).env("TMPDIR", self.path(".tmp"));
-        for name in
-            ["GITHUB_ACTIONS", "GITHUB_WORKSPACE", "CLICOLOR_FORCE", "NO_COLOR", "RUST_BACKTRACE"]
-        {
+        for name in ["GITHUB_ACTIONS", "GITHUB_WORKSPACE", "CLICOLOR_FORCE", "NO_COLOR", "RUST_BACKTRACE"] {
             command.env_remove(name);
         }
         command.envs(self.variables.iter().cloned());
@@ -178,11 +151,7 @@ impl Ran {
     pub(crate) fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).expect("the output is UTF-8");
-        Self {
-            code: output.status.code(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 
     pub(crate) fn all(&self) -> String {
@@ -209,22 +178,14 @@ impl Ran {
 
     /// The arguments of the first `rerun` command that it printed.
     pub(crate) fn rerun(&self) -> &str {
-        self.stdout
-            .lines()
-            .find_map(|line| line.trim().strip_prefix("rerun")?.trim().strip_prefix("countercase "))
-            .expect("a rerun command")
+        self.stdout.lines().find_map(|line| line.trim().strip_prefix("rerun")?.trim().strip_prefix("countercase ")).expect("a rerun command")
     }
 }
 
 /// `NAME VERDICT` for each case of a grade report's first submission.
 pub(crate) fn verdicts(report: &Value) -> Vec<String> {
     let cases = report["submissions"][0]["cases"].as_array().unwrap();
-    cases
-        .iter()
-        .map(|case| {
-            format!("{} {}", case["name"].as_str().unwrap(), case["verdict"].as_str().unwrap())
-        })
-        .collect()
+    cases.iter().map(|case| format!("{} {}", case["name"].as_str().unwrap(), case["verdict"].as_str().unwrap())).collect()
 }
 
 /// Waits for something that another process is about to do.
@@ -240,6 +201,5 @@ pub(crate) fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 pub(crate) fn is_alive(process: &str) -> bool {
-    std::fs::read_to_string(format!("/proc/{}/stat", process.trim()))
-        .is_ok_and(|stat| !stat.contains(") Z "))
+    std::fs::read_to_string(format!("/proc/{}/stat", process.trim())).is_ok_and(|stat| !stat.contains(") Z "))
 }

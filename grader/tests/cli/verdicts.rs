@@ -13,8 +13,7 @@ pub(crate) fn behave(desk: &Desk, behaviours: &[&str], answer: &str, options: &s
         desk.case(&format!("cases/{index}"), behaviour, answer);
     }
     let ran = desk.run(&format!("grade cases misbehave.c --all --json - {options}"));
-    let report: Value =
-        serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{}", ran.all()));
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{}", ran.all()));
     let cases = report["submissions"][0]["cases"].as_array().unwrap().clone();
     assert_eq!(cases.len(), behaviours.len(), "{}", ran.all());
     cases
@@ -24,15 +23,9 @@ pub(crate) fn behave(desk: &Desk, behaviours: &[&str], answer: &str, options: &s
 #[track_caller]
 fn assert_verdicts(desk: &Desk, options: &str, rows: &[[&str; 3]]) {
     let behaviours: Vec<_> = rows.iter().map(|row| row[0]).collect();
-    for ([behaviour, verdict, words], case) in
-        rows.iter().zip(behave(desk, &behaviours, "ok", options))
-    {
+    for ([behaviour, verdict, words], case) in rows.iter().zip(behave(desk, &behaviours, "ok", options)) {
         let message = case["message"].as_str().unwrap_or_default();
-        assert!(
-            case["verdict"] == *verdict && message.contains(words),
-            "{behaviour}: {} {message}",
-            case["verdict"]
-        );
+        assert!(case["verdict"] == *verdict && message.contains(words), "{behaviour}: {} {message}", case["verdict"]);
     }
 }
 
@@ -73,20 +66,14 @@ fn the_portable_runner_gives_the_same_verdicts() {
     needs!("gcc");
     let portable = || Desk::new().env("COUNTERCASE_PLATFORM", "portable");
     assert_verdicts(&portable(), "-t 10 -m 128 -j 2", ON_ANY_UNIX);
-    assert_verdicts(
-        &portable(),
-        "-t 0.1 -j 2",
-        &[["spin", "TLE", ""], ["sleep", "TLE", "still running"]],
-    );
+    assert_verdicts(&portable(), "-t 0.1 -j 2", &[["spin", "TLE", ""], ["sleep", "TLE", "still running"]]);
 }
 
 #[test]
 fn every_way_of_taking_too_long() {
     needs!("gcc");
-    let waiting = ["sleep", "slow-output", "stop-self"]
-        .map(|behaviour| [behaviour, "TLE", "still running after 1.4 s"]);
-    let working = ["spin", "child-spins", "thread-spins", "vanishing-children"]
-        .map(|behaviour| [behaviour, "TLE", "over 200 ms of CPU time"]);
+    let waiting = ["sleep", "slow-output", "stop-self"].map(|behaviour| [behaviour, "TLE", "still running after 1.4 s"]);
+    let working = ["spin", "child-spins", "thread-spins", "vanishing-children"].map(|behaviour| [behaviour, "TLE", "over 200 ms of CPU time"]);
     assert_verdicts(&Desk::new(), "-t 0.2 -j 3", &waiting);
     assert_verdicts(&Desk::new(), "-t 0.2 -j 1", &working);
 }
@@ -114,10 +101,7 @@ fn no_child_outlives_its_run() {
     for options in ["", "--no-sandbox"] {
         for case in behave(&Desk::new(), &["orphan", "setsid"], "ok", options) {
             let child = case["failure"]["stderr"].as_str().unwrap();
-            assert!(
-                case["verdict"] == "WA" && child.parse::<u32>().is_ok() && !is_alive(child),
-                "{options}: {case}"
-            );
+            assert!(case["verdict"] == "WA" && child.parse::<u32>().is_ok() && !is_alive(child), "{options}: {case}");
         }
     }
 }
@@ -129,27 +113,16 @@ fn a_program_is_not_charged_for_the_graders_memory() {
     // The grader holds this whole input while the program runs.
     let large = format!("fine\n{}", "x".repeat(40 << 20));
     let case = &behave(&desk, &[&large], "ok", "")[0];
-    assert!(
-        case["verdict"] == "AC" && case["memory_kib"].as_u64().unwrap() < 3000,
-        "{}",
-        case["memory_kib"]
-    );
+    assert!(case["verdict"] == "AC" && case["memory_kib"].as_u64().unwrap() < 3000, "{}", case["memory_kib"]);
 }
 
 #[test]
 fn a_case_near_the_limit_is_rerun_alone() {
     needs!("gcc");
     let cases = behave(&Desk::new(), &["near 0.46", "near 0.55", "fine"], "ok", "-t 0.5 -j 2");
-    let reruns: Vec<_> = cases
-        .iter()
-        .map(|case| (case["verdict"].as_str().unwrap(), case["rerun_alone"] == true))
-        .collect();
+    let reruns: Vec<_> = cases.iter().map(|case| (case["verdict"].as_str().unwrap(), case["rerun_alone"] == true)).collect();
     assert_eq!(reruns, [("AC", true), ("TLE", true), ("AC", false)]);
-    assert!(
-        cases[1]["message"].as_str().unwrap().contains("over the limit of 500 ms"),
-        "{}",
-        cases[1]
-    );
+    assert!(cases[1]["message"].as_str().unwrap().contains("over the limit of 500 ms"), "{}", cases[1]);
 }
 
 #[test]

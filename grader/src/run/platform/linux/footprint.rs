@@ -33,8 +33,7 @@ fn unchanged_mappings() -> Vec<Range<usize>> {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [addresses, "r--p" | "r-xp", _, _, _, path, ..] if path.starts_with('/') => {
                 let parse = |address| usize::from_str_radix(address, 16).ok();
-                current =
-                    addresses.split_once('-').and_then(|(from, to)| Some(parse(from)?..parse(to)?));
+                current = addresses.split_once('-').and_then(|(from, to)| Some(parse(from)?..parse(to)?));
             }
             ["Anonymous:", kib, _] => found.extend(current.take().filter(|_| kib == "0")),
             _ => {}

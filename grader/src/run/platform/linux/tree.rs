@@ -122,8 +122,7 @@ impl Tree {
     pub(super) fn time_denied(&self) -> Duration {
         let threads = self.members.iter().flat_map(|id| numbered(format!("/proc/{id}/task")));
         let waited = |thread| {
-            let figures =
-                fs::read_to_string(format!("/proc/{thread}/task/{thread}/schedstat")).ok()?;
+            let figures = fs::read_to_string(format!("/proc/{thread}/task/{thread}/schedstat")).ok()?;
             figures.split(' ').nth(1)?.parse().ok()
         };
         Duration::from_nanos(threads.filter_map(waited).max().unwrap_or(0))
