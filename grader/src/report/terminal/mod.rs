@@ -1,7 +1,9 @@
 //! The terminal reporter: a progress line for a person, plain lines for a pipe.
 
 mod failure;
+mod hunt;
 mod reports;
+mod summary;
 mod table;
 
 use std::io::IsTerminal;
@@ -11,7 +13,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
-pub(crate) use reports::summary_table;
+pub(crate) use summary::summary_table;
 pub(crate) use table::{Cell, Table};
 
 use super::{Event, Reporter, Verdict, stdout_failed};

@@ -1,12 +1,13 @@
 //! The text of each finished report.
 
 use super::failure::{evidence, section};
-use super::{BAD, Cell, DOUBTFUL, FAINT, GOOD, STRONG, Table, paint, style_of};
+use super::hunt::hunt;
+use super::summary::{submissions_table, summary_table};
+use super::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint, style_of};
 use crate::error::Exit;
 use crate::report::{
-    Body, CaseReport, Counterexample, Diagnosis, GradeReport, Margin, ProblemName, ProblemReport,
-    Report, Severity, Shrinking, StrengthReport, StressReport, SubmissionReport, Verdict,
-    VerifyReport,
+    Body, CaseReport, Diagnosis, GradeReport, ProblemName, ProblemReport, Report, Severity,
+    StrengthReport, SubmissionReport, Verdict, VerifyReport,
 };
 use crate::text;
 
@@ -132,7 +133,7 @@ fn remarks(run: &SubmissionReport) -> String {
     section("not run", not_run) + &diagnosis(run.diagnosis.as_ref())
 }
 
-fn diagnosis(found: Option<&Diagnosis>) -> String {
+pub(super) fn diagnosis(found: Option<&Diagnosis>) -> String {
     found
         .map(|found| {
             format!("  {} {}\n", paint(STRONG, "behaves like:"), text::line(&found.behaves_like))
@@ -140,7 +141,7 @@ fn diagnosis(found: Option<&Diagnosis>) -> String {
         .unwrap_or_default()
 }
 
-fn passed(run: &SubmissionReport) -> String {
+pub(super) fn passed(run: &SubmissionReport) -> String {
     format!(
         "{} of {}",
         run.cases.len() - run.failures().count(),
@@ -154,81 +155,12 @@ fn tally(run: &SubmissionReport) -> String {
     verdicts.chunk_by(PartialEq::eq).map(|same| format!(", {} {}", same.len(), same[0])).collect()
 }
 
-fn compile_error(message: &str) -> String {
+pub(super) fn compile_error(message: &str) -> String {
     format!(
         "\n{} it does not compile:{}\n",
         paint(BAD, Verdict::Ce),
         text::block(&text::quoted_below(message))
     )
-}
-
-fn hunt(report: &StressReport) -> String {
-    if let Some(message) = &report.compile_error {
-        return compile_error(message);
-    }
-    let rate = report.runs as f64 / report.elapsed.as_secs_f64().max(1e-6);
-    let capped = report.size_cap.map(|cap| format!(", up to size {cap}")).unwrap_or_default();
-    let effort = format!(
-        "{} in {} ({rate:.0} a second{capped}), seed {}",
-        text::count(report.runs as usize, "run"),
-        text::time(report.elapsed),
-        report.seed
-    );
-    if let Some(found) = &report.counterexample {
-        return format!("{}{}", counterexample(found, &report.name), section("hunt", [effort]));
-    }
-    let mut shown = format!("{} no failure in {effort}\n", paint(GOOD, "OK"));
-    if let Some(slowest) = &report.slowest {
-        let figures = format!(
-            "{} of {}, {}, on {} bytes from {}",
-            text::time(slowest.cpu),
-            text::time(report.limits.time),
-            text::memory(slowest.memory_kib),
-            slowest.bytes,
-            text::line(&slowest.origin)
-        );
-        shown += &(section("slowest", [figures])
-            + &section("saved", slowest.saved.iter().map(|path| text::line(path)))
-            + &section("rerun", [text::line(&slowest.rerun)]));
-    }
-    shown
-}
-
-fn counterexample(found: &Counterexample, problem: &ProblemName) -> String {
-    let message = text::block(found.message.as_deref().unwrap_or_default()).replace('\n', "\n  | ");
-    let sizes = format!(
-        "{} to {} bytes in {}, {}",
-        found.original_bytes,
-        found.evidence.input.len(),
-        text::time(found.shrink_time),
-        text::count(found.shrink_runs as usize, "run")
-    );
-    let shrunk = match found.shrinking {
-        Shrinking::Finished => Some(sizes),
-        Shrinking::OutOfTime => {
-            Some(format!("{sizes}; the best so far, and --shrink-for allows longer"))
-        }
-        Shrinking::Unavailable => {
-            Some("not at all; that takes --spec, --validator or --generator".into())
-        }
-        Shrinking::Skipped => None,
-    };
-    let flaky = found.flaky.map(|flaky| {
-        paint(
-            DOUBTFUL,
-            format!("it failed {} of {} runs on this same input", flaky.failed, flaky.runs),
-        )
-    });
-    [
-        format!("\n{} {message}\n", paint(style_of(found.verdict), found.verdict)),
-        evidence(&found.evidence, problem, 30),
-        section("saved", found.saved.iter().map(|path| text::line(path))),
-        section("from", [text::line(&found.origin)]),
-        section("shrunk", shrunk),
-        section("flaky", flaky),
-        diagnosis(found.diagnosis.as_ref()),
-    ]
-    .concat()
 }
 
 fn strength_total(report: &StrengthReport) -> String {
@@ -248,14 +180,6 @@ fn strength_total(report: &StrengthReport) -> String {
         all - surviving,
         text::count(all, "mistake")
     )
-}
-
-fn outcome(report: &ProblemReport, strict: bool) -> Cell {
-    match report.exit(strict) {
-        Exit::Passed => Cell::styled(GOOD, "ok"),
-        Exit::JudgeFailed => Cell::styled(BAD, "JE"),
-        _ => Cell::styled(BAD, "FAIL"),
-    }
 }
 
 /// One problem's findings, as soon as it is done.
@@ -304,100 +228,5 @@ fn verify_total(report: &VerifyReport) -> String {
         format!("\n{}\n", paint(GOOD, format!("{all} verified")))
     } else {
         format!("\n{}\n", paint(BAD, format!("{failed} of {all} failed")))
-    }
-}
-
-fn submissions_table(runs: &[SubmissionReport]) -> Table {
-    let mut table = Table::new(&[
-        "verdict",
-        "submission",
-        "language",
-        "score",
-        "passed",
-        "slowest",
-        "memory",
-        "first failure",
-    ]);
-    for run in runs {
-        table.row([
-            Cell::styled(style_of(run.verdict), run.verdict),
-            run.name.as_str().into(),
-            run.language.as_deref().unwrap_or_default().into(),
-            run.score.map(|score| score.to_string()).unwrap_or_default().into(),
-            passed(run).into(),
-            run.slowest().map(|case| text::time(case.cpu)).unwrap_or_default().into(),
-            run.largest().map(|case| text::memory(case.memory_kib)).unwrap_or_default().into(),
-            run.failures().next().map_or("", |case| &case.name).into(),
-        ]);
-    }
-    table
-}
-
-/// One row for each submission, mistake or problem of a report.
-pub(crate) fn summary_table(report: &Report) -> Table {
-    match &report.body {
-        Body::Grade(grade) => submissions_table(&grade.submissions),
-        Body::Stress(stress) => {
-            let mut table = Table::new(&["submission", "seed", "runs", "result"]);
-            table.row([
-                stress.submission.as_str().into(),
-                stress.seed.into(),
-                stress.runs.into(),
-                stress.verdict().into(),
-            ]);
-            table
-        }
-        Body::Strength(strength) => {
-            let mut table = Table::new(&["cases", "mistake", "caught by"]);
-            for mistake in &strength.mistakes {
-                let caught = &mistake.caught_by;
-                let some = caught
-                    .iter()
-                    .take(2)
-                    .map(String::as_str)
-                    .chain((caught.len() > 2).then_some("…"))
-                    .collect::<Vec<_>>()
-                    .join(", ");
-                let style = [BAD, DOUBTFUL].get(caught.len()).copied().unwrap_or(GOOD);
-                table.row([
-                    Cell::styled(style, caught.len()),
-                    mistake.name.as_str().into(),
-                    some.into(),
-                ]);
-            }
-            table
-        }
-        Body::Verify(verify) => {
-            let mut table = Table::new(&[
-                "result",
-                "problem",
-                "cases",
-                "submissions",
-                "limit",
-                "slowest pass",
-                "fastest timeout",
-                "errors",
-                "warnings",
-            ]);
-            let margin = |margin: &Option<Margin>, prefix: &str| {
-                margin.as_ref().map(|margin| {
-                    format!("{prefix}{} ({:.2}×)", text::time(margin.time), margin.share)
-                })
-            };
-            for problem in &verify.problems {
-                table.row([
-                    outcome(problem, verify.strict),
-                    problem.name.problem.as_str().into(),
-                    problem.cases.into(),
-                    problem.submissions.len().into(),
-                    problem.limits.map(|limits| text::time(limits.time)).unwrap_or_default().into(),
-                    margin(&problem.margins.below, "").unwrap_or_default().into(),
-                    margin(&problem.margins.above, "≥ ").unwrap_or_default().into(),
-                    (problem.findings.len() - problem.count(Severity::Warning)).into(),
-                    problem.count(Severity::Warning).into(),
-                ]);
-            }
-            table
-        }
     }
 }
