@@ -32,6 +32,7 @@ fn slips_are_pointed_at_with_a_hint() {
         ("n in 1..9\n§version 1", "must come first"),
         ("n in 1..9 §m in 1..9", "put commas"),
         ("n in 1..§=9", "includes both ends"),
+        ("n in 1..200§,000", "200_000"),
         ("n in 1..§", "found the end of the line"),
         ("n in 9§", "both ends"),
         ("1 §<= n <= 9", "`n in 1..9`"),

@@ -91,7 +91,7 @@ impl Compilation<'_> {
             .settings(&self.sources.units);
         // What a freer build could read must not reach a confined run through the cache.
         let key = key.settings((self.context.confines()?, &settings.allow_read));
-        Ok(key.all(native::library_headers(self.sources, &self.flags)?).finish())
+        Ok(key.all(native::outside_files(self.sources, &self.flags)).finish())
     }
 
     pub(super) fn run(&self, key: &Digest) -> Result<Result<Entry, CompileError>> {

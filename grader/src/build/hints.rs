@@ -15,9 +15,13 @@ pub(super) fn for_compiler(message: &str) -> Option<String> {
         .any(|sign| message.contains(sign))
     {
         Some("this looks like C++20; pass --lang cpp20".into())
+    } else if message.contains("relocation truncated") {
+        Some("the global arrays take more than 2 GiB".into())
     } else if message.contains("testlib.h: No such file") {
         Some("put testlib.h beside the source or in the problem's folder".into())
-    } else if message.contains(": Permission denied") {
+    } else if message.contains(": Permission denied")
+        || message.contains("../") && message.contains("No such file")
+    {
         Some("a build cannot read your other files; open one with --allow-read PATH".into())
     } else {
         None

@@ -1,6 +1,7 @@
 //! A program as the user names it: a file, a folder, or a command with arguments.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::{files, text};
@@ -24,6 +25,8 @@ pub(crate) struct Invocation {
     pub(crate) language: Option<String>,
     /// The main file or class of a program with several.
     pub(crate) entry_point: Option<String>,
+    /// The real paths of the submissions that it is graded with, which it may not import.
+    pub(crate) rivals: Arc<[PathBuf]>,
 }
 
 impl Invocation {
@@ -35,6 +38,7 @@ impl Invocation {
             base: ".".into(),
             language: None,
             entry_point: None,
+            rivals: Arc::default(),
         }
     }
 
@@ -70,6 +74,7 @@ impl Invocation {
             base: base.into(),
             language: None,
             entry_point: None,
+            rivals: Arc::default(),
         })
     }
 
@@ -111,8 +116,12 @@ impl Invocation {
     /// The files and folders that its arguments name.
     pub(crate) fn named_paths(&self) -> Vec<PathBuf> {
         let is_plain = |path: &PathBuf| (path.is_file() || path.is_dir()) && path != Path::new("/");
-        let mut paths: Vec<_> =
-            self.words().iter().map(|word| self.base.join(word)).filter(is_plain).collect();
+        let mut paths: Vec<_> = self
+            .words()
+            .iter()
+            .map(|word| self.base.join(word.strip_suffix("/*").unwrap_or(word)))
+            .filter(is_plain)
+            .collect();
         paths.sort();
         paths.dedup();
         paths

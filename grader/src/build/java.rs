@@ -37,7 +37,9 @@ pub(super) fn outline(source: &str) -> Outline {
                     outline.public_class.get_or_insert_with(|| (*name).to_owned());
                 }
             }
-            ("void", ["main", "(", ..]) if !open.is_empty() && open.len() < 20 => {
+            ("void", ["main", "(", parameters @ ..])
+                if takes_strings(parameters) && !open.is_empty() && open.len() < 20 =>
+            {
                 let nesting: Option<Vec<_>> = open.iter().copied().collect();
                 outline
                     .main_classes
@@ -50,6 +52,10 @@ pub(super) fn outline(source: &str) -> Outline {
         }
     }
     outline
+}
+
+fn takes_strings(parameters: &[&str]) -> bool {
+    parameters.iter().take(8).take_while(|&&token| token != ")").any(|&token| token == "String")
 }
 
 fn is_word(character: char) -> bool {
@@ -99,7 +105,7 @@ mod tests {
     #[test]
     fn names_come_from_code_and_not_from_comments_or_strings() {
         let found = outline(
-            "package 백준.g2; // public class No\n class Pair { char c = '}'; String s = \"\\\" class X {\"; }
+            "package 백준.g2; // public class No\n class Pair { void main() {} char c = '}'; String s = \"\\\" class X {\"; }
              /* void main( */ public final class Solver { Object o = Pair.class;
              static class Inner { public static void main(String[] a) {} } }",
         );

@@ -73,6 +73,7 @@ language_keys! {
     environment: BTreeMap<String, String>,
     run: Words,
     run_flags: Words,
+    run_environment: BTreeMap<String, String>,
     install: String,
 }
 

@@ -24,7 +24,7 @@ pub(crate) use tool::{Tools, looks_runnable};
 use self::compile::{Blanks, Compilation};
 use self::sources::Sources;
 use self::tool::Tool;
-use crate::context::Context;
+use crate::context::{Context, Sandbox};
 use crate::digest::{Digest, Key};
 use crate::error::{Error, Result};
 use crate::run::{Access, Confinement, Limits, Program, Recipe, Role, Secrets, Variable};
@@ -47,6 +47,8 @@ pub(crate) struct CompileError(pub(crate) String);
 pub(crate) struct Workshop {
     pub(crate) languages: Languages,
     pub(crate) secrets: Secrets,
+    /// The reference's real path, which no submission may import.
+    pub(crate) reference: Option<PathBuf>,
     pub(crate) compile_limits: Limits,
     /// A package's `{{name}}` constants.
     pub(crate) constants: BTreeMap<String, String>,
@@ -118,7 +120,13 @@ impl Workshop {
                 Err(cause) => return Ok(Err(CompileError(cause))),
             }
         } else if let Some(language) = chosen.or_else(|| self.languages.by_extension(path)) {
-            Sources::of_file(self, path, language, chosen.is_none())?
+            Sources::of_file(
+                self,
+                path,
+                language,
+                chosen.is_none(),
+                &self.may_import(context, invocation, path, side),
+            )?
         } else if facts.is_file() {
             return self.command(context, invocation, side).map(Ok);
         } else {
@@ -127,16 +135,69 @@ impl Workshop {
         self.compile(context, invocation, side, sources)
     }
 
-    /// The user's files that a program is made from, whether or not it compiles.
-    pub(crate) fn files_of(&self, invocation: &Invocation) -> Vec<PathBuf> {
-        let own = invocation.path().into_iter().flat_map(|path| {
-            let sources = self
-                .languages
-                .by_extension(path)
-                .and_then(|language| Sources::of_file(self, path, language, false).ok());
-            sources.map_or_else(|| vec![path.to_owned()], |sources| sources.origins)
-        });
-        own.chain(invocation.named_paths()).collect()
+    /// The judge copies a source's imports for it, so it must copy only what that source may see.
+    fn may_import<'a>(
+        &'a self,
+        context: &Context,
+        invocation: &'a Invocation,
+        source: &Path,
+        side: Side,
+    ) -> impl Fn(&Path) -> bool + use<'a> {
+        let allowed = context
+            .settings
+            .allow_read
+            .iter()
+            .map(PathBuf::as_path)
+            .chain([files::folder_of(source)]);
+        let allowed: Vec<_> = allowed.flat_map(Path::canonicalize).collect();
+        let is_trusted = side == Side::Judge || context.settings.sandbox == Sandbox::Off;
+        move |real| {
+            let is_anothers = self
+                .reference
+                .iter()
+                .chain(&*invocation.rivals)
+                .any(|other| real.starts_with(other));
+            is_trusted
+                || allowed.iter().any(|folder| real.starts_with(folder))
+                    && !is_anothers
+                    && !self.secrets.covers(real)
+        }
+    }
+
+    fn with_imports(
+        &self,
+        context: &Context,
+        invocation: &Invocation,
+        path: &Path,
+        side: Side,
+    ) -> Vec<PathBuf> {
+        let may_read = self.may_import(context, invocation, path, side);
+        let sources = self
+            .languages
+            .by_extension(path)
+            .and_then(|language| Sources::of_file(self, path, language, false, &may_read).ok());
+        sources.map_or_else(|| vec![path.to_owned()], |sources| sources.origins)
+    }
+
+    fn files_in_arguments(
+        &self,
+        context: &Context,
+        invocation: &Invocation,
+        side: Side,
+    ) -> Vec<PathBuf> {
+        invocation
+            .named_paths()
+            .iter()
+            .flat_map(|path| self.with_imports(context, invocation, path, side))
+            .collect()
+    }
+
+    /// The user's files that a program is made from or names, whether or not it compiles.
+    pub(crate) fn files_of(&self, context: &Context, invocation: &Invocation) -> Vec<PathBuf> {
+        let own =
+            invocation.path().map(|path| self.with_imports(context, invocation, path, Side::Judge));
+        [own.unwrap_or_default(), self.files_in_arguments(context, invocation, Side::Judge)]
+            .concat()
     }
 
     /// Builds a program of the judge's, whose failure to compile is an error.
@@ -277,8 +338,8 @@ impl Workshop {
         side: Side,
         mut launcher: Launcher<'_>,
     ) -> Result<Built> {
-        let named = invocation.named_paths();
-        let source = source_with_arguments(&launcher.source, invocation)?;
+        let named = self.files_in_arguments(context, invocation, side);
+        let source = self.source_with_arguments(context, &launcher.source, invocation, side)?;
         // A shell line's relative paths cannot be rewritten, and a trusted program may need more.
         let stays_in_base = side == Side::Judge || invocation.shell_line().is_some();
         let argument = |word: &String| {
@@ -289,6 +350,15 @@ impl Workshop {
         let role = (side == Side::Submission).then_some(launcher.role);
         let mut recipe =
             self.recipe(context, launcher.argv, &launcher.tools, &launcher.readable, role)?;
+        if let Some(confinement) = &mut recipe.confinement {
+            // Python finds a module by listing the folder of the script that imports it.
+            named
+                .iter()
+                .filter(|path| files::extension_of(path) == "py")
+                .for_each(|script| confinement.access.list(files::folder_of(script)));
+        }
+        let run_variables = launcher.language.iter().flat_map(|language| &language.run_environment);
+        recipe.variables.extend(run_variables.map(|(name, value)| Variable::new(name, value)));
         recipe.working_folder =
             stays_in_base.then(|| files::real_path(&invocation.base)).transpose()?;
         if let (Some(confinement), Some(entry)) = (&mut recipe.confinement, &launcher.entry) {
@@ -303,6 +373,22 @@ impl Workshop {
             traits: launcher.traits,
             _entry: launcher.entry,
         })
+    }
+
+    /// Extends a program's digest to its arguments, the files that they name, and those files' imports.
+    pub(crate) fn source_with_arguments(
+        &self,
+        context: &Context,
+        source: &Digest,
+        invocation: &Invocation,
+        side: Side,
+    ) -> Result<Digest> {
+        let named = self
+            .files_in_arguments(context, invocation, side)
+            .into_iter()
+            .filter(|path| path.is_file());
+        let digests = named.map(|path| Digest::of_file(&path)).collect::<Result<Vec<_>>>()?;
+        Ok(Key::new("arguments").and(source).all(&invocation.arguments).all(digests).finish())
     }
 
     /// How to start `argv`: confined in `role`, if there is one and the sandbox is on.
@@ -340,20 +426,14 @@ impl Workshop {
     }
 }
 
-/// Extends a program's digest to its arguments and the files that they name.
-pub(crate) fn source_with_arguments(source: &Digest, invocation: &Invocation) -> Result<Digest> {
-    let named = invocation.named_paths().into_iter().filter(|path| path.is_file());
-    let digests = named.map(|path| Digest::of_file(&path)).collect::<Result<Vec<_>>>()?;
-    Ok(Key::new("arguments").and(source).all(&invocation.arguments).all(digests).finish())
-}
-
 /// A submission runs in its scratch folder, so the paths in its arguments are spelled in full.
 fn with_absolute_paths(word: &str, base: &Path) -> OsString {
     let absolute = |part: &str| {
         let path = base.join(part);
+        let is_there = path.exists() || part.ends_with("/*") && files::folder_of(&path).is_dir();
         std::path::absolute(&path)
             .ok()
-            .filter(|_| !part.is_empty() && path.exists())
+            .filter(|_| !part.is_empty() && is_there)
             .map(PathBuf::into_os_string)
     };
     absolute(word).unwrap_or_else(|| {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::compile::Compilation;
 use super::sources::Sources;
-use super::{Syntax, syntax};
-use crate::digest::Digest;
+use super::syntax;
+use crate::digest::{Digest, Key};
 use crate::error::Result;
 use crate::files::{self, SOURCE_LIMIT};
 use crate::report::Event;
@@ -110,29 +110,39 @@ pub(super) fn library_folders(flags: &[String]) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The digests of the headers that the sources reach through `-I` folders.
-pub(super) fn library_headers(sources: &Sources<'_>, flags: &[String]) -> Result<Vec<Digest>> {
+/// The digests of what a build takes from outside its sources: the headers that they and `-include`
+/// reach through `-I` folders or by full paths, and the libraries in `-L` folders.
+pub(super) fn outside_files(sources: &Sources<'_>, flags: &[String]) -> Vec<Digest> {
     let folders = library_folders(flags);
-    let included = |text: &str| Syntax::C.import_candidates(Path::new(""), text);
-    let in_libraries =
-        |name: &PathBuf| folders.iter().map(|folder| folder.join(name)).collect::<Vec<_>>();
-    let mut pending: Vec<_> = sources
-        .texts()
-        .flat_map(|text| included(&text))
-        .flat_map(|name| in_libraries(&name))
-        .collect();
+    let places = |name: &str| {
+        folders
+            .iter()
+            .map(|folder| folder.join(name))
+            .chain(name.starts_with('/').then(|| name.into()))
+            .collect::<Vec<_>>()
+    };
+    let included =
+        |text: &str| text.lines().filter_map(syntax::include).map(String::from).collect::<Vec<_>>();
+    let forced = flags.windows(2).filter(|pair| pair[0] == "-include").map(|pair| pair[1].clone());
+    let libraries = flags
+        .iter()
+        .filter_map(|flag| flag.strip_prefix("-l"))
+        .flat_map(|name| [format!("lib{name}.a"), format!("lib{name}.so")]);
+    let names = sources.texts().flat_map(|text| included(&text)).chain(forced).chain(libraries);
+    let mut pending: Vec<_> = names.flat_map(|name| places(&name)).collect();
     let mut digests = BTreeMap::new();
     while let Some(path) = pending.pop() {
-        let Some(real) =
-            path.canonicalize().ok().filter(|real| real.is_file() && !digests.contains_key(real))
-        else {
-            continue;
+        let is_new = |real: &PathBuf| {
+            real.is_file() && !real.starts_with("/proc") && !digests.contains_key(real)
         };
-        let text = files::read(&real, SOURCE_LIMIT)?;
-        for name in included(&String::from_utf8_lossy(&text)) {
-            pending.extend(in_libraries(&name).into_iter().chain([real.with_file_name(&name)]));
+        let Some(real) = path.canonicalize().ok().filter(is_new) else { continue };
+        let text = files::read(&real, SOURCE_LIMIT);
+        for name in included(&String::from_utf8_lossy(text.as_deref().unwrap_or_default())) {
+            pending.extend(places(&name).into_iter().chain([real.with_file_name("").join(&name)]));
         }
-        digests.insert(real, Digest::of(&text));
+        let digest =
+            text.map_or_else(|_| Key::new("large").stamp(&real).finish(), |text| Digest::of(&text));
+        digests.insert(real, digest);
     }
-    Ok(digests.into_values().collect())
+    digests.into_values().collect()
 }

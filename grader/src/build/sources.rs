@@ -25,12 +25,13 @@ pub(super) struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    /// One file, with the local files that it pulls in.
+    /// One file, with the local files that it pulls in. `may_read` gets their real paths.
     pub(super) fn of_file(
         workshop: &'a Workshop,
         path: &Path,
         language: &'a Language,
         by_shebang: bool,
+        may_read: &dyn Fn(&Path) -> bool,
     ) -> Result<Self> {
         let start =
             normalised(&std::path::absolute(path).map_err(|error| Error::reading(path, &error))?);
@@ -45,9 +46,7 @@ impl<'a> Sources<'a> {
                 let beside = [&file, &start]
                     .map(|from| normalised(&files::folder_of(from).join(&candidate)));
                 let is_fit = |real: PathBuf| {
-                    real.is_file()
-                        && language.syntax.may_import(&real)
-                        && !workshop.secrets.covers(&real)
+                    real.is_file() && language.syntax.may_import(&real) && may_read(&real)
                 };
                 let Some(import) =
                     beside.into_iter().find(|path| path.canonicalize().is_ok_and(is_fit))
@@ -140,8 +139,16 @@ impl<'a> Sources<'a> {
         };
         let may_take_any =
             units.len() == 1 || matches!(language.syntax, Syntax::C | Syntax::Java | Syntax::Other);
-        let Some(main) =
-            units.iter().find(is_main).or(units.first().filter(|_| may_take_any)).cloned()
+        let Some(main) = units
+            .iter()
+            .find(is_main)
+            .or_else(|| {
+                importing_root(language.syntax, &units, |unit| {
+                    String::from_utf8_lossy(&files[unit]).into_owned()
+                })
+            })
+            .or(units.first().filter(|_| may_take_any))
+            .cloned()
         else {
             return Ok(Err(
                 "cannot tell which file to start with; name it `main`, or set `entrypoint`".into(),
@@ -185,9 +192,10 @@ impl<'a> Sources<'a> {
 
     /// Renames each Java file after its public class, and gives the class to start.
     pub(super) fn arrange_java(&mut self, entry_point: Option<&str>) -> Option<String> {
-        let mut main_classes = Vec::new();
+        let (mut main_classes, mut public_classes) = (Vec::new(), Vec::new());
         for unit in &mut self.units {
             let outline = java::outline(&String::from_utf8_lossy(&self.files[&*unit]));
+            public_classes.extend(outline.public_class.clone());
             let proper = outline
                 .public_class
                 .filter(|class| class.len() < 200)
@@ -199,10 +207,11 @@ impl<'a> Sources<'a> {
             }
             main_classes.extend(outline.main_classes);
         }
-        let is_called_main = |class: &String| class.rsplit('.').next() == Some("Main");
-        entry_point
-            .map(String::from)
-            .or_else(|| main_classes.into_iter().min_by_key(|class| !is_called_main(class)))
+        let rank = |class: &String| {
+            let name = class.rsplit('.').next().unwrap_or_default();
+            (name != "Main", public_classes.iter().all(|public| public != name))
+        };
+        entry_point.map(String::from).or_else(|| main_classes.into_iter().min_by_key(rank))
     }
 
     /// The same on every machine.
@@ -250,18 +259,31 @@ pub(crate) fn with_constants(text: &str, constants: &BTreeMap<String, String>) -
 fn read(path: &Path, syntax: Syntax) -> Result<Vec<u8>> {
     let raw = files::read(path, SOURCE_LIMIT)?;
     let text = tidy(&raw).bytes;
-    let declares_encoding = || {
-        let mut first_lines = text
-            .split(|&byte| byte == b'\n')
-            .take(2)
-            .map(|line| String::from_utf8_lossy(line).to_lowercase());
-        first_lines
-            .any(|line| line.starts_with('#') && line.contains("coding") && !line.contains("utf"))
-    };
-    if syntax == Syntax::C || syntax == Syntax::Python && declares_encoding() {
+    let is_legacy = std::str::from_utf8(&text).is_err();
+    let mut lines: Vec<_> = text.splitn(3, |&byte| byte == b'\n').collect();
+    let declaration = lines
+        .iter()
+        .take(2)
+        .position(|line| syntax == Syntax::Python && declares_legacy_encoding(line));
+    if syntax == Syntax::C || is_legacy && declaration.is_some() {
         return Ok(text.into_owned());
     }
-    Ok(String::from_utf8_lossy(&text).into_owned().into_bytes())
+    // The text is UTF-8 now, whatever it once was.
+    declaration.into_iter().for_each(|index| lines[index] = b"#");
+    Ok(String::from_utf8_lossy(&lines.join(&b'\n')).into_owned().into_bytes())
+}
+
+/// PEP 263.
+fn declares_legacy_encoding(line: &[u8]) -> bool {
+    let line = String::from_utf8_lossy(line);
+    let name = line
+        .trim_start()
+        .strip_prefix('#')
+        .and_then(|comment| comment.split_once("coding:").or(comment.split_once("coding=")));
+    name.is_some_and(|(_, name)| {
+        name.trim_start().starts_with(|c: char| c.is_ascii_alphanumeric())
+            && !name.to_lowercase().contains("utf")
+    })
 }
 
 /// Resolves `..` by the names alone, as the copy in the build folder will.
@@ -279,31 +301,60 @@ fn normalised(path: &Path) -> PathBuf {
     plain
 }
 
-/// Whether a folder holds one program in several files, and not several programs.
+/// The one file that no other imports, if all the others are imported.
+fn importing_root(
+    syntax: Syntax,
+    units: &[PathBuf],
+    text_of: impl Fn(&Path) -> String,
+) -> Option<&PathBuf> {
+    let imports = |unit: &PathBuf| {
+        syntax
+            .import_candidates(unit, &text_of(unit))
+            .into_iter()
+            .map(|import| normalised(&unit.with_file_name("").join(import)))
+            .collect::<Vec<_>>()
+    };
+    let imported: Vec<_> = units
+        .iter()
+        .flat_map(imports)
+        .map(|path| path.strip_prefix(".").map_or(path.clone(), PathBuf::from))
+        .collect();
+    let mut roots = units.iter().filter(|unit| !imported.contains(unit));
+    roots.next().filter(|_| roots.next().is_none())
+}
+
+/// Whether a folder holds one program in several files. In doubt it holds several programs, since
+/// merging a class's files would hide those who failed.
 pub(crate) fn is_one_program(folder: &Path, languages: &Languages) -> Result<bool> {
-    let entries = files::entries(folder)?;
-    let sources: Vec<_> =
-        entries.iter().filter_map(|path| Some((path, languages.by_extension(path)?))).collect();
-    let Some(&(_, language)) = sources.first() else { return Ok(false) };
-    if sources.iter().any(|(path, other)| other.name != language.name || !path.is_file()) {
+    let names: Vec<_> = files::entries(folder)?
+        .iter()
+        .filter(|path| path.is_file())
+        .filter_map(|path| path.file_name().map(PathBuf::from))
+        .collect();
+    let (units, kinds): (Vec<_>, Vec<_>) =
+        names.iter().filter_map(|name| Some((name.clone(), languages.by_extension(name)?))).unzip();
+    let [first, rest @ ..] = &kinds[..] else { return Ok(false) };
+    if rest.is_empty() || rest.iter().any(|other| other.name != first.name) {
         return Ok(false);
     }
-    let mut starts = sources.len();
-    let mut imported = Vec::new();
-    for (path, _) in &sources {
-        let text = String::from_utf8_lossy(&read(path, language.syntax)?).into_owned();
-        if matches!(language.syntax, Syntax::Python | Syntax::JavaScript) {
-            imported.extend(
-                language
-                    .syntax
-                    .import_candidates(path, &text)
-                    .iter()
-                    .map(|import| normalised(&folder.join(import))),
-            );
-        } else if !text.replace(' ', "").contains("main(") {
-            starts -= 1;
-        }
+    let text_of = |name: &Path| {
+        String::from_utf8_lossy(&read(&folder.join(name), first.syntax).unwrap_or_default())
+            .into_owned()
+    };
+    let stem = |name: &Path| name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let is_called_main = |name: &Path| stem(name).trim_matches('_').eq_ignore_ascii_case("main");
+    if matches!(first.syntax, Syntax::Python | Syntax::JavaScript | Syntax::Rust) {
+        return Ok(
+            importing_root(first.syntax, &units, text_of).is_some_and(|root| is_called_main(root))
+        );
     }
-    starts -= sources.iter().filter(|(path, _)| imported.contains(&normalised(path))).count();
-    Ok(starts == 1 && sources.len() > 1)
+    let (starts, others): (Vec<_>, Vec<_>) =
+        units.iter().partition(|unit| text_of(unit).replace(' ', "").contains("main("));
+    let [start] = starts[..] else { return Ok(false) };
+    let start_text = text_of(start);
+    let is_tied = |other: &&PathBuf| {
+        is_called_main(start) && !text_of(other).trim().is_empty()
+            || start_text.contains(&format!("{}.h", stem(other)))
+    };
+    Ok(others.iter().all(is_tied))
 }

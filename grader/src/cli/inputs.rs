@@ -1,11 +1,12 @@
 //! The commands that make, check and answer single inputs.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use countercase_generator::{Builtin, Request, SearchRequest, Seed};
 
 use super::args::{SampleArgs, SearchArgs, SolveArgs, ValidateArgs};
-use super::{plain_context, print_data, random_seed, say};
+use super::{plain_context, print_data, random_seed, say, write_data};
 use crate::engine::generator::Source;
 use crate::error::{Error, Exit, Result, refuse};
 use crate::problem::{Overrides, Problem, find_builtin};
@@ -21,7 +22,10 @@ pub(super) struct Input {
 
 impl Input {
     pub(super) fn read(problem: &Problem, file: Option<&Path>) -> Result<Self> {
-        let limit = problem.input_limit();
+        Self::read_at_most(problem.input_limit(), file)
+    }
+
+    fn read_at_most(limit: u64, file: Option<&Path>) -> Result<Self> {
         let Some(path) = file.filter(|path| *path != Path::new("-")) else {
             let name = PathBuf::from("standard input");
             return Ok(Self {
@@ -39,9 +43,22 @@ pub(super) fn builtin_of(problem: &Problem, needed_for: &str) -> Result<&'static
     })
 }
 
-pub(super) fn is_in_process(args: &SolveArgs) -> bool {
-    args.problem.to_str().and_then(find_builtin).is_some()
-        && args.parts.overrides().reference.is_none()
+/// `solve BUILTIN [FILE]` with no options. Scripts call it in loops, and the search takes less
+/// time than setting up the argument parser and a [`Problem`].
+pub(super) fn solve_at_once(arguments: &[OsString]) -> Option<Result<Exit>> {
+    let [_, command, name, file @ ..] = arguments else { return None };
+    let is_plain = command == "solve"
+        && file.len() <= 1
+        && file.iter().all(|word| !word.as_encoded_bytes().starts_with(b"-"));
+    let builtin = name.to_str().filter(|_| is_plain).and_then(find_builtin)?;
+    Some(Input::read_at_most(builtin.byte_limit(), file.first().map(Path::new)).and_then(|input| {
+        write_data(
+            builtin
+                .solve(&input.bytes)
+                .map_err(|error| Error::in_file(&input.name, error))?
+                .as_bytes(),
+        )
+    }))
 }
 
 pub(super) fn solve(args: &SolveArgs) -> Result<Exit> {
@@ -118,6 +135,9 @@ pub(super) fn sample(args: &SampleArgs) -> Result<Exit> {
     let context = plain_context();
     let problem = Problem::load(&context, &args.problem, &args.parts.overrides())?;
     let source = Source::of(&problem)?;
+    if args.size.is_some() && !source.takes_size() {
+        refuse!("--size needs {{size}} in the generator's command");
+    }
     let seed = Seed(args.seed.unwrap_or_else(random_seed));
     let draw = |seed: Seed| {
         let mut request = Request::default();

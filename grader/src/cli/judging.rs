@@ -1,7 +1,7 @@
 //! The commands that judge and end in a report.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,17 +11,18 @@ use super::args::{
     FindArgs, GradeArgs, MergeArgs, ShrinkArgs, StrengthArgs, StressArgs, VerifyArgs,
 };
 use super::options::{JudgingArgs, ReportArgs};
-use super::{context_for, finish, random_seed, watch};
-use crate::build::{Invocation, Languages, is_one_program};
+use super::{context_for, finish, random_seed, spare_programs, watch};
+use crate::build::{Invocation, Languages, is_one_program, looks_runnable};
 use crate::context::{Context, Settings};
 use crate::engine::replay::Replay;
 use crate::engine::stress::Start;
 use crate::engine::{self, grade, stress};
 use crate::error::{Error, Exit, Result};
-use crate::files;
-use crate::problem::{Overrides, Problem};
+use crate::problem::{Overrides, Problem, is_support_file};
 use crate::report::{Event, Report};
+use crate::{files, text};
 
+const DEEPEST: usize = 8;
 const USUAL_HUNT: Duration = Duration::from_secs(30);
 
 pub(super) fn grade(args: &GradeArgs, judging_words: Vec<OsString>) -> Result<Exit> {
@@ -50,19 +51,25 @@ pub(super) fn grading(
         &args.problem,
         &Overrides { cases: args.cases.clone(), ..args.judging.overrides() },
     )?;
-    let mut submissions = Vec::new();
+    let mut gathered = Gathered::default();
     for path in &args.submissions {
-        let before = submissions.len();
-        gather(
-            path,
-            &problem.bench.workshop.languages,
-            &mut |path| submissions.push(of_file(path, &args.judging)),
-            0,
-        )?;
-        if submissions.len() == before {
-            return Err(Error::in_file(path, "it holds no source file or executable"));
-        }
+        gathered.add(path, &problem.bench.workshop.languages, 0)?;
     }
+    if let (Some(folder), true) = (args.submissions.first(), gathered.programs.is_empty()) {
+        return Err(Error::in_file(folder, "it holds no source file or executable"));
+    }
+    if !gathered.passed_over.is_empty() {
+        let listed: Vec<_> =
+            gathered.passed_over.iter().take(20).map(|path| text::path(path)).collect();
+        context.warn(&format!(
+            "not graded, being no program in a known language: {}",
+            listed.join(", ")
+        ));
+    }
+    let rivals: Arc<[_]> = gathered.programs.iter().flat_map(|path| path.canonicalize()).collect();
+    let submission =
+        |path: &PathBuf| Invocation { rivals: Arc::clone(&rivals), ..of_file(path, &args.judging) };
+    let mut submissions: Vec<_> = gathered.programs.iter().map(submission).collect();
     submissions.extend(args.judging.cmd.as_ref().map(|command| of_command(command)).transpose()?);
     Ok((problem, submissions))
 }
@@ -75,29 +82,27 @@ fn of_command(command: &str) -> Result<Invocation> {
     Invocation::parse(command, Path::new(".")).map_err(|error| error.about("--cmd"))
 }
 
-/// The programs that a path stands for: itself, or those in and under it.
-fn gather(
-    path: &Path,
-    languages: &Languages,
-    found: &mut dyn FnMut(&Path),
-    depth: usize,
-) -> Result<()> {
-    if !path.is_dir() {
-        let is_program = || {
-            languages.by_extension(path).is_some()
-                || files::is_executable(path) && crate::build::looks_runnable(path)
-        };
-        if depth == 0 || is_program() {
-            found(path);
+#[derive(Default)]
+struct Gathered {
+    programs: Vec<PathBuf>,
+    passed_over: Vec<PathBuf>,
+}
+
+impl Gathered {
+    /// Adds the programs that a path stands for: itself, or those in and under it.
+    fn add(&mut self, path: &Path, languages: &Languages, depth: usize) -> Result<()> {
+        let is_program = || languages.by_extension(path).is_some() || looks_runnable(path);
+        if if path.is_dir() { is_one_program(path, languages)? } else { depth == 0 || is_program() }
+        {
+            self.programs.push(path.into());
+            return Ok(());
         }
-    } else if is_one_program(path, languages)? {
-        found(path);
-    } else if depth < 8 {
-        files::entries(path)?
-            .iter()
-            .try_for_each(|inner| gather(inner, languages, found, depth + 1))?;
+        let inner = if depth < DEEPEST { files::entries(path)? } else { Vec::new() };
+        if inner.is_empty() && !is_support_file(path) && !files::is_case_file(path) {
+            self.passed_over.push(path.into());
+        }
+        inner.iter().try_for_each(|inner| self.add(inner, languages, depth + 1))
     }
-    Ok(())
 }
 
 pub(super) fn stress(args: &StressArgs, judging_words: Vec<OsString>) -> Result<Exit> {
@@ -148,7 +153,12 @@ fn find(
     options: &stress::Options,
 ) -> Result<Exit> {
     let context = context_for(judging.sandbox.settings(), reports)?;
-    let problem = Problem::load(&context, &args.problem, &judging.overrides())?;
+    let problem = Problem::load(
+        &context,
+        &args.problem,
+        &Overrides { under_test: args.submission.clone(), ..judging.overrides() },
+    )?;
+    args.save.iter().try_for_each(|path| spare_programs(path))?;
     let submission = match &args.submission {
         Some(path) => of_file(path, judging),
         None => of_command(judging.cmd.as_deref().unwrap_or_default())?,

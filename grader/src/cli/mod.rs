@@ -10,12 +10,14 @@ mod show;
 mod watch;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::{CommandFactory, FromArgMatches};
 
 use self::args::{Cli, Command};
 use self::options::ReportArgs;
+use crate::build::{Languages, looks_runnable};
 use crate::context::{Context, Settings};
 use crate::error::{Error, Exit, Result, refuse};
 use crate::report::terminal::{BAD, Console, Terminal};
@@ -23,6 +25,9 @@ use crate::report::{Event, GitHub, Report, Reporter, stdout_failed};
 use crate::{files, interrupt, text};
 
 pub(crate) fn run(arguments: &[OsString]) -> Exit {
+    if let Some(outcome) = inputs::solve_at_once(arguments) {
+        return conclude(outcome);
+    }
     let parsed = Cli::command()
         .try_get_matches_from(arguments)
         .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
@@ -36,6 +41,10 @@ pub(crate) fn run(arguments: &[OsString]) -> Exit {
         }
         Err(usage) => return explain(&usage, arguments),
     };
+    conclude(outcome)
+}
+
+fn conclude(outcome: Result<Exit>) -> Exit {
     // Whatever failed after an interrupt failed because of it.
     interrupt::check().and(outcome).unwrap_or_else(|error| {
         complain(&error);
@@ -67,12 +76,6 @@ fn explain(usage: &clap::Error, arguments: &[OsString]) -> Exit {
 }
 
 fn start(cli: &Cli, judging_words: Vec<OsString>) -> Result<Exit> {
-    // These start no program, and so need neither signal handling nor threads.
-    match &cli.command {
-        Command::Solve(args) if inputs::is_in_process(args) => return inputs::solve(args),
-        Command::Completions { shell } => return info::completions(*shell),
-        _ => {}
-    }
     interrupt::install()?;
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(cli.jobs.map_or(0, usize::from))
@@ -109,6 +112,7 @@ fn context_for(settings: Settings, reports: &ReportArgs) -> Result<Arc<Context>>
     if let Some(folder) = documents.iter().find(|document| document.path.is_dir()) {
         return Err(Error::in_file(&folder.path, "this is a folder; give the report a file name"));
     }
+    documents.iter().try_for_each(|document| spare_programs(&document.path))?;
     let console = match documents.iter().filter(|document| document.takes_stdout()).count() {
         0 => Console::Stdout,
         1 => Console::Stderr,
@@ -119,6 +123,19 @@ fn context_for(settings: Settings, reports: &ReportArgs) -> Result<Arc<Context>>
     reporters.extend(GitHub::detect(console).map(|github| Box::new(github) as _));
     reporters.extend(documents.into_iter().map(|document| Box::new(document) as _));
     Ok(Arc::new(Context::new(settings, reporters)))
+}
+
+/// When an option's file name is forgotten, it takes the submission's.
+fn spare_programs(target: &Path) -> Result<()> {
+    if target.is_file()
+        && (Languages::built_in().by_extension(target).is_some() || looks_runnable(target))
+    {
+        return Err(Error::in_file(
+            target,
+            "this is a program, so it is not overwritten; is a file name missing?",
+        ));
+    }
+    Ok(())
 }
 
 /// For a command that prints its own result.
@@ -141,8 +158,12 @@ fn say(context: &Context, text: &str) -> Result<()> {
 
 /// Prints data: byte for byte, except that a terminal is shown its control characters.
 fn print_data(context: &Context, bytes: &[u8]) -> Result<Exit> {
-    use std::io::{IsTerminal, Write};
     context.emit(&Event::Idle)?;
+    write_data(bytes)
+}
+
+fn write_data(bytes: &[u8]) -> Result<Exit> {
+    use std::io::{IsTerminal, Write};
     let mut stdout = std::io::stdout().lock();
     let visible = stdout.is_terminal().then(|| text::block(&text::decode(bytes)));
     stdout

@@ -46,7 +46,9 @@ pub(super) fn watch(
             );
             let programs = submissions.iter().chain(parts.map(|part| &part.invocation));
             watched.extend(
-                programs.flat_map(|program| problem.bench.workshop.files_of(program)).chain(own),
+                programs
+                    .flat_map(|program| problem.bench.workshop.files_of(context, program))
+                    .chain(own),
             );
             let data = problem
                 .suite()

@@ -6,10 +6,12 @@ use countercase_generator::{Inputs, Request, Seed};
 use countercase_solver::text::crlf_to_lf;
 
 use crate::build::Invocation;
+use crate::context::Context;
 use crate::error::{Error, Result, refuse};
 use crate::problem::{Part, Problem};
 use crate::text;
 
+const BLANKS: [&str; 2] = ["seed", "size"];
 const USUAL_MAX_SIZE: u64 = 100;
 /// `{size}` grows to its maximum over this many inputs, and then starts again.
 const RAMP: u64 = 200;
@@ -22,6 +24,24 @@ pub(crate) struct Template(pub(super) Vec<String>);
 impl Template {
     pub(super) fn has(&self, blank: &str) -> bool {
         self.0.iter().any(|word| word.contains(blank))
+    }
+
+    /// Warns of a blank that is one slip away from a real one.
+    pub(super) fn check_blanks(&self, context: &Context) {
+        let names = self
+            .0
+            .iter()
+            .flat_map(|word| word.split('{').skip(1))
+            .filter_map(|rest| Some(rest.split_once('}')?.0));
+        for name in names.filter(|name| !BLANKS.contains(name)) {
+            let hint = text::suggest(name, BLANKS);
+            if !hint.is_empty() {
+                context.warn(&format!(
+                    "{{{}}} is passed to the generator as it is{hint}",
+                    text::line(name)
+                ));
+            }
+        }
     }
 
     /// The first range, and how it is written.
@@ -112,11 +132,16 @@ impl<'a> Source<'a> {
             })??,
         };
         let mut template = Template(invocation.arguments.clone());
+        template.check_blanks(problem.context());
         if !template.has("{seed}") && !template.has("{size}") {
             template.0.push("{seed}".into());
         }
         let part = Box::new(program(problem, &invocation));
         Ok(Self::Program { part, template })
+    }
+
+    pub(crate) fn takes_size(&self) -> bool {
+        !matches!(self, Self::Program { template, .. } if !template.has("{size}"))
     }
 
     pub(super) fn largest_size(&self, chosen: Option<u64>) -> u64 {

@@ -65,7 +65,7 @@ pub(crate) fn grade(
         .iter()
         .map(|submission| &submission.name)
         .chain(cases.iter().map(|case| &case.name));
-    let job = Key::new("grade").all(names).finish();
+    let job = Key::new("grade").and(&problem.name).all(names);
     let mut position = 0..;
     cases.retain(|_| {
         options
@@ -76,8 +76,14 @@ pub(crate) fn grade(
     let builds = pool::map(submissions.iter(), |submission| match problem.build(submission) {
         // Among several, one that cannot run here must not hold up the rest.
         Err(Error::Unavailable(why)) if submissions.len() > 1 => Ok(Err(Unbuilt::Unavailable(why))),
+        Err(Error::Usage(why))
+            if submissions.len() > 1 && submission.path().is_some_and(std::path::Path::exists) =>
+        {
+            Ok(Err(Unbuilt::Failed(CompileError(why))))
+        }
         built => Ok(built?.map_err(Unbuilt::Failed)),
     })?;
+    let job = job.all(builds.iter().flatten().map(|built| &built.source)).finish();
     problem.build_checkers()?;
     let time_limit = jury::time_limit(problem)?;
     let policy = Policy {

@@ -114,7 +114,11 @@ impl<'a> Entrant<'a> {
     }
 
     fn attempt(&self, trial: &Trial<'_>, company: Company) -> Result<Judged> {
-        let call = Call { company, ..Call::new(self.run_limits()) }.with(&trial.settings.arguments);
+        let mut call =
+            Call { company, ..Call::new(self.run_limits()) }.with(&trial.settings.arguments);
+        if self.problem.input_file.is_some() {
+            call.limits.scratch_bytes += trial.input.len() as u64;
+        }
         let problem = self.problem;
         let mut hearing = match problem
             .interactor
@@ -293,7 +297,10 @@ impl<'a> Entrant<'a> {
 
     fn confinement_hint(&self, outcome: &Outcome) -> &'static str {
         let stderr = outcome.stderr();
-        let was_denied = stderr.contains("Permission denied") || stderr.contains("EACCES");
+        let was_denied =
+            ["Permission denied", "EACCES", "No module named", "Cannot find module", ": not found"]
+                .iter()
+                .any(|sign| stderr.contains(sign));
         let lacks_class = self.built.syntax == Syntax::Java
             && stderr.contains("Could not find or load main class");
         match self.problem.context().settings.sandbox {

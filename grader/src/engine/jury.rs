@@ -152,7 +152,11 @@ impl<'a> Jury<'a> {
             let is_tight = report.slowest().is_some_and(|case| {
                 case.time_against(&report.limits).mul_f64(timing.headroom) > entrant.limits.time
             });
-            report.verdict != Verdict::Je && !(is_tight && sets_limit(problem, listed))
+            let is_unexpected =
+                report.verdict == Verdict::Tle && listed.bound() == Some(Bound::Lower);
+            report.verdict != Verdict::Je
+                && !is_unexpected
+                && !(is_tight && sets_limit(problem, listed))
         };
         turn.result = Ok(Some(problem.context().cached(
             key,

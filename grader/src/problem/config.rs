@@ -77,6 +77,8 @@ pub(crate) struct PlanEntry {
     pub(crate) text: Option<String>,
     pub(crate) family: Option<String>,
     pub(crate) size: Option<u64>,
+    #[serde(default)]
+    pub(crate) depends: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -155,6 +157,19 @@ impl Config {
                 "it has version {other}, and this countercase reads version {VERSION}; upgrade countercase"
             )),
         }
+    }
+
+    pub(super) fn describes_a_problem(&self) -> bool {
+        let parts = [
+            &self.builtin,
+            &self.reference,
+            &self.generator,
+            &self.validator,
+            &self.checker,
+            &self.interactor,
+            &self.spec,
+        ];
+        parts.iter().any(|part| part.is_some()) || !self.cases.is_empty()
     }
 
     pub(crate) fn line_of<T>(&self, value: &Spanned<T>) -> usize {

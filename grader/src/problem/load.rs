@@ -43,6 +43,8 @@ pub(crate) struct Overrides {
     pub(crate) sanitize: bool,
     /// The caller makes findings of what cannot run here, so no warning is needed.
     pub(crate) is_audited: bool,
+    /// The program being stress-tested, which must not stand in for the reference.
+    pub(crate) under_test: Option<PathBuf>,
     /// Another file with a `[languages]` table.
     pub(crate) config: Option<PathBuf>,
 }
@@ -158,20 +160,6 @@ impl Problem {
             by_name: by_name.is_some(),
             sanitized: overrides.sanitize,
         });
-        let workshop = Workshop {
-            languages: languages(folder, overrides.config.as_deref())?,
-            secrets: secrets(folder, by_name, overrides),
-            compile_limits: limits.compile,
-            constants: package
-                .as_ref()
-                .map(|package| package.constants.clone())
-                .unwrap_or_default(),
-            folder: folder.map(PathBuf::from),
-            extra_flags: overrides.compiler_flags.clone(),
-            sanitize: overrides.sanitize,
-        };
-        let bench = Bench { context: Arc::clone(context), workshop: Arc::new(workshop) };
-
         let written = |key: &str, flag: &Option<String>, configured: &Option<String>| match (
             flag, configured,
         ) {
@@ -183,6 +171,24 @@ impl Problem {
             }
             (None, None) => Ok(None),
         };
+        let named_reference = written("reference", &overrides.reference, &config.reference)?;
+        let workshop = Workshop {
+            languages: languages(folder, overrides.config.as_deref())?,
+            secrets: secrets(folder, by_name, overrides),
+            reference: named_reference
+                .as_ref()
+                .and_then(|reference| reference.path()?.canonicalize().ok()),
+            compile_limits: limits.compile,
+            constants: package
+                .as_ref()
+                .map(|package| package.constants.clone())
+                .unwrap_or_default(),
+            folder: folder.map(PathBuf::from),
+            extra_flags: overrides.compiler_flags.clone(),
+            sanitize: overrides.sanitize,
+        };
+        let bench = Bench { context: Arc::clone(context), workshop: Arc::new(workshop) };
+
         let protocol = overrides.protocol.or(config.protocol);
         let checker = |job, invocation| Checker {
             part: Part::new(&bench, job, invocation, limits.checking),
@@ -235,13 +241,12 @@ impl Problem {
             .transpose()?
             .unwrap_or_default();
         let reference = |invocation| Part::new(&bench, "reference", invocation, limits.producing);
-        let reference =
-            match (written("reference", &overrides.reference, &config.reference)?, builtin) {
-                (Some(invocation), _) => Some(Reference::Program(reference(invocation))),
-                (None, Some(builtin)) => Some(Reference::Builtin(builtin)),
-                (None, None) => Reference::among(&submissions, &bench)
-                    .map(|invocation| Reference::Accepted(reference(invocation))),
-            };
+        let reference = match (named_reference, builtin) {
+            (Some(invocation), _) => Some(Reference::Program(reference(invocation))),
+            (None, Some(builtin)) => Some(Reference::Builtin(builtin)),
+            (None, None) => Reference::among(&submissions, &bench, overrides.under_test.as_deref())
+                .map(|invocation| Reference::Accepted(reference(invocation))),
+        };
         let own_spec = folder.map(|folder| folder.join(SPEC_FILE)).filter(|path| path.exists());
         let spec_path = overrides
             .spec

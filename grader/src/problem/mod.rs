@@ -33,7 +33,7 @@ pub(crate) use group::{Aggregation, Group, Mark, Rule, Tally};
 pub(crate) use limits::USUAL_TIME;
 pub(crate) use load::{Overrides, find_builtin, languages};
 pub(crate) use material::quirk_remark;
-pub(crate) use package::{Format, PACKAGE_FILE, Package};
+pub(crate) use package::{Format, PACKAGE_FILE, Package, is_support_file};
 pub(crate) use part::{Bench, Part};
 pub(crate) use promises::{Bound, Listed, Pattern, Promise};
 pub(crate) use reference::Reference;
@@ -55,15 +55,9 @@ pub(crate) const SPEC_FILE: &str = "input.spec";
 pub(crate) const STATE_FOLDER: &str = ".countercase";
 
 pub(crate) fn is_problem_folder(folder: &Path) -> bool {
+    // A file that names no part of a problem may stand at the top of a problem set.
     let has_own_config = || {
-        // A file that only adjusts languages may stand at the top of a problem set.
-        folder.join(CONFIG_FILE).exists()
-            && Config::read(&folder.join(CONFIG_FILE)).map_or(true, |config| {
-                config.languages.is_empty()
-                    || config.builtin.is_some()
-                    || config.reference.is_some()
-                    || folder.join("data").is_dir()
-            })
+        Config::read(&folder.join(CONFIG_FILE)).map_or(true, |config| config.describes_a_problem())
     };
     folder.join(PACKAGE_FILE).exists() || folder.join(SPEC_FILE).exists() || has_own_config()
 }
@@ -175,7 +169,7 @@ impl Problem {
     }
 
     pub(crate) fn lacks_reference(&self) -> Error {
-        self.lacks("reference", "pass --reference PROGRAM, or set `reference` in countercase.toml")
+        self.lacks("reference", "set `reference` in countercase.toml, or pass --reference PROGRAM")
     }
 
     pub(crate) fn build_checkers(&self) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Who knows the right answers.
 
+use std::path::Path;
+
 use countercase_generator::Builtin;
 
 use super::{Bench, Listed, Part};
@@ -17,7 +19,11 @@ pub(crate) enum Reference {
 
 impl Reference {
     /// The model solution, or else a compiled one, among those that can be built here.
-    pub(super) fn among(submissions: &[Listed], bench: &Bench) -> Option<Invocation> {
+    pub(super) fn among(
+        submissions: &[Listed],
+        bench: &Bench,
+        under_test: Option<&Path>,
+    ) -> Option<Invocation> {
         let rank = |listed: &&Listed| {
             let language = bench.workshop.languages.by_extension(&listed.path);
             let is_at_hand = language.is_some_and(|language| {
@@ -29,7 +35,11 @@ impl Reference {
                 language.is_none_or(|language| language.static_flags.0.is_empty()),
             )
         };
-        let best = submissions.iter().filter(|listed| listed.must_pass()).min_by_key(rank)?;
+        let under_test = under_test.and_then(|path| path.canonicalize().ok());
+        let best = submissions
+            .iter()
+            .filter(|listed| listed.must_pass() && listed.path.canonicalize().ok() != under_test)
+            .min_by_key(rank)?;
         Some(Invocation {
             name: files::relative_name(&best.path, ".".as_ref()),
             ..best.invocation.clone()

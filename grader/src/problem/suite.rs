@@ -45,7 +45,7 @@ impl Problem {
         let root = self.root_settings()?;
         let mut suite =
             self.data_folder(&root).map_or(Ok(Suite::default()), |data| data.read(parts))?;
-        for case in suite.cases.iter_mut().filter(|_| self.exact || self.tolerance.is_some()) {
+        for case in suite.cases.iter_mut().filter(|_| self.overrides_comparison()) {
             case.settings = self.adjusted((*case.settings).clone())?;
         }
         Ok(suite)
@@ -66,6 +66,10 @@ impl Problem {
             Some(files::folder_of(file).canonicalize().ok()?.strip_prefix(data).ok()?.to_owned())
         });
         group.map_or(Ok(Arc::clone(&self.settings)), |group| self.settings_in(&group))
+    }
+
+    pub(crate) fn overrides_comparison(&self) -> bool {
+        self.exact || self.tolerance.is_some()
     }
 
     fn root_settings(&self) -> Result<CaseSettings> {

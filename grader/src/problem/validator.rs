@@ -116,10 +116,14 @@ fn has_broken_down(outcome: &Outcome) -> bool {
     let is_bug = ["NameError", "ImportError", "ModuleNotFoundError", "ZeroDivisionError"]
         .iter()
         .any(|error| last_line.starts_with(error));
+    // A failed `re.match` gives None, whose use is a common way to reject.
+    let is_misuse =
+        ["AttributeError", "TypeError"].iter().any(|error| last_line.starts_with(error))
+            && !last_line.contains("NoneType");
     match outcome.ending {
         _ if outcome.breach.is_some() => true,
         Ending::Signalled(libc::SIGABRT) => stderr.trim().is_empty(),
         Ending::Signalled(_) | Ending::Exited(126 | 127 | 139) => true,
-        Ending::Exited(_) => is_bug,
+        Ending::Exited(_) => is_bug || is_misuse,
     }
 }

@@ -37,7 +37,15 @@ impl<'a> Yaml<'a> {
         // As in YAML 1.2, `yes` and `no` are words: problems do print them.
         let options = serde_saphyr::options! { strict_booleans: true };
         serde_saphyr::from_str_with_options(&self.text, options).map_err(|error| {
-            let message = error.to_string();
+            let message = error
+                .to_string()
+                .replace("invalid i64", "expected a whole number")
+                .replace("invalid floating point", "expected a number");
+            let message = if self.text.contains('\u{A0}') {
+                format!("it has a no-break space, which YAML takes for text: {message}")
+            } else {
+                message
+            };
             Error::in_file(
                 self.path,
                 text::line(

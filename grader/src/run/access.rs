@@ -132,6 +132,10 @@ impl Access {
         self.grant(path, Right::Read);
     }
 
+    pub(crate) fn list(&mut self, folder: &Path) {
+        self.grant(folder, Right::List);
+    }
+
     pub(crate) fn write(&mut self, path: &Path) {
         self.grant(path, Right::Write);
     }

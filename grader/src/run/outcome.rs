@@ -33,14 +33,15 @@ impl Limits {
         (self.memory_mib + 8).clamp(64, 1024)
     }
 
-    /// Replaces `{heap_mib}`, `{stack_mib}` and `{stack_kib}`, for runtimes that size themselves.
+    /// Replaces `{heap_mib}`, `{young_mib}`, `{stack_mib}` and `{stack_kib}`, for runtimes that size themselves.
     pub(super) fn fill_in(&self, word: &OsStr) -> OsString {
         let Some(word) = word.to_str().filter(|word| word.contains('{')) else {
             return word.to_owned();
         };
-        // A runtime needs about 40 MiB beside its heap, and must collect before the limit.
-        let heap = self.memory_mib.saturating_sub(40).max(self.memory_mib / 2).max(8);
+        // A runtime needs about 32 MiB beside its heap, and must collect before the limit.
+        let heap = self.memory_mib.saturating_sub(32).max(self.memory_mib / 2).max(8);
         word.replace("{heap_mib}", &heap.to_string())
+            .replace("{young_mib}", &(heap / 16).max(2).to_string())
             .replace("{stack_mib}", &self.stack_mib().to_string())
             .replace("{stack_kib}", &((self.stack_mib() - 1) * 1024).to_string())
             .into()

@@ -42,9 +42,8 @@ fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
         let Received { message: launch, files } = wire::receive::<Launch>(socket)?;
         let [stdin, stdout] =
             <[OwnedFd; 2]>::try_from(files).map_err(|_| io::ErrorKind::InvalidData)?;
-        let supervised =
-            Watch::start(&mut *platform, &launch, &stdin, stdout.into(), setup.scratch.as_ref())
-                .and_then(|watch| watch.until_end(socket));
+        let supervised = Watch::start(&mut *platform, &launch, &stdin, stdout.into(), setup)
+            .and_then(|watch| watch.until_end(socket));
         let reply: Reply<Outcome> = supervised.map_err(|error| {
             let name = launch.argv.first().map(|name| crate::text::path(name.as_ref()));
             format!("cannot run {}: {error}", name.unwrap_or_default())
@@ -77,7 +76,7 @@ impl<'a> Watch<'a> {
         launch: &'a Launch,
         stdin: &OwnedFd,
         stdout: File,
-        scratch: &'a Path,
+        setup: &'a Setup,
     ) -> io::Result<Self> {
         let (stderr, stderr_writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stderr, true)?;
@@ -85,14 +84,20 @@ impl<'a> Watch<'a> {
             Stderr::KeepEnd => stderr_writer.as_fd(),
             Stderr::IntoStdout => stdout.as_fd(),
         };
+        let environment: Vec<_> =
+            setup.environment.iter().map(|variable| launch.limits.fill_in(variable)).collect();
         let started = Instant::now();
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr_target];
-        let leader =
-            platform.start(&Start { argv: &launch.argv, limits: &launch.limits, streams })?;
+        let leader = platform.start(&Start {
+            argv: &launch.argv,
+            environment: &environment,
+            limits: &launch.limits,
+            streams,
+        })?;
         Ok(Self {
             platform,
             limits: &launch.limits,
-            scratch,
+            scratch: setup.scratch.as_ref(),
             stdout,
             stderr: Some(stderr),
             stderr_end: Vec::new(),

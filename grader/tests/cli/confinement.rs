@@ -211,3 +211,21 @@ fn a_missing_protection_is_said_once_or_refused() {
     desk.run("grade . --cmd cat --no-sandbox").exits(0).never_says("unprotected");
     desk.run("doctor").exits(0).says("no  reading answers").says("rustc ");
 }
+
+#[test]
+fn a_source_cannot_import_the_reference_a_rival_or_a_file_above_its_folder() {
+    needs!("gcc");
+    let right = "#include <stdio.h>\nint main() { puts(\"42\"); }";
+    let desk = Desk::with(&[
+        ("class/right.c", right),
+        ("class/copy.c", "#include \"right.c\""),
+        ("lib/right.h", right),
+        ("class/up.c", "#include \"../lib/right.h\""),
+    ]);
+    desk.case("cases/1", "", "42");
+    desk.run("grade cases class/copy.c").exits(0);
+    desk.run("grade cases class/copy.c --reference class/right.c").exits(1).says("CE");
+    desk.run("grade cases class/copy.c class/right.c").exits(1).says("CE       class/copy.c");
+    desk.run("grade cases class/up.c").exits(1).says("--allow-read");
+    desk.run("grade cases class/up.c --allow-read lib").exits(0);
+}

@@ -64,3 +64,15 @@ fn a_plain_folder_keeps_its_comparison_and_is_told_what_it_lacks() {
     desk.run("grade out --cmd 'echo A 1.001' -t 1").exits(0).says("secret/first_case");
     desk.run("grade out --cmd 'echo a 1' -t 1").exits(1);
 }
+
+#[test]
+fn a_configured_tolerance_is_kept_and_data_that_differs_from_its_plan_is_refused() {
+    let plan = "tolerance = 0.01\nreference = 'cat'\n[[cases]]\nname = 'a'\ntext = '1'\n";
+    let desk =
+        Desk::with(&[("p/problem.yaml", crate::packages::MODERN), ("p/countercase.toml", plan)]);
+    desk.run("generate p").exits(0);
+    export(&desk, "p --format 2025-09", "out");
+    desk.run("grade out --cmd 'echo 1.001'").exits(0);
+    desk.remove("p/data/secret/a.ans");
+    desk.run("export p").exits(2).says("a.ans: missing");
+}

@@ -191,3 +191,42 @@ fn faults_in_the_configuration_and_manifest_name_their_place() {
     );
     desk.run("generate p").exits(2).says("no case under data/");
 }
+
+#[test]
+fn an_input_that_lies_in_its_own_place_outlives_its_entry() {
+    let entry = "[[cases]]\nname = 'own'\nfile = 'data/secret/own.in'\n";
+    let desk = Desk::with(&[
+        ("countercase.toml", &format!("reference = 'cat'\n{entry}")),
+        ("data/secret/own.in", "1\n"),
+    ]);
+    desk.run("generate .").exits(0);
+    desk.write("countercase.toml", "reference = 'cat'");
+    desk.run("generate .").exits(0);
+    assert_eq!([desk.read("data/secret/own.in"), desk.read("data/secret/own.ans")], ["1\n", "1\n"]);
+}
+
+#[test]
+fn a_validator_that_rejects_the_whole_suite_does_not_cost_the_data() {
+    let desk =
+        Desk::with(&[("countercase.toml", "reference = 'cat'"), ("input.spec", "n in 1..9\n")]);
+    desk.run("generate .").exits(0);
+    let before = desk.snapshot("data");
+    desk.run("generate . --validator false").exits(3).says("the validator false rejects it");
+    assert!(!before.is_empty() && before == desk.snapshot("data"));
+}
+
+#[test]
+fn data_beside_a_generator_and_declared_files_count_as_part_of_it() {
+    let plan = "reference = 'cat'\n[[cases]]\nname = 'a'\ncommand = 'generators/gen x'\ndepends = ['extra']\n";
+    let desk =
+        Desk::with(&[("countercase.toml", plan), ("generators/words", "1\n"), ("extra", "2\n")]);
+    desk.script("generators/gen", "cat generators/words extra");
+    for (changed, wanted) in [("generators/words", "3\n2\n"), ("extra", "3\n3\n")] {
+        desk.run("generate .").exits(0);
+        desk.run("verify .").exits(0);
+        desk.write(changed, "3\n");
+        desk.run("verify .").exits(1).says("stale");
+        desk.run("generate .").exits(0);
+        assert_eq!(desk.read("data/secret/a.in"), wanted);
+    }
+}

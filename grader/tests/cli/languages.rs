@@ -80,6 +80,7 @@ fn java_runs_from_its_classes_and_reports_running_out_of_memory() {
     desk.write("Main.java", "public class Main { public static void main(String[] a) { System.out.println(new long[a.length * 50_000_000 + 42].length); } }");
     assert!(desk.program("javac").args(["-d", "out", "Main.java"]).status().unwrap().success());
     desk.run("grade cases --cmd 'java -cp out Main' -t 10").exits(0);
+    desk.run("grade cases --cmd 'java -cp out Main more' -t 10").exits(1).says("got `50000042`");
     desk.run("grade cases --cmd 'java -cp out Main more' -t 10 -m 128").exits(1).says("MLE");
 }
 
@@ -94,7 +95,9 @@ fn python_and_pypy_work_with_local_modules() {
     desk.run("grade cases sol.py -t 10 --lang pypy").exits(0);
     desk.write("heapq.py", "import heapq\nprint(heapq.nlargest(1, [1, 42])[0])");
     desk.run("grade cases heapq.py -t 10").exits(0);
-    desk.write("plain.py", "print(42)");
+    desk.write("old.py", b"# Coding test\n# \xC5\xEB\nprint(42)");
+    desk.run("grade cases old.py -t 10").exits(0);
+    desk.write("plain.py", "import twice\nprint(twice.twice(21))");
     desk.run("grade cases --cmd 'python3 plain.py' -t 10").exits(0);
     desk.run("grade cases --cmd 'python3 plain.py | cat' -t 10").exits(0);
 }
@@ -132,9 +135,9 @@ fn a_sanitizer_build_turns_a_silent_overflow_into_a_crash() {
 fn the_cache_follows_the_source_its_includes_and_the_flags() {
     needs!("gcc");
     let desk = doubling().with_own_cache();
-    desk.write("src/sol.c", "#include <stdio.h>\n#include \"../lib/value.h\"\n#include <extra.h>\nint main() { printf(\"%d\", VALUE + EXTRA + FLAG); }");
+    desk.write("src/sol.c", "#include <stdio.h>\n#include \"lib/value.h\"\n#include <extra.h>\nint main() { printf(\"%d\", VALUE + EXTRA + FLAG); }");
     let grade = |value: u32, extra: u32, flag: u32| {
-        desk.write("lib/value.h", format!("#define VALUE {value}"));
+        desk.write("src/lib/value.h", format!("#define VALUE {value}"));
         desk.write("far/extra.h", format!("#define EXTRA {extra}"));
         desk.run(&format!("grade cases src/sol.c --flags '-Ifar -DFLAG={flag}'"))
     };
@@ -166,8 +169,14 @@ fn a_folder_with_one_entry_point_is_one_program() {
     needs!("gcc");
     let desk = doubling();
     desk.write("sol/a.c", "int twice(int n) { return 2 * n; }");
-    desk.write("sol/b.c", "#include <stdio.h>\nint twice(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", twice(n)); }");
+    desk.write("sol/main.c", "#include <stdio.h>\nint twice(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", twice(n)); }");
     desk.run("grade cases sol").exits(0).says("AC sol (C)");
+    std::fs::rename(desk.path("sol/main.c"), desk.path("sol/b.c")).unwrap();
+    desk.write("sol/c.kt", "");
+    desk.run("grade cases sol")
+        .exits(1)
+        .says("CE       sol/a.c")
+        .says("not graded, being no program in a known language: sol/c.kt");
 }
 
 #[test]
@@ -213,4 +222,20 @@ fn slower_languages_get_allowances_only_from_a_builtin_name() {
         [limits("log"), limits("1938 -t 3"), limits("log -m 99"), limits("own")],
         [(8000.0, 288), (3000.0, 288), (8000.0, 99), (2000.0, 128)]
     );
+}
+
+#[test]
+fn the_cache_follows_headers_that_only_a_flag_or_a_full_path_names() {
+    needs!("gcc");
+    let desk = doubling();
+    let main = "#include <stdio.h>\nint main() { printf(\"%d\", VALUE); }";
+    desk.write("forced.c", main);
+    desk.write("full.c", format!("#include \"{}\"\n{main}", desk.path("lib/value.h").display()));
+    for (value, code) in [(42, 0), (43, 1)] {
+        desk.write("lib/value.h", format!("#define VALUE {value}"));
+        desk.run("grade cases forced.c --flags '-Ilib -include value.h'")
+            .exits(code)
+            .never_says("CE");
+        desk.run("grade cases full.c --allow-read lib").exits(code).never_says("CE");
+    }
 }

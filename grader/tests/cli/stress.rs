@@ -192,3 +192,23 @@ fn slowest_finds_the_input_that_takes_longest() {
     let n: u32 = desk.read("slow.in").lines().next().unwrap().parse().unwrap();
     assert!(n >= 150 && report["slowest"]["cpu_ms"].is_f64(), "{n} {report}");
 }
+
+#[test]
+fn neither_the_submission_itself_nor_its_old_output_is_taken_for_the_truth() {
+    let desk = Desk::with(&[("x.in", "5\n"), ("x.out", "old\n")]);
+    desk.script("submissions/accepted/a-wrong", "echo 0");
+    desk.script("submissions/accepted/b-right", "cat");
+    desk.run("stress . submissions/accepted/a-wrong --generator echo --no-suite")
+        .exits(1)
+        .says("the reference is submissions/accepted/b-right");
+    desk.run("stress . --cmd cat --reference cat --generator echo --runs 3 --fresh").exits(0);
+}
+
+#[test]
+fn a_forgotten_file_name_does_not_overwrite_a_program() {
+    let desk = summing();
+    let before = desk.read("sol");
+    desk.run("stress . brute --reference brute --generator gen --save sol").exits(2);
+    desk.run("grade log --json sol brute").exits(2).says("not overwritten");
+    assert_eq!(desk.read("sol"), before);
+}

@@ -106,6 +106,8 @@ fn it_goes_on_after_a_broken_problem_and_finds_plain_folders() {
     let desk = echo();
     desk.write("set/a-broken/countercase.toml", "refrence = 1");
     desk.case("set/round 2/plain/1", "1", "1");
+    desk.write("set/countercase.toml", "version = 1");
+    desk.write("set/requirements.in", "");
     let report = desk.report("verify set", 1);
     let rows: Vec<_> = report["problems"]
         .as_array()

@@ -109,6 +109,11 @@ pub(super) fn number<'a>(input: &mut Source<'a>) -> Parsed<Option<Term<'a>>> {
     if input.starts_with(is_word_part) {
         return Err(expected(input, "an operator").hint("write a product with `*`, as in `2*n`"));
     }
+    // `200,000` would otherwise be a bound of 200 and then a fixed token.
+    if let [b',', b'0', b'0', b'0', ..] = input.as_bytes() {
+        return Err(expected(input, "a number without commas")
+            .hint("write thousands with `_`, as in `200_000`"));
+    }
     let exact = || {
         let fraction = fraction.unwrap_or("").trim_end_matches('0');
         let digits: Int = (whole.replace('_', "") + fraction).parse().ok()?;

@@ -29,10 +29,11 @@ pub(super) fn add_data(
 ) -> Result<Vec<String>> {
     let data = problem.folder.as_ref().map(|folder| folder.join("data"));
     if let (Some(package), Some(data)) = (
-        problem
-            .package
-            .as_ref()
-            .filter(|package| package.format == format && package.group_format == format),
+        problem.package.as_ref().filter(|package| {
+            package.format == format
+                && package.group_format == format
+                && !problem.overrides_comparison()
+        }),
         &data,
     ) {
         contents.add_tree("data", data)?;
@@ -120,7 +121,9 @@ pub(super) fn add_data(
     }
     if let Some(root) = problem.suite()?.groups.as_ref().filter(|root| root.scored) {
         if matches!(root.rule, Rule::Legacy(_)) == (format == Format::Legacy) {
-            refuse!("the groups are not in the format that problem.yaml declares; mend that first");
+            refuse!(
+                "to export a scoring problem in its own format, put its groups in that format and its comparison in their flags"
+            );
         }
         translate_scoring(root, &mut group_files)?;
     }

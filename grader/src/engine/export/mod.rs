@@ -11,7 +11,7 @@ use zip::write::SimpleFileOptions;
 
 pub(super) use self::metadata::uuid_from;
 use super::grade::answerable_cases;
-use super::jury;
+use super::{generate, jury};
 use crate::build::with_constants;
 use crate::error::{Error, Result, refuse};
 use crate::problem::{Format, PACKAGE_FILE, Problem, Protocol, Reference};
@@ -78,6 +78,18 @@ pub(crate) fn export(problem: &Problem, options: &Options) -> Result<Summary> {
     let short_name = if short_name.is_empty() { "problem".into() } else { short_name };
     if format == Format::Legacy && problem.passes() > 1 {
         refuse!("the legacy format cannot express a multi-pass problem; use --format 2025-09");
+    }
+    if problem.input_file.is_some() || problem.output_file.is_some() {
+        refuse!("a package cannot express `input_file` or `output_file`");
+    }
+    if generate::is_generated(problem) {
+        let summary = generate::generate(
+            problem,
+            &generate::Options { mode: generate::Mode::Check, ..Default::default() },
+        )?;
+        if let Some(difference) = summary.findings.iter().find(|finding| finding.fails(false)) {
+            refuse!("{difference}\n  the data must match its plan before it is exported");
+        }
     }
     let mut contents = Contents::default();
     add_documents_and_programs(&mut contents, problem, format)?;
@@ -147,6 +159,15 @@ fn add_documents_and_programs(
             "a validator is exported only from input_validators/, where it must exit with 42 for a valid input",
         );
     }
+    if let Some(validator) = problem.validators.iter().find(|validator| {
+        validator.is_in_package
+            && validator.part.built().is_ok_and(|built| built.traits.uses_testlib)
+    }) {
+        refuse!(
+            "{}: a testlib validator exits with 0, which other judges take for invalid; use a testlib.h that exits with 42",
+            text::line(&validator.part.invocation.name)
+        );
+    }
     if let (Some(Reference::Program(part)), false) =
         (&problem.reference, contents.has("submissions/accepted/"))
     {
@@ -213,13 +234,45 @@ fn add_checkers(contents: &mut Contents, problem: &Problem, format: Format) -> R
             )
             .about(&invocation.name));
         };
-        let name = files::name_of(path);
-        let target = match (format, path.is_dir()) {
-            (Format::Modern, true) => "output_validator".into(),
-            (Format::Modern, false) => format!("output_validator/{name}"),
-            (Format::Legacy, _) => format!("output_validators/{name}"),
+        let folder = match format {
+            Format::Modern => "output_validator".into(),
+            Format::Legacy => {
+                format!("output_validators/{}", files::name_of(&path.with_extension("")))
+            }
         };
-        contents.add_tree(&target, path)?;
+        if path.is_dir() {
+            contents.add_tree(&folder, path)?;
+            continue;
+        }
+        let home = std::path::absolute(files::folder_of(path)).unwrap_or_default();
+        let needed = problem.bench.workshop.files_of(problem.context(), invocation);
+        for file in &needed {
+            let Ok(name) = std::path::absolute(file)
+                .unwrap_or_default()
+                .strip_prefix(&home)
+                .map(PathBuf::from)
+            else {
+                return Err(Error::in_file(
+                    file,
+                    "the checker needs this file from outside its folder; move it there",
+                ));
+            };
+            // Of several Python files, the format starts this one.
+            let is_entry = needed.len() > 1
+                && name == Path::new(&files::name_of(path))
+                && files::extension_of(path) == "py";
+            contents.add_tree(
+                &format!(
+                    "{folder}/{}",
+                    if is_entry {
+                        "__main__.py".into()
+                    } else {
+                        files::relative_name(&name, "".as_ref())
+                    }
+                ),
+                file,
+            )?;
+        }
     }
     Ok(())
 }

@@ -43,7 +43,7 @@ impl Maker<'_> {
         let recipe = match &case.origin {
             Origin::Command(command) => Some(
                 Key::new("input")
-                    .and(command.recipe()?)
+                    .and(command.recipe(problem)?)
                     .all(&settings.validator_arguments.for_all)
                     .finish(),
             ),

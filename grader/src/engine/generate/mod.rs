@@ -11,6 +11,7 @@ use std::sync::Mutex;
 use countercase_generator::{Builtin, Seed};
 
 pub(crate) use manifest::MANIFEST_FILE;
+pub(crate) use plan::dependencies;
 
 use self::make::{Made, Maker};
 use self::manifest::{Manifest, Record};
@@ -198,6 +199,7 @@ impl Run<'_> {
                 .collect::<Result<Vec<_>>>()
         })?;
         summary.cases = results.iter().filter(|files| !files.is_empty()).count();
+        self.check_filter(planned, planned.len() - summary.cases)?;
         let plan_file = self.folder.join(CONFIG_FILE);
         summary.findings.extend(
             pool::lock(&remarks)
@@ -211,6 +213,25 @@ impl Run<'_> {
             manifest.files.insert(name, record);
         }
         Ok(manifest)
+    }
+
+    /// A validator that filters out the whole suite is broken, and must not cost the old data.
+    fn check_filter(&self, planned: &[Planned], filtered_out: usize) -> Result<()> {
+        let suite: Vec<_> =
+            planned.iter().filter(|case| matches!(case.origin, Origin::Rules(_))).collect();
+        let (Some(Planned { origin: Origin::Rules(first), .. }), true) =
+            (suite.first().copied(), filtered_out == suite.len())
+        else {
+            return Ok(());
+        };
+        let why = self
+            .problem
+            .rejection(first.as_bytes(), &self.problem.settings)?
+            .map(|rejection| rejection.message);
+        Err(Error::Judge(format!(
+            "every case of the standard suite is rejected: {}",
+            why.unwrap_or_default()
+        )))
     }
 
     fn recorded(&self, name: &str) -> Option<&Record> {
@@ -260,11 +281,11 @@ impl Run<'_> {
             (State::Foreign, None) => {
                 error(format!("differs from what the plan gives{}", quirk_remark(&on_disk()?)))
             }
-            (State::Foreign, Some(_)) => Err(Error::in_file(
+            (State::Foreign, Some(_)) if self.mode != Mode::Force => Err(Error::in_file(
                 &path,
-                "the plan has a case of this name, but `generate` did not make this file; move it away or rename the case",
+                "the plan has a case of this name, but `generate` did not make this file; rename the case, or pass --force to set the file aside",
             )),
-            (State::Edited, Some(staging)) => {
+            (State::Edited | State::Foreign, Some(staging)) => {
                 let bytes = on_disk()?;
                 let copy = Path::new(STATE_FOLDER)
                     .join("replaced")

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use countercase_generator::{Request, Seed};
 
-use crate::build::{Invocation, Target, source_with_arguments};
-use crate::digest::Digest;
+use crate::build::{Invocation, Side, Target, looks_runnable};
+use crate::digest::{Digest, Key};
 use crate::engine::generator::{self, Template};
 use crate::error::{Error, Result, refuse};
 use crate::problem::config::PlanEntry;
 use crate::problem::{CONFIG_FILE, Part, Problem};
-use crate::text;
+use crate::{files, text};
 
 const MOST_CASES: usize = 100_000;
 
@@ -43,6 +43,7 @@ pub(super) struct Command {
     invocation: Invocation,
     pub(super) seed: Seed,
     size: u64,
+    depends: Digest,
     /// The first case of its entry, on which the generator is put to the test.
     pub(super) is_probe: bool,
 }
@@ -56,12 +57,18 @@ impl Command {
         generator::run(&self.part, &self.template().fill(seed, self.size))
     }
 
-    pub(super) fn recipe(&self) -> Result<Digest> {
+    pub(super) fn recipe(&self, problem: &Problem) -> Result<Digest> {
         let filled = Invocation {
             arguments: self.template().fill(self.seed, self.size),
             ..self.invocation.clone()
         };
-        source_with_arguments(&self.part.built()?.source, &filled)
+        let source = problem.bench.workshop.source_with_arguments(
+            problem.context(),
+            &self.part.built()?.source,
+            &filled,
+            Side::Judge,
+        )?;
+        Ok(Key::new("command").and(source).and(&self.depends).finish())
     }
 
     fn template(&self) -> Template {
@@ -121,6 +128,31 @@ pub(super) fn expand(problem: &Problem, seed: Seed) -> Result<Vec<Planned>> {
     Ok(planned)
 }
 
+/// What a generator may read unseen: the entry's `depends`, and data files in the generator's own folder.
+pub(crate) fn dependencies(
+    problem: &Problem,
+    entry: &PlanEntry,
+    command: &Invocation,
+) -> Result<Digest> {
+    let scripts = command.path().map(PathBuf::from).into_iter().chain(command.named_paths());
+    let is_source = |path: &Path| {
+        problem.bench.workshop.languages.by_extension(path).is_some() || looks_runnable(path)
+    };
+    let mut paths: Vec<_> = entry.depends.iter().map(|path| command.base.join(path)).collect();
+    for script in
+        scripts.filter(|script| is_source(script) && files::folder_of(script) != command.base)
+    {
+        paths.extend(
+            files::entries(files::folder_of(&script))?
+                .into_iter()
+                .filter(|path| path.is_file() && !is_source(path)),
+        );
+    }
+    Ok(Key::new("depends")
+        .all(paths.iter().map(|path| Digest::of_tree(path)).collect::<Result<Vec<_>>>()?)
+        .finish())
+}
+
 fn too_many() -> Error {
     Error::Usage(format!("a plan may have at most {MOST_CASES} cases"))
 }
@@ -148,7 +180,17 @@ impl Entry<'_> {
         };
         match (&entry.command, &entry.file, &entry.text, &entry.family) {
             (Some(command), None, None, None) => self.commands(command, count, parts),
-            (None, Some(file), None, None) => single(Origin::File(self.base.join(file))),
+            (None, Some(file), None, None) => {
+                let (path, own_place) = (
+                    self.base.join(file),
+                    self.base.join(format!("data/{}.in", self.names(1)?[0])),
+                );
+                // Listing the only copy in the manifest would let a later plan delete it.
+                let is_in_place = path
+                    .canonicalize()
+                    .is_ok_and(|real| own_place.canonicalize().is_ok_and(|own| own == real));
+                single(if is_in_place { Origin::InPlace } else { Origin::File(path) })
+            }
             (None, None, Some(text), None) => {
                 single(Origin::Literal { text: text.clone(), line: self.line })
             }
@@ -194,6 +236,8 @@ impl Entry<'_> {
         if count > 1 && !template.has("{seed}") {
             refuse!("`count` would repeat the same input, since the command has no {{seed}}");
         }
+        template.check_blanks(self.problem.context());
+        let depends = dependencies(self.problem, self.entry, &invocation)?;
         let mut variants = vec![template];
         while let Some((blank, range)) = variants[0].range() {
             if range.is_empty() {
@@ -211,10 +255,7 @@ impl Entry<'_> {
         let shared = |target: &Target| match target {
             Target::Path(path) => Arc::new(generator::program(
                 self.problem,
-                &Invocation {
-                    name: crate::files::relative_name(path, self.base),
-                    ..invocation.clone()
-                },
+                &Invocation { name: files::relative_name(path, self.base), ..invocation.clone() },
             )),
             Target::Tool(_) => Arc::new(generator::program(self.problem, &invocation)),
         };
@@ -233,6 +274,7 @@ impl Entry<'_> {
                 invocation,
                 seed: self.seed.named(&name),
                 size: self.entry.size.unwrap_or(0),
+                depends: depends.clone(),
                 is_probe: index == 0,
             };
             Planned { name, origin: Origin::Command(command) }

@@ -88,6 +88,9 @@ impl<'a> Hunt<'a> {
         let context = self.tester.entrant.problem.context();
         self.gather_stored()?;
         context.emit(&Event::Hunting { seed: options.seed.0, stored: self.stored_count() })?;
+        if options.runs.is_some_and(|runs| runs <= self.stored_count()) {
+            context.warn("the stored inputs take up all of --runs, so no fresh one is tried; --no-suite leaves them out");
+        }
         // `--slowest` keeps half of its budget for climbing.
         let share =
             if options.slowest && self.tester.entrant.problem.inputs().is_some() { 2 } else { 1 };
@@ -208,12 +211,13 @@ impl<'a> Hunt<'a> {
             };
         };
         let Some(source) = self.tester.source else { return Ok(None) };
+        let fresh_runs = options.runs.map(|runs| runs.saturating_sub(self.stored_count()));
         let generated = if options.slowest && index % 2 == 1 {
             source
                 .of_size(options.seed.nth(index), self.size_cap)
-                .or_else(|_| source.nth(options.seed, index, self.size_cap, options.runs))?
+                .or_else(|_| source.nth(options.seed, index, self.size_cap, fresh_runs))?
         } else {
-            source.nth(options.seed, index, self.size_cap, options.runs)?
+            source.nth(options.seed, index, self.size_cap, fresh_runs)?
         };
         let can_go_smaller = generated.size.is_some_and(|size| size > TINY && self.size_cap > TINY);
         Ok(Some(Offer {

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::Options;
 use super::tester::Attempt;
+use crate::context::Context;
 use crate::digest::{Digest, Key};
 use crate::error::{Result, refuse};
 use crate::problem::{Problem, STATE_FOLDER};
 use crate::{files, text};
 
 pub(super) struct Keeper<'a> {
+    context: &'a Context,
     folder: PathBuf,
     save: Option<&'a Path>,
     added: Option<PathBuf>,
@@ -19,7 +21,7 @@ pub(super) struct Keeper<'a> {
 pub(super) struct Provisional(Option<PathBuf>);
 
 impl<'a> Keeper<'a> {
-    pub(super) fn new(problem: &Problem, options: &'a Options) -> Result<Self> {
+    pub(super) fn new(problem: &'a Problem, options: &'a Options) -> Result<Self> {
         let name: String = problem
             .short_name()
             .chars()
@@ -49,6 +51,11 @@ impl<'a> Keeper<'a> {
             name
         };
         let home = problem.folder.clone().unwrap_or_else(|| Path::new("cases").join(&problem.name));
+        if options.add && problem.package.as_ref().is_some_and(|package| package.scoring) {
+            refuse!(
+                "--add would make a new group and change the scores; use --save to put the input in a group"
+            );
+        }
         if options.add && !home.is_dir() {
             refuse!(
                 "--add needs the problem's folder, and there is no {}; `countercase generate {}` writes it",
@@ -57,6 +64,7 @@ impl<'a> Keeper<'a> {
             );
         }
         Ok(Self {
+            context: problem.context(),
             folder: Path::new(STATE_FOLDER).join(name),
             save: options.save.as_deref(),
             added: options.add.then(|| home.join("data/secret/added")),
@@ -104,8 +112,10 @@ impl<'a> Keeper<'a> {
         let input = &find.generated.input;
         let mut saved = Vec::new();
         if let Some(path) = self.save {
-            files::write(path, input)?;
-            saved.push(path.to_owned());
+            match files::write(path, input) {
+                Ok(()) => saved.push(path.to_owned()),
+                Err(error) => self.context.warn(&format!("--save: {error}")),
+            }
         }
         if let Some(path) = self.added.as_ref().map(|folder| named_by_content(folder, input)) {
             files::write(&path.with_extension("ans"), &find.answer)?;

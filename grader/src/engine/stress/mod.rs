@@ -22,7 +22,7 @@ use super::replay::{Only, Replay};
 use crate::build::Invocation;
 use crate::digest::Key;
 use crate::error::{Error, Result};
-use crate::problem::Problem;
+use crate::problem::{Problem, Reference};
 use crate::report::{
     Body, Counterexample, Diagnosis, Event, Flakiness, Part, Report, Shard, Shrinking,
     StressReport, Verdict,
@@ -75,6 +75,12 @@ pub(crate) fn stress(
         Start::Known(file) => Some(read_known(problem, file)?),
         Start::Hunt => None,
     };
+    match &problem.reference {
+        Some(Reference::Accepted(part)) if !problem.is_dialogue() => problem
+            .context()
+            .emit(&Event::Note(&format!("the reference is {}", part.invocation.name)))?,
+        _ => {}
+    }
     let keeper = Keeper::new(problem, options)?;
     let own_programs = || {
         problem
@@ -104,7 +110,9 @@ pub(crate) fn stress(
         counterexample: None,
         slowest: None,
     };
-    match built? {
+    let built = built?;
+    let source_digest = built.as_ref().map(|built| built.source.clone()).unwrap_or_default();
+    match built {
         Ok(built) => {
             let entrant = Entrant::new(problem, &built, time_limit, NEAR_UNTIL);
             put_to_test(
@@ -121,7 +129,13 @@ pub(crate) fn stress(
         }
         Err(failure) => report.compile_error = Some(failure.0),
     }
-    let job = Key::new("stress").and(&submission.name).and(options.seed.to_string()).finish();
+    let job = Key::new("stress")
+        .and(&problem.name)
+        .and(&submission.name)
+        .and(source_digest)
+        .all(problem.generator.iter().map(|generator| &generator.name))
+        .settings((options.seed, options.runs, options.max_size, options.no_suite))
+        .finish();
     Ok(Report::new(Body::Stress(Box::new(report)), options.shard.map(|shard| Part { shard, job })))
 }
 

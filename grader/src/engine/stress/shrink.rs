@@ -171,7 +171,7 @@ impl Prober<'_> {
     /// Asks a generator program for other inputs, from the smallest size up, and keeps shorter failures.
     fn retry_smaller(&mut self, source: &Source<'_>) -> Result<()> {
         let seed = self.hunt.tester.options.seed.named("smaller");
-        let is_sized = matches!(source, Source::Program { template, .. } if template.has("{size}"));
+        let is_sized = source.takes_size();
         let largest = self.original.generated.size.unwrap_or(self.hunt.size_cap);
         let sizes = std::iter::successors(Some(1), |size| Some(size + 1 + size / 3))
             .take_while(|&size| size < largest)

@@ -8,9 +8,9 @@ use crate::build::Invocation;
 use crate::engine::generator::{Generated, Source};
 use crate::engine::judge::{Entrant, Judged, Trial};
 use crate::error::{Error, Result};
-use crate::problem::{Case, CaseSettings};
+use crate::problem::{Case, CaseSettings, Data, Reference};
 use crate::run::{Call, Limits};
-use crate::text;
+use crate::{files, text};
 
 pub(super) struct Tester<'a> {
     pub(super) entrant: &'a Entrant<'a>,
@@ -83,7 +83,15 @@ impl Tester<'_> {
 
     fn answer(&self, offer: &Offer<'_>, settings: &CaseSettings) -> Result<Option<Vec<u8>>> {
         let (problem, input) = (self.entrant.problem, &offer.generated.input);
-        if let Some(case) = offer.case.filter(|case| case.answer.is_some()) {
+        // A `.out` file is as likely to be some program's old output as an answer.
+        let is_doubtful = |answer: &Data| {
+            matches!(problem.reference, Some(Reference::Program(_)))
+                && answer.path().is_some_and(|path| files::extension_of(path) == "out")
+        };
+        if let Some(case) = offer
+            .case
+            .filter(|case| case.answer.as_ref().is_some_and(|answer| !is_doubtful(answer)))
+        {
             return Ok(Some(problem.material(case)?.answer.into_owned()));
         }
         let part = problem.reference.as_ref().and_then(|reference| reference.part());

@@ -81,7 +81,7 @@ impl<'a> DataChecks<'a> {
             if let Some(Ok(command)) =
                 entry.command.as_ref().map(|command| Invocation::parse(command, self.folder))
             {
-                key = key.and(
+                key = key.and(generate::dependencies(problem, entry, &command)?).and(
                     &problem
                         .bench
                         .workshop

@@ -47,8 +47,19 @@ pub(super) fn problems(root: &Path) -> Result<Vec<PathBuf>> {
             walk.skip_current_dir();
         }
     }
+    // A stray file such as `requirements.in` does not make a set's top folder a problem.
+    let has_answers = |folder: &Path| {
+        files::entries(folder).is_ok_and(|all| {
+            all.iter().any(|file| matches!(&*files::extension_of(file), "ans" | "out"))
+        })
+    };
+    let is_only_above = |folder: &PathBuf| {
+        found.iter().any(|inner| inner != folder && inner.starts_with(folder))
+            && !has_answers(folder)
+    };
     let mut found: Vec<_> = found
-        .into_iter()
+        .iter()
+        .filter(|folder| !is_only_above(folder))
         .map(|path| {
             path.strip_prefix(".")
                 .ok()

@@ -103,7 +103,9 @@ pub(crate) struct Finding {
 
 impl Finding {
     pub(crate) fn error(check: Check, file: &std::path::Path, message: impl Into<String>) -> Self {
-        let file = crate::files::relative_name(file, ".".as_ref());
+        let file = Some(crate::files::relative_name(file, ".".as_ref()))
+            .filter(|name| !name.is_empty())
+            .unwrap_or(".".into());
         Self { severity: Severity::Error, check, file, line: None, message: message.into() }
     }
 

@@ -93,7 +93,8 @@ fn submission(run: &SubmissionReport) -> String {
         paint(STRONG, text::line(&run.name))
     );
     let (Some(slowest), Some(largest)) = (run.slowest(), run.largest()) else {
-        return shown + "\n";
+        return shown
+            + if run.verdict == Verdict::Ac { ": this shard has no cases\n" } else { "\n" };
     };
     shown += &format!(": {} passed{}{score}\n", passed(run), tally(run));
     let share = slowest.cpu.div_duration_f64(run.limits.time) * 100.0;

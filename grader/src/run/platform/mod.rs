@@ -61,6 +61,8 @@ pub(super) trait Platform {
 
 pub(super) struct Start<'a> {
     pub(super) argv: &'a [OsString],
+    /// Each as `NAME=value`.
+    pub(super) environment: &'a [OsString],
     pub(super) limits: &'a Limits,
     /// Standard input, output and error.
     pub(super) streams: [BorrowedFd<'a>; 3],
@@ -156,7 +158,7 @@ pub(crate) fn protections() -> Vec<Protection> {
 pub(super) fn prepare(setup: &Setup) -> io::Result<Box<dyn Platform>> {
     choose!(
         Ok(Box::new(linux::Linux::prepare(setup, features())?)),
-        Ok(Box::new(portable::Portable::new(setup)))
+        Ok(Box::new(portable::Portable))
     )
 }
 

@@ -1,6 +1,6 @@
 //! The runner for any Unix: limits, but no confinement. Memory is judged when the program ends.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
@@ -11,22 +11,13 @@ use rustix::process::{Pid, Signal};
 
 use super::posix::KernelLimits;
 use super::{Platform, Start};
-use crate::run::wire::Setup;
 
-pub(super) struct Portable {
-    environment: Vec<OsString>,
-}
-
-impl Portable {
-    pub(super) fn new(setup: &Setup) -> Self {
-        Self { environment: setup.environment.clone() }
-    }
-}
+pub(super) struct Portable;
 
 impl Platform for Portable {
     fn start(&mut self, start: &Start<'_>) -> io::Result<libc::pid_t> {
         let (program, arguments) = start.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        let variables = self.environment.iter().filter_map(|entry| {
+        let variables = start.environment.iter().filter_map(|entry| {
             let mut parts = entry.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
             parts.next().zip(parts.next())
         });

@@ -261,6 +261,8 @@ fn assemble(role: Role, features: Features, pass: Pass, ask: Option<u32>) -> Vec
     on(&[libc::SYS_clone], [pass.exempts(), no_namespaces].concat());
     // Its flags lie behind a pointer. Every C library falls back on `clone`.
     on(&[libc::SYS_clone3], vec![give(fail(libc::ENOSYS))]);
+    // Older Go does not expect it to refuse an output in append mode, but does expect this.
+    on(&[libc::SYS_copy_file_range], vec![give(fail(libc::ENOSYS))]);
     on(FORKING, vec![give(new_task)]);
     on(SIGNALLING, [pass.exempts(), vec![give(signal)]].concat());
     on(&[libc::SYS_setpgid], [pass.exempts(), vec![give(DENY)]].concat());

@@ -11,7 +11,6 @@ mod petition;
 mod spawn;
 mod tree;
 
-use std::ffi::CString;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -43,7 +42,6 @@ pub(super) fn features(landlock_ceiling: Option<u32>) -> Features {
 }
 
 pub(super) struct Linux {
-    environment: Vec<CString>,
     ruleset: Option<OwnedFd>,
     listener: Option<OwnedFd>,
     pass: Pass,
@@ -58,7 +56,6 @@ impl Linux {
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
         let _ = rustix::thread::set_name(c"countercase");
         let mut linux = Self {
-            environment: spawn::c_strings(&setup.environment)?,
             ruleset: None,
             listener: None,
             pass: Pass::random()?,
@@ -91,7 +88,7 @@ impl Platform for Linux {
     fn start(&mut self, start: &Start<'_>) -> io::Result<libc::pid_t> {
         self.tree.forget();
         self.tasks_granted = 1;
-        let leader = spawn::spawn(start, &self.environment, self.ruleset.as_ref(), self.pass)?;
+        let leader = spawn::spawn(start, self.ruleset.as_ref(), self.pass)?;
         self.exit = Pid::from_raw(leader)
             .and_then(|id| rustix::process::pidfd_open(id, PidfdFlags::empty()).ok());
         Ok(leader)

@@ -27,7 +27,7 @@ struct Child<'a> {
     failure: Option<io::Error>,
 }
 
-pub(super) fn c_strings(words: &[OsString]) -> io::Result<Vec<CString>> {
+fn c_strings(words: &[OsString]) -> io::Result<Vec<CString>> {
     words.iter().map(|word| Ok(CString::new(word.as_bytes())?)).collect()
 }
 
@@ -37,15 +37,15 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 
 pub(super) fn spawn(
     start: &Start<'_>,
-    environment: &[CString],
+
     ruleset: Option<&OwnedFd>,
     pass: Pass,
 ) -> io::Result<libc::pid_t> {
-    let argv = c_strings(start.argv)?;
+    let (argv, environment) = (c_strings(start.argv)?, c_strings(start.environment)?);
     let mut child = Child {
         start,
         argv: &pointers(&argv),
-        environment: &pointers(environment),
+        environment: &pointers(&environment),
         limits: KernelLimits::new(start.limits),
         ruleset,
         pass,
