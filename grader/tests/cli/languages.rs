@@ -77,7 +77,7 @@ fn java_finds_its_class_in_the_source_and_has_a_deep_stack() {
 fn java_runs_from_its_classes_and_reports_running_out_of_memory() {
     needs!("javac");
     let desk = doubling();
-    desk.write("Main.java", "public class Main { public static void main(String[] a) { System.out.println(new long[a.length * 50_000_000 + 42].length); } }");
+    desk.write("Main.java", "public class Main { public static void main(String[] a) { System.out.println(new int[a.length * 50_000_000 + 42].length); } }");
     assert!(desk.program("javac").args(["-d", "out", "Main.java"]).status().unwrap().success());
     desk.run("grade cases --cmd 'java -cp out Main' -t 10").exits(0);
     desk.run("grade cases --cmd 'java -cp out Main more' -t 10").exits(1).says("got `50000042`");

@@ -38,7 +38,7 @@ pub(super) fn problems(root: &Path) -> Result<Vec<PathBuf>> {
         };
         if is_marked
             || !is_passed_over
-                && !found.iter().any(|outer| path.starts_with(outer))
+                && !found.iter().any(|outer| path.starts_with(outer) && has_answers(outer))
                 && holds_cases()
         {
             found.push(path.to_owned());
@@ -48,11 +48,6 @@ pub(super) fn problems(root: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     // A stray file such as `requirements.in` does not make a set's top folder a problem.
-    let has_answers = |folder: &Path| {
-        files::entries(folder).is_ok_and(|all| {
-            all.iter().any(|file| matches!(&*files::extension_of(file), "ans" | "out"))
-        })
-    };
     let is_only_above = |folder: &PathBuf| {
         found.iter().any(|inner| inner != folder && inner.starts_with(folder))
             && !has_answers(folder)
@@ -69,4 +64,10 @@ pub(super) fn problems(root: &Path) -> Result<Vec<PathBuf>> {
         .collect();
     found.sort_by(|a, b| text::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
     Ok(found)
+}
+
+fn has_answers(folder: &Path) -> bool {
+    files::entries(folder).is_ok_and(|all| {
+        all.iter().any(|file| matches!(&*files::extension_of(file), "ans" | "out"))
+    })
 }
