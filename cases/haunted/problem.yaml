@@ -5,7 +5,6 @@ uuid: 255334b5-987b-4b73-ac70-08ea83e0f662
 source:
   name: Baekjoon Online Judge, problem 30894
   url: https://www.acmicpc.net/problem/30894
-keywords: [grid, breadth-first search]
 # These limits are countercase's own, not those of the source.
 limits:
   time_limit: 2

@@ -21,7 +21,7 @@ pub(crate) fn solve(rig: &Rig) {
     );
     for (problem, map) in [("log", log), ("haunted", haunted)] {
         rig.write("open.in", map);
-        let own = repository().join(format!("cases/{problem}/submissions/accepted"));
+        let own = repository().join(format!("grader/benches/overhead/java/{problem}"));
         let folder = std::env::var_os("JAVA_SOLUTIONS")
             .map_or(own, |others| PathBuf::from(others).join(problem));
         rig.time(&format!(

@@ -3,17 +3,18 @@
 mod compile;
 mod executable;
 mod hints;
+mod imports;
 mod invocation;
 mod java;
 mod language;
+mod launch;
 mod native;
 mod sources;
 mod syntax;
 mod tool;
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub(crate) use invocation::{Invocation, Target, is_on_path};
 pub(crate) use language::{Changes, Language, Languages, Words};
@@ -22,12 +23,12 @@ pub(crate) use syntax::Syntax;
 pub(crate) use tool::{Tools, looks_runnable};
 
 use self::compile::{Blanks, Compilation};
+use self::launch::Launcher;
 use self::sources::Sources;
-use self::tool::Tool;
-use crate::context::{Context, Sandbox};
+use crate::context::Context;
 use crate::digest::{Digest, Key};
 use crate::error::{Error, Result};
-use crate::run::{Access, Confinement, Limits, Program, Recipe, Role, Secrets, Variable};
+use crate::run::{Limits, Program, Role, Secrets};
 use crate::store::Entry;
 use crate::{files, text};
 
@@ -82,20 +83,6 @@ pub(crate) struct Traits {
     pub(crate) included: Option<PathBuf>,
 }
 
-/// A [`Built`] before its arguments and confinement are added.
-#[derive(Default)]
-struct Launcher<'a> {
-    argv: Vec<OsString>,
-    tools: Vec<Tool>,
-    readable: Vec<PathBuf>,
-    role: Role,
-    key: Digest,
-    source: Digest,
-    language: Option<&'a Language>,
-    traits: Traits,
-    entry: Option<Entry>,
-}
-
 impl Workshop {
     pub(crate) fn build(
         &self,
@@ -133,71 +120,6 @@ impl Workshop {
             return Err(Error::in_file(path, "it is not a regular file"));
         };
         self.compile(context, invocation, side, sources)
-    }
-
-    /// The judge copies a source's imports for it, so it must copy only what that source may see.
-    fn may_import<'a>(
-        &'a self,
-        context: &Context,
-        invocation: &'a Invocation,
-        source: &Path,
-        side: Side,
-    ) -> impl Fn(&Path) -> bool + use<'a> {
-        let allowed = context
-            .settings
-            .allow_read
-            .iter()
-            .map(PathBuf::as_path)
-            .chain([files::folder_of(source)]);
-        let allowed: Vec<_> = allowed.flat_map(Path::canonicalize).collect();
-        let is_trusted = side == Side::Judge || context.settings.sandbox == Sandbox::Off;
-        move |real| {
-            let is_anothers = self
-                .reference
-                .iter()
-                .chain(&*invocation.rivals)
-                .any(|other| real.starts_with(other));
-            is_trusted
-                || allowed.iter().any(|folder| real.starts_with(folder))
-                    && !is_anothers
-                    && !self.secrets.covers(real)
-        }
-    }
-
-    fn with_imports(
-        &self,
-        context: &Context,
-        invocation: &Invocation,
-        path: &Path,
-        side: Side,
-    ) -> Vec<PathBuf> {
-        let may_read = self.may_import(context, invocation, path, side);
-        let sources = self
-            .languages
-            .by_extension(path)
-            .and_then(|language| Sources::of_file(self, path, language, false, &may_read).ok());
-        sources.map_or_else(|| vec![path.to_owned()], |sources| sources.origins)
-    }
-
-    fn files_in_arguments(
-        &self,
-        context: &Context,
-        invocation: &Invocation,
-        side: Side,
-    ) -> Vec<PathBuf> {
-        invocation
-            .named_paths()
-            .iter()
-            .flat_map(|path| self.with_imports(context, invocation, path, side))
-            .collect()
-    }
-
-    /// The user's files that a program is made from or names, whether or not it compiles.
-    pub(crate) fn files_of(&self, context: &Context, invocation: &Invocation) -> Vec<PathBuf> {
-        let own =
-            invocation.path().map(|path| self.with_imports(context, invocation, path, Side::Judge));
-        [own.unwrap_or_default(), self.files_in_arguments(context, invocation, Side::Judge)]
-            .concat()
     }
 
     /// Builds a program of the judge's, whose failure to compile is an error.
@@ -330,118 +252,6 @@ impl Workshop {
             |line: &str| line.contains("OK_EXIT_CODE") && line.trim_end().ends_with(" 42");
         Ok(!sources.texts().any(|text| text.lines().any(accepts_with_42)))
     }
-
-    fn launch(
-        &self,
-        context: &Context,
-        invocation: &Invocation,
-        side: Side,
-        mut launcher: Launcher<'_>,
-    ) -> Result<Built> {
-        let named = self.files_in_arguments(context, invocation, side);
-        let source = self.source_with_arguments(context, &launcher.source, invocation, side)?;
-        // A shell line's relative paths cannot be rewritten, and a trusted program may need more.
-        let stays_in_base = side == Side::Judge || invocation.shell_line().is_some();
-        let argument = |word: &String| {
-            if stays_in_base { word.into() } else { with_absolute_paths(word, &invocation.base) }
-        };
-        launcher.argv.extend(invocation.arguments.iter().map(argument));
-        launcher.readable.extend(named.iter().cloned());
-        let role = (side == Side::Submission).then_some(launcher.role);
-        let mut recipe =
-            self.recipe(context, launcher.argv, &launcher.tools, &launcher.readable, role)?;
-        if let Some(confinement) = &mut recipe.confinement {
-            // Python finds a module by listing the folder of the script that imports it.
-            named
-                .iter()
-                .filter(|path| files::extension_of(path) == "py")
-                .for_each(|script| confinement.access.list(files::folder_of(script)));
-        }
-        let run_variables = launcher.language.iter().flat_map(|language| &language.run_environment);
-        recipe.variables.extend(run_variables.map(|(name, value)| Variable::new(name, value)));
-        recipe.working_folder =
-            stays_in_base.then(|| files::real_path(&invocation.base)).transpose()?;
-        if let (Some(confinement), Some(entry)) = (&mut recipe.confinement, &launcher.entry) {
-            confinement.access.read(&entry.path);
-        }
-        Ok(Built {
-            program: Program::new(recipe),
-            key: Key::new("program").and(&launcher.key).and(&source).finish(),
-            source,
-            language: launcher.language.map(|language| language.title.clone()),
-            syntax: launcher.language.map_or(Syntax::Other, |language| language.syntax),
-            traits: launcher.traits,
-            _entry: launcher.entry,
-        })
-    }
-
-    /// Extends a program's digest to its arguments, the files that they name, and those files' imports.
-    pub(crate) fn source_with_arguments(
-        &self,
-        context: &Context,
-        source: &Digest,
-        invocation: &Invocation,
-        side: Side,
-    ) -> Result<Digest> {
-        let named = self
-            .files_in_arguments(context, invocation, side)
-            .into_iter()
-            .filter(|path| path.is_file());
-        let digests = named.map(|path| Digest::of_file(&path)).collect::<Result<Vec<_>>>()?;
-        Ok(Key::new("arguments").and(source).all(&invocation.arguments).all(digests).finish())
-    }
-
-    /// How to start `argv`: confined in `role`, if there is one and the sandbox is on.
-    fn recipe(
-        &self,
-        context: &Context,
-        argv: Vec<OsString>,
-        tools: &[Tool],
-        readable: &[PathBuf],
-        role: Option<Role>,
-    ) -> Result<Recipe> {
-        // The leak checker needs ptrace, and a leak is no wrong answer.
-        let mut variables = vec![
-            Variable::new("ASAN_OPTIONS", "detect_leaks=0"),
-            Variable::new("PYTHONDONTWRITEBYTECODE", "1"),
-        ];
-        // Fixed hashing keeps a Python generator's sets in one order; javac needs UTF-8 file names.
-        variables
-            .extend([Variable::new("PYTHONHASHSEED", "0"), Variable::new("LC_ALL", "C.UTF-8")]);
-        let mut confinement = None;
-        if let Some(role) = role
-            && context.confines()?
-        {
-            let mut secrets = self.secrets.clone();
-            secrets.hide(context.store.root()?);
-            let readable = tools
-                .iter()
-                .flat_map(|tool| &tool.folders)
-                .chain(readable)
-                .chain(&context.settings.allow_read);
-            confinement = Some(Confinement { role, access: Access::new(readable, &secrets) });
-            variables.push(Variable::new("PATH", tool::search_path(tools)));
-        }
-        Ok(Recipe { argv, variables, working_folder: None, confinement })
-    }
-}
-
-/// A submission runs in its scratch folder, so the paths in its arguments are spelled in full.
-fn with_absolute_paths(word: &str, base: &Path) -> OsString {
-    let absolute = |part: &str| {
-        let path = base.join(part);
-        let is_there = path.exists() || part.ends_with("/*") && files::folder_of(&path).is_dir();
-        std::path::absolute(&path)
-            .ok()
-            .filter(|_| !part.is_empty() && is_there)
-            .map(PathBuf::into_os_string)
-    };
-    absolute(word).unwrap_or_else(|| {
-        let (option, list) = word.split_at(word.find('=').map_or(0, |equals| equals + 1));
-        let parts: Vec<_> =
-            list.split(':').map(|part| absolute(part).unwrap_or_else(|| part.into())).collect();
-        [option.into(), parts.join(":".as_ref())].join("".as_ref())
-    })
 }
 
 fn missing(error: Error, language: &Language) -> Error {

@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use countercase_solver::text::crlf_to_lf;
 
+use super::judged::Judged;
 use crate::build::{Built, Syntax};
-use crate::compare::{self, Mismatch};
+use crate::compare::Mismatch;
 use crate::error::{Error, Result};
 use crate::files::{self, MIB};
 use crate::pool::lock;
 use crate::problem::{CaseSettings, Checker, Hearing, Problem, Ruling};
-use crate::report::{CaseLimits, CaseReport, Evidence, Points, Verdict};
+use crate::report::{CaseLimits, Verdict};
 use crate::run::{self, Breach, Call, Company, Dialogue, Ending, Limits, Outcome, Slot};
 use crate::text;
 
@@ -22,9 +23,6 @@ const NEAR_FROM: f64 = 0.9;
 pub(super) const NEAR_UNTIL: f64 = 1.2;
 const SCRATCH_BYTES: u64 = 64 * MIB;
 const TASKS: u32 = 256;
-const EXCERPT_BYTES: usize = 2000;
-/// Enough for a built-in problem's largest map, so that a report can draw it.
-const MAP_BYTES: usize = 48 * 1024;
 
 /// What runtimes say when they give up on an allocation, before resident memory shows it.
 const OUT_OF_MEMORY: [&str; 5] = [
@@ -49,17 +47,6 @@ pub(super) struct Trial<'a> {
     pub(super) answer: &'a [u8],
     pub(super) settings: &'a CaseSettings,
     pub(super) files: Option<&'a Path>,
-}
-
-#[derive(Debug)]
-pub(super) struct Judged {
-    pub(super) verdict: Verdict,
-    pub(super) outcome: Outcome,
-    pub(super) message: Option<String>,
-    pub(super) stdout: Vec<u8>,
-    points: Option<Points>,
-    mismatch: Option<Mismatch>,
-    rerun_alone: bool,
 }
 
 impl<'a> Entrant<'a> {
@@ -345,50 +332,4 @@ fn by_checkers(checkers: &[Checker], trial: &Trial<'_>, output: &[u8]) -> Result
         ruling.points = ruling.points.or(earlier_points);
     }
     Ok(ruling)
-}
-
-impl Judged {
-    pub(super) fn report(&self, name: &str) -> CaseReport {
-        CaseReport {
-            name: name.into(),
-            verdict: self.verdict,
-            cpu: self.outcome.cpu,
-            wall: self.outcome.wall,
-            memory_kib: self.outcome.memory_kib,
-            rerun_alone: self.rerun_alone,
-            points: self.points,
-            message: self.message.clone(),
-            failure: None,
-        }
-    }
-
-    pub(super) fn evidence(&self, problem: &Problem, trial: &Trial<'_>, rerun: String) -> Evidence {
-        let comparison = &trial.settings.comparison;
-        // A checker's rejection is easier to understand beside the judge's answer.
-        let by_default = || {
-            comparison
-                .mismatch(trial.answer, &self.stdout)
-                .filter(|_| self.verdict == Verdict::Wa && !problem.is_dialogue())
-        };
-        let mismatch = self.mismatch.clone().or_else(by_default);
-        Evidence {
-            input: text::head(
-                trial.input,
-                if problem.builtin.is_some() { MAP_BYTES } else { EXCERPT_BYTES },
-            ),
-            expected: text::head(trial.answer, EXCERPT_BYTES),
-            actual: text::head(&self.stdout, EXCERPT_BYTES),
-            diff: mismatch
-                .map(|mismatch| compare::diff(comparison, trial.answer, &self.stdout, &mismatch))
-                .unwrap_or_default(),
-            stderr: self.outcome.stderr(),
-            rerun,
-        }
-    }
-
-    /// Whether two failures are of one kind: the same verdict, and for a crash the same ending.
-    pub(super) fn is_like(&self, other: &Self) -> bool {
-        self.verdict == other.verdict
-            && (self.verdict != Verdict::Re || self.outcome.ending == other.outcome.ending)
-    }
 }

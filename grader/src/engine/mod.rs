@@ -7,6 +7,7 @@ pub(crate) mod generator;
 pub(crate) mod grade;
 pub(crate) mod init;
 mod judge;
+mod judged;
 mod jury;
 pub(crate) mod merge;
 pub(crate) mod replay;
