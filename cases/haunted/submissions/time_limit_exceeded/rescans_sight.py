@@ -1,4 +1,4 @@
-# Walks all four lines of sight again for every move that it considers.
+# Finds the ghosts and traces their lines of sight again for every move that it considers.
 from collections import deque
 
 rows, columns = map(int, input().split())
@@ -11,14 +11,17 @@ def cell(row, column):
     return house[row][column] if 0 <= row < rows and 0 <= column < columns else "#"
 
 
-def is_seen(row, column, time):
-    for facing, (down, right) in enumerate(STEPS):
-        r, c = row, column
-        while cell(r, c) == ".":
-            r, c = r - down, c - right
-        if cell(r, c) == str((facing - time) % 4):
-            return True
-    return False
+def sight(time):
+    seen = set()
+    for row in range(rows):
+        for column in range(columns):
+            if cell(row, column).isdigit():
+                down, right = STEPS[(int(cell(row, column)) + time) % 4]
+                r, c = row + down, column + right
+                while cell(r, c) == ".":
+                    seen.add((r, c))
+                    r, c = r + down, c + right
+    return seen
 
 
 reached = set()
@@ -30,7 +33,7 @@ while queue:
         break
     for down, right in (*STEPS, (0, 0)):
         r, c, later = row + down, column + right, time + 1
-        if cell(r, c) == "." and not is_seen(r, c, later) and (r, c, later % 4) not in reached:
+        if cell(r, c) == "." and (r, c) not in sight(later) and (r, c, later % 4) not in reached:
             reached.add((r, c, later % 4))
             queue.append((r, c, later))
 else:
