@@ -1,7 +1,7 @@
 //! The supervisor process: starts one program at a time and holds it to its limits.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Read};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
@@ -58,7 +58,9 @@ struct Watch<'a> {
     limits: &'a Limits,
     scratch: &'a Path,
     stdout: File,
-    stderr: Option<PipeReader>,
+    stderr: PipeReader,
+    /// Held open, so that the program's end wakes the supervisor once and not twice.
+    _stderr_writer: PipeWriter,
     stderr_end: Vec<u8>,
     stderr_bytes: u64,
     leader: libc::pid_t,
@@ -99,7 +101,8 @@ impl<'a> Watch<'a> {
             limits: &launch.limits,
             scratch: setup.scratch.as_ref(),
             stdout,
-            stderr: Some(stderr),
+            stderr,
+            _stderr_writer: stderr_writer,
             stderr_end: Vec::new(),
             stderr_bytes: 0,
             leader,
@@ -140,8 +143,7 @@ impl<'a> Watch<'a> {
             let (exit, petitions) = (self.platform.exit_signal(), self.platform.petitions());
             let patience = next_look.saturating_duration_since(Instant::now());
             let patience = if exit.is_some() { patience } else { patience.min(BLIND_TICK) };
-            let watched =
-                [Some(grader.as_fd()), self.stderr.as_ref().map(AsFd::as_fd), petitions, exit];
+            let watched = [Some(grader.as_fd()), Some(self.stderr.as_fd()), petitions, exit];
             let [cancelled, printed, petitioned, _] = wire::readable(watched, Some(patience))?;
             if printed {
                 self.read_stderr();
@@ -230,16 +232,10 @@ impl<'a> Watch<'a> {
     /// Tells whether there was anything to read.
     fn read_stderr(&mut self) -> bool {
         let mut chunk = [0; 32 * 1024];
-        match self.stderr.as_ref().map(|mut pipe| pipe.read(&mut chunk)) {
-            Some(Ok(0)) => self.stderr = None,
-            Some(Ok(length)) => {
-                self.stderr_bytes += length as u64;
-                self.stderr_end.extend(&chunk[length.saturating_sub(STDERR_KEPT)..length]);
-                self.stderr_end.drain(..self.stderr_end.len().saturating_sub(STDERR_KEPT));
-                return true;
-            }
-            Some(Err(_)) | None => {}
-        }
-        false
+        let Ok(length @ 1..) = self.stderr.read(&mut chunk) else { return false };
+        self.stderr_bytes += length as u64;
+        self.stderr_end.extend(&chunk[length.saturating_sub(STDERR_KEPT)..length]);
+        self.stderr_end.drain(..self.stderr_end.len().saturating_sub(STDERR_KEPT));
+        true
     }
 }
