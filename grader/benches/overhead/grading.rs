@@ -29,16 +29,18 @@ fn peers(rig: &Rig, jobs: u32) -> Vec<(&'static str, String)> {
         rig.write(&format!("{package}/{statement}/problem.en.tex"), "\\problemname{Sum}\n");
     }
     // Without this, oj asks the network for a newer version of itself.
-    let checked = r#"{"time": 99999999999, "version": "0"}"#;
+    let checked = r#"{"time": 99999999999, "version": "0.0.0"}"#;
     rig.write(
         "cache/online-judge-tools/pypi.json",
         format!(r#"{{"online-judge-tools": {checked}, "online-judge-api-client": {checked}}}"#),
     );
-    (1..=500)
-        .for_each(|index| rig.write(&format!("small/{index}.out"), format!("{}\n", index + 5)));
+    write_cases(rig, "for-oj", 500);
+    for answer in (1..=500).map(|index| rig.path(&format!("for-oj/{index}.ans"))) {
+        std::fs::rename(&answer, answer.with_extension("out")).unwrap();
+    }
     let parallel = if jobs > 1 { format!("-j {jobs}") } else { String::new() };
     let lines = [
-        ("oj", format!("oj test -c ./sum.bin -d small -f %s.%e -t 1 --mle 256 {parallel} 2>&1")),
+        ("oj", format!("oj test -c ./sum.bin -d for-oj -t 1 --mle 256 {parallel} 2>&1")),
         // It exits with 1 on any warning, so its verdict is read instead.
         ("bt", format!("cd modern; bt run -G --no-bar -j{jobs} 2>&1 | grep -q 'sum.cpp.*AC'")),
         ("verifyproblem", format!("verifyproblem legacy -p submissions -j{jobs} 2>&1")),
