@@ -195,7 +195,9 @@ fn assert_init_works(language: &str, extension: &str) {
     desk.run(&format!("grade p p/submissions/accepted/solution.{extension}")).exits(0);
     assert_eq!(desk.run("solve p p/data/sample/1.in").stdout, "5\n");
     let report = desk.report(
-        &format!("stress p p/submissions/wrong_answer/empty_run.{extension} --shrink-for 1m"),
+        &format!(
+            "stress p p/submissions/wrong_answer/empty_run.{extension} --seed 1 --shrink-for 1m"
+        ),
         1,
     );
     assert_eq!(report["counterexample"]["input"], "1\n-1\n");
