@@ -1,4 +1,4 @@
-# Keeps the safe cells of each phase as a set, and takes every new level out of it.
+# Marks the safe cells of each phase, and clears each mark as a level of the search reaches it.
 import sys
 
 
@@ -8,24 +8,28 @@ def earliest_escape(words):
     house = "#" * (width + 1) + "#".join(words[6:]) + "#" * (width + 1)
     steps = (1, width, -1, -width)
 
-    empty = {at for at, cell in enumerate(house) if cell == "."}
-    safe = [set(empty) for _ in range(4)]
+    safe = [bytearray(cell == "." for cell in house) for _ in range(4)]
     for ghost, cell in enumerate(house):
         if cell.isdigit():
             for phase in range(4):
                 step = steps[(int(cell) + phase) % 4]
                 at = ghost + step
-                while at in empty:
-                    safe[phase].discard(at)
+                while house[at] == ".":
+                    safe[phase][at] = False
                     at += step
 
-    level, time = {entrance_row * width + entrance_column}, 0
+    level, time = [entrance_row * width + entrance_column], 0
     while level:
         if exit_row * width + exit_column in level:
             return time
-        safe[time % 4].difference_update(level)
         time += 1
-        level = {at + step for at in level for step in (0, *steps)} & safe[time % 4]
+        unvisited, following = safe[time % 4], []
+        for at in level:
+            for to in (at, at + 1, at - 1, at + width, at - width):
+                if unvisited[to]:
+                    unvisited[to] = False
+                    following.append(to)
+        level = following
     return "GG"
 
 
