@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::Syntax;
+use super::tool::without_version;
 use crate::error::{Error, Result, refuse};
 use crate::{files, text};
 
@@ -205,9 +206,8 @@ impl Languages {
 
     /// The language whose interpreter is `tool`, such as `java` or `python3.12`.
     pub(super) fn run_by(&self, tool: &str) -> Option<&Language> {
-        let family =
-            |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned();
-        let runs = |language: &&Language| family(&language.run.0[0]) == family(tool);
+        let runs =
+            |language: &&Language| without_version(&language.run.0[0]) == without_version(tool);
         self.0.iter().filter(runs).min_by_key(|language| language.run.0[0] != tool)
     }
 }

@@ -67,8 +67,7 @@ fn resolve(name: &Path) -> Result<Tool> {
         folders: narrowed(root),
     };
     let is_shim = files::name_of(&real) != files::name_of(name) || starts_with(&real, b"#!");
-    let tool = match files::name_of(name).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
-    {
+    let tool = match without_version(&files::name_of(name)) {
         "python" | "pypy" => {
             let reply = ask(&["-c", ASK_PYTHON], Stderr::KeepEnd)?;
             let mut lines = reply.lines().map(Path::new);
@@ -105,6 +104,11 @@ fn resolve(name: &Path) -> Result<Tool> {
             .filter(|path| path.is_symlink()),
     );
     Ok(tool)
+}
+
+/// `python` for `python3.12`.
+pub(super) fn without_version(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
 }
 
 fn locate(name: &Path) -> Option<PathBuf> {

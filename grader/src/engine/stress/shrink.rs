@@ -99,14 +99,7 @@ impl Prober<'_> {
             position: self.original.position,
             patience: Patience::Short,
         };
-        let attempt = || {
-            if problem.filters_out(&offer.generated.input)? {
-                Ok(None)
-            } else {
-                tester.attempt(&offer)
-            }
-        };
-        match attempt() {
+        match tester.attempt_if_valid(&offer) {
             Ok(attempt) => {
                 Ok(attempt.filter(|attempt| attempt.judged.is_like(&self.original.judged)))
             }

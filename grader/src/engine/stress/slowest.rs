@@ -51,14 +51,9 @@ pub(super) fn climb(
                 Generated { input, origin: format!("a search that began at {origin}"), size: None };
             let offer =
                 Offer { generated, case: None, position: u64::MAX, patience: Patience::Short };
-            let attempt = || {
-                if problem.filters_out(&offer.generated.input)? {
-                    Ok(None)
-                } else {
-                    tester.attempt(&offer)
-                }
-            };
-            attempt().map_err(|error| tester.with_saved_input(error, &offer.generated))
+            tester
+                .attempt_if_valid(&offer)
+                .map_err(|error| tester.with_saved_input(error, &offer.generated))
         })?;
         step += batch;
         for attempt in tried.into_iter().flatten() {

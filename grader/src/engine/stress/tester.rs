@@ -82,6 +82,15 @@ impl Tester<'_> {
         }))
     }
 
+    /// For an input made by changing another; also `None` if a validator filters it out.
+    pub(super) fn attempt_if_valid(&self, offer: &Offer<'_>) -> Result<Option<Attempt>> {
+        if self.entrant.problem.filters_out(&offer.generated.input)? {
+            Ok(None)
+        } else {
+            self.attempt(offer)
+        }
+    }
+
     fn answer(&self, offer: &Offer<'_>, settings: &CaseSettings) -> Result<Option<Vec<u8>>> {
         let (problem, input) = (self.entrant.problem, &offer.generated.input);
         // A `.out` file is as likely to be some program's old output as an answer.
