@@ -79,8 +79,8 @@ fn case_files_as_windows_saves_them_grade_like_clean_ones_with_one_warning() {
     let desk = Desk::new();
     let saved: [&[u8]; 3] = [b"7\r\n", b"\xEF\xBB\xBF7\n", b"\xFF\xFE7\0\r\0\n\0"];
     for (index, bytes) in saved.iter().enumerate() {
-        desk.write(&format!("케이스 {index}.in"), bytes);
-        desk.write(&format!("케이스 {index}.out"), saved[(index + 1) % 3]);
+        desk.write(format!("케이스 {index}.in"), bytes);
+        desk.write(format!("케이스 {index}.out"), saved[(index + 1) % 3]);
     }
     let ran = desk.run("grade . --cmd cat --exact").exits(0);
     assert_eq!(ran.stderr.matches("warning").count(), 1, "{}", ran.stderr);
@@ -90,10 +90,15 @@ fn case_files_as_windows_saves_them_grade_like_clean_ones_with_one_warning() {
 #[test]
 fn an_input_without_an_answer_is_named_unless_a_reference_gives_one() {
     let desk = echo_problem();
-    desk.write("cases/lonely.in", "x\n");
+    desk.write("cases/lonely.in", "abc\n");
     desk.run("grade cases --cmd cat").exits(2).says("cases/lonely.in");
     desk.run("grade cases --cmd cat --reference cat").exits(0).says("5 of 5");
-    desk.run("grade cases --cmd cat --reference rev --case lonely").exits(0);
+    let report = desk.report("grade cases --cmd cat --reference rev", 1);
+    assert_eq!(
+        verdicts(&report),
+        ["case-1 AC", "case-9 AC", "case-10 AC", "lonely WA", "more/case-2 AC"]
+    );
+    assert_eq!(report["submissions"][0]["cases"][3]["failure"]["expected"], "cba\n");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Signals, closed pipes and full disks.
 
+use std::io::Write;
 use std::process::{Child, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -54,16 +55,13 @@ fn a_closed_pipe_ends_quietly() {
         "list",
         "completions bash",
     ] {
-        let (reader, writer) = std::io::pipe().unwrap();
+        let (reader, mut writer) = std::io::pipe().unwrap();
         drop(reader);
-        let ran = Ran::of(desk.command(line).stdout(writer));
         // A child that another test is starting just then can hold the pipe open for a moment.
-        assert!(
-            matches!(ran.code, Some(0 | 141))
-                && !ran.stderr.contains("error")
-                && !ran.stderr.contains("panic"),
-            "{line}: {ran:?}"
-        );
+        eventually("the pipe closed", || writer.write(b"x").is_err());
+        let ran = Ran::of(desk.command(line).stdout(writer));
+        assert_eq!(ran.code, Some(141), "{line}: {ran:?}");
+        ran.never_says("error").never_says("panic");
     }
 }
 

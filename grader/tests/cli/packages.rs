@@ -144,7 +144,7 @@ fn a_case_that_groups_share_by_a_link_runs_once() {
     for extension in ["in", "ans"] {
         std::os::unix::fs::symlink(
             format!("1.{extension}"),
-            desk.path(&format!("data/secret/2.{extension}")),
+            desk.path(format!("data/secret/2.{extension}")),
         )
         .unwrap();
     }

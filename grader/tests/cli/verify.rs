@@ -58,7 +58,7 @@ fn each_fault_fails_the_problem_and_names_its_file() {
     ];
     for (file, text, words) in faults {
         let desk = echo();
-        desk.write(&format!("set/echo/{file}"), text);
+        desk.write(format!("set/echo/{file}"), text);
         desk.run("verify set").exits(1).says(words);
     }
 }
@@ -77,7 +77,7 @@ fn warnings_fail_only_under_strict() {
     ];
     for (file, text, words) in warnings {
         let desk = echo();
-        desk.write(&format!("set/echo/{file}"), text);
+        desk.write(format!("set/echo/{file}"), text);
         if words.contains("no-such") {
             desk.write("set/echo/submissions/accepted/a.x", "");
         } else if file.ends_with(".in") {
