@@ -6,13 +6,13 @@ use crate::support::{Desk, needs};
 /// A sound package under `set/NAME`.
 pub(crate) fn add_echo(desk: &Desk, name: &str) {
     let at = |file: &str| format!("set/{name}/{file}");
-    desk.write(&at("problem.yaml"), MODERN);
-    desk.write(&at("statement/problem.en.md"), "Echo a digit.");
-    desk.script(&at("input_validators/digit/run"), "grep -qx '[0-9]' && exit 42; exit 43");
-    desk.script(&at("submissions/accepted/right"), "cat");
-    desk.script(&at("submissions/wrong_answer/wrong"), "tr 2 x");
-    desk.script(&at("submissions/run_time_error/crash"), "grep 1");
-    desk.write(&at("data/invalid_input/word.in"), "x\n");
+    desk.write(at("problem.yaml"), MODERN);
+    desk.write(at("statement/problem.en.md"), "Echo a digit.");
+    desk.script(at("input_validators/digit/run"), "grep -qx '[0-9]' && exit 42; exit 43");
+    desk.script(at("submissions/accepted/right"), "cat");
+    desk.script(at("submissions/wrong_answer/wrong"), "tr 2 x");
+    desk.script(at("submissions/run_time_error/crash"), "grep 1");
+    desk.write(at("data/invalid_input/word.in"), "x\n");
     ["1", "2"]
         .iter()
         .for_each(|digit| desk.case(&at(&format!("data/secret/{digit}")), digit, digit));

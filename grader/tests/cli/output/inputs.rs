@@ -1,6 +1,6 @@
 //! The commands that work on single inputs: `sample`, `search`, `solve`, `validate` and `show`.
 
-use super::problems::{HAUNTED_MAP, LOG_MAP, MODERN, array_sum, package};
+use super::problems::{ARRAY_SPEC, HAUNTED_MAP, LOG_MAP, MODERN, array_sum, package};
 use crate::support::{Desk, Transcript};
 
 fn with_maps(desk: Desk) -> Desk {
@@ -62,7 +62,7 @@ fn solve() {
 #[test]
 fn validate() {
     let desk = with_maps(package(MODERN));
-    desk.write("array/input.spec", super::problems::ARRAY_SPEC);
+    desk.write("array/input.spec", ARRAY_SPEC);
     for (name, text) in
         [("good", "2\n3 4\n"), ("large", "2\n3 21\n"), ("few", "2\n3\n"), ("spaced", "2\n3  4\n")]
     {

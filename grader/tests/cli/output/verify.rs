@@ -47,7 +47,7 @@ fn faults_in_the_data() {
         add_cases(&desk, "p/data", &[(name, 1)]);
         desk.write(format!("p/data/{name}.out"), output);
     }
-    // The spec would pass "nine" on to a shell's `test`, whose complaint differs between shells.
+    // The usual validator compares numbers, and each shell has its own complaint about "nine".
     desk.script("p/input_validators/range", "read n; [ $n = 101 ] && exit 43; exit 42");
     Transcript::new(&desk)
         .run_with_reports("verify p")
