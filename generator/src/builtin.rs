@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use crate::{InputError, Inputs, RequestError, Scene, Seed};
+use countercase_solver::InputError;
+
+use crate::inputs::{Inputs, RequestError};
+use crate::scene::Scene;
+use crate::seed::Seed;
 
 /// A problem that ships with countercase. Methods that take an input read it leniently.
 pub trait Builtin: Inputs {

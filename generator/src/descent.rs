@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::{Judge, Probe};
+use crate::inputs::{Judge, Probe};
 
 /// A batch ends at this many candidates or bytes. Whatever follows the first failing candidate of
 /// a batch may be judged in vain.

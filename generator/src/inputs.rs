@@ -1,6 +1,8 @@
 //! What a problem's inputs look like: how to make, check and simplify one.
 
-use crate::{InputError, Seed};
+use countercase_solver::InputError;
+
+use crate::seed::Seed;
 
 /// The inputs of one problem, in process. Built-in problems and input specs both offer this.
 pub trait Inputs: Send + Sync {

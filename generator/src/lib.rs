@@ -26,8 +26,10 @@
 mod builtin;
 mod cut;
 mod descent;
+mod graph;
 mod haunted;
 mod inputs;
+mod interval;
 mod log;
 mod maps;
 mod registry;

@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use crate::error::{InputError, Place};
+use crate::grid::Cell;
 use crate::text::{self, Quirk};
-use crate::{Cell, InputError, Place};
 
 /// The longest input that the readers take. Stop reading a stream one byte after this, and they
 /// refuse what you have.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::text::{Line, Spot, Text, Unit, integer};
 use crate::descent::{Descent, Specimen};
-use crate::spec::graph::{Edge, Pieces};
+use crate::graph::{Edge, Pieces};
 
 /// A count stands on a line of at most this many tokens, or first on a longer one.
 const LONGEST_HEADER: usize = 6;

@@ -3,10 +3,11 @@
 use countercase_solver::haunted::{Move, PHASES};
 use countercase_solver::{Cell, Direction};
 
+use super::piece::walker;
 use super::rules::HauntedRules;
-use crate::Tile;
-use crate::maps::Sketch;
 use crate::maps::clauses::{Clauses, Key, Nth, Ruling, bearing, decisive, zone};
+use crate::maps::sketch::Sketch;
+use crate::scene::Tile;
 
 type Phase = Nth<PHASES>;
 
@@ -203,7 +204,7 @@ pub(super) fn steps(sketch: &Sketch, wanted: Clauses) -> Clauses {
         let Attempt { action, to, time, .. } = *attempt;
         ruling.refused_by([(action, attempt.phase())]);
         ruling.refused_by(attempt.edges_at(to).map(|edge| (action, edge)));
-        ruling.refused_by([zone(sketch, super::walker(to))]);
+        ruling.refused_by([zone(sketch, walker(to))]);
         // The cell is left as a ghost turns to it, or entered as one turns away.
         ruling.refused_by(attempt.watchers_of(attempt.from, time).take(1).map(|_| action));
         ruling.refused_by(attempt.watchers_of(to, time + PHASES - 1).take(1).map(|_| action));
@@ -230,7 +231,7 @@ pub(super) fn ends(sketch: &Sketch, wanted: Clauses) -> Clauses {
             );
             ruling.refused_by((to == end).then_some(action));
             ruling.refused_by((to == end).then(|| attempt.phase()));
-            ruling.refused_by((from == entrance).then(|| zone(sketch, super::walker(end))));
+            ruling.refused_by((from == entrance).then(|| zone(sketch, walker(end))));
         }
         let is_first = from == entrance && attempt.time == 1;
         ruling.refused_by(is_first.then_some(action));

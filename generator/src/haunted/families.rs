@@ -3,13 +3,23 @@
 use countercase_solver::haunted::SIDES;
 use countercase_solver::{Cell, Direction};
 
-use super::{GHOSTS, Haunted, clauses, walker};
-use crate::Tile;
-use crate::maps::family::{Brief, Method, Shape};
-use crate::maps::layouts::{self, Shared};
-use crate::maps::{Area, Dice, Problem, Share, Sketch};
+use super::clauses;
+use super::piece::{GHOSTS, walker};
+use super::problem::Haunted;
+use crate::maps::common_families::Shared;
+use crate::maps::dice::{Dice, Share};
+use crate::maps::family::{HasFamilies, Method, Shape};
+use crate::maps::layouts;
+use crate::maps::params::Brief;
+use crate::maps::problem::Problem;
+use crate::maps::sketch::{Area, Sketch};
+use crate::scene::Tile;
 
-pub(super) const ALL: &[Shape] = &[
+impl HasFamilies for Haunted {
+    const FAMILIES: &'static [Shape] = FAMILIES;
+}
+
+const FAMILIES: &[Shape] = &[
     Shared::<Haunted>::UNIFORM,
     Shared::<Haunted>::FAR,
     Shared::<Haunted>::OPEN,

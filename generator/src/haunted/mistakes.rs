@@ -1,27 +1,31 @@
 //! The ways to get `haunted` wrong, by name.
 
+use super::problem::Haunted;
 use super::rules::Flaw;
 use super::sight::Flaw as Sight;
-use crate::maps::model::{Model, SearchFlaw};
-use crate::maps::{Compass, End};
+use crate::maps::direction_names::Compass;
+use crate::maps::model::{HasMistakes, Model, SearchFlaw};
+use crate::maps::sketch::End;
 
 const ENDS: [(End, &str); 2] = [(End::Start, "entrance"), (End::Goal, "exit")];
 
-pub(super) fn all() -> Vec<Model<Flaw>> {
-    let sized = [
-        SearchFlaw::FailureWord("gg"),
-        SearchFlaw::BoundedByCells,
-        SearchFlaw::Signed { bits: 16 },
-        SearchFlaw::Infinity(10_000),
-        SearchFlaw::Infinity(50_000),
-        SearchFlaw::QueueArray(40_000),
-        SearchFlaw::QueueArray(150_000),
-        SearchFlaw::QueueRing(1024),
-        SearchFlaw::QueueRing(4096),
-    ];
-    let search = SearchFlaw::COMMON.into_iter().chain(sized).map(|flaw| flaw.model("wait"));
-    let rules = [reading(), spin(), lines_of_sight(), steps(), safety(), history()];
-    rules.into_iter().flatten().chain(search).collect()
+impl HasMistakes for Haunted {
+    fn models() -> Vec<Model<Flaw>> {
+        let sized = [
+            SearchFlaw::FailureWord("gg"),
+            SearchFlaw::BoundedByCells,
+            SearchFlaw::Signed { bits: 16 },
+            SearchFlaw::Infinity(10_000),
+            SearchFlaw::Infinity(50_000),
+            SearchFlaw::QueueArray(40_000),
+            SearchFlaw::QueueArray(150_000),
+            SearchFlaw::QueueRing(1024),
+            SearchFlaw::QueueRing(4096),
+        ];
+        let search = SearchFlaw::COMMON.into_iter().chain(sized).map(|flaw| flaw.model("wait"));
+        let rules = [reading(), spin(), lines_of_sight(), steps(), safety(), history()];
+        rules.into_iter().flatten().chain(search).collect()
+    }
 }
 
 fn sight(flaw: Sight, name: impl Into<String>, about: impl Into<String>) -> Model<Flaw> {

@@ -1,7 +1,8 @@
-//! The secret cases of `haunted`.
+//! The samples and the secret cases of `haunted`.
 
-use crate::Seed;
-use crate::maps::plan::{Batch, Source, Stored};
+use super::problem::Haunted;
+use crate::maps::plan::{Batch, HasSuite, Source, Stored};
+use crate::seed::Seed;
 
 /// Rules about the whole of a route.
 const HISTORY: Source = Source::Exposing(&[
@@ -12,7 +13,16 @@ const HISTORY: Source = Source::Exposing(&[
     "bounded-by-cells",
 ]);
 
-pub(super) const PLAN: &[Batch] = &[
+impl HasSuite for Haunted {
+    const SAMPLES: &'static [&'static str] = &[
+        "3 5\n3 3 1 1\n.....\n0##0.\n.....\n",
+        "8 4\n8 1 2 4\n#31#\n#...\n#..#\n#..#\n#..#\n#..#\n#..#\n...#\n",
+        "8 4\n8 1 2 4\n#11#\n#...\n#..#\n#..#\n#..#\n#..#\n#..#\n...#\n",
+    ];
+    const PLAN: &'static [Batch] = PLAN;
+}
+
+const PLAN: &[Batch] = &[
     Batch::of("sight", 15, 5..=11).deciding(108),
     Batch::of("cover", 12, 6..=11).deciding(96),
     Batch::of("crossing", 12, 5..=10).deciding(38),

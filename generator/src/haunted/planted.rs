@@ -5,10 +5,11 @@ use std::iter::repeat_n;
 use countercase_solver::haunted::{Move, PHASES};
 use countercase_solver::{Cell, Direction};
 
-use super::Haunted;
 use super::sight::Phases;
-use crate::Tile;
-use crate::maps::{Dice, Problem, Share, Sketch};
+use crate::maps::dice::{Dice, Share};
+use crate::maps::problem::Stage;
+use crate::maps::sketch::Sketch;
+use crate::scene::Tile;
 
 /// When the planted walker is on a cell, and when another move would have led there.
 #[derive(Clone, Copy, Default)]
@@ -19,8 +20,8 @@ struct Traffic {
 
 /// Turns about this share of a settled sketch's walls into ghosts. They never see a walker who
 /// dawdles along a best route, but watch the other moves where they can, which forces the dawdling.
-pub(super) fn add_ghosts(sketch: &mut Sketch, share: Share, dice: &mut Dice) {
-    let mut traffic = traffic(sketch, &dawdle(sketch, dice));
+pub(super) fn add_ghosts(sketch: &mut Sketch, route: &[Stage], share: Share, dice: &mut Dice) {
+    let mut traffic = traffic(sketch, &dawdle(sketch, route, dice));
     for cell in sketch.cells() {
         if sketch[cell] != Tile::Obstacle || !dice.chance(share) {
             continue;
@@ -52,8 +53,7 @@ pub(super) fn add_ghosts(sketch: &mut Sketch, share: Share, dice: &mut Dice) {
 }
 
 /// The cell at each time of a walker who follows a best route, but waits and steps back at random.
-fn dawdle(sketch: &Sketch, dice: &mut Dice) -> Vec<Cell> {
-    let route = Haunted::build(sketch).map_or_else(Vec::new, |map| Haunted::route(&map));
+fn dawdle(sketch: &Sketch, route: &[Stage], dice: &mut Dice) -> Vec<Cell> {
     // A short route has few chances to wait, and should take them.
     let rarest = if route.len() < 6 { 70 } else { 5 };
     let (waiting, retreating) = (dice.share(rarest..=70), dice.share(0..=20));

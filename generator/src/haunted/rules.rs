@@ -3,11 +3,11 @@
 use countercase_solver::haunted::{Move, PHASES};
 use countercase_solver::{Cell, Direction};
 
+use super::piece::walker;
 use super::sight::{self, Phases};
-use super::walker;
-use crate::Tile;
 use crate::maps::explore::Rules;
-use crate::maps::{End, Pose, Sketch};
+use crate::maps::sketch::{End, Pose, Sketch};
+use crate::scene::{Facing, Tile};
 
 /// One way to get the rules wrong. [`super::mistakes`] says what each means.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -164,7 +164,7 @@ fn barred(sketch: &Sketch, flaw: Option<Flaw>) -> Vec<Phases> {
     for (cell, phases) in sketch.cells().zip(&mut barred) {
         *phases = match (sketch[cell], flaw) {
             (Tile::Ghost(_), Some(Flaw::WalksOnGhosts)) => Phases::NONE,
-            (Tile::Ghost(crate::Facing::Right), Some(Flaw::WalksOnZeros)) => Phases::NONE,
+            (Tile::Ghost(Facing::Right), Some(Flaw::WalksOnZeros)) => Phases::NONE,
             (Tile::Ghost(_) | Tile::Obstacle, _) => Phases::ALL,
             (_, Some(Flaw::AlwaysSafe(end))) if cell == sketch.end(end).centre => Phases::NONE,
             (_, Some(Flaw::AssumesSquare)) if cell.column >= sketch.rows => Phases::ALL,

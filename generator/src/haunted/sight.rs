@@ -5,8 +5,8 @@ use std::ops::BitOr;
 use countercase_solver::haunted::PHASES;
 use countercase_solver::{Cell, Direction};
 
-use crate::Tile;
-use crate::maps::{End, Sketch};
+use crate::maps::sketch::{End, Sketch};
+use crate::scene::Tile;
 
 /// One way to get sight wrong. [`super::mistakes`] says what each means.
 #[derive(Clone, Copy, PartialEq, Eq)]

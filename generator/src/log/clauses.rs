@@ -4,10 +4,10 @@ use countercase_solver::Direction;
 use countercase_solver::log::{Move, Orientation, Position};
 
 use super::forest::{Layer, Patch};
+use super::piece::{pose, position};
 use super::rules::{LogRules, State};
-use super::{pose, position};
-use crate::maps::Sketch;
 use crate::maps::clauses::{Clauses, Key, Nth, Ruling, bearing, decisive, zone};
+use crate::maps::sketch::Sketch;
 
 impl Key for Orientation {
     const COUNT: usize = 2;

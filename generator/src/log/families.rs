@@ -1,13 +1,24 @@
 //! The families of `log` maps.
 
-use super::{FLAT, Log, UPRIGHT, clauses};
-use crate::Tile;
-use crate::maps::explore::{Order, Visit, first_arrivals};
-use crate::maps::family::{Brief, Method, Shape};
-use crate::maps::layouts::{self, Shared};
-use crate::maps::{Area, Dice, Pose, Problem, Share, Sketch};
+use super::clauses;
+use super::piece::{FLAT, UPRIGHT};
+use super::problem::Log;
+use crate::maps::common_families::Shared;
+use crate::maps::dice::{Dice, Share};
+use crate::maps::explore::{Order, Visit};
+use crate::maps::family::{HasFamilies, Method, Shape};
+use crate::maps::layouts;
+use crate::maps::params::Brief;
+use crate::maps::problem::Problem;
+use crate::maps::routes::first_arrivals;
+use crate::maps::sketch::{Area, Pose, Sketch};
+use crate::scene::Tile;
 
-pub(super) const ALL: &[Shape] = &[
+impl HasFamilies for Log {
+    const FAMILIES: &'static [Shape] = FAMILIES;
+}
+
+const FAMILIES: &[Shape] = &[
     Shared::<Log>::UNIFORM,
     Shared::<Log>::FAR,
     Shared::<Log>::OPEN,

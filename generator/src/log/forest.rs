@@ -5,8 +5,8 @@ use std::ops::{BitAnd, BitOr, Sub};
 use countercase_solver::log::{Move, Orientation, Position, SIZES};
 use countercase_solver::{Cell, Direction};
 
-use crate::Tile;
-use crate::maps::{Pose, Sketch};
+use crate::maps::sketch::{Pose, Sketch};
+use crate::scene::Tile;
 
 /// The cells kept on every side of the map. A flawed log gets at most one cell out, looks at a
 /// place one further, and reads a patch around that.

@@ -4,22 +4,26 @@ use countercase_solver::Direction;
 use countercase_solver::log::Orientation::{Horizontal, Vertical};
 
 use super::forest::Patch;
+use super::problem::Log;
 use super::rules::{Flaw, Part};
-use crate::maps::model::{Model, SearchFlaw};
-use crate::maps::{Compass, End};
+use crate::maps::direction_names::Compass;
+use crate::maps::model::{HasMistakes, Model, SearchFlaw};
+use crate::maps::sketch::End;
 
-pub(super) fn all() -> Vec<Model<Flaw>> {
-    let sized = [
-        SearchFlaw::QueueArray(2500),
-        SearchFlaw::QueueArray(4096),
-        SearchFlaw::QueueRing(128),
-        SearchFlaw::QueueRing(256),
-        SearchFlaw::Infinity(1000),
-        SearchFlaw::Infinity(2000),
-    ];
-    let search = SearchFlaw::COMMON.into_iter().chain(sized).map(|flaw| flaw.model("turn"));
-    let rules = [reading(), shifts(), turns(), edges(), goal_test(), visited_set()];
-    rules.into_iter().flatten().chain(search).collect()
+impl HasMistakes for Log {
+    fn models() -> Vec<Model<Flaw>> {
+        let sized = [
+            SearchFlaw::QueueArray(2500),
+            SearchFlaw::QueueArray(4096),
+            SearchFlaw::QueueRing(128),
+            SearchFlaw::QueueRing(256),
+            SearchFlaw::Infinity(1000),
+            SearchFlaw::Infinity(2000),
+        ];
+        let search = SearchFlaw::COMMON.into_iter().chain(sized).map(|flaw| flaw.model("turn"));
+        let rules = [reading(), shifts(), turns(), edges(), goal_test(), visited_set()];
+        rules.into_iter().flatten().chain(search).collect()
+    }
 }
 
 fn reading() -> Vec<Model<Flaw>> {

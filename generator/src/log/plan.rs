@@ -1,12 +1,19 @@
-//! The secret cases of `log`.
+//! The samples and the secret cases of `log`.
 
-use crate::Seed;
-use crate::maps::plan::{Batch, Source, Stored};
+use super::problem::Log;
+use crate::maps::plan::{Batch, HasSuite, Source, Stored};
+use crate::seed::Seed;
 
 /// Rules about the whole of a route.
 const HISTORY: Source = Source::Exposing(&["never-turns-twice", "never-turns-thrice"]);
 
-pub(super) const PLAN: &[Batch] = &[
+impl HasSuite for Log {
+    const SAMPLES: &'static [&'static str] =
+        &["5\nB0011\nB0000\nB0000\n11000\nEEE00\n", "4\nB000\nB01E\nB00E\n000E\n"];
+    const PLAN: &'static [Batch] = PLAN;
+}
+
+const PLAN: &[Batch] = &[
     Batch::of("shift", 8, 7..=12).deciding(96),
     Batch::of("turn", 17, 5..=9).deciding(64),
     Batch::of("edge", 9, 5..=9).deciding(62),

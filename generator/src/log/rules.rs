@@ -4,9 +4,10 @@ use countercase_solver::log::{Move, Orientation, Position};
 use countercase_solver::{Cell, Direction};
 
 use super::forest::{Layer, MARGIN, Patch, padded};
-use super::{pose, position};
+use super::piece::{pose, position};
 use crate::maps::explore::Rules;
-use crate::maps::{End, Pose, Sketch};
+use crate::maps::sketch::{End, Pose, Sketch};
+use crate::scene::Tile;
 
 /// One way to get the rules wrong. [`super::mistakes`] says what each means.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,7 +102,7 @@ impl LogRules {
             Some(Flaw::MasksOf32Bits) => {
                 let aliased = |cell: &Cell| {
                     let twin = sketch.tile(Cell::new(cell.row, cell.column ^ 32));
-                    [Some(sketch[*cell]), twin].contains(&Some(crate::Tile::Obstacle))
+                    [Some(sketch[*cell]), twin].contains(&Some(Tile::Obstacle))
                 };
                 rules.stops_shifts = Layer::of(sketch.cells().filter(aliased));
                 rules.stops_turns = rules.stops_shifts.clone();

@@ -1,7 +1,8 @@
 //! Simulated annealing on maps, in integers so that a seed gives the same map everywhere.
 
+use super::dice::Dice;
 use super::edit::Draft;
-use super::{Dice, Problem};
+use super::problem::Problem;
 
 /// A score that nothing can beat, which ends a search.
 pub(crate) const PERFECT: u64 = u64::MAX;

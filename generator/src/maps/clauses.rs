@@ -7,7 +7,7 @@
 use countercase_solver::{Cell, Direction};
 
 use super::explore::Rules;
-use super::{Pose, Sketch};
+use super::sketch::{Pose, Sketch};
 
 /// Some of a topic's clauses, a bit for each.
 pub(crate) type Clauses = u128;

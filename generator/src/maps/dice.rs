@@ -6,7 +6,7 @@ use countercase_solver::Direction;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use crate::Seed;
+use crate::seed::Seed;
 
 /// A probability, held as an integer so that no rounding can differ between machines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,11 +4,14 @@ use countercase_solver::Cell;
 
 use super::anneal::{Chain, Heat};
 use super::clauses::{Clauses, Topic};
+use super::dice::Dice;
 use super::edit::Draft;
-use super::explore::fewest_pauses;
-use super::family::{Brief, first_valid};
-use super::{Dice, Problem, layouts};
-use crate::RequestError;
+use super::layouts;
+use super::params::Brief;
+use super::problem::Problem;
+use super::retry::first_valid;
+use super::routes::fewest_pauses;
+use crate::inputs::RequestError;
 
 /// A climb on a larger map would waste its steps, so the rest of such a map is filled in.
 const LARGEST_CORE: usize = 12;

@@ -2,8 +2,11 @@
 
 use countercase_solver::Cell;
 
-use super::{Dice, Geometry, Problem, Sketch};
-use crate::Tile;
+use super::dice::Dice;
+use super::geometry::Geometry;
+use super::problem::Problem;
+use super::sketch::Sketch;
+use crate::scene::Tile;
 
 /// Nearly every edit gives a new valid map, so this many cannot all fail in practice.
 const ATTEMPTS: usize = 64;

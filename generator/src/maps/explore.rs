@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Pose, Problem, Sketch};
+use super::sketch::Pose;
 
 /// The states and moves of one map.
 pub(crate) trait Rules {
@@ -65,7 +65,8 @@ pub(crate) fn explore<R: Rules>(rules: &R, order: Order) -> Trace<R::State> {
     explore_until(rules, order, |state| rules.is_goal(state))
 }
 
-fn explore_until<R: Rules>(
+/// Like [`explore`], with another goal test.
+pub(super) fn explore_until<R: Rules>(
     rules: &R,
     order: Order,
     is_goal: impl Fn(R::State) -> bool,
@@ -133,31 +134,4 @@ pub(crate) fn over_best_routes<R: Rules, T: Copy>(
         value
     };
     trace.visits.iter().map(value_of).collect()
-}
-
-/// The turns or waits that no best route can do without; `None` if there is no route.
-pub(crate) fn fewest_pauses<P: Problem>(sketch: &Sketch) -> Option<u32> {
-    let rules = P::rules(sketch, None)?;
-    let trace = explore(&rules, Order::Queue);
-    let arrival = trace.arrival?;
-    let count = |pauses, from, to| pauses + u32::from(rules.is_pause(from, to));
-    Some(over_best_routes(&rules, &trace, 0, count, u32::min)[arrival])
-}
-
-/// Every place for a goal on a settled sketch, as a search that never stops first reaches it.
-pub(crate) fn first_arrivals<P: Problem>(sketch: &Sketch, order: Order) -> Vec<Visit<Pose>> {
-    let Some(rules) = P::rules(sketch, None) else {
-        return Vec::new();
-    };
-    // A pose comes up again at later times, and only its first visit counts.
-    let mut known_lies = vec![0_u8; sketch.tiles.len()];
-    let first = |Visit { state, depth }| {
-        let pose = rules.pose(state);
-        let lie = 1 << P::GEOMETRY.reaches.iter().position(|&reach| reach == pose.reach)?;
-        let known = &mut known_lies[sketch.offset(pose.centre)];
-        let is_first = *known & lie == 0;
-        *known |= lie;
-        (is_first && !pose.overlaps(sketch.start)).then_some(Visit { state: pose, depth })
-    };
-    explore_until(&rules, order, |_| false).visits.into_iter().filter_map(first).collect()
 }

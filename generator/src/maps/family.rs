@@ -1,18 +1,22 @@
-//! Families of maps, and how a request picks and sets one.
+//! Families: the named ways to generate a map.
 
 use std::ops::RangeInclusive;
 
 use super::clauses::Topic;
+use super::dice::Dice;
 use super::directed::{self, Coverage};
 use super::edit::Draft;
-use super::{Dice, Problem, Share, Sketch, names};
-use crate::{Request, RequestError, Sampled, Tile};
+use super::names;
+use super::params::Brief;
+use super::problem::Problem;
+use super::retry::first_valid;
+use super::sketch::Sketch;
+use crate::inputs::{RequestError, Sampled};
 
-/// A drawing is refused only when its ends overlap, at worst about two times in three.
-const ATTEMPTS: usize = 256;
-
-/// The maps that a family tries for one that a user asked for.
-const SAMPLE_EFFORT: u64 = 400;
+/// A problem with a list of families.
+pub(crate) trait HasFamilies: Problem {
+    const FAMILIES: &'static [Shape];
+}
 
 /// A named way to make maps.
 pub(crate) struct Shape {
@@ -36,16 +40,6 @@ pub(crate) enum Method {
     Winding,
     /// By a short climb towards many turns or waits.
     Pausing,
-}
-
-/// The settings for one map.
-#[derive(Clone, Copy)]
-pub(crate) struct Brief {
-    pub(crate) rows: usize,
-    pub(crate) columns: usize,
-    pub(crate) density: Share,
-    /// The maps that a climb may try.
-    pub(crate) effort: u64,
 }
 
 impl Shape {
@@ -75,16 +69,16 @@ impl Shape {
         self
     }
 
-    pub(crate) fn named<P: Problem>(name: &str) -> Result<&'static Self, RequestError> {
+    pub(crate) fn named<P: HasFamilies>(name: &str) -> Result<&'static Self, RequestError> {
         names::find("family", name, P::FAMILIES, |shape| shape.name)
     }
 
     /// The families that can make a map of this side.
-    pub(crate) fn all_for<P: Problem>(side: usize) -> impl Iterator<Item = &'static Self> {
+    pub(crate) fn all_for<P: HasFamilies>(side: usize) -> impl Iterator<Item = &'static Self> {
         P::FAMILIES.iter().filter(move |shape| shape.allowed_sides::<P>().contains(&side))
     }
 
-    fn allowed_sides<P: Problem>(&self) -> RangeInclusive<usize> {
+    pub(super) fn allowed_sides<P: Problem>(&self) -> RangeInclusive<usize> {
         self.sides.clone().unwrap_or(P::GEOMETRY.sides)
     }
 
@@ -123,91 +117,4 @@ impl Shape {
             size: sketch.rows.max(sketch.columns) as u64,
         })
     }
-}
-
-impl Brief {
-    /// A sketch of its size with one tile everywhere.
-    pub(crate) fn filled(&self, tile: Tile) -> Sketch {
-        Sketch::filled(self.rows, self.columns, tile)
-    }
-
-    /// The same with fewer rows at times, if the problem's maps need not be square.
-    pub(crate) fn oblong<P: Problem>(mut self, dice: &mut Dice) -> Self {
-        if !P::GEOMETRY.is_square {
-            self.rows = dice.within(P::GEOMETRY.smallest()..=self.rows);
-        }
-        self
-    }
-}
-
-/// The first map that `attempt` gives.
-pub(crate) fn first_valid<T>(mut attempt: impl FnMut() -> Option<T>) -> Result<T, RequestError> {
-    (0..ATTEMPTS)
-        .find_map(|_| attempt())
-        .ok_or_else(|| RequestError("no valid map came of this seed; try another".to_owned()))
-}
-
-/// Checks a side that a user asked `owner` for.
-pub(crate) fn checked_side(
-    size: u64,
-    sides: &RangeInclusive<usize>,
-    owner: &str,
-) -> Result<usize, RequestError> {
-    let side = usize::try_from(size).ok().filter(|side| sides.contains(side));
-    side.ok_or_else(|| {
-        let allowed = match (sides.start(), sides.end()) {
-            (least, most) if least == most => least.to_string(),
-            (least, most) => format!("from {least} to {most}"),
-        };
-        RequestError(format!("the size for {owner} must be {allowed}, but is {size}"))
-    })
-}
-
-/// The map that a user asked for.
-pub(crate) fn sample<P: Problem>(request: &Request) -> Result<Sampled, RequestError> {
-    let dice = &mut Dice::new(request.seed);
-    let density = request.density.map(|fraction| {
-        Share::of_fraction(fraction).ok_or_else(|| {
-            RequestError(format!("the density must be from 0 to 1, but is {fraction}"))
-        })
-    });
-    let density = density.transpose()?;
-    let shape = requested_shape::<P>(request, dice)?;
-    let sides = shape.allowed_sides::<P>();
-    let side = match request.size {
-        Some(size) => checked_side(size, &sides, &format!("the family `{}`", shape.name))?,
-        // Unasked, a map should fit on a screen.
-        None => dice.within(*sides.start()..=(*sides.end()).min(20)),
-    };
-    let mut brief = shape.brief(side, SAMPLE_EFFORT, dice);
-    brief.density = density.unwrap_or(brief.density);
-    if request.size.is_none() && shape.sides.is_none() {
-        brief = brief.oblong::<P>(dice);
-    }
-    shape.sample::<P>(&brief, dice)
-}
-
-fn requested_shape<P: Problem>(
-    request: &Request,
-    dice: &mut Dice,
-) -> Result<&'static Shape, RequestError> {
-    let takes_density = |shape: &&Shape| request.density.is_none() || shape.densities.is_some();
-    let Some(name) = &request.family else {
-        let fitting: Vec<&Shape> = match request.size {
-            Some(size) => {
-                let side = checked_side(size, &P::GEOMETRY.sides, P::FACTS.name)?;
-                Shape::all_for::<P>(side).filter(takes_density).collect()
-            }
-            None => Shape::all_for::<P>(10).filter(takes_density).collect(),
-        };
-        return first_valid(|| dice.pick(&fitting));
-    };
-    Some(Shape::named::<P>(name)?).filter(takes_density).ok_or_else(|| {
-        let others: Vec<_> =
-            P::FAMILIES.iter().filter(takes_density).map(|shape| shape.name).collect();
-        RequestError(format!(
-            "the family `{name}` has no density; these have one: {}",
-            others.join(", ")
-        ))
-    })
 }

@@ -1,58 +1,16 @@
-//! The families that every problem has.
+//! Random constructions of maps that suit any problem: mazes, rooms, snakes and so on.
 
 use std::ops::RangeInclusive;
 
 use countercase_solver::{Cell, Direction};
 
-use super::explore::{Order, first_arrivals};
-use super::family::{Brief, Method, Shape};
-use super::stress::SMALL_SIDE;
-use super::{Area, Dice, Pose, Problem, Share, Sketch};
-use crate::Tile;
-
-/// The shared families of `P`, for its list.
-pub(crate) struct Shared<P>(P);
-
-impl<P: Problem> Shared<P> {
-    pub(crate) const UNIFORM: Shape =
-        Shape::drawn("uniform", "obstacles and both ends anywhere", uniform::<P>)
-            .densities(usual_densities::<P>());
-    pub(crate) const FAR: Shape =
-        Shape::drawn("far", "uniform, with the goal as far away as a route leads", far::<P>)
-            .densities(usual_densities::<P>());
-    pub(crate) const OPEN: Shape =
-        Shape::drawn("open", "hardly an obstacle, with the ends in opposite corners", open::<P>)
-            .densities(0..=3);
-    pub(crate) const SEALED: Shape = Shape::drawn(
-        "sealed",
-        "the goal is walled in, so every state must be searched",
-        sealed::<P>,
-    )
-    .densities(0..=10);
-    pub(crate) const MAZE: Shape = Shape::drawn(
-        "maze",
-        "corridors and dead ends; the density is the share of walls that stand",
-        maze::<P>,
-    )
-    .densities(85..=100);
-    pub(crate) const SNAKE: Shape =
-        Shape::drawn("snake", "one corridor that winds through every other row", snake::<P>);
-    pub(crate) const ROOMS: Shape =
-        Shape::drawn("rooms", "cluttered rooms joined by narrow doors", rooms::<P>)
-            .densities(0..=8);
-    pub(crate) const BORDERS: Shape =
-        Shape::drawn("borders", "the only route runs along all four edges", borders::<P>)
-            .densities(0..=30);
-    pub(crate) const WINDING: Shape = Shape::new(
-        "winding",
-        "a long route for the size, found by a short search",
-        Method::Winding,
-    );
-    pub(crate) const LARGEST: Shape =
-        Shape::drawn("largest", "`far` at the largest size", far::<P>)
-            .densities(usual_densities::<P>())
-            .sides(*P::GEOMETRY.sides.end()..=*P::GEOMETRY.sides.end());
-}
+use super::dice::{Dice, Share};
+use super::explore::Order;
+use super::params::{Brief, SMALL_SIDE};
+use super::problem::Problem;
+use super::routes::first_arrivals;
+use super::sketch::{Area, Pose, Sketch};
+use crate::scene::Tile;
 
 /// From nearly open to where routes die out, in percent. A wide piece is stopped sooner.
 pub(crate) const fn usual_densities<P: Problem>() -> RangeInclusive<usize> {
@@ -115,7 +73,7 @@ pub(crate) fn with_far_goal<P: Problem>(mut sketch: Sketch, dice: &mut Dice) -> 
     sketch
 }
 
-fn open<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+pub(super) fn open<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
     in_opposite_corners::<P>(scattered::<P>(brief, dice), dice)
 }
 
@@ -126,7 +84,7 @@ pub(crate) fn in_opposite_corners<P: Problem>(mut sketch: Sketch, dice: &mut Dic
     sketch
 }
 
-fn sealed<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+pub(super) fn sealed<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
     let mut sketch = open::<P>(brief, dice);
     if dice.one_in(2) {
         sketch.start = P::GEOMETRY.pose(brief.rows / 2, brief.columns / 2, dice);
@@ -135,12 +93,12 @@ fn sealed<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
     sketch
 }
 
-fn maze<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+pub(super) fn maze<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
     let sketch = chambers(brief, P::GEOMETRY.gauge, brief.density, dice, |wall, _| wall);
     completed::<P>(sketch, dice)
 }
 
-fn rooms<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+pub(super) fn rooms<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
     let width = P::GEOMETRY.gauge + dice.within(1..=2 + brief.columns / 16);
     rooms_of::<P>(width, Share::percent(70), brief, dice)
 }
@@ -209,7 +167,7 @@ fn chambers(
     sketch
 }
 
-fn snake<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+pub(super) fn snake<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
     let mut sketch = brief.filled(Tile::Empty);
     let length = brief.columns - P::GEOMETRY.gauge;
     for (index, row) in (1..brief.rows).step_by(2).enumerate() {
@@ -221,7 +179,7 @@ fn snake<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
 
 /// A ring round a solid middle, cut once beside the start. Notches in the middle give the piece
 /// room that it does not need, and the corners the room that it does.
-fn borders<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
+pub(super) fn borders<P: Problem>(brief: &Brief, dice: &mut Dice) -> Sketch {
     let (rows, columns, gauge) = (brief.rows, brief.columns, P::GEOMETRY.gauge);
     let mut sketch = Sketch::filled(rows, columns, Tile::Empty);
     let lane = dice.within(1..=gauge);

@@ -1,27 +1,29 @@
 //! What the built-in problems share. Each is a piece that crosses a grid, so drawing, editing,
 //! searching and shrinking work on one [`Sketch`] type, and a [`Problem`] adds the rules.
 
-mod anneal;
+pub(crate) mod anneal;
 pub(crate) mod clauses;
-mod dice;
+pub(crate) mod common_families;
+pub(crate) mod dice;
 mod directed;
+pub(crate) mod direction_names;
 mod edit;
 pub(crate) mod explore;
 pub(crate) mod family;
+pub(crate) mod geometry;
 pub(crate) mod layouts;
+pub(crate) mod metric;
 pub(crate) mod model;
 mod names;
+pub(crate) mod package;
+pub(crate) mod params;
 pub(crate) mod plan;
-mod problem;
-mod registered;
+pub(crate) mod problem;
+pub(crate) mod registered;
+mod retry;
+pub(crate) mod routes;
+mod sample;
 pub(crate) mod search;
 mod shrink;
-mod sketch;
+pub(crate) mod sketch;
 mod stress;
-
-pub(crate) use anneal::Heat;
-pub(crate) use dice::{Dice, Share};
-pub(crate) use names::Compass;
-pub(crate) use problem::{Geometry, Problem, Stage, package_files};
-pub(crate) use registered::Registered;
-pub(crate) use sketch::{Area, End, Pose, Reach, Sketch};

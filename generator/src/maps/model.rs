@@ -1,11 +1,17 @@
 //! Mistake models: a flaw in a problem's rules, or one in the search that any problem can have.
 
 use super::explore::{Order, Rules, Trace, explore, over_best_routes};
-use super::{Problem, Sketch};
-use crate::Mistake;
+use super::problem::Problem;
+use super::sketch::Sketch;
+use crate::builtin::Mistake;
 
 /// With more queue entries than this, a program is out of memory or time.
 const EXPLODED_QUEUE: u64 = 50_000_000;
+
+/// A problem with a list of mistake models.
+pub(crate) trait HasMistakes: Problem {
+    fn models() -> Vec<Model<Self::Flaw>>;
+}
 
 /// A named wrong program.
 pub(crate) struct Model<F> {

@@ -1,9 +1,6 @@
-//! Names that users read and type.
+//! Finds a family, an objective or a mistake by the name that a user typed.
 
-use countercase_solver::Direction;
-
-use super::model::Model;
-use crate::RequestError;
+use crate::inputs::RequestError;
 
 /// Longer lists would bury the suggestion.
 const MOST_NAMES_LISTED: usize = 32;
@@ -29,35 +26,4 @@ pub(crate) fn find<'a, T>(
         message += &format!("; choose from {}", names.join(", "));
     }
     Err(RequestError(message))
-}
-
-/// How a direction is spelt in names and messages, and the edge that lies that way.
-pub(crate) struct Compass {
-    pub(crate) direction: Direction,
-    pub(crate) way: &'static str,
-    pub(crate) edge: &'static str,
-}
-
-impl Compass {
-    pub(crate) fn all() -> [Self; 4] {
-        Direction::ALL.map(|direction| Self {
-            direction,
-            way: ["right", "down", "left", "up"][direction as usize],
-            edge: ["last-column", "last-row", "first-column", "first-row"][direction as usize],
-        })
-    }
-
-    /// The mistake of a bound that is off by one on this side.
-    pub(crate) fn unusable_edge<F>(&self, flaw: fn(Direction) -> F) -> Model<F> {
-        Model::rule(
-            flaw(self.direction),
-            format!("{}-unusable", self.edge),
-            format!("the {} counts as off the map", self.edge_words()),
-        )
-    }
-
-    /// The edge as words in a sentence.
-    pub(crate) fn edge_words(&self) -> String {
-        self.edge.replace('-', " ")
-    }
 }

@@ -6,15 +6,28 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use super::anneal::Heat;
+use super::dice::{Dice, Share};
 use super::directed::{self, Coverage};
 use super::edit::Draft;
-use super::family::{Brief, Method, Shape, first_valid};
-use super::model::{self, Model};
-use super::{Dice, Problem, Share, names};
-use crate::{NamedInput, RequestError, Seed};
+use super::family::{HasFamilies, Method, Shape};
+use super::model::{self, HasMistakes, Model};
+use super::names;
+use super::params::Brief;
+use super::problem::Problem;
+use super::retry::first_valid;
+use crate::inputs::{NamedInput, RequestError};
+use crate::seed::Seed;
 
 /// The maps that the climb for one case may try.
 const EFFORT: u64 = 600;
+
+/// A problem with a standard suite.
+pub(crate) trait HasSuite: HasFamilies + HasMistakes {
+    /// The samples of the statement.
+    const SAMPLES: &'static [&'static str];
+    /// The secret cases.
+    const PLAN: &'static [Batch];
+}
 
 /// The cases `secret/NAME-01`, `secret/NAME-02` and so on.
 pub(crate) struct Batch {
@@ -77,7 +90,7 @@ impl Batch {
         self
     }
 
-    fn cases<P: Problem>(&self, seed: Seed) -> Result<Vec<Case<P>>, RequestError> {
+    fn cases<P: HasSuite>(&self, seed: Seed) -> Result<Vec<Case<P>>, RequestError> {
         let mut coverage = match self.source {
             Source::Blocked(_) => Coverage::of_blocked_maps(),
             _ => Coverage::aiming_at(self.clauses),
@@ -91,7 +104,7 @@ impl Batch {
         (0..self.count).map(case).collect()
     }
 
-    fn map<P: Problem>(
+    fn map<P: HasSuite>(
         &self,
         index: usize,
         coverage: &mut Coverage,
@@ -141,7 +154,7 @@ struct Case<P: Problem> {
 }
 
 /// A map on which the mistake shows, if a few climbs find one, and else a winding one.
-fn exposing<P: Problem>(
+fn exposing<P: HasMistakes>(
     mistake: &str,
     brief: &Brief,
     dice: &mut Dice,
@@ -166,7 +179,7 @@ fn exposing<P: Problem>(
 }
 
 /// The samples and then the secret cases, no two alike.
-pub(crate) fn suite<P: Problem>(seed: Seed) -> Result<Vec<NamedInput>, RequestError> {
+pub(crate) fn suite<P: HasSuite>(seed: Seed) -> Result<Vec<NamedInput>, RequestError> {
     let batches = P::PLAN.par_iter().with_max_len(1).map(|batch| batch.cases::<P>(seed));
     let batches: Vec<_> = batches.collect::<Result<_, _>>()?;
     let samples = (1..).zip(P::SAMPLES).map(|(number, &text)| NamedInput {
@@ -184,56 +197,4 @@ pub(crate) fn suite<P: Problem>(seed: Seed) -> Result<Vec<NamedInput>, RequestEr
         suite.push(NamedInput { name, text });
     }
     Ok(suite)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::SearchRequest;
-    use crate::haunted::Haunted;
-    use crate::log::Log;
-    use crate::maps::clauses::Clauses;
-    use crate::maps::search::search;
-
-    fn assert_every_clause_decides_a_case<P: Problem>() {
-        let suite = suite::<P>(Seed::default()).unwrap();
-        let small = suite.iter().filter(|case| case.text.len() < 1000);
-        let sketches: Vec<_> =
-            small.map(|case| P::sketch(&P::parse_strict(case.text.as_bytes()).unwrap())).collect();
-        for batch in P::PLAN.iter().filter(|batch| batch.clauses > 0) {
-            let Method::Directed(topic) = Shape::named::<P>(batch.name).unwrap().method else {
-                panic!("{} is not directed", batch.name);
-            };
-            let decided = sketches.iter().fold(0, |all, sketch| all | topic(sketch, Clauses::MAX));
-            assert_eq!(decided.count_ones(), batch.clauses, "{}", batch.name);
-        }
-    }
-
-    #[test]
-    fn every_clause_decides_a_case() {
-        assert_every_clause_decides_a_case::<Log>();
-        assert_every_clause_decides_a_case::<Haunted>();
-    }
-
-    fn assert_stored_maps_are_found_again<P: Problem>() {
-        for batch in P::PLAN {
-            if let Source::Stored(stored) = &batch.source {
-                let request = SearchRequest {
-                    objective: stored.objective.to_owned(),
-                    seed: stored.seed,
-                    steps: Some(stored.steps),
-                    size: Some(*batch.sides.end() as u64),
-                    start: None,
-                };
-                assert_eq!(search::<P>(&request).unwrap().text, stored.text, "{}", batch.name);
-            }
-        }
-    }
-
-    #[test]
-    #[ignore = "repeats minutes of annealing"]
-    fn stored_maps_are_what_their_commands_give() {
-        assert_stored_maps_are_found_again::<Log>();
-        assert_stored_maps_are_found_again::<Haunted>();
-    }
 }

@@ -1,17 +1,14 @@
-//! What one built-in problem must supply.
+//! The rules of a built-in problem: its maps, its solver and its output.
 
 use std::fmt::Display;
-use std::ops::RangeInclusive;
 
-use countercase_solver::Survey;
+use countercase_solver::{InputError, Survey};
 
+use super::dice::{Dice, Share};
 use super::explore::Rules;
-use super::family::Shape;
-use super::model::Model;
-use super::plan::Batch;
-use super::search::Measure;
-use super::{Dice, Pose, Reach, Share, Sketch};
-use crate::{Facts, InputError, PackageFile, Tile};
+use super::geometry::Geometry;
+use super::sketch::{Pose, Sketch};
+use crate::builtin::{Facts, PackageFile};
 
 /// A problem in which a piece crosses a grid.
 pub(crate) trait Problem: Sized + 'static {
@@ -24,12 +21,6 @@ pub(crate) trait Problem: Sized + 'static {
 
     const FACTS: &'static Facts;
     const GEOMETRY: Geometry;
-    const FAMILIES: &'static [Shape];
-    const OBJECTIVES: &'static [Measure<Self>];
-    /// The samples of the statement.
-    const SAMPLES: &'static [&'static str];
-    /// The secret cases.
-    const PLAN: &'static [Batch];
     const PACKAGE: &'static [PackageFile];
 
     fn parse_strict(input: &[u8]) -> Result<Self::Map, InputError>;
@@ -63,8 +54,6 @@ pub(crate) trait Problem: Sized + 'static {
 
     fn output(answer: Option<u32>) -> String;
 
-    fn models() -> Vec<Model<Self::Flaw>>;
-
     /// The rules on a valid sketch; `None` if a program with the flaw would crash on reading it.
     fn rules(sketch: &Sketch, flaw: Option<Self::Flaw>) -> Option<Self::Rules>;
 }
@@ -88,61 +77,3 @@ impl Stage {
         stages.map(|(pose, letter)| Self { pose, letter }).collect()
     }
 }
-
-/// The shapes of a problem's maps and of its piece.
-#[derive(Clone, Debug)]
-pub(crate) struct Geometry {
-    pub(crate) sides: RangeInclusive<usize>,
-    pub(crate) is_square: bool,
-    /// The ways in which the piece can lie. The first fits a corridor one row high.
-    pub(crate) reaches: &'static [Reach],
-    /// The width of a corridor in which the piece can make every move.
-    pub(crate) gauge: usize,
-    /// The tiles besides empty cells and plain obstacles.
-    pub(crate) hazards: &'static [Tile],
-}
-
-impl Geometry {
-    pub(crate) fn smallest(&self) -> usize {
-        *self.sides.start()
-    }
-
-    pub(crate) fn largest(&self) -> usize {
-        *self.sides.end()
-    }
-
-    /// The piece lying any way with its centre here.
-    pub(crate) fn pose(&self, row: usize, column: usize, dice: &mut Dice) -> Pose {
-        Pose::new(row, column, self.reaches[dice.below(self.reaches.len())])
-    }
-
-    /// The piece anywhere on the sketch, whatever stands there.
-    pub(crate) fn any_pose(&self, sketch: &Sketch, dice: &mut Dice) -> Pose {
-        let reach = self.pose(0, 0, dice).reach;
-        let mut along = |reach, side: usize| dice.within(reach..=side.saturating_sub(reach + 1));
-        let row = along(reach.rows, sketch.rows);
-        Pose::new(row, along(reach.columns, sketch.columns), reach)
-    }
-}
-
-/// The files under `packages/NAME/` that every built-in problem has.
-macro_rules! package_files {
-    ($name:literal) => {
-        package_files!(
-            $name:
-            "problem.yaml",
-            "statement/problem.en.tex",
-            "input_validators/validate.cpp",
-            "data/sample/test_group.yaml",
-            "data/secret/test_group.yaml",
-            "submissions/accepted/reference.cpp"
-        )
-    };
-    ($name:literal: $($path:literal),+) => {
-        &[$($crate::PackageFile {
-            path: $path,
-            text: include_str!(concat!("../../packages/", $name, "/", $path)),
-        }),+]
-    };
-}
-pub(crate) use package_files;

@@ -2,15 +2,20 @@
 
 use std::sync::OnceLock;
 
-use countercase_solver::{Cell, MAX_INPUT_BYTES};
+use countercase_solver::{Cell, InputError, MAX_INPUT_BYTES};
 
+use super::dice::Dice;
 use super::edit::Draft;
-use super::model::{self, Slip};
-use super::{Dice, Pose, Problem, family, plan, search, shrink, stress};
-use crate::{
-    Builtin, Facts, Family, Found, Frame, InputError, Inputs, Judge, Mistake, NamedInput,
-    Objective, PackageFile, Request, RequestError, Sampled, Scene, SearchRequest, Seed, Spot,
-};
+use super::model::{self, HasMistakes, Slip};
+use super::plan::{self, HasSuite};
+use super::problem::Problem;
+use super::search::{self, HasObjectives};
+use super::sketch::Pose;
+use super::{sample, shrink, stress};
+use crate::builtin::{Builtin, Facts, Found, Mistake, Objective, PackageFile, SearchRequest};
+use crate::inputs::{Family, Inputs, Judge, NamedInput, Request, RequestError, Sampled};
+use crate::scene::{Frame, Scene, Spot};
+use crate::seed::Seed;
 
 /// A built-in problem.
 pub(crate) struct Registered<P: Problem> {
@@ -23,7 +28,7 @@ struct Catalogue<F> {
     slips: Vec<Slip<F>>,
 }
 
-impl<P: Problem> Registered<P> {
+impl<P: HasMistakes> Registered<P> {
     pub(crate) const fn new() -> Self {
         Self { catalogue: OnceLock::new() }
     }
@@ -37,7 +42,7 @@ impl<P: Problem> Registered<P> {
     }
 }
 
-impl<P: Problem> Inputs for Registered<P> {
+impl<P: HasSuite> Inputs for Registered<P> {
     fn families(&self) -> Vec<Family> {
         P::FAMILIES.iter().map(|shape| Family { name: shape.name, about: shape.about }).collect()
     }
@@ -51,7 +56,7 @@ impl<P: Problem> Inputs for Registered<P> {
     }
 
     fn sample(&self, request: &Request) -> Result<Sampled, RequestError> {
-        family::sample::<P>(request)
+        sample::requested_map::<P>(request)
     }
 
     fn stress_input(&self, seed: Seed, index: u64, size_cap: u64) -> Result<Sampled, RequestError> {
@@ -87,7 +92,7 @@ impl<P: Problem> Inputs for Registered<P> {
     }
 }
 
-impl<P: Problem> Builtin for Registered<P> {
+impl<P: HasSuite + HasObjectives> Builtin for Registered<P> {
     fn facts(&self) -> &'static Facts {
         P::FACTS
     }

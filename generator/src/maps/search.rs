@@ -2,17 +2,21 @@
 
 use std::cmp::Reverse;
 
-use countercase_solver::Survey;
 use rayon::prelude::*;
 
 use super::anneal::{Chain, Heat, PERFECT, Scored};
+use super::dice::Dice;
 use super::edit::Draft;
-use super::explore::fewest_pauses;
-use super::family::{Shape, checked_side};
-use super::model::{self, Model};
-use super::stress::SMALL_SIDE;
-use super::{Dice, Problem, Sketch, names};
-use crate::{Found, RequestError, SearchRequest, Seed};
+use super::family::{HasFamilies, Shape};
+use super::metric::Measure;
+use super::model::{self, HasMistakes, Model};
+use super::names;
+use super::params::{SMALL_SIDE, checked_side};
+use super::problem::Problem;
+use super::sketch::Sketch;
+use crate::builtin::{Found, SearchRequest};
+use crate::inputs::RequestError;
+use crate::seed::Seed;
 
 /// A fixed number, so that the result does not depend on the number of threads.
 const CHAINS: u64 = 4;
@@ -23,55 +27,9 @@ const ROUNDS: u64 = 64;
 /// The maps drawn from each family, of which the best is the start.
 const STARTS_PER_FAMILY: u64 = 4;
 
-/// A quantity to maximise.
-pub(crate) struct Measure<P: Problem> {
-    pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
-    pub(crate) score: fn(&Sketch, &P::Map) -> u32,
-    /// The time that a score takes, in runs of the fast solver.
-    pub(crate) cost: u64,
-    /// The heat at first. It falls to a tenth.
-    pub(crate) heat: Heat,
-}
-
-impl<P: Problem> Measure<P> {
-    pub(crate) const LONGEST: Self = Self {
-        name: "longest",
-        about: "the longest answer",
-        score: |_, map| P::answer(map).unwrap_or(0),
-        cost: 1,
-        heat: Heat(100),
-    };
-    pub(crate) const STATES: Self = Self {
-        name: "states",
-        about: "the most states searched before the goal is reached",
-        score: |_, map| survey_with_route::<P>(map).states,
-        cost: 1,
-        heat: Heat(100),
-    };
-    pub(crate) const FRONTIER: Self = Self {
-        name: "frontier",
-        about: "the most states at one distance from the start, on the way to the goal",
-        score: |_, map| survey_with_route::<P>(map).widest_frontier,
-        cost: 1,
-        heat: Heat(100),
-    };
-
-    /// The moves in place that every best route needs.
-    pub(crate) const fn pauses(name: &'static str, about: &'static str) -> Self {
-        Self {
-            name,
-            about,
-            score: |sketch, _| fewest_pauses::<P>(sketch).unwrap_or(0),
-            cost: 8,
-            heat: Heat(20),
-        }
-    }
-}
-
-/// All zero without a route, as a program that loses states then still gives the right answer.
-fn survey_with_route<P: Problem>(map: &P::Map) -> Survey {
-    Some(P::survey(map)).filter(|survey| survey.answer.is_some()).unwrap_or_default()
+/// A problem with a list of quantities that a search can maximise.
+pub(crate) trait HasObjectives: HasFamilies + HasMistakes {
+    const OBJECTIVES: &'static [Measure<Self>];
 }
 
 /// What a search climbs towards.
@@ -80,7 +38,7 @@ enum Aim<'a, P: Problem> {
     Telling(&'a Model<P::Flaw>),
 }
 
-impl<P: Problem> Aim<'_, P> {
+impl<P: HasFamilies> Aim<'_, P> {
     fn score(&self, Draft { sketch, map }: &Draft<P>) -> u64 {
         match self {
             Self::Most(measure) => (measure.score)(sketch, map).into(),
@@ -142,7 +100,7 @@ impl<P: Problem> Aim<'_, P> {
 }
 
 /// Runs the search that a user asked for.
-pub(crate) fn search<P: Problem>(request: &SearchRequest) -> Result<Found, RequestError> {
+pub(crate) fn search<P: HasObjectives>(request: &SearchRequest) -> Result<Found, RequestError> {
     let models = P::models();
     let aim = match request.objective.strip_prefix("mistake:") {
         Some(name) => {

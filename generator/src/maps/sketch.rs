@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use countercase_solver::{Cell, Direction};
 
-use crate::{Facing, Tile};
+use crate::scene::{Facing, Tile};
 
 impl From<Direction> for Facing {
     fn from(direction: Direction) -> Self {

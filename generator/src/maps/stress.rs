@@ -2,18 +2,19 @@
 
 use std::iter::repeat_n;
 
-use super::family::{Method, Shape, checked_side, first_valid};
-use super::{Dice, Problem};
-use crate::{RequestError, Sampled, Seed};
+use super::dice::Dice;
+use super::family::{HasFamilies, Method, Shape};
+use super::params::{SMALL_SIDE, checked_side};
+use super::problem::Problem;
+use super::retry::first_valid;
+use crate::inputs::{RequestError, Sampled};
+use crate::seed::Seed;
 
 /// One input in this many is as large as the cap allows.
 const FULL_SIZE_EVERY: u64 = 64;
 
-/// Most mistakes show on a map of this side, and such a map is read at a glance.
-pub(crate) const SMALL_SIDE: usize = 8;
-
 /// Input `index` of the stream.
-pub(crate) fn input<P: Problem>(
+pub(crate) fn input<P: HasFamilies>(
     seed: Seed,
     index: u64,
     size_cap: u64,
@@ -39,7 +40,7 @@ pub(crate) fn small_side<P: Problem>(cap: usize, dice: &mut Dice) -> usize {
 }
 
 /// A cheap map of any family whose longer side is `side`.
-pub(crate) fn any_map<P: Problem>(
+pub(crate) fn any_map<P: HasFamilies>(
     side: usize,
     is_square: bool,
     dice: &mut Dice,

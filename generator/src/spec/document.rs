@@ -2,8 +2,8 @@
 
 use super::expr::VarId;
 use super::format::Format;
-use super::interval::Int;
 use super::model::{Model, Step, Table};
+use crate::interval::Int;
 
 /// One node for each step of a block.
 pub(super) type Record = Vec<Node>;

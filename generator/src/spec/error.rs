@@ -1,6 +1,6 @@
 //! Why a spec was refused.
 
-use crate::Place;
+use countercase_solver::Place;
 
 /// A spec that cannot be used. The caller adds the name of the file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::{Index, IndexMut};
 
-use super::interval::{Int, Interval};
+use crate::interval::{Int, Interval};
 
 /// A variable's number. Later declarations have higher numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,7 +2,7 @@
 //! ten, and a word or a letter is its place in a list.
 
 use super::error::{excerpt, quoted};
-use super::interval::{Int, Interval};
+use crate::interval::{Int, Interval};
 
 #[derive(Clone, Debug)]
 pub(super) enum Format {

@@ -1,5 +1,7 @@
 //! What a graph may be asked to be, and whether a list of edges is that.
 
+use crate::graph::{Edge, Pieces};
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Traits {
     pub directed: bool,
@@ -8,32 +10,6 @@ pub(super) struct Traits {
     /// In one piece when directions are ignored.
     pub connected: bool,
     pub acyclic: bool,
-}
-
-/// Vertices are counted from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Edge {
-    pub from: usize,
-    pub to: usize,
-}
-
-impl Edge {
-    pub(crate) fn new(from: usize, to: usize) -> Self {
-        Self { from, to }
-    }
-
-    pub(super) fn reversed(self) -> Self {
-        Self::new(self.to, self.from)
-    }
-
-    pub(super) fn is_loop(self) -> bool {
-        self.from == self.to
-    }
-
-    /// Equal for two edges exactly when one repeats the other.
-    pub(super) fn identity(self, directed: bool) -> Self {
-        if directed { self } else { self.min(self.reversed()) }
-    }
 }
 
 /// The first rule that a graph breaks. Edges are named by their place in the list.
@@ -114,34 +90,4 @@ fn edge_on_cycle(vertices: usize, edges: &[Edge]) -> Option<usize> {
         }
     }
     None
-}
-
-/// The connected pieces of a graph as its edges arrive: a disjoint-set forest.
-pub(crate) struct Pieces(Vec<usize>);
-
-impl Pieces {
-    pub(super) fn new(vertices: usize) -> Self {
-        Self((0..vertices).collect())
-    }
-
-    /// With every vertex that `edges` touch.
-    pub(crate) fn for_edges(edges: &[Edge]) -> Self {
-        let highest = edges.iter().map(|edge| edge.from.max(edge.to)).max();
-        Self::new(highest.map_or(0, |highest| highest + 1))
-    }
-
-    pub(crate) fn leader(&mut self, mut vertex: usize) -> usize {
-        while self.0[vertex] != vertex {
-            self.0[vertex] = self.0[self.0[vertex]];
-            vertex = self.0[vertex];
-        }
-        vertex
-    }
-
-    /// Puts the piece of `edge.to` under the leader of `edge.from`; false if it was there.
-    pub(crate) fn join(&mut self, edge: Edge) -> bool {
-        let (kept, absorbed) = (self.leader(edge.from), self.leader(edge.to));
-        self.0[absorbed] = kept;
-        kept != absorbed
-    }
 }

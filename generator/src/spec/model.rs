@@ -4,8 +4,9 @@ use std::ops::Index;
 
 use super::expr::{Condition, Env, Expr, VarId};
 use super::format::Format;
-use super::graph::{Edge, Traits};
-use super::interval::{Int, Interval};
+use super::graph::Traits;
+use crate::graph::Edge;
+use crate::interval::{Int, Interval};
 
 /// No input holds more values than this. Each letter, row and repeat counts as one.
 pub(super) const MOST_VALUES: usize = 20_000_000;

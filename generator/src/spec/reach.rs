@@ -1,7 +1,7 @@
 //! Which bounds of a spec its cases touch.
 
-use super::interval::Interval;
 use super::model::{Model, SpanId};
+use crate::interval::Interval;
 
 /// The bounds that some inputs reach. It means something only to the spec that made it.
 #[derive(Clone, Debug, Default)]

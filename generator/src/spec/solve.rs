@@ -1,8 +1,8 @@
 //! Finds a value that meets a variable's guards and lies close to a wished one.
 
 use super::expr::{Comparison, Condition, Env, Expr, Operator, Relation, VarId};
-use super::interval::{Int, Interval};
 use super::model::{Demand, Guard, Model};
+use crate::interval::{Int, Interval};
 
 /// Mending one guard may break another, so this many rounds are tried.
 const MENDS: usize = 5;

@@ -1,8 +1,8 @@
 //! A map's tiles as bits, which the map keeps up to date so that no search has to convert them.
 
-use super::{PHASES, Tile};
+use super::tile::{PHASES, Tile};
+use crate::grid::{Cell, Direction};
 use crate::wave::{Block, LANES, Patch};
-use crate::{Cell, Direction};
 
 const WORD_BITS: usize = u64::BITS as usize;
 

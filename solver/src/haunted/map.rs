@@ -4,35 +4,13 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::layers::Layers;
-use crate::{Cell, Direction};
+use super::tile::Tile;
+use crate::grid::{Cell, Direction};
 
 /// The numbers of rows, and of columns, that a map may have.
 pub const SIDES: RangeInclusive<usize> = 2..=MAX_SIDE;
 
 const MAX_SIDE: usize = 200;
-
-/// What stands on a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Tile {
-    /// Nothing.
-    Empty,
-    /// A wall.
-    Wall,
-    /// A ghost, as it faces at time 0.
-    Ghost(Direction),
-}
-
-impl Tile {
-    /// Its character in an input.
-    #[inline]
-    pub const fn symbol(self) -> char {
-        match self {
-            Self::Empty => '.',
-            Self::Wall => '#',
-            Self::Ghost(facing) => (b'0' + facing as u8) as char,
-        }
-    }
-}
 
 /// A house with an entrance and an exit. It always keeps the problem's guarantees, and displays as
 /// the exact input text.

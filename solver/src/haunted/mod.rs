@@ -8,15 +8,14 @@ mod read;
 mod route;
 mod search;
 mod sight;
+mod tile;
 
-pub use map::{Map, MapError, SIDES, Tile};
+pub use map::{Map, MapError, SIDES};
 pub use oracle::oracle;
 pub use route::{Move, RouteError, replay};
 pub use search::Solver;
 pub use sight::Sight;
-
-/// The seconds after which every ghost faces as it did before.
-pub const PHASES: usize = 4;
+pub use tile::{PHASES, Tile};
 
 /// The output for an answer, with its final newline.
 pub fn output(answer: Option<u32>) -> String {

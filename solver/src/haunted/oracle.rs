@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::{Map, Move, PHASES, Tile};
-use crate::Cell;
+use super::map::Map;
+use super::route::Move;
+use super::tile::{PHASES, Tile};
+use crate::grid::Cell;
 
 /// The earliest time at the exit, worked out slowly and straight from the rules.
 pub fn oracle(map: &Map) -> Option<u32> {

@@ -1,8 +1,10 @@
 //! Turns an input into a map.
 
-use super::{Map, MapError, SIDES, Tile};
+use super::map::{Map, MapError, SIDES};
+use super::tile::Tile;
+use crate::error::InputError;
+use crate::grid::{Cell, Direction};
 use crate::scan::{Alphabet, Mode, Scanner, scan};
-use crate::{Cell, Direction, InputError};
 
 const ALPHABET: Alphabet =
     Alphabet { symbols: b".#0123", name: "a cell ('.', '#' or a ghost from 0 to 3)" };

@@ -1,7 +1,7 @@
 //! Routes, and a check of one against the rules that owes nothing to any search.
 
-use super::Map;
-use crate::{Cell, Direction};
+use super::map::Map;
+use crate::grid::{Cell, Direction};
 
 /// What the walker does in one second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,11 +2,13 @@
 //! which a row of the map is one vector.
 
 use super::layers::patch_of;
+use super::map::Map;
+use super::route::Move;
 use super::sight::mark_unseen;
-use super::{Map, Move, PHASES};
-use crate::Survey;
+use super::tile::PHASES;
 use crate::wave::{
-    Backend, Board, Engine, Frontier, LANES, Moves, Observer, Patch, Plane, Sink, Vector, Wave,
+    Backend, Board, Engine, Frontier, LANES, Moves, Observer, Patch, Plane, Sink, Survey, Vector,
+    Wave,
 };
 
 /// The fast search, with the memory that it reuses from map to map.

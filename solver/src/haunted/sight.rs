@@ -4,8 +4,9 @@
 //! the next, so rotating the lanes turns every ghost.
 
 use super::layers::{Layers, patch_of};
-use super::{Map, PHASES};
-use crate::Cell;
+use super::map::Map;
+use super::tile::PHASES;
+use crate::grid::Cell;
 use crate::wave::{Block, LANES, Plane, Vector};
 
 /// The cells that the ghosts of a map see, at every time.

@@ -3,8 +3,8 @@
 use std::fmt::{self, Write};
 use std::ops::RangeInclusive;
 
-use super::Position;
-use crate::Cell;
+use super::position::Position;
+use crate::grid::Cell;
 
 /// The sides that a map may have.
 pub const SIZES: RangeInclusive<usize> = 4..=MAX_SIZE;

@@ -2,6 +2,7 @@
 //! goal among trees.
 
 mod map;
+mod moves;
 mod oracle;
 mod position;
 mod read;
@@ -9,9 +10,10 @@ mod route;
 mod search;
 
 pub use map::{Map, MapError, SIZES};
+pub use moves::Move;
 pub use oracle::oracle;
 pub use position::{Orientation, Position};
-pub use route::{Move, RouteError, replay};
+pub use route::{RouteError, replay};
 pub use search::Solver;
 
 /// The output for an answer, with its final newline.

@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::{Map, Move, Position};
-use crate::Cell;
+use super::map::Map;
+use super::moves::Move;
+use super::position::Position;
+use crate::grid::Cell;
 
 /// The fewest moves to the goal, worked out slowly and straight from the rules.
 pub fn oracle(map: &Map) -> Option<u32> {

@@ -1,7 +1,7 @@
 //! Where the log lies.
 
-use super::Move;
-use crate::{Cell, Direction};
+use super::moves::Move;
+use crate::grid::{Cell, Direction};
 
 /// Which way the log lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,8 +1,10 @@
 //! Turns an input into a map.
 
-use super::{Map, Orientation, Position, SIZES};
+use super::map::{Map, SIZES};
+use super::position::{Orientation, Position};
+use crate::error::InputError;
+use crate::grid::Cell;
 use crate::scan::{Alphabet, Mode, Scanner, scan};
-use crate::{Cell, InputError};
 
 const ALPHABET: Alphabet = Alphabet { symbols: b"01BE", name: "a cell (0, 1, B or E)" };
 

@@ -1,10 +1,12 @@
 //! The fast search. A state is the log's centre and orientation: a row of the map is one word for
 //! each orientation, so a vector holds two rows.
 
-use super::{Map, Move, Position};
-use crate::Survey;
+use super::map::Map;
+use super::moves::Move;
+use super::position::Position;
 use crate::wave::{
-    Backend, Board, Engine, Frontier, LANES, Moves, Observer, Patch, Plane, Sink, Vector, Wave,
+    Backend, Board, Engine, Frontier, LANES, Moves, Observer, Patch, Plane, Sink, Survey, Vector,
+    Wave,
 };
 
 const WORDS_PER_ROW: usize = 2;

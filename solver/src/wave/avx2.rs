@@ -8,7 +8,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::Block;
+use super::plane::Block;
 use super::vector::{Job, Vector};
 
 /// Proof that this processor has AVX2.

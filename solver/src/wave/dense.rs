@@ -2,7 +2,11 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::{LANES, Moves, Observer, Patch, Plane, Progress, Vector, Wave, break_even};
+use super::moves::Moves;
+use super::observer::Observer;
+use super::plane::{LANES, Patch, Plane};
+use super::state::{Progress, Wave, break_even};
+use super::vector::Vector;
 
 /// The levels between two looks at the frontier's shape, each of which costs about a sweep.
 const LEVELS_PER_LOOK: usize = 8;

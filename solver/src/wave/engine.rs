@@ -1,8 +1,9 @@
 //! What every problem's solver does around its search.
 
-use super::observer::{Ignore, Trail};
-use super::vector::Job;
-use super::{Backend, Frontier, Observer, Survey, Vector};
+use super::backend::Backend;
+use super::frontier::Frontier;
+use super::observer::{Ignore, Observer, Survey, Trail};
+use super::vector::{Job, Vector};
 
 /// The planes into which a problem lays out a map.
 pub(crate) trait Board {

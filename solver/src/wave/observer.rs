@@ -1,6 +1,6 @@
 //! What can be learnt from the levels of a search as they pass.
 
-use super::Patch;
+use super::plane::Patch;
 
 /// Sees each level of a search, from the start to the one that holds the goal.
 pub(crate) trait Observer {

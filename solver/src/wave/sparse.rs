@@ -1,68 +1,16 @@
-//! The thin frontier: a list of words, which costs nothing for the empty space between them.
+//! Advances the thin frontier: a list of words, which costs nothing for the empty space between them.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
-use super::plane::WORDS;
+use super::list::{Buffer, CAPACITY, List};
+use super::moves::{Moves, Sink};
+use super::observer::Observer;
+use super::plane::{LANES, Patch, Plane, WORDS};
+use super::state::{Progress, Wave, break_even};
 use super::window::Window;
-use super::{LANES, Moves, Observer, Patch, Plane, Progress, Wave, break_even};
-
-/// The most patches that one patch spreads to.
-pub(super) const MAX_FAN_OUT: usize = 5;
-
-/// Room for all that the longest list followed can spread to. As a power of two, it lets a mask
-/// stand in for a bounds check.
-const CAPACITY: usize = (break_even(WORDS / LANES) * MAX_FAN_OUT).next_power_of_two();
 
 /// The levels between two looks at how far apart the patches lie.
 const LEVELS_PER_LOOK: usize = 32;
-
-type Buffer = [Patch; CAPACITY];
-
-/// One level of patches, and room to build the next.
-#[derive(Clone, Debug)]
-pub(super) struct List {
-    buffers: [Buffer; 2],
-    is_in_second: bool,
-    length: usize,
-}
-
-impl List {
-    pub(super) const EMPTY: Self = Self {
-        buffers: [[Patch { word: 0, bits: 0 }; CAPACITY]; 2],
-        is_in_second: false,
-        length: 0,
-    };
-
-    #[inline(always)]
-    pub(super) fn refill(&mut self, patches: impl Iterator<Item = Patch>) {
-        (self.is_in_second, self.length) = (false, 0);
-        for patch in patches {
-            self.buffers[0][self.length] = patch;
-            self.length += 1;
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn patches(&self) -> &[Patch] {
-        &self.buffers[usize::from(self.is_in_second)][..self.length]
-    }
-
-    /// The shortest range of blocks that holds every patch.
-    #[inline(always)]
-    pub(super) fn blocks(&self) -> Range<usize> {
-        let (mut first, mut last) = (usize::MAX, 0);
-        for &Patch { word, .. } in self.patches() {
-            (first, last) = (first.min(word), last.max(word));
-        }
-        first / LANES..last / LANES + 1
-    }
-}
-
-/// Takes the states that a patch spreads to.
-pub(crate) trait Sink {
-    /// Offers patches that lie in different words.
-    fn offer<const N: usize>(&mut self, patches: [Patch; N]);
-}
 
 /// Collects the open states of what it is offered, and closes them.
 struct Collector<'a, const BRANCH_FREE: bool> {

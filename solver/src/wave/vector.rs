@@ -1,8 +1,8 @@
-//! Operations on four words at once, and the choice of the instructions that do them.
+//! Operations on four words at once, and their portable implementation.
 
 use std::array::from_fn;
 
-use super::{Block, LANES};
+use super::plane::{Block, LANES};
 
 /// Four 64-bit lanes. Shifts and sums stay within each lane.
 pub(crate) trait Vector: Copy {
@@ -33,33 +33,6 @@ pub(crate) trait Job {
     type Output;
 
     fn run<V: Vector>(self) -> Self::Output;
-}
-
-/// The instructions that a [`Job`] runs on.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Backend {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(super::avx2::Detected),
-}
-
-impl Backend {
-    /// The fastest that this processor has.
-    pub(crate) fn detect() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = super::avx2::Detected::new() {
-            return Self::Avx2(avx2);
-        }
-        Self::Portable
-    }
-
-    pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
-        match self {
-            Self::Portable => job.run::<Block>(),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2.run(job),
-        }
-    }
 }
 
 impl Vector for Block {

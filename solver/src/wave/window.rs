@@ -5,9 +5,11 @@
 
 use std::ops::ControlFlow;
 
-use super::plane::WORDS;
-use super::sparse::List;
-use super::{LANES, Moves, Observer, Patch, Progress, Wave};
+use super::list::List;
+use super::moves::Moves;
+use super::observer::Observer;
+use super::plane::{LANES, Patch, WORDS};
+use super::state::{Progress, Wave};
 
 const HEIGHT: usize = 4;
 
@@ -32,7 +34,10 @@ impl Window {
         let mut words = [0; HEIGHT];
         for patch in patches {
             let offset = patch.word - top;
-            *words.get_mut(offset / LANES).filter(|_| offset.is_multiple_of(LANES))? |= patch.bits;
+            if !offset.is_multiple_of(LANES) {
+                return None;
+            }
+            *words.get_mut(offset / LANES)? |= patch.bits;
         }
         Some(Self { top, words })
     }

@@ -5,8 +5,11 @@ use std::ops::Range;
 
 use countercase_solver::Direction;
 
-use crate::Tile;
-use crate::maps::{Area, Dice, Geometry, Sketch, Stage};
+use crate::maps::dice::Dice;
+use crate::maps::geometry::Geometry;
+use crate::maps::problem::Stage;
+use crate::maps::sketch::{Area, Sketch};
+use crate::scene::Tile;
 
 /// The most bands of one width that are tried, when there are many or they can be paired at will.
 const MOST_BANDS: usize = 64;

@@ -1,12 +1,12 @@
 //! Repeats, kinds of line and graphs.
 
-use super::{Compiled, Compiler, Scope};
+use super::compiler::{Compiled, Compiler, Scope};
+use crate::interval::Int;
 use crate::spec::error::Fault;
 use crate::spec::expr::{Expr, Operator, VarId};
 use crate::spec::format::Format;
-use crate::spec::interval::Int;
 use crate::spec::model::{Count, Demand, Graph, Kind, MOST_VALUES, Repeat, Role, Step};
-use crate::spec::syntax::{Edges, Extent, Field, Form, Line, Statement};
+use crate::spec::syntax::ast::{Edges, Extent, Field, Form, Line, Statement};
 
 impl<'a> Compiler<'a> {
     pub(super) fn statements(&mut self, statements: &[Statement<'a>]) -> Compiled<()> {

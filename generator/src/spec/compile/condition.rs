@@ -1,11 +1,11 @@
 //! What follows `where`: plain conditions, distinct rounds and bounds on sums.
 
-use super::{Compiled, Compiler, Rivalry, Scope};
+use super::compiler::{Compiled, Compiler, Rivalry, Scope};
+use crate::interval::Int;
 use crate::spec::error::{Fault, excerpt, quoted};
 use crate::spec::expr::{Condition, Expr, Operator, Relation, VarId};
-use crate::spec::interval::Int;
 use crate::spec::model::{Budget, Check, Demand, Role, Span, Step};
-use crate::spec::syntax::{Formula, Term};
+use crate::spec::syntax::ast::{Formula, Term};
 
 impl<'a> Compiler<'a> {
     pub(super) fn conditions(&mut self, formula: &Formula<'a>) -> Compiled<()> {

@@ -1,13 +1,13 @@
 //! The values on a line.
 
+use super::compiler::{Compiled, Compiler};
 use super::formula::End;
-use super::{Compiled, Compiler};
+use crate::interval::{Int, Interval};
 use crate::spec::error::{Fault, excerpt, quoted};
 use crate::spec::expr::{Expr, Operator, VarId};
 use crate::spec::format::{Alphabet, Format};
-use crate::spec::interval::{Int, Interval};
 use crate::spec::model::{Count, Demand, Mark, Role, Rules, Scalar, Step, Table};
-use crate::spec::syntax::{Declared, Domain, Extent, Field, Line, MarkCount, Snippet, Values};
+use crate::spec::syntax::ast::{Declared, Domain, Extent, Field, Line, MarkCount, Snippet, Values};
 
 impl<'a> Compiler<'a> {
     pub(super) fn line(&mut self, line: &Line<'a>) -> Compiled<()> {

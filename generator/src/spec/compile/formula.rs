@@ -1,13 +1,14 @@
 //! Formulas become integer expressions, conditions and spans.
 
-use super::{Compiled, Compiler};
-use crate::Place;
+use countercase_solver::Place;
+
+use super::compiler::{Compiled, Compiler};
+use crate::interval::{Int, Interval};
 use crate::spec::error::{Fault, excerpt, quoted};
 use crate::spec::expr::{Comparison, Condition, Expr, Operator};
 use crate::spec::format::Format;
-use crate::spec::interval::{Int, Interval};
 use crate::spec::model::{Demand, Span, SpanId, SpanLabel};
-use crate::spec::syntax::{Formula, Snippet, Term};
+use crate::spec::syntax::ast::{Formula, Snippet, Term};
 
 /// `len` and `abs` copy expressions, which could otherwise double at every step.
 const MOST_NODES: usize = 400;

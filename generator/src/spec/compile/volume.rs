@@ -1,8 +1,8 @@
 //! How large the inputs of a spec can get.
 
+use crate::interval::{Int, Interval};
 use crate::spec::error::Fault;
 use crate::spec::expr::{Condition, Expr, Operator, Relation};
-use crate::spec::interval::{Int, Interval};
 use crate::spec::model::{Budget, MOST_VALUES, Model, Repeat, Step};
 
 /// Refuses a spec whose inputs can be too large, and otherwise gives its largest count.

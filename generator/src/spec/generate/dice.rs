@@ -4,8 +4,8 @@ use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 use rand_chacha::ChaCha8Rng;
 
-use crate::Seed;
-use crate::spec::interval::{Int, Interval};
+use crate::interval::{Int, Interval};
+use crate::seed::Seed;
 
 pub(in crate::spec) struct Dice(ChaCha8Rng);
 

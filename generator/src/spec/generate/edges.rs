@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::dice::Dice;
-use crate::spec::graph::{Edge, Traits};
+use crate::graph::Edge;
+use crate::spec::graph::Traits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Layout {

@@ -1,7 +1,7 @@
 //! Sequences of values with a shape.
 
 use super::dice::Dice;
-use crate::spec::interval::{Int, Interval};
+use crate::interval::{Int, Interval};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {

@@ -1,11 +1,12 @@
 //! Chooses single values.
 
+use super::attempt::{Attempt, Outcome, require};
 use super::edges::Layout;
 use super::family::Theme;
 use super::pattern::Shape;
-use super::{Attempt, Fill, Outcome, require};
+use super::plan::Fill;
+use crate::interval::{Int, Interval};
 use crate::spec::expr::VarId;
-use crate::spec::interval::{Int, Interval};
 use crate::spec::model::{Demand, Gauge, Role, Scalar, Span};
 use crate::spec::reach::Side;
 use crate::spec::solve::Solver;

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::attempt::{Attempt, Outcome, require};
 use super::edges::Blueprint;
 use super::pattern::Position;
-use super::{Attempt, Fill, Outcome, require};
-use crate::spec::graph::Edge;
-use crate::spec::interval::Int;
+use super::plan::Fill;
+use crate::graph::Edge;
+use crate::interval::Int;
 use crate::spec::model::{Budget, Demand, Graph, Repeat};
 
 /// Tries of one round before its failure goes to the block around it.

@@ -1,25 +1,18 @@
 //! Decides what to attempt: the smallest input, a sample, or the next input of a stress test.
 
+use super::attempt::{Attempt, Made};
+use super::dice::Dice;
 use super::family::Recipe;
 use super::pattern::Shape;
-use super::{Attempt, Dice, Fill, Made, Plan};
-use crate::Seed;
+use super::plan::{Fill, NO_CAP, Plan};
+use crate::interval::{Int, Interval};
+use crate::seed::Seed;
 use crate::spec::error::Fault;
-use crate::spec::interval::{Int, Interval};
 use crate::spec::model::{Demand, Gauge, Model};
 
 /// The work, roughly in values and comparisons, after which a search for an input gives up.
 const PATIENCE: usize = 12_000_000;
 const TRIES: u64 = 48;
-/// Larger than any size.
-const NO_CAP: Int = 1 << 80;
-
-impl Plan {
-    pub(super) fn new(recipe: &'static Recipe, aim: Int, fill: Fill) -> Self {
-        Self { recipe, aim, cap: NO_CAP, fill, pin: None, tame: false }
-    }
-}
-
 /// Runs attempts until its patience ends.
 pub(super) struct Search<'a> {
     model: &'a Model,

@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use super::edges::Layout;
 use super::family::{Recipe, Theme};
 use super::pattern::Shape;
+use super::plan::{Fill, Plan};
 use super::schedule::{Maker, Search};
-use super::{Fill, Plan};
-use crate::spec::interval::Int;
+use crate::inputs::NamedInput;
+use crate::interval::Int;
+use crate::seed::Seed;
 use crate::spec::model::Role;
 use crate::spec::reach::{Bound, BoundsReached};
 use crate::spec::read::validate;
-use crate::{NamedInput, Seed};
 
 /// Once the suite is this long, the remaining large cases are made at a fraction of the size.
 const FULL_SIZE_BYTES: usize = 20 << 20;

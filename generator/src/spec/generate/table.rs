@@ -1,12 +1,12 @@
 //! Fills arrays, strings, matrices and grids.
 
+use super::attempt::{Attempt, Outcome, require};
 use super::family::Theme;
 use super::pattern::{Position, Shape};
 use super::terrain::Terrain;
-use super::{Attempt, Outcome, require};
+use crate::interval::{Int, Interval};
 use crate::spec::document::Cells;
 use crate::spec::format::Format;
-use crate::spec::interval::{Int, Interval};
 use crate::spec::model::{Demand, Table, Variable};
 use crate::spec::solve::Solver;
 

@@ -1,8 +1,9 @@
 //! Tokens and the whitespace between them.
 
+use countercase_solver::{InputError, Place};
+
 use crate::spec::error::quoted;
 use crate::spec::format::Rigour;
-use crate::{InputError, Place};
 
 pub(super) struct Cursor<'a> {
     input: &'a [u8],

@@ -1,11 +1,11 @@
 //! Arrays, strings, matrices and grids.
 
-use super::{Read, Reader};
+use super::reader::{Read, Reader};
+use crate::interval::{Int, Interval};
 use crate::spec::document::Cells;
 use crate::spec::error::quoted;
 use crate::spec::format::{Alphabet, Format};
 use crate::spec::graph::first_repeat;
-use crate::spec::interval::{Int, Interval};
 use crate::spec::model::{Count, Direction, Rules, Table};
 
 /// What has been seen of a table's cells.

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use crate::graph::{Edge, Pieces};
+use crate::interval::{Int, Interval};
 use crate::spec::document::{Cells, Node, Record};
-use crate::spec::graph::{Edge, Pieces};
-use crate::spec::interval::{Int, Interval};
 use crate::spec::model::{Count, Graph, Model, Role, Scalar, Step};
 
 #[derive(Clone, Debug)]

@@ -1,9 +1,9 @@
 //! Small random changes to an input, which lean on the shrinker's repairs to stay valid.
 
-use super::Draft;
-use crate::Seed;
-use crate::spec::generate::Dice;
-use crate::spec::interval::Interval;
+use super::candidate::Draft;
+use crate::interval::Interval;
+use crate::seed::Seed;
+use crate::spec::generate::dice::Dice;
 use crate::spec::model::{Model, Role};
 use crate::spec::read;
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::cut::{
     Cut, EdgeList, Way, closed_up, dimension, merge_rounds, remove_children, remove_columns,
 };
+use crate::interval::{Int, Interval};
 use crate::spec::document::{Cells, Node, Record};
 use crate::spec::expr::{Env, Expr, VarId};
-use crate::spec::interval::{Int, Interval};
 use crate::spec::model::{Count, Model, Repeat, Scalar, Span, Step, Table};
 use crate::spec::solve::Solver;
 

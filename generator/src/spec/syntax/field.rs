@@ -1,11 +1,11 @@
 //! What stands on one line of an input.
 
+use super::ast::{Declared, Domain, Extent, Field, Formula, Line, MarkCount, Term, Values};
 use super::formula::{condition, extent, range};
 use super::lexeme::{
     Parsed, Source, bare_token, expected, keyword, keyword_from, literal_integer, name, offset,
     require, string, symbol,
 };
-use super::{Declared, Domain, Extent, Field, Formula, Line, MarkCount, Term, Values};
 use crate::spec::error::{Fault, quoted};
 use crate::spec::format::Places;
 use crate::spec::model::{Direction, Rules};

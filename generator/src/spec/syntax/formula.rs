@@ -2,10 +2,10 @@
 
 use winnow::stream::Location;
 
+use super::ast::{Extent, Formula, Range, Snippet, Term};
 use super::lexeme::{
     Parsed, Source, expected, keyword, name, number, offset, require, symbol, symbol_from,
 };
-use super::{Extent, Formula, Range, Snippet, Term};
 use crate::spec::error::Fault;
 use crate::spec::expr::{Operator, Relation};
 

@@ -7,9 +7,9 @@ use winnow::stream::Location;
 use winnow::token::{any, none_of, one_of, take_till, take_while};
 use winnow::{LocatingSlice, Parser};
 
-use super::{Snippet, Term};
+use super::ast::{Snippet, Term};
+use crate::interval::Int;
 use crate::spec::error::{Fault, quoted};
-use crate::spec::interval::Int;
 
 pub(super) type Source<'a> = LocatingSlice<&'a str>;
 pub(super) type Parsed<T> = Result<T, Fault>;

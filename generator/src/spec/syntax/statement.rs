@@ -1,12 +1,12 @@
 //! Statements and blocks.
 
+use super::ast::{Edges, Form, Statement};
 use super::field::{RULES, line, line_tail};
 use super::formula::{arithmetic, condition, extent, range};
 use super::lexeme::{
     Parsed, Source, expected, keyword, keyword_from, line_end, literal_integer, name, offset,
     require, rest_of_line, symbol,
 };
-use super::{Edges, Form, Statement};
 use crate::spec::error::{Fault, closest, quoted};
 use crate::spec::graph::Traits;
 

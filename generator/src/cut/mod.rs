@@ -5,8 +5,8 @@ mod text;
 
 use self::counted::cut_by_counts;
 use self::text::{Spot, Text, Unit};
-use crate::Judge;
 use crate::descent::Descent;
+use crate::inputs::Judge;
 
 /// The simplest text found on which `judge` still sees a failure. It cuts lines, tokens and
 /// characters, alone and together with the counts that seem to govern them, and moves integers

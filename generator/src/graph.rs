@@ -1,0 +1,57 @@
+//! Edges and connected components, for specs and for the text shrinker.
+
+/// Vertices are counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Edge {
+    pub from: usize,
+    pub to: usize,
+}
+
+impl Edge {
+    pub(crate) fn new(from: usize, to: usize) -> Self {
+        Self { from, to }
+    }
+
+    pub(crate) fn reversed(self) -> Self {
+        Self::new(self.to, self.from)
+    }
+
+    pub(crate) fn is_loop(self) -> bool {
+        self.from == self.to
+    }
+
+    /// Equal for two edges exactly when one repeats the other.
+    pub(crate) fn identity(self, directed: bool) -> Self {
+        if directed { self } else { self.min(self.reversed()) }
+    }
+}
+
+/// The connected pieces of a graph as its edges arrive: a disjoint-set forest.
+pub(crate) struct Pieces(Vec<usize>);
+
+impl Pieces {
+    pub(crate) fn new(vertices: usize) -> Self {
+        Self((0..vertices).collect())
+    }
+
+    /// With every vertex that `edges` touch.
+    pub(crate) fn for_edges(edges: &[Edge]) -> Self {
+        let highest = edges.iter().map(|edge| edge.from.max(edge.to)).max();
+        Self::new(highest.map_or(0, |highest| highest + 1))
+    }
+
+    pub(crate) fn leader(&mut self, mut vertex: usize) -> usize {
+        while self.0[vertex] != vertex {
+            self.0[vertex] = self.0[self.0[vertex]];
+            vertex = self.0[vertex];
+        }
+        vertex
+    }
+
+    /// Puts the piece of `edge.to` under the leader of `edge.from`; false if it was there.
+    pub(crate) fn join(&mut self, edge: Edge) -> bool {
+        let (kept, absorbed) = (self.leader(edge.from), self.leader(edge.to));
+        self.0[absorbed] = kept;
+        kept != absorbed
+    }
+}

@@ -1,0 +1,20 @@
+//! The walker and the ghosts, as a piece and as tiles.
+
+use countercase_solver::Cell;
+
+use crate::maps::sketch::{Pose, Reach};
+use crate::scene::{Facing, Tile};
+
+pub(super) const WALKER: Reach = Reach { rows: 0, columns: 0 };
+
+/// In the order of their digits.
+pub(super) const GHOSTS: [Tile; 4] = [
+    Tile::Ghost(Facing::Right),
+    Tile::Ghost(Facing::Down),
+    Tile::Ghost(Facing::Left),
+    Tile::Ghost(Facing::Up),
+];
+
+pub(super) fn walker(centre: Cell) -> Pose {
+    Pose { centre, reach: WALKER }
+}

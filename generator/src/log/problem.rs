@@ -1,0 +1,101 @@
+//! Connects the solver of `log` to the code that the built-in problems share.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use countercase_solver::log::{self, Map, Solver};
+use countercase_solver::{Cell, InputError, Survey};
+
+use super::piece::{FLAT, UPRIGHT, pose, position};
+use super::rules;
+use crate::builtin::{Facts, PackageFile};
+use crate::maps::geometry::Geometry;
+use crate::maps::package::package_files;
+use crate::maps::problem::{Problem, Stage};
+use crate::maps::sketch::Sketch;
+use crate::scene::Tile;
+
+thread_local! {
+    static SOLVER: RefCell<Solver> = RefCell::default();
+}
+
+pub(crate) struct Log;
+
+impl Problem for Log {
+    type Map = Map;
+    type Flaw = rules::Flaw;
+    type Rules = rules::LogRules;
+
+    const FACTS: &'static Facts = &Facts {
+        name: "log",
+        alias: "1938",
+        title: "Moving the log",
+        time_limit: Duration::from_secs(2),
+        memory_mib: 128,
+    };
+    const GEOMETRY: Geometry = Geometry {
+        sides: log::SIZES,
+        is_square: true,
+        reaches: &[FLAT, UPRIGHT],
+        gauge: 3,
+        hazards: &[],
+    };
+    const PACKAGE: &'static [PackageFile] = package_files!("log");
+
+    fn parse_strict(input: &[u8]) -> Result<Map, InputError> {
+        Map::parse_strict(input)
+    }
+
+    fn parse_lenient(input: &[u8]) -> Result<Map, InputError> {
+        Map::parse_lenient(input)
+    }
+
+    fn build(sketch: &Sketch) -> Option<Map> {
+        if sketch.rows != sketch.columns {
+            return None;
+        }
+        let is_tree = |cell: Cell| sketch[cell] != Tile::Empty;
+        Map::new(sketch.rows, position(sketch.start), position(sketch.goal), is_tree).ok()
+    }
+
+    fn sketch(map: &Map) -> Sketch {
+        let tile = |cell| {
+            if map.is_tree(cell) { Tile::Obstacle } else { Tile::Empty }
+        };
+        Sketch {
+            rows: map.size(),
+            columns: map.size(),
+            tiles: Cell::all(map.size(), map.size()).map(tile).collect(),
+            start: pose(map.start()),
+            goal: pose(map.goal()),
+        }
+    }
+
+    fn symmetry(map: Map, index: usize) -> Map {
+        // Mirroring every other one gives even a batch of two cases both hands.
+        let map = if (index + index / 4) % 2 == 1 { map.mirrored() } else { map };
+        (0..index % 4).fold(map, |map, _| map.rotated())
+    }
+
+    fn answer(map: &Map) -> Option<u32> {
+        SOLVER.with_borrow_mut(|solver| solver.solve(map))
+    }
+
+    fn survey(map: &Map) -> Survey {
+        SOLVER.with_borrow_mut(|solver| solver.survey(map))
+    }
+
+    fn route(map: &Map) -> Vec<Stage> {
+        let moves = SOLVER.with_borrow_mut(|solver| solver.route(map)).unwrap_or_default();
+        let positions = log::replay(map, &moves).unwrap_or_else(|_| vec![map.start()]);
+        Stage::along(positions.into_iter().map(pose), moves.iter().map(|action| action.letter()))
+    }
+
+    fn output(answer: Option<u32>) -> String {
+        log::output(answer)
+    }
+
+    fn rules(sketch: &Sketch, flaw: Option<Self::Flaw>) -> Option<Self::Rules> {
+        rules::LogRules::new(sketch, flaw)
+    }
+}

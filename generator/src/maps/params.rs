@@ -1,0 +1,53 @@
+//! The size and density of a map to generate.
+
+use std::ops::RangeInclusive;
+
+use super::dice::{Dice, Share};
+use super::problem::Problem;
+use super::sketch::Sketch;
+use crate::inputs::RequestError;
+use crate::scene::Tile;
+
+/// Most mistakes show on a map of this side, and such a map is read at a glance.
+pub(crate) const SMALL_SIDE: usize = 8;
+
+/// The settings for one map.
+#[derive(Clone, Copy)]
+pub(crate) struct Brief {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    pub(crate) density: Share,
+    /// The maps that a climb may try.
+    pub(crate) effort: u64,
+}
+
+impl Brief {
+    /// A sketch of its size with one tile everywhere.
+    pub(crate) fn filled(&self, tile: Tile) -> Sketch {
+        Sketch::filled(self.rows, self.columns, tile)
+    }
+
+    /// The same with fewer rows at times, if the problem's maps need not be square.
+    pub(crate) fn oblong<P: Problem>(mut self, dice: &mut Dice) -> Self {
+        if !P::GEOMETRY.is_square {
+            self.rows = dice.within(P::GEOMETRY.smallest()..=self.rows);
+        }
+        self
+    }
+}
+
+/// Checks a side that a user asked `owner` for.
+pub(crate) fn checked_side(
+    size: u64,
+    sides: &RangeInclusive<usize>,
+    owner: &str,
+) -> Result<usize, RequestError> {
+    let side = usize::try_from(size).ok().filter(|side| sides.contains(side));
+    side.ok_or_else(|| {
+        let allowed = match (sides.start(), sides.end()) {
+            (least, most) if least == most => least.to_string(),
+            (least, most) => format!("from {least} to {most}"),
+        };
+        RequestError(format!("the size for {owner} must be {allowed}, but is {size}"))
+    })
+}

@@ -1,0 +1,240 @@
+//! The state of a compilation: scopes, variables and their guards.
+
+use super::volume;
+use crate::interval::{Int, Interval};
+use crate::spec::error::{Fault, closest, excerpt, quoted};
+use crate::spec::expr::{Condition, Expr, Operator, VarId};
+use crate::spec::format::Format;
+use crate::spec::model::{
+    Budget, Demand, Gauge, Guard, Model, Role, Span, SpanLabel, Step, Variable,
+};
+use crate::spec::syntax::ast::Snippet;
+
+pub(super) type Compiled<T> = Result<T, Fault>;
+
+pub(super) struct Compiler<'a> {
+    pub source: &'a str,
+    pub variables: Vec<Variable>,
+    pub labels: Vec<SpanLabel>,
+    pub scope: Scope<'a>,
+    /// The enclosing scopes, outermost first.
+    pub outer: Vec<Scope<'a>>,
+    /// The repeat that ended last, whose names a bound on a sum may still use.
+    pub just_closed: Scope<'a>,
+    /// Whether some count is not a constant.
+    pub has_counts: bool,
+    /// Each scalar with its range.
+    pub spans: Vec<(VarId, Span)>,
+    pub rivals: Vec<Rivalry>,
+}
+
+/// A value that shares a bound with `later` ones. If they turn out to be counts, it takes `role`.
+pub(super) struct Rivalry {
+    pub var: VarId,
+    pub role: Role,
+    pub later: Vec<VarId>,
+}
+
+/// A block while it is being compiled.
+#[derive(Default)]
+pub(super) struct Scope<'a> {
+    /// The number of its first variable.
+    pub start: usize,
+    pub is_repeat: bool,
+    pub names: Vec<Binding<'a>>,
+    pub steps: Vec<Step>,
+    pub budgets: Vec<Budget>,
+    pub keys: Vec<Vec<VarId>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Binding<'a> {
+    name: &'a str,
+    pub var: VarId,
+    /// The number of cells, if it is a table.
+    pub length: Option<Expr>,
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn new(source: &'a str) -> Self {
+        let mut compiler = Self {
+            source,
+            variables: Vec::new(),
+            labels: Vec::new(),
+            scope: Scope::default(),
+            outer: Vec::new(),
+            just_closed: Scope::default(),
+            has_counts: false,
+            spans: Vec::new(),
+            rivals: Vec::new(),
+        };
+        compiler.hidden_variable("the size");
+        compiler
+    }
+
+    pub(super) fn variable(&mut self, name: String, format: Format, range: Interval) -> VarId {
+        self.variables.push(Variable {
+            name,
+            format,
+            range,
+            sum: None,
+            is_nested: !self.outer.is_empty(),
+            role: Role::Value,
+            guards: Vec::new(),
+        });
+        VarId(self.variables.len() - 1)
+    }
+
+    /// A place for bookkeeping, which no expression of the spec can name.
+    pub(super) fn hidden_variable(&mut self, name: &str) -> VarId {
+        self.variable(name.to_owned(), Format::Integer, Interval::new(0, 0))
+    }
+
+    pub(super) fn declare(
+        &mut self,
+        name: Snippet<'a>,
+        format: Format,
+        range: Interval,
+    ) -> Compiled<VarId> {
+        if self.visible().any(|binding| binding.name == name.text) {
+            let cause = format!("{} is already defined", quoted(name.text));
+            return Err(Fault::new(name.at, cause).hint("give this value another name"));
+        }
+        let var = self.variable(excerpt(name.text), format, range);
+        self.scope.names.push(Binding { name: name.text, var, length: None });
+        Ok(var)
+    }
+
+    fn visible(&self) -> impl Iterator<Item = &Binding<'a>> {
+        let scopes = self.outer.iter().chain([&self.scope]);
+        scopes.flat_map(|scope| &scope.names)
+    }
+
+    pub(super) fn look_up(&self, name: Snippet) -> Compiled<&Binding<'a>> {
+        let found = self.visible().find(|binding| binding.name == name.text);
+        found.ok_or_else(|| {
+            let hint = match closest(name.text, self.visible().map(|binding| binding.name)) {
+                Some(meant) => format!("did you mean {}?", quoted(meant)),
+                None => {
+                    "a name is known after its value is read, up to the end of its block".into()
+                }
+            };
+            Fault::new(name.at, format!("{} is unknown here", quoted(name.text))).hint(hint)
+        })
+    }
+
+    /// Compiles a nested block.
+    pub(super) fn nested<T>(
+        &mut self,
+        is_repeat: bool,
+        body: impl FnOnce(&mut Self) -> Compiled<T>,
+    ) -> Compiled<(Scope<'a>, T)> {
+        let inner = Scope { start: self.variables.len(), is_repeat, ..Scope::default() };
+        self.outer.push(std::mem::replace(&mut self.scope, inner));
+        let result = body(self)?;
+        let enclosing = self.outer.pop().unwrap_or_default();
+        Ok((std::mem::replace(&mut self.scope, enclosing), result))
+    }
+
+    pub(super) fn range_of(&self, var: VarId) -> Interval {
+        self.variables[var.0].operand_range()
+    }
+
+    pub(super) fn bound(&self, expr: &Expr) -> Option<Interval> {
+        expr.bound(&|var| self.range_of(var))
+    }
+
+    /// Makes `condition` a guard of its last variable. One from an outer block is left alone,
+    /// since this block may never run.
+    pub(super) fn demand(&mut self, condition: Condition, demand: Demand) {
+        if let Some(last) = condition.variables().pop()
+            && last.0 >= self.scope.start
+        {
+            let guards = &mut self.variables[last.0].guards;
+            guards.push(Guard { condition, demand });
+        }
+    }
+
+    pub(super) fn demand_at_most(&mut self, left: &Expr, right: &Expr, demand: Demand) {
+        let bounds = self.bound(left).zip(self.bound(right));
+        if bounds.is_none_or(|(left, right)| left.high > right.low) {
+            self.demand(Condition::at_most(left, right), demand);
+        }
+    }
+
+    /// Keeps `amount` within what `cap` holds. Each of its variables from number `start` on must
+    /// leave room for the least that the later ones can be.
+    pub(super) fn ration(&mut self, amount: &Expr, cap: VarId, start: usize, demand: Demand) {
+        for var in amount.variables().into_iter().filter(|var| var.0 >= start) {
+            let least = amount.fixing(&|later| (later > var).then(|| self.range_of(later).low));
+            if self.only_grows(amount) || least == *amount {
+                let condition = Condition::at_most(least, cap);
+                let guards = &mut self.variables[var.0].guards;
+                guards.push(Guard { condition, demand });
+            }
+        }
+    }
+
+    /// Whether `expr` is sure not to fall as any of its variables rises.
+    fn only_grows(&self, expr: &Expr) -> bool {
+        let Expr::Apply(operator, operands) = expr else {
+            return true;
+        };
+        let natural = |operand| self.bound(operand).is_some_and(|range| range.low >= 0);
+        operands.iter().all(|operand| self.only_grows(operand))
+            && match operator {
+                Operator::Add | Operator::Min | Operator::Max => true,
+                Operator::Multiply | Operator::Power => operands.iter().all(natural),
+                Operator::Subtract | Operator::Divide => operands[1].constant().is_some(),
+                Operator::Remainder => false,
+            }
+    }
+
+    pub(super) fn promote(&mut self, expr: &Expr, role: Role) {
+        for var in expr.variables() {
+            let variable = &mut self.variables[var.0];
+            if variable.sum.is_none() {
+                variable.role = variable.role.max(role);
+            }
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Compiled<Model> {
+        // A value that a count must exceed has to stay small for the count to be small.
+        for (var, span) in self.spans.clone().iter().rev() {
+            if self.variables[var.0].role != Role::Value {
+                self.promote(&span.low, Role::Count);
+            }
+        }
+        for Rivalry { var, role, later } in &self.rivals {
+            let is_count = |var: &VarId| self.variables[var.0].role != Role::Value;
+            // Keeping `n` small under `k in 0..n` would leave `k` no room at all.
+            let mut spans = self.spans.iter().filter(|(other, _)| is_count(other));
+            let is_ceiling = spans.any(|(_, span)| span.high.variables().contains(var));
+            if is_count(var) && later.iter().any(is_count) && !is_ceiling {
+                self.variables[var.0].role = *role;
+            }
+        }
+        let steps = std::mem::take(&mut self.scope.steps);
+        let largest_count = volume::check(&steps, &|expr| self.bound(expr))?;
+        let (gauge, largest_size) = if self.has_counts {
+            (Gauge::Counts, largest_count)
+        } else {
+            (Gauge::Distance, self.largest_distance())
+        };
+        Ok(Model {
+            steps,
+            variables: self.variables,
+            labels: self.labels,
+            gauge,
+            largest_size: largest_size.clamp(1, u64::MAX.into()),
+        })
+    }
+
+    fn largest_distance(&self) -> Int {
+        let integers = (self.variables.iter()).filter(|variable| variable.is_single_integer());
+        let distances = integers
+            .map(|Variable { range, .. }| range.size_of(range.low).max(range.size_of(range.high)));
+        distances.max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,154 @@
+//! The public [`Spec`], which offers a compiled spec through [`Inputs`].
+
+use countercase_solver::InputError;
+use countercase_solver::text::tidy;
+
+use super::error::{Fault, SpecError, closest, quoted};
+use super::generate::schedule::{self, Maker};
+use super::generate::{self, Made, Recipe};
+use super::model::Model;
+use super::reach::BoundsReached;
+use super::{compile, document, read, shrink, syntax};
+use crate::inputs::{Family, Inputs, Judge, NamedInput, Request, RequestError, Sampled};
+use crate::seed::Seed;
+
+const LONGEST_SOURCE: usize = 32 << 10;
+
+/// The description of a problem's input. It is known to be satisfiable.
+///
+/// ```
+/// use countercase_generator::{Inputs, Spec};
+///
+/// let spec = Spec::parse(b"n in 1..200000, k in 1..n\na[n] in -1e9..1e9")?;
+/// assert!(spec.validate(b"2 1\n5 -7\n").is_ok());
+/// assert!(spec.validate(b"2 3\n5 -7\n").is_err());
+/// # Ok::<(), countercase_generator::SpecError>(())
+/// ```
+#[derive(Debug)]
+pub struct Spec {
+    model: Model,
+    smallest: Made,
+}
+
+impl Spec {
+    /// Reads a spec however it was saved. Places in errors refer to the text that
+    /// [`countercase_solver::text::tidy`] gives.
+    pub fn parse(source: &[u8]) -> Result<Self, SpecError> {
+        let source = tidy(source).bytes;
+        Self::from_tidy(&source).map_err(|fault| fault.located_in(&source))
+    }
+
+    fn from_tidy(source: &[u8]) -> Result<Self, Fault> {
+        if source.len() > LONGEST_SOURCE {
+            let cause = format!("the spec is longer than {} KiB", LONGEST_SOURCE >> 10);
+            return Err(Fault::new(0, cause).hint("a spec describes an input in a few lines"));
+        }
+        // A comment may be in any encoding. Each stray byte keeps its width, and so its place.
+        let chunks = source.utf8_chunks();
+        let source: String = chunks
+            .map(|chunk| chunk.valid().to_owned() + &"\u{1A}".repeat(chunk.invalid().len()))
+            .collect();
+        let model = compile::compile(&source, &syntax::parse(&source)?)?;
+        let smallest = schedule::smallest(&model)?;
+        Ok(Self { model, smallest })
+    }
+
+    /// Validates strictly, and tells which bounds the input touches.
+    pub fn bounds_reached(&self, input: &[u8]) -> Result<BoundsReached, InputError> {
+        read::validate(&self.model, input)
+    }
+
+    /// One line for each bound that is not among those `reached`.
+    pub fn unreached(&self, reached: &BoundsReached) -> Vec<String> {
+        let missing = reached.missing(&self.model).into_iter();
+        missing.map(|bound| bound.warning(&self.model)).collect()
+    }
+
+    fn maker(&self) -> Maker<'_> {
+        Maker { model: &self.model, smallest: &self.smallest }
+    }
+
+    fn recipe(&self, name: &str) -> Result<&'static Recipe, RequestError> {
+        let recipes = Recipe::all_for(&self.model);
+        let found = recipes.iter().find(|recipe| recipe.name == name);
+        found.copied().ok_or_else(|| {
+            let names: Vec<_> = recipes.iter().map(|recipe| recipe.name).collect();
+            let advice = match closest(name, names.iter().copied()) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("it has {}", names.join(", ")),
+            };
+            RequestError(format!("this spec has no family {}; {advice}", quoted(name)))
+        })
+    }
+}
+
+impl From<Made> for Sampled {
+    fn from(made: Made) -> Self {
+        Self {
+            text: made.text,
+            family: made.recipe.name,
+            size: made.size.try_into().unwrap_or(u64::MAX),
+        }
+    }
+}
+
+impl Inputs for Spec {
+    fn families(&self) -> Vec<Family> {
+        let recipes = Recipe::all_for(&self.model).into_iter();
+        (recipes.map(|&Recipe { name, about, .. }| Family { name, about })).collect()
+    }
+
+    fn largest_size(&self) -> u64 {
+        let largest = self.model.largest_size.max(self.smallest.size);
+        largest.try_into().unwrap_or(u64::MAX)
+    }
+
+    fn byte_limit(&self) -> u64 {
+        compile::byte_limit(&self.model)
+    }
+
+    fn sample(&self, request: &Request) -> Result<Sampled, RequestError> {
+        if request.density.is_some() {
+            let cause = "an input spec takes no density; choose a family instead";
+            return Err(RequestError(cause.to_owned()));
+        }
+        let largest = self.largest_size();
+        if let Some(size) = request.size.filter(|&size| size > largest) {
+            return Err(RequestError(format!(
+                "size {size} is too large; this spec goes up to {largest}"
+            )));
+        }
+        let recipe = request.family.as_deref().map(|name| self.recipe(name));
+        let made = (self.maker()).sample(recipe.transpose()?, request.size, request.seed);
+        Ok(made.into())
+    }
+
+    fn stress_input(&self, seed: Seed, index: u64, size_cap: u64) -> Result<Sampled, RequestError> {
+        Ok(self.maker().stress(seed, index, size_cap).into())
+    }
+
+    fn neighbour(&self, input: &str, seed: Seed) -> Option<String> {
+        shrink::neighbour(&self.model, input, seed)
+    }
+
+    fn suite(&self, seed: Seed) -> Result<Vec<NamedInput>, RequestError> {
+        Ok(generate::suite::suite(self.maker(), seed))
+    }
+
+    fn validate(&self, input: &[u8]) -> Result<(), InputError> {
+        self.bounds_reached(input).map(drop)
+    }
+
+    fn normalise(&self, input: &[u8]) -> Result<String, InputError> {
+        // A decimal may be exact in several spellings, and a valid input keeps its own.
+        if let (Ok(_), Ok(text)) = (self.validate(input), str::from_utf8(input)) {
+            return Ok(text.to_owned());
+        }
+        let values = read::values(&self.model, input)?;
+        Ok(document::render(&self.model, &values))
+    }
+
+    fn shrink(&self, input: &str, _seed: Seed, judge: &mut dyn Judge) -> String {
+        shrink::shrink(&self.model, input, judge)
+    }
+}

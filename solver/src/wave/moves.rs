@@ -1,0 +1,30 @@
+//! How a problem states its moves to the search.
+
+use super::plane::Patch;
+use super::vector::Vector;
+
+/// The most patches that one patch spreads to.
+pub(super) const MAX_FAN_OUT: usize = 5;
+
+/// A problem's moves, stated once for each form of the frontier. Both may name states that are
+/// closed or off the map: the search drops those.
+pub(crate) trait Moves {
+    /// The bits from which a move can lead anywhere but to the same word, or to the same bit of the
+    /// blocks beside it.
+    const WORD_EXITS: u64;
+
+    /// The states of block `index` that are one move from those in it and in the blocks beside it.
+    fn spread_block<V: Vector>(&self, index: usize, before: V, here: V, after: V) -> V;
+
+    /// Offers the states one move from `patch`, in at most [`MAX_FAN_OUT`] patches.
+    fn spread_patch(&self, patch: Patch, sink: &mut impl Sink);
+
+    /// The states of a word that are one move from `bits` of the same word.
+    fn spread_in_word(bits: u64) -> u64;
+}
+
+/// Takes the states that a patch spreads to.
+pub(crate) trait Sink {
+    /// Offers patches that lie in different words.
+    fn offer<const N: usize>(&mut self, patches: [Patch; N]);
+}
