@@ -33,6 +33,7 @@ mod interval;
 mod log;
 mod maps;
 mod registry;
+mod rng;
 mod scene;
 mod seed;
 mod spec;

@@ -1,9 +1,6 @@
-//! Seeds, and the one random number generator behind every input.
+//! Seeds, and how one is derived from another.
 
 use std::fmt;
-
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 
 /// The same seed gives the same bytes on every machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,11 +17,6 @@ impl Seed {
     #[must_use]
     pub fn nth(self, index: u64) -> Self {
         self.mixed_with(b'i', &index.to_le_bytes())
-    }
-
-    /// A portable stream of random numbers.
-    pub(crate) fn rng(self) -> ChaCha8Rng {
-        ChaCha8Rng::from_seed(blake3::hash(&self.0.to_le_bytes()).into())
     }
 
     fn mixed_with(self, domain: u8, part: &[u8]) -> Self {

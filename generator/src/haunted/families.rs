@@ -7,12 +7,12 @@ use super::clauses;
 use super::piece::{GHOSTS, walker};
 use super::problem::Haunted;
 use crate::maps::common_families::Shared;
-use crate::maps::dice::{Dice, Share};
 use crate::maps::family::{HasFamilies, Method, Shape};
 use crate::maps::layouts;
 use crate::maps::params::Brief;
 use crate::maps::problem::Problem;
 use crate::maps::sketch::{Area, Sketch};
+use crate::rng::{Rng, Share};
 use crate::scene::Tile;
 
 impl HasFamilies for Haunted {
@@ -62,65 +62,65 @@ const FAMILIES: &[Shape] = &[
 ];
 
 /// The sketch with every wall a ghost that can be one and still leave a route.
-fn crowded(mut sketch: Sketch, dice: &mut Dice) -> Sketch {
-    Haunted::add_hazards(&mut sketch, Share::percent(100), dice);
+fn crowded(mut sketch: Sketch, rng: &mut Rng) -> Sketch {
+    Haunted::add_hazards(&mut sketch, Share::percent(100), rng);
     sketch
 }
 
-fn walls(brief: &Brief, dice: &mut Dice) -> Sketch {
-    layouts::cluttered(brief.filled(Tile::Empty), brief.density, dice)
+fn walls(brief: &Brief, rng: &mut Rng) -> Sketch {
+    layouts::cluttered(brief.filled(Tile::Empty), brief.density, rng)
 }
 
-fn thin(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let mut sketch = walls(&Brief { rows: 2, ..*brief }, dice);
+fn thin(brief: &Brief, rng: &mut Rng) -> Sketch {
+    let mut sketch = walls(&Brief { rows: 2, ..*brief }, rng);
     for cell in sketch.edge(Direction::Up).cells() {
         // A wall below this one or diagonally below would close the way.
         if sketch[cell] != Tile::Empty {
             sketch.paint(Area::new(1..2, walker(cell).surroundings(1).columns), Tile::Empty);
         }
     }
-    crowded(layouts::in_opposite_corners::<Haunted>(sketch, dice), dice)
+    crowded(layouts::in_opposite_corners::<Haunted>(sketch, rng), rng)
 }
 
-fn ghosts(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let mut sketch = walls(brief, dice);
-    sketch.start = Haunted::GEOMETRY.any_pose(&sketch, dice);
-    crowded(layouts::with_far_goal::<Haunted>(sketch, dice), dice)
+fn ghosts(brief: &Brief, rng: &mut Rng) -> Sketch {
+    let mut sketch = walls(brief, rng);
+    sketch.start = Haunted::GEOMETRY.any_pose(&sketch, rng);
+    crowded(layouts::with_far_goal::<Haunted>(sketch, rng), rng)
 }
 
-fn crowd(brief: &Brief, dice: &mut Dice) -> Sketch {
+fn crowd(brief: &Brief, rng: &mut Rng) -> Sketch {
     let mut sketch = brief.filled(Tile::Obstacle);
     let mut path = Some(Cell::new(0, 0));
     while let Some(cell) = path {
         sketch[cell] = Tile::Empty;
         let mut onward = [Direction::Right, Direction::Down].map(|way| cell.step(way));
-        dice.shuffle(&mut onward);
+        rng.shuffle(&mut onward);
         path = onward.into_iter().find(|&next| sketch.tile(next).is_some());
     }
-    crowded(layouts::in_opposite_corners::<Haunted>(sketch, dice), dice)
+    crowded(layouts::in_opposite_corners::<Haunted>(sketch, rng), rng)
 }
 
 /// The exit lies away from the edges, where ghosts can stand on both sides of the way into it.
-fn closet(brief: &Brief, dice: &mut Dice) -> Sketch {
+fn closet(brief: &Brief, rng: &mut Rng) -> Sketch {
     let mut sketch = brief.filled(Tile::Obstacle);
-    sketch.goal = walker(inner_cell(brief, dice));
+    sketch.goal = walker(inner_cell(brief, rng));
     let mut cell = sketch.goal.centre;
-    for _ in 0..1 << dice.below(4) {
-        cell = sketch.nearest_fit(walker(cell.step(dice.direction()))).centre;
+    for _ in 0..1 << rng.below(4) {
+        cell = sketch.nearest_fit(walker(cell.step(rng.direction()))).centre;
         sketch[cell] = Tile::Empty;
     }
     sketch.start = walker(cell);
     sketch.settle();
-    crowded(sketch, dice)
+    crowded(sketch, rng)
 }
 
-fn inner_cell(brief: &Brief, dice: &mut Dice) -> Cell {
-    Cell::new(dice.within(1..=brief.rows - 2), dice.within(1..=brief.columns - 2))
+fn inner_cell(brief: &Brief, rng: &mut Rng) -> Cell {
+    Cell::new(rng.within(1..=brief.rows - 2), rng.within(1..=brief.columns - 2))
 }
 
 /// An H-tree. All of its chambers are equally far from the entrance and the exit lies in one, so a
 /// queue that drops states is likely to lose the only way.
-fn fan(brief: &Brief, dice: &mut Dice) -> Sketch {
+fn fan(brief: &Brief, rng: &mut Rng) -> Sketch {
     const CHAMBER: usize = 5;
     let mut sketch = brief.filled(Tile::Obstacle);
     // Each half has a line between it and the other, so a side is one less than a doubled pitch.
@@ -143,27 +143,27 @@ fn fan(brief: &Brief, dice: &mut Dice) -> Sketch {
     for &fork in &forks {
         sketch.paint(walker(fork).surroundings(1), Tile::Empty);
     }
-    let chamber = dice.pick(&forks).unwrap_or(sketch.start.centre);
+    let chamber = rng.try_choose(&forks).unwrap_or(sketch.start.centre);
     sketch.goal = walker(chamber.step(Direction::Right).step(Direction::Down));
     sketch
 }
 
 /// Many ghosts times many states: the worst case for a program that asks every ghost at every step.
-fn gallery(brief: &Brief, dice: &mut Dice) -> Sketch {
+fn gallery(brief: &Brief, rng: &mut Rng) -> Sketch {
     let mut sketch = brief.filled(Tile::Empty);
     let first_free = brief.rows / 2;
     sketch.paint(Area::new(0..first_free, 0..brief.columns), Tile::Obstacle);
     sketch.start = walker(Cell::new(first_free, 0));
     sketch.goal = walker(Cell::new(brief.rows - 1, brief.columns - 1));
-    crowded(sketch, dice)
+    crowded(sketch, rng)
 }
 
 /// The exit can be reached but is never safe, so a search must end by running out of states.
-fn watched(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let mut sketch = layouts::scattered::<Haunted>(brief, dice);
-    let exit = inner_cell(brief, dice);
+fn watched(brief: &Brief, rng: &mut Rng) -> Sketch {
+    let mut sketch = layouts::scattered::<Haunted>(brief, rng);
+    let exit = inner_cell(brief, rng);
     // Ghosts that face alike look at the cell between them one after the other.
-    let ghost = Tile::Ghost(dice.direction().into());
+    let ghost = Tile::Ghost(rng.direction().into());
     for way in Direction::ALL {
         let post = sketch.clear_line(exit, way).take(2).last();
         sketch.put(post.unwrap_or(exit.step(way)), ghost);
@@ -173,9 +173,9 @@ fn watched(brief: &Brief, dice: &mut Dice) -> Sketch {
 }
 
 /// The exit ends a clear row that a ghost begins, and the ghost faces it when the walker comes.
-fn sightline(brief: &Brief, dice: &mut Dice) -> Sketch {
-    let mut sketch = walls(brief, dice);
-    let (row, last) = (dice.below(brief.rows / 2), brief.columns - 1);
+fn sightline(brief: &Brief, rng: &mut Rng) -> Sketch {
+    let mut sketch = walls(brief, rng);
+    let (row, last) = (rng.below(brief.rows / 2), brief.columns - 1);
     let ghost = Cell::new(row, 0);
     sketch.paint(Area::new(row..row + 1, 0..brief.columns), Tile::Empty);
     sketch.paint(Area::new(0..brief.rows, last..last + 1), Tile::Empty);
@@ -191,7 +191,7 @@ fn sightline(brief: &Brief, dice: &mut Dice) -> Sketch {
 /// A wall on every third diagonal leaves two thirds of the cells to the path, where a snake along
 /// the rows has half. The ghosts in the walls repeat every four walls and three rows, in the
 /// pattern that took the longest to pass when such patterns were annealed.
-fn gauntlet(brief: &Brief, dice: &mut Dice) -> Sketch {
+fn gauntlet(brief: &Brief, rng: &mut Rng) -> Sketch {
     const WALL: Tile = Tile::Obstacle;
     const PATTERN: [[Tile; 3]; 4] = [
         [WALL, WALL, GHOSTS[3]],
@@ -210,7 +210,7 @@ fn gauntlet(brief: &Brief, dice: &mut Dice) -> Sketch {
             sketch[cell] = PATTERN[wall % 4][row % 3];
         }
     }
-    let mut sketch = layouts::in_opposite_corners::<Haunted>(sketch, dice);
+    let mut sketch = layouts::in_opposite_corners::<Haunted>(sketch, rng);
     // At some sizes the pattern meets an edge badly, and the ghosts nearest to it have to go.
     for margin in 1..=brief.rows {
         if Haunted::build(&sketch).is_some_and(|map| Haunted::answer(&map).is_some()) {

@@ -6,9 +6,9 @@ use countercase_solver::haunted::{Move, PHASES};
 use countercase_solver::{Cell, Direction};
 
 use super::sight::Phases;
-use crate::maps::dice::{Dice, Share};
 use crate::maps::problem::Stage;
 use crate::maps::sketch::Sketch;
+use crate::rng::{Rng, Share};
 use crate::scene::Tile;
 
 /// When the planted walker is on a cell, and when another move would have led there.
@@ -20,10 +20,10 @@ struct Traffic {
 
 /// Turns about this share of a settled sketch's walls into ghosts. They never see a walker who
 /// dawdles along a best route, but watch the other moves where they can, which forces the dawdling.
-pub(super) fn add_ghosts(sketch: &mut Sketch, route: &[Stage], share: Share, dice: &mut Dice) {
-    let mut traffic = traffic(sketch, &dawdle(sketch, route, dice));
+pub(super) fn add_ghosts(sketch: &mut Sketch, route: &[Stage], share: Share, rng: &mut Rng) {
+    let mut traffic = traffic(sketch, &dawdle(sketch, route, rng));
     for cell in sketch.cells() {
-        if sketch[cell] != Tile::Obstacle || !dice.chance(share) {
+        if sketch[cell] != Tile::Obstacle || !rng.chance(share) {
             continue;
         }
         let in_line = Direction::ALL.map(|way| {
@@ -36,7 +36,7 @@ pub(super) fn add_ghosts(sketch: &mut Sketch, route: &[Stage], share: Share, dic
         let sightings = |digit: Direction, of: fn(Traffic) -> Phases| {
             (0..PHASES).filter(|&time| of(in_line[digit.turned(time) as usize]).has(time)).count()
         };
-        let first = dice.direction();
+        let first = rng.direction();
         let digits = (0..PHASES).map(|quarters| first.turned(quarters));
         let harmless = digits.filter(|&digit| sightings(digit, |line| line.taken) == 0);
         if let Some(digit) = harmless.max_by_key(|&digit| sightings(digit, |line| line.passed_over))
@@ -53,18 +53,18 @@ pub(super) fn add_ghosts(sketch: &mut Sketch, route: &[Stage], share: Share, dic
 }
 
 /// The cell at each time of a walker who follows a best route, but waits and steps back at random.
-fn dawdle(sketch: &Sketch, route: &[Stage], dice: &mut Dice) -> Vec<Cell> {
+fn dawdle(sketch: &Sketch, route: &[Stage], rng: &mut Rng) -> Vec<Cell> {
     // A short route has few chances to wait, and should take them.
     let rarest = if route.len() < 6 { 70 } else { 5 };
-    let (waiting, retreating) = (dice.share(rarest..=70), dice.share(0..=20));
+    let (waiting, retreating) = (rng.percent_in(rarest..=70), rng.percent_in(0..=20));
     let mut walk = vec![sketch.start.centre];
     let mut stage = 0;
     while stage + 1 < route.len() {
-        if dice.chance(waiting) {
+        if rng.chance(waiting) {
             // A third wait in a row can never be forced: some step and return does as well.
-            walk.extend(repeat_n(route[stage].pose.centre, dice.within(1..=2)));
+            walk.extend(repeat_n(route[stage].pose.centre, rng.within(1..=2)));
         }
-        stage = if dice.chance(retreating) { stage.saturating_sub(1) } else { stage + 1 };
+        stage = if rng.chance(retreating) { stage.saturating_sub(1) } else { stage + 1 };
         walk.push(route[stage].pose.centre);
     }
     walk

@@ -9,11 +9,11 @@ use countercase_solver::{Cell, InputError, Survey};
 use super::piece::{GHOSTS, WALKER, walker};
 use super::{planted, rules};
 use crate::builtin::{Facts, PackageFile};
-use crate::maps::dice::{Dice, Share};
 use crate::maps::geometry::Geometry;
 use crate::maps::package::package_files;
 use crate::maps::problem::{Problem, Stage};
 use crate::maps::sketch::Sketch;
+use crate::rng::{Rng, Share};
 use crate::scene::Tile;
 
 thread_local! {
@@ -80,9 +80,9 @@ impl Problem for Haunted {
         (0..index % 4).fold(map, |map, _| map.rotated())
     }
 
-    fn add_hazards(sketch: &mut Sketch, share: Share, dice: &mut Dice) {
+    fn add_hazards(sketch: &mut Sketch, share: Share, rng: &mut Rng) {
         let route = Self::build(sketch).map_or_else(Vec::new, |map| Self::route(&map));
-        planted::add_ghosts(sketch, &route, share, dice);
+        planted::add_ghosts(sketch, &route, share, rng);
     }
 
     fn answer(map: &Map) -> Option<u32> {

@@ -4,7 +4,6 @@ use super::clauses;
 use super::piece::{FLAT, UPRIGHT};
 use super::problem::Log;
 use crate::maps::common_families::Shared;
-use crate::maps::dice::{Dice, Share};
 use crate::maps::explore::{Order, Visit};
 use crate::maps::family::{HasFamilies, Method, Shape};
 use crate::maps::layouts;
@@ -12,6 +11,7 @@ use crate::maps::params::Brief;
 use crate::maps::problem::Problem;
 use crate::maps::routes::first_arrivals;
 use crate::maps::sketch::{Area, Pose, Sketch};
+use crate::rng::{Rng, Share};
 use crate::scene::Tile;
 
 impl HasFamilies for Log {
@@ -65,7 +65,7 @@ const FAMILIES: &[Shape] = &[
 
 /// A flat log cannot enter a corridor along a column, so the two snakes cross without a short cut,
 /// and the route passes over their crossings twice. They meet in the top left corner.
-fn lattice(brief: &Brief, _: &mut Dice) -> Sketch {
+fn lattice(brief: &Brief, _: &mut Rng) -> Sketch {
     let side = brief.rows;
     let mut sketch = Sketch::filled(side, side, Tile::Obstacle);
     let mut clear_both_ways = |area: Area| {
@@ -88,15 +88,15 @@ fn lattice(brief: &Brief, _: &mut Dice) -> Sketch {
     sketch
 }
 
-fn zigzag(brief: &Brief, dice: &mut Dice) -> Sketch {
-    layouts::rooms_of::<Log>(Log::GEOMETRY.gauge, Share::percent(100), brief, dice)
+fn zigzag(brief: &Brief, rng: &mut Rng) -> Sketch {
+    layouts::rooms_of::<Log>(Log::GEOMETRY.gauge, Share::percent(100), brief, rng)
 }
 
 /// Few small maps have a goal that suits, so many are drawn. An error of two moves may come of a
 /// tie and so of the order of the moves, which is why the largest error is kept.
-fn rivals(brief: &Brief, dice: &mut Dice) -> Sketch {
+fn rivals(brief: &Brief, rng: &mut Rng) -> Sketch {
     let cells = (brief.rows * brief.columns).max(64) as u64;
-    let mut draw = || with_misjudged_goal(layouts::uniform::<Log>(brief, dice));
+    let mut draw = || with_misjudged_goal(layouts::uniform::<Log>(brief, rng));
     let first = draw();
     let others = (0..32 * brief.effort.max(64) / cells).map(|_| draw());
     others.fold(first, |best, other| if other.error > best.error { other } else { best }).sketch

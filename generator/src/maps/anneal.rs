@@ -1,8 +1,8 @@
 //! Simulated annealing on maps, in integers so that a seed gives the same map everywhere.
 
-use super::dice::Dice;
 use super::edit::Draft;
 use super::problem::Problem;
+use crate::rng::Rng;
 
 /// A score that nothing can beat, which ends a search.
 pub(crate) const PERFECT: u64 = u64::MAX;
@@ -48,19 +48,19 @@ impl<P: Problem> Chain<P> {
         &mut self,
         steps: u64,
         heat: Heat,
-        dice: &mut Dice,
+        rng: &mut Rng,
         score: impl Fn(&Draft<P>) -> u64,
     ) {
         for _ in 0..steps {
             if self.best.score == PERFECT {
                 return;
             }
-            let edits = 1 + usize::from(dice.one_in(4));
-            let Some(draft) = self.current.draft.edited(edits, dice) else {
+            let edits = 1 + usize::from(rng.one_in(4));
+            let Some(draft) = self.current.draft.edited(edits, rng) else {
                 continue;
             };
             let score = score(&draft);
-            let bearable_loss = heat.0 * dice.exponential() / (100 * 256);
+            let bearable_loss = heat.0 * rng.exponential() / (100 * 256);
             if score >= self.current.score.saturating_sub(bearable_loss) {
                 self.current = Scored { draft, score };
                 if score > self.best.score {

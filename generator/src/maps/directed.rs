@@ -4,7 +4,6 @@ use countercase_solver::Cell;
 
 use super::anneal::{Chain, Heat};
 use super::clauses::{Clauses, Topic};
-use super::dice::Dice;
 use super::edit::Draft;
 use super::layouts;
 use super::params::Brief;
@@ -12,6 +11,7 @@ use super::problem::Problem;
 use super::retry::first_valid;
 use super::routes::fewest_pauses;
 use crate::inputs::RequestError;
+use crate::rng::Rng;
 
 /// A climb on a larger map would waste its steps, so the rest of such a map is filled in.
 const LARGEST_CORE: usize = 12;
@@ -64,7 +64,7 @@ pub(crate) fn decided<P: Problem>(
     topic: Topic,
     coverage: &mut Coverage,
     brief: &Brief,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Result<Draft<P>, RequestError> {
     let core = Brief {
         rows: brief.rows.min(LARGEST_CORE),
@@ -82,14 +82,14 @@ pub(crate) fn decided<P: Problem>(
         let length = answer.map_or(0, |moves| u64::from(moves.min(30)) / 2);
         1 + 4 * coverage.worth(topic(&draft.sketch, !coverage.thrice)) + length
     };
-    let mut found = climb(&core, Heat(300), dice, score)?;
+    let mut found = climb(&core, Heat(300), rng, score)?;
     for _ in 0..SPARE_CLIMBS {
         if !coverage.is_stalled_by(topic(&found.sketch, Clauses::MAX)) {
             break;
         }
-        found = climb(&core, Heat(300), dice, score)?;
+        found = climb(&core, Heat(300), rng, score)?;
     }
-    let mut spare = |side: usize, used: usize| if dice.one_in(2) { side - used } else { 0 };
+    let mut spare = |side: usize, used: usize| if rng.one_in(2) { side - used } else { 0 };
     let corner = Cell::new(spare(brief.rows, core.rows), spare(brief.columns, core.columns));
     let sketch = found.sketch.embedded(brief.rows, brief.columns, corner);
     coverage.add(topic(&sketch, Clauses::MAX));
@@ -97,19 +97,13 @@ pub(crate) fn decided<P: Problem>(
 }
 
 /// A map with a long answer for its size.
-pub(crate) fn winding<P: Problem>(
-    brief: &Brief,
-    dice: &mut Dice,
-) -> Result<Draft<P>, RequestError> {
-    climb(brief, Heat(40), dice, |draft| P::answer(&draft.map).map_or(0, u64::from))
+pub(crate) fn winding<P: Problem>(brief: &Brief, rng: &mut Rng) -> Result<Draft<P>, RequestError> {
+    climb(brief, Heat(40), rng, |draft| P::answer(&draft.map).map_or(0, u64::from))
 }
 
 /// A map on which every best route turns or waits often.
-pub(crate) fn pausing<P: Problem>(
-    brief: &Brief,
-    dice: &mut Dice,
-) -> Result<Draft<P>, RequestError> {
-    climb(brief, Heat(30), dice, |draft| {
+pub(crate) fn pausing<P: Problem>(brief: &Brief, rng: &mut Rng) -> Result<Draft<P>, RequestError> {
+    climb(brief, Heat(30), rng, |draft| {
         fewest_pauses::<P>(&draft.sketch).map_or(0, |pauses| 1 + u64::from(pauses))
     })
 }
@@ -118,18 +112,18 @@ pub(crate) fn pausing<P: Problem>(
 pub(crate) fn climb<P: Problem>(
     brief: &Brief,
     heat: Heat,
-    dice: &mut Dice,
+    rng: &mut Rng,
     score: impl Fn(&Draft<P>) -> u64,
 ) -> Result<Draft<P>, RequestError> {
     let starts = 2 + brief.effort / 6;
     let mut chain = first_valid(|| {
         let drafts = (0..starts).filter_map(|index| {
-            let density = dice.share(layouts::usual_densities::<P>());
+            let density = rng.percent_in(layouts::usual_densities::<P>());
             let draw = if index % 4 == 0 { layouts::far::<P> } else { layouts::uniform::<P> };
-            Draft::settled(draw(&Brief { density, ..*brief }, dice))
+            Draft::settled(draw(&Brief { density, ..*brief }, rng))
         });
         Chain::from_best(drafts, &score)
     })?;
-    chain.walk(brief.effort.saturating_sub(starts), heat, dice, score);
+    chain.walk(brief.effort.saturating_sub(starts), heat, rng, score);
     Ok(chain.best.draft)
 }

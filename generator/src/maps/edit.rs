@@ -2,10 +2,10 @@
 
 use countercase_solver::Cell;
 
-use super::dice::Dice;
 use super::geometry::Geometry;
 use super::problem::Problem;
 use super::sketch::Sketch;
+use crate::rng::Rng;
 use crate::scene::Tile;
 
 /// Nearly every edit gives a new valid map, so this many cannot all fail in practice.
@@ -35,51 +35,51 @@ impl<P: Problem> Draft<P> {
     }
 
     /// Another valid map of the same size, `edits` small changes away.
-    pub(crate) fn edited(&self, edits: usize, dice: &mut Dice) -> Option<Self> {
+    pub(crate) fn edited(&self, edits: usize, rng: &mut Rng) -> Option<Self> {
         (0..ATTEMPTS).find_map(|_| {
             let mut sketch = self.sketch.clone();
-            (0..edits).for_each(|_| edit(&mut sketch, &P::GEOMETRY, dice));
+            (0..edits).for_each(|_| edit(&mut sketch, &P::GEOMETRY, rng));
             Self::settled(sketch).filter(|edited| edited.sketch != self.sketch)
         })
     }
 }
 
-fn edit(sketch: &mut Sketch, geometry: &Geometry, dice: &mut Dice) {
-    let cell = Cell::new(dice.below(sketch.rows), dice.below(sketch.columns));
-    match dice.below(16) {
-        0..=8 => sketch[cell] = other_tile(sketch[cell], geometry, dice),
+fn edit(sketch: &mut Sketch, geometry: &Geometry, rng: &mut Rng) {
+    let cell = Cell::new(rng.below(sketch.rows), rng.below(sketch.columns));
+    match rng.below(16) {
+        0..=8 => sketch[cell] = other_tile(sketch[cell], geometry, rng),
         9..=11 => {
-            let beside = cell.step(dice.direction());
+            let beside = cell.step(rng.direction());
             if let Some(tile) = sketch.tile(beside) {
                 (sketch[beside], sketch[cell]) = (sketch[cell], tile);
             }
         }
         12 => {
-            let (way, tile) = (dice.direction(), other_tile(sketch[cell], geometry, dice));
-            (0..dice.within(2..=4)).fold(cell, |cell, _| {
+            let (way, tile) = (rng.direction(), other_tile(sketch[cell], geometry, rng));
+            (0..rng.within(2..=4)).fold(cell, |cell, _| {
                 sketch.put(cell, tile);
                 cell.step(way)
             });
         }
-        _ => move_an_end(sketch, geometry, dice),
+        _ => move_an_end(sketch, geometry, rng),
     }
 }
 
-fn other_tile(old: Tile, geometry: &Geometry, dice: &mut Dice) -> Tile {
-    let hazard = dice.pick(geometry.hazards).filter(|_| !dice.one_in(3));
+fn other_tile(old: Tile, geometry: &Geometry, rng: &mut Rng) -> Tile {
+    let hazard = rng.try_choose(geometry.hazards).filter(|_| !rng.one_in(3));
     match old {
         Tile::Empty => hazard.unwrap_or(Tile::Obstacle),
         _ => hazard.filter(|&new| new != old).unwrap_or(Tile::Empty),
     }
 }
 
-fn move_an_end(sketch: &mut Sketch, geometry: &Geometry, dice: &mut Dice) {
-    let anywhere = geometry.any_pose(sketch, dice);
-    let end = if dice.one_in(2) { &mut sketch.start } else { &mut sketch.goal };
-    if dice.one_in(2) {
+fn move_an_end(sketch: &mut Sketch, geometry: &Geometry, rng: &mut Rng) {
+    let anywhere = geometry.any_pose(sketch, rng);
+    let end = if rng.one_in(2) { &mut sketch.start } else { &mut sketch.goal };
+    if rng.one_in(2) {
         *end = anywhere;
     } else {
-        let mut near = |at: usize| (at + dice.below(3)).saturating_sub(1);
+        let mut near = |at: usize| (at + rng.below(3)).saturating_sub(1);
         end.centre = Cell::new(near(end.centre.row), near(end.centre.column));
         end.reach = anywhere.reach;
     }

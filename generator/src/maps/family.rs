@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use super::clauses::Topic;
-use super::dice::Dice;
 use super::directed::{self, Coverage};
 use super::edit::Draft;
 use super::names;
@@ -12,6 +11,7 @@ use super::problem::Problem;
 use super::retry::first_valid;
 use super::sketch::Sketch;
 use crate::inputs::{RequestError, Sampled};
+use crate::rng::Rng;
 
 /// A problem with a list of families.
 pub(crate) trait HasFamilies: Problem {
@@ -33,7 +33,7 @@ pub(crate) struct Shape {
 #[derive(Clone, Copy)]
 pub(crate) enum Method {
     /// By construction. The sketch need not be settled.
-    Drawn(fn(&Brief, &mut Dice) -> Sketch),
+    Drawn(fn(&Brief, &mut Rng) -> Sketch),
     /// By a short climb towards a small map that many clauses of the topic decide.
     Directed(Topic),
     /// By a short climb towards a long answer.
@@ -46,7 +46,7 @@ impl Shape {
     pub(crate) const fn drawn(
         name: &'static str,
         about: &'static str,
-        draw: fn(&Brief, &mut Dice) -> Sketch,
+        draw: fn(&Brief, &mut Rng) -> Sketch,
     ) -> Self {
         Self::new(name, about, Method::Drawn(draw))
     }
@@ -83,8 +83,8 @@ impl Shape {
     }
 
     /// The settings for a square map, with a density that is usual for the family.
-    pub(crate) fn brief(&self, side: usize, effort: u64, dice: &mut Dice) -> Brief {
-        let density = dice.share(self.densities.clone().unwrap_or(0..=0));
+    pub(crate) fn brief(&self, side: usize, effort: u64, rng: &mut Rng) -> Brief {
+        let density = rng.percent_in(self.densities.clone().unwrap_or(0..=0));
         Brief { rows: side, columns: side, density, effort }
     }
 
@@ -92,15 +92,15 @@ impl Shape {
     pub(crate) fn make<P: Problem>(
         &self,
         brief: &Brief,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Result<Draft<P>, RequestError> {
         match self.method {
-            Method::Drawn(draw) => first_valid(|| Draft::settled(draw(brief, dice))),
+            Method::Drawn(draw) => first_valid(|| Draft::settled(draw(brief, rng))),
             Method::Directed(topic) => {
-                directed::decided(topic, &mut Coverage::default(), brief, dice)
+                directed::decided(topic, &mut Coverage::default(), brief, rng)
             }
-            Method::Winding => directed::winding(brief, dice),
-            Method::Pausing => directed::pausing(brief, dice),
+            Method::Winding => directed::winding(brief, rng),
+            Method::Pausing => directed::pausing(brief, rng),
         }
     }
 
@@ -108,11 +108,11 @@ impl Shape {
     pub(crate) fn sample<P: Problem>(
         &self,
         brief: &Brief,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Result<Sampled, RequestError> {
-        let Draft { sketch, map } = self.make::<P>(brief, dice)?;
+        let Draft { sketch, map } = self.make::<P>(brief, rng)?;
         Ok(Sampled {
-            text: P::symmetry(map, dice.below(8)).to_string(),
+            text: P::symmetry(map, rng.below(8)).to_string(),
             family: self.name,
             size: sketch.rows.max(sketch.columns) as u64,
         })

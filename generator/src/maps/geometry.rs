@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::dice::Dice;
 use super::sketch::{Pose, Reach, Sketch};
+use crate::rng::Rng;
 use crate::scene::Tile;
 
 /// The shapes of a problem's maps and of its piece.
@@ -29,14 +29,14 @@ impl Geometry {
     }
 
     /// The piece lying any way with its centre here.
-    pub(crate) fn pose(&self, row: usize, column: usize, dice: &mut Dice) -> Pose {
-        Pose::new(row, column, self.reaches[dice.below(self.reaches.len())])
+    pub(crate) fn pose(&self, row: usize, column: usize, rng: &mut Rng) -> Pose {
+        Pose::new(row, column, self.reaches[rng.below(self.reaches.len())])
     }
 
     /// The piece anywhere on the sketch, whatever stands there.
-    pub(crate) fn any_pose(&self, sketch: &Sketch, dice: &mut Dice) -> Pose {
-        let reach = self.pose(0, 0, dice).reach;
-        let mut along = |reach, side: usize| dice.within(reach..=side.saturating_sub(reach + 1));
+    pub(crate) fn any_pose(&self, sketch: &Sketch, rng: &mut Rng) -> Pose {
+        let reach = self.pose(0, 0, rng).reach;
+        let mut along = |reach, side: usize| rng.within(reach..=side.saturating_sub(reach + 1));
         let row = along(reach.rows, sketch.rows);
         Pose::new(row, along(reach.columns, sketch.columns), reach)
     }

@@ -4,7 +4,6 @@
 pub(crate) mod anneal;
 pub(crate) mod clauses;
 pub(crate) mod common_families;
-pub(crate) mod dice;
 mod directed;
 pub(crate) mod direction_names;
 mod edit;

@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::dice::{Dice, Share};
 use super::problem::Problem;
 use super::sketch::Sketch;
 use crate::inputs::RequestError;
+use crate::rng::{Rng, Share};
 use crate::scene::Tile;
 
 /// Most mistakes show on a map of this side, and such a map is read at a glance.
@@ -28,9 +28,9 @@ impl Brief {
     }
 
     /// The same with fewer rows at times, if the problem's maps need not be square.
-    pub(crate) fn oblong<P: Problem>(mut self, dice: &mut Dice) -> Self {
+    pub(crate) fn oblong<P: Problem>(mut self, rng: &mut Rng) -> Self {
         if !P::GEOMETRY.is_square {
-            self.rows = dice.within(P::GEOMETRY.smallest()..=self.rows);
+            self.rows = rng.within(P::GEOMETRY.smallest()..=self.rows);
         }
         self
     }

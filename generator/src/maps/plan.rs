@@ -6,7 +6,6 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use super::anneal::Heat;
-use super::dice::{Dice, Share};
 use super::directed::{self, Coverage};
 use super::edit::Draft;
 use super::family::{HasFamilies, Method, Shape};
@@ -16,6 +15,7 @@ use super::params::Brief;
 use super::problem::Problem;
 use super::retry::first_valid;
 use crate::inputs::{NamedInput, RequestError};
+use crate::rng::{Rng, Share};
 use crate::seed::Seed;
 
 /// The maps that the climb for one case may try.
@@ -97,9 +97,9 @@ impl Batch {
         };
         let case = |index| {
             let name = format!("secret/{}-{:02}", self.name, index + 1);
-            let mut dice = Dice::new(seed.named(&name));
-            let map = self.map::<P>(index, &mut coverage, &mut dice)?;
-            Ok(Case { name, map, dice })
+            let mut rng = Rng::for_maps(seed.named(&name));
+            let map = self.map::<P>(index, &mut coverage, &mut rng)?;
+            Ok(Case { name, map, rng })
         };
         (0..self.count).map(case).collect()
     }
@@ -108,7 +108,7 @@ impl Batch {
         &self,
         index: usize,
         coverage: &mut Coverage,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Result<P::Map, RequestError> {
         let (least, most) = (*self.sides.start(), *self.sides.end());
         let side = least + (most - least) * index / (self.count - 1).max(1);
@@ -116,13 +116,13 @@ impl Batch {
             Brief { rows: side, columns: side, density: Share::percent(0), effort: EFFORT };
         // Only a map that is not square shows rows mixed up with columns.
         if !P::GEOMETRY.is_square && least < most {
-            brief.rows = dice.within((side / 2).max(P::GEOMETRY.smallest())..=side - 1);
+            brief.rows = rng.within((side / 2).max(P::GEOMETRY.smallest())..=side - 1);
         }
         let (family, density) = match &self.source {
             Source::Family { name, density } => (*name, *density),
             Source::Blocked(name) => (*name, None),
             Source::Exposing(mistakes) => {
-                return exposing::<P>(mistakes[index % mistakes.len()], &brief, dice);
+                return exposing::<P>(mistakes[index % mistakes.len()], &brief, rng);
             }
             Source::Stored(stored) => return Ok(P::symmetry(stored.map::<P>()?, index)),
         };
@@ -131,10 +131,10 @@ impl Batch {
             if index % 2 == 1 {
                 (brief.rows, brief.columns) = (brief.columns, brief.rows);
             }
-            return Ok(directed::decided::<P>(topic, coverage, &brief, dice)?.map);
+            return Ok(directed::decided::<P>(topic, coverage, &brief, rng)?.map);
         }
-        brief.density = density.map_or(shape.brief(side, EFFORT, dice).density, Share::percent);
-        Ok(P::symmetry(shape.make::<P>(&brief, dice)?.map, index))
+        brief.density = density.map_or(shape.brief(side, EFFORT, rng).density, Share::percent);
+        Ok(P::symmetry(shape.make::<P>(&brief, rng)?.map, index))
     }
 }
 
@@ -150,14 +150,14 @@ impl Stored {
 struct Case<P: Problem> {
     name: String,
     map: P::Map,
-    dice: Dice,
+    rng: Rng,
 }
 
 /// A map on which the mistake shows, if a few climbs find one, and else a winding one.
 fn exposing<P: HasMistakes>(
     mistake: &str,
     brief: &Brief,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Result<P::Map, RequestError> {
     const SHOWS: u64 = 1 << 32;
     let models = P::models();
@@ -168,12 +168,12 @@ fn exposing<P: HasMistakes>(
         }
         answer => answer.map_or(0, u64::from),
     };
-    let mut found = directed::climb(brief, Heat(100), dice, score)?;
+    let mut found = directed::climb(brief, Heat(100), rng, score)?;
     for _ in 0..40 {
         if score(&found) >= SHOWS {
             break;
         }
-        found = directed::climb(brief, Heat(100), dice, score)?;
+        found = directed::climb(brief, Heat(100), rng, score)?;
     }
     Ok(found.map)
 }
@@ -188,11 +188,11 @@ pub(crate) fn suite<P: HasSuite>(seed: Seed) -> Result<Vec<NamedInput>, RequestE
     });
     let mut suite: Vec<_> = samples.collect();
     let mut texts: HashSet<_> = suite.iter().map(|case| case.text.clone()).collect();
-    for Case { name, map, mut dice } in batches.into_iter().flatten() {
+    for Case { name, map, mut rng } in batches.into_iter().flatten() {
         let mut text = map.to_string();
         while !texts.insert(text.clone()) {
             let twin = Draft::<P>::of(map.clone());
-            text = first_valid(|| twin.edited(1, &mut dice))?.map.to_string();
+            text = first_valid(|| twin.edited(1, &mut rng))?.map.to_string();
         }
         suite.push(NamedInput { name, text });
     }

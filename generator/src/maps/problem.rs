@@ -4,11 +4,11 @@ use std::fmt::Display;
 
 use countercase_solver::{InputError, Survey};
 
-use super::dice::{Dice, Share};
 use super::explore::Rules;
 use super::geometry::Geometry;
 use super::sketch::{Pose, Sketch};
 use crate::builtin::{Facts, PackageFile};
+use crate::rng::{Rng, Share};
 
 /// A problem in which a piece crosses a grid.
 pub(crate) trait Problem: Sized + 'static {
@@ -38,7 +38,7 @@ pub(crate) trait Problem: Sized + 'static {
 
     /// Turns about this share of a settled sketch's obstacles into hazards, and leaves it a route
     /// if it has one.
-    fn add_hazards(_sketch: &mut Sketch, _share: Share, _dice: &mut Dice) {}
+    fn add_hazards(_sketch: &mut Sketch, _share: Share, _dice: &mut Rng) {}
 
     fn answer(map: &Self::Map) -> Option<u32>;
 

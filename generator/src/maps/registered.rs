@@ -4,7 +4,6 @@ use std::sync::OnceLock;
 
 use countercase_solver::{Cell, InputError, MAX_INPUT_BYTES};
 
-use super::dice::Dice;
 use super::edit::Draft;
 use super::model::{self, HasMistakes, Slip};
 use super::plan::{self, HasSuite};
@@ -14,6 +13,7 @@ use super::sketch::Pose;
 use super::{sample, shrink, stress};
 use crate::builtin::{Builtin, Facts, Found, Mistake, Objective, PackageFile, SearchRequest};
 use crate::inputs::{Family, Inputs, Judge, NamedInput, Request, RequestError, Sampled};
+use crate::rng::Rng;
 use crate::scene::{Frame, Scene, Spot};
 use crate::seed::Seed;
 
@@ -65,11 +65,11 @@ impl<P: HasSuite> Inputs for Registered<P> {
 
     fn neighbour(&self, input: &str, seed: Seed) -> Option<String> {
         let draft = Draft::<P>::of(P::parse_lenient(input.as_bytes()).ok()?);
-        let dice = &mut Dice::new(seed);
+        let rng = &mut Rng::for_maps(seed);
         // One cell of a large map changes a running time by less than its noise.
-        let most_edits = 1 + (draft.sketch.tiles.len() >> dice.within(6..=12));
-        let edits = dice.within(1..=most_edits);
-        Some(draft.edited(edits, dice)?.map.to_string())
+        let most_edits = 1 + (draft.sketch.tiles.len() >> rng.within(6..=12));
+        let edits = rng.within(1..=most_edits);
+        Some(draft.edited(edits, rng)?.map.to_string())
     }
 
     fn suite(&self, seed: Seed) -> Result<Vec<NamedInput>, RequestError> {

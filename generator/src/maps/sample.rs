@@ -1,41 +1,41 @@
 //! Generates the one map that a user asked for.
 
-use super::dice::{Dice, Share};
 use super::family::{HasFamilies, Shape};
 use super::params::checked_side;
 use super::retry::first_valid;
 use crate::inputs::{Request, RequestError, Sampled};
+use crate::rng::{Rng, Share};
 
 /// The maps that a family tries for one that a user asked for.
 const SAMPLE_EFFORT: u64 = 400;
 
 /// The map that a user asked for.
 pub(crate) fn requested_map<P: HasFamilies>(request: &Request) -> Result<Sampled, RequestError> {
-    let dice = &mut Dice::new(request.seed);
+    let rng = &mut Rng::for_maps(request.seed);
     let density = request.density.map(|fraction| {
         Share::of_fraction(fraction).ok_or_else(|| {
             RequestError(format!("the density must be from 0 to 1, but is {fraction}"))
         })
     });
     let density = density.transpose()?;
-    let shape = requested_shape::<P>(request, dice)?;
+    let shape = requested_shape::<P>(request, rng)?;
     let sides = shape.allowed_sides::<P>();
     let side = match request.size {
         Some(size) => checked_side(size, &sides, &format!("the family `{}`", shape.name))?,
         // Unasked, a map should fit on a screen.
-        None => dice.within(*sides.start()..=(*sides.end()).min(20)),
+        None => rng.within(*sides.start()..=(*sides.end()).min(20)),
     };
-    let mut brief = shape.brief(side, SAMPLE_EFFORT, dice);
+    let mut brief = shape.brief(side, SAMPLE_EFFORT, rng);
     brief.density = density.unwrap_or(brief.density);
     if request.size.is_none() && shape.sides.is_none() {
-        brief = brief.oblong::<P>(dice);
+        brief = brief.oblong::<P>(rng);
     }
-    shape.sample::<P>(&brief, dice)
+    shape.sample::<P>(&brief, rng)
 }
 
 fn requested_shape<P: HasFamilies>(
     request: &Request,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Result<&'static Shape, RequestError> {
     let takes_density = |shape: &&Shape| request.density.is_none() || shape.densities.is_some();
     let Some(name) = &request.family else {
@@ -46,7 +46,7 @@ fn requested_shape<P: HasFamilies>(
             }
             None => Shape::all_for::<P>(10).filter(takes_density).collect(),
         };
-        return first_valid(|| dice.pick(&fitting));
+        return first_valid(|| rng.try_choose(&fitting));
     };
     Some(Shape::named::<P>(name)?).filter(takes_density).ok_or_else(|| {
         let others: Vec<_> =

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 
 use super::anneal::{Chain, Heat, PERFECT, Scored};
-use super::dice::Dice;
 use super::edit::Draft;
 use super::family::{HasFamilies, Shape};
 use super::metric::Measure;
@@ -16,6 +15,7 @@ use super::problem::Problem;
 use super::sketch::Sketch;
 use crate::builtin::{Found, SearchRequest};
 use crate::inputs::RequestError;
+use crate::rng::Rng;
 use crate::seed::Seed;
 
 /// A fixed number, so that the result does not depend on the number of threads.
@@ -71,8 +71,8 @@ impl<P: HasFamilies> Aim<'_, P> {
         let shapes: Vec<_> = Shape::all_for::<P>(side).collect();
         let drafts = shapes.par_iter().flat_map_iter(|shape| {
             (0..STARTS_PER_FAMILY).filter_map(move |index| {
-                let dice = &mut Dice::new(seed.named(shape.name).nth(index));
-                shape.make::<P>(&shape.brief(side, 16, dice), dice).ok()
+                let rng = &mut Rng::for_maps(seed.named(shape.name).nth(index));
+                shape.make::<P>(&shape.brief(side, 16, rng), rng).ok()
             })
         });
         drafts.filter(|draft| draft.sketch.tiles.len() == side * side).collect()
@@ -87,7 +87,7 @@ impl<P: HasFamilies> Aim<'_, P> {
             chains.par_iter_mut().enumerate().for_each(|(index, chain)| {
                 let (part, parts) = (round * CHAINS + index as u64, ROUNDS * CHAINS);
                 let steps = steps / parts + u64::from(part < steps % parts);
-                chain.walk(steps, self.heat(round), &mut Dice::new(seed.nth(part)), score);
+                chain.walk(steps, self.heat(round), &mut Rng::for_maps(seed.nth(part)), score);
             });
             if chains.iter().any(|chain| chain.best.score == PERFECT) {
                 break;

@@ -2,12 +2,12 @@
 
 use std::iter::repeat_n;
 
-use super::dice::Dice;
 use super::family::{HasFamilies, Method, Shape};
 use super::params::{SMALL_SIDE, checked_side};
 use super::problem::Problem;
 use super::retry::first_valid;
 use crate::inputs::{RequestError, Sampled};
+use crate::rng::Rng;
 use crate::seed::Seed;
 
 /// One input in this many is as large as the cap allows.
@@ -22,20 +22,20 @@ pub(crate) fn input<P: HasFamilies>(
     let geometry = P::GEOMETRY;
     let cap =
         checked_side(size_cap.min(geometry.largest() as u64), &geometry.sides, P::FACTS.name)?;
-    let dice = &mut Dice::new(seed.nth(index));
+    let rng = &mut Rng::for_maps(seed.nth(index));
     let is_full_size = index % FULL_SIZE_EVERY == FULL_SIZE_EVERY / 2;
-    let side = match dice.below(64) {
+    let side = match rng.below(64) {
         _ if is_full_size => cap,
-        0 => dice.within(geometry.smallest()..=cap),
-        1..=8 => dice.within(SMALL_SIDE..=2 * SMALL_SIDE).min(cap),
-        _ => small_side::<P>(cap, dice),
+        0 => rng.within(geometry.smallest()..=cap),
+        1..=8 => rng.within(SMALL_SIDE..=2 * SMALL_SIDE).min(cap),
+        _ => small_side::<P>(cap, rng),
     };
-    any_map::<P>(side, is_full_size, dice)
+    any_map::<P>(side, is_full_size, rng)
 }
 
 /// The larger of two draws, as the very smallest maps are few and soon all seen.
-pub(crate) fn small_side<P: Problem>(cap: usize, dice: &mut Dice) -> usize {
-    let mut draw = || dice.within(P::GEOMETRY.smallest()..=cap.min(SMALL_SIDE));
+pub(crate) fn small_side<P: Problem>(cap: usize, rng: &mut Rng) -> usize {
+    let mut draw = || rng.within(P::GEOMETRY.smallest()..=cap.min(SMALL_SIDE));
     draw().max(draw())
 }
 
@@ -43,7 +43,7 @@ pub(crate) fn small_side<P: Problem>(cap: usize, dice: &mut Dice) -> usize {
 pub(crate) fn any_map<P: HasFamilies>(
     side: usize,
     is_square: bool,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Result<Sampled, RequestError> {
     let tickets = |shape: &Shape| match shape.method {
         Method::Drawn(_) => 1,
@@ -55,15 +55,15 @@ pub(crate) fn any_map<P: HasFamilies>(
     };
     let shapes: Vec<_> =
         Shape::all_for::<P>(side).flat_map(|shape| repeat_n(shape, tickets(shape))).collect();
-    let shape = first_valid(|| dice.pick(&shapes))?;
+    let shape = first_valid(|| rng.try_choose(&shapes))?;
     let effort = match shape.method {
         Method::Winding if side <= SMALL_SIDE => 100,
         Method::Pausing if side <= SMALL_SIDE => 60,
         _ => 10,
     };
-    let mut brief = shape.brief(side, effort, dice);
+    let mut brief = shape.brief(side, effort, rng);
     if !is_square && shape.sides.is_none() {
-        brief = brief.oblong::<P>(dice);
+        brief = brief.oblong::<P>(rng);
     }
-    shape.sample::<P>(&brief, dice)
+    shape.sample::<P>(&brief, rng)
 }

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use super::steps;
 use crate::inputs::{Judge, Probe};
-use crate::maps::dice::Dice;
 use crate::maps::edit::Draft;
 use crate::maps::family::HasFamilies;
 use crate::maps::params::SMALL_SIDE;
 use crate::maps::problem::Problem;
 use crate::maps::sketch::Sketch;
 use crate::maps::stress;
+use crate::rng::Rng;
 use crate::scene::Tile;
 use crate::seed::Seed;
 
@@ -55,7 +55,7 @@ struct Shrinker<'a, P: Problem> {
     judge: &'a mut dyn Judge,
     /// The hashes of the maps known to pass.
     passed: HashSet<blake3::Hash>,
-    dice: Dice,
+    rng: Rng,
     /// The candidates that the judge has had to run.
     offered: usize,
     /// How many that will be when a large map next gives way to a batch of fresh ones.
@@ -68,7 +68,7 @@ pub(crate) fn shrink<P: HasFamilies>(map: P::Map, seed: Seed, judge: &mut dyn Ju
         best: Draft::of(map),
         judge,
         passed: HashSet::new(),
-        dice: Dice::new(seed),
+        rng: Rng::for_maps(seed),
         offered: 0,
         next_fresh_at: 3 * BATCH,
     };
@@ -94,7 +94,7 @@ impl<P: HasFamilies> Shrinker<'_, P> {
     fn cut(&mut self) -> Result<(), TimeUp> {
         loop {
             let (sketch, route) = (self.best.sketch.clone(), P::route(&self.best.map));
-            let bands = steps::bands(&sketch, &P::GEOMETRY, &mut self.dice);
+            let bands = steps::bands(&sketch, &P::GEOMETRY, &mut self.rng);
             if !self.step(steps::windows(&sketch, &route).chain(bands))? {
                 return Ok(());
             }
@@ -150,7 +150,7 @@ impl<P: HasFamilies> Shrinker<'_, P> {
             }
             for _ in 0..2 {
                 let edits: Vec<_> =
-                    (0..BATCH / 2).filter_map(|_| drifting.edited(2, &mut self.dice)).collect();
+                    (0..BATCH / 2).filter_map(|_| drifting.edited(2, &mut self.rng)).collect();
                 drifting = self.first_failing(edits)?.unwrap_or(drifting);
             }
         }
@@ -166,9 +166,9 @@ impl<P: HasFamilies> Shrinker<'_, P> {
         let (cells, least) = (self.cells(), P::GEOMETRY.smallest());
         let longest = if P::GEOMETRY.is_square { (cells - 1).isqrt() } else { (cells - 1) / least };
         (0..8).find_map(|_| {
-            let side = stress::small_side::<P>(longest, &mut self.dice);
-            let is_square = side * side < cells && self.dice.one_in(2);
-            let text = stress::any_map::<P>(side, is_square, &mut self.dice).ok()?.text;
+            let side = stress::small_side::<P>(longest, &mut self.rng);
+            let is_square = side * side < cells && self.rng.one_in(2);
+            let text = stress::any_map::<P>(side, is_square, &mut self.rng).ok()?.text;
             let sketch = P::sketch(&P::parse_strict(text.as_bytes()).ok()?);
             (sketch.tiles.len() < cells).then_some(sketch)
         })
@@ -176,10 +176,10 @@ impl<P: HasFamilies> Shrinker<'_, P> {
 
     /// A random cut, often with an edit that may make up for what it took away.
     fn rough_cut(&mut self, draft: &Draft<P>) -> Option<Sketch> {
-        let cut = Self::fitted(steps::any_cut(&draft.sketch, &P::GEOMETRY, &mut self.dice))?;
-        match self.dice.below(3) {
+        let cut = Self::fitted(steps::any_cut(&draft.sketch, &P::GEOMETRY, &mut self.rng))?;
+        match self.rng.below(3) {
             0 => Some(cut.sketch),
-            edits => Some(cut.edited(edits, &mut self.dice)?.sketch),
+            edits => Some(cut.edited(edits, &mut self.rng)?.sketch),
         }
     }
 

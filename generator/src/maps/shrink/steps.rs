@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use countercase_solver::Direction;
 
-use crate::maps::dice::Dice;
 use crate::maps::geometry::Geometry;
 use crate::maps::problem::Stage;
 use crate::maps::sketch::{Area, Sketch};
+use crate::rng::Rng;
 use crate::scene::Tile;
 
 /// The most bands of one width that are tried, when there are many or they can be paired at will.
@@ -64,7 +64,7 @@ fn without(sketch: &Sketch, band: &Area) -> Sketch {
 pub(super) fn bands<'a>(
     sketch: &'a Sketch,
     geometry: &Geometry,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> impl Iterator<Item = Sketch> + use<'a> {
     let longest = sketch.rows.max(sketch.columns);
     let mut all = Vec::new();
@@ -87,7 +87,7 @@ pub(super) fn bands<'a>(
             let rows = rows.into_iter().map(|rows| Area::new(rows, 0..0));
             rows.chain(columns.into_iter().map(|columns| Area::new(0..0, columns))).collect()
         };
-        dice.shuffle(&mut bands);
+        rng.shuffle(&mut bands);
         // An outer band is the likeliest not to matter.
         let is_inner = |band: &Range<usize>, side| band.start > 0 && band.end < side;
         bands.sort_by_key(|band| {
@@ -99,20 +99,20 @@ pub(super) fn bands<'a>(
 }
 
 /// The map without a random row, column or both, and perhaps with its ghosts turned.
-pub(super) fn any_cut(sketch: &Sketch, geometry: &Geometry, dice: &mut Dice) -> Sketch {
+pub(super) fn any_cut(sketch: &Sketch, geometry: &Geometry, rng: &mut Rng) -> Sketch {
     let mut line = |side: usize| {
-        let first = dice.below(side);
+        let first = rng.below(side);
         first..first + 1
     };
     let mut band = Area::new(line(sketch.rows), line(sketch.columns));
     if !geometry.is_square {
         let keeps_rows = sketch.rows == geometry.smallest()
-            || sketch.columns > geometry.smallest() && dice.one_in(2);
+            || sketch.columns > geometry.smallest() && rng.one_in(2);
         *(if keeps_rows { &mut band.rows } else { &mut band.columns }) = 0..0;
     }
     let mut cut = without(sketch, &band);
-    if dice.one_in(3) {
-        cut.advance(dice.within(1..=3));
+    if rng.one_in(3) {
+        cut.advance(rng.within(1..=3));
     }
     cut
 }

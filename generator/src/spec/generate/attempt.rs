@@ -1,11 +1,11 @@
 //! One attempt at an input: a walk over the steps of the spec that writes as it goes.
 
-use super::dice::Dice;
 use super::edges::Layout;
 use super::family::{Recipe, Theme};
 use super::pattern::{Pattern, Position, Shape};
 use super::plan::Plan;
 use crate::interval::{Int, Interval};
+use crate::rng::Rng;
 use crate::seed::Seed;
 use crate::spec::document::Pen;
 use crate::spec::expr::{Env, Expr, VarId};
@@ -30,7 +30,7 @@ const MOST_EFFORT: usize = 150_000_000;
 pub(super) struct Attempt<'a> {
     pub model: &'a Model,
     pub plan: Plan,
-    pub dice: Dice,
+    pub rng: Rng,
     pub env: Env,
     pub pen: Pen,
     /// One for each variable.
@@ -50,7 +50,7 @@ impl<'a> Attempt<'a> {
         let mut attempt = Self {
             model,
             plan,
-            dice: Dice::new(seed),
+            rng: Rng::for_specs(seed),
             env: model.env(),
             pen: Pen::default(),
             patterns: Vec::new(),
@@ -78,16 +78,16 @@ impl<'a> Attempt<'a> {
     pub(super) fn pattern(&mut self, var: VarId) -> Pattern {
         let shape = match self.plan.recipe.theme {
             Theme::Values(shape) if self.strain == 0 => shape,
-            _ => Shape::any(&mut self.dice),
+            _ => Shape::any(&mut self.rng),
         };
-        Pattern::new(shape, self.model[var].format.unit(), &mut self.dice)
+        Pattern::new(shape, self.model[var].format.unit(), &mut self.rng)
     }
 
     pub(super) fn layout(&mut self) -> Layout {
         match self.plan.recipe.theme {
             Theme::Edges(layout) => layout,
             Theme::Values(Shape::Uniform) => Layout::Random,
-            _ => Layout::any(&mut self.dice),
+            _ => Layout::any(&mut self.rng),
         }
     }
 
@@ -172,8 +172,8 @@ impl<'a> Attempt<'a> {
         let in_runs =
             matches!(pattern.shape, Shape::Ascending | Shape::Descending | Shape::Periodic);
         let kind = match in_runs && self.strain == 0 {
-            true => pattern.value(all, self.position, &mut self.dice),
-            false => self.dice.within(all),
+            true => pattern.value(all, self.position, &mut self.rng),
+            false => self.rng.int_in(all),
         };
         self.block(&kinds[kind as usize].steps)
     }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::dice::Dice;
 use crate::graph::Edge;
+use crate::rng::Rng;
 use crate::spec::graph::Traits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,21 +18,21 @@ pub(super) enum Layout {
 }
 
 impl Layout {
-    pub(super) fn any(dice: &mut Dice) -> Self {
+    pub(super) fn any(rng: &mut Rng) -> Self {
         use Layout::*;
-        dice.choose(&[Random, Random, Random, Path, Star, Caterpillar, Binary])
+        rng.choose(&[Random, Random, Random, Path, Star, Caterpillar, Binary])
     }
 
     /// The parent of each vertex from 1 on; it always has a lower number.
-    pub(super) fn parents(self, vertices: usize, dice: &mut Dice) -> Vec<usize> {
+    pub(super) fn parents(self, vertices: usize, rng: &mut Rng) -> Vec<usize> {
         // A short reach makes a random tree deep, which an even choice of parent never does.
-        let reach = dice.choose(&[vertices, vertices, 3, vertices.isqrt() + 1]);
+        let reach = rng.choose(&[vertices, vertices, 3, vertices.isqrt() + 1]);
         let spine = vertices.div_ceil(2);
         let parent = |child: usize| match self {
-            Self::Random | Self::Dense => child - 1 - dice.below(child.min(reach)),
+            Self::Random | Self::Dense => child - 1 - rng.below(child.min(reach)),
             Self::Star => 0,
             Self::Binary => (child - 1) / 2,
-            Self::Caterpillar if child >= spine => dice.below(spine),
+            Self::Caterpillar if child >= spine => rng.below(spine),
             Self::Path | Self::Caterpillar => child - 1,
         };
         (1..vertices).map(parent).collect()
@@ -51,7 +51,7 @@ pub(super) struct Blueprint {
 
 impl Blueprint {
     /// `None` if no such graph exists.
-    pub(super) fn build(&self, dice: &mut Dice) -> Option<Vec<Edge>> {
+    pub(super) fn build(&self, rng: &mut Rng) -> Option<Vec<Edge>> {
         let (traits, spanning) = (self.traits, self.vertices.checked_sub(1)?);
         if (traits.connected && self.edges < spanning)
             || (traits.is_forest() && self.edges > spanning)
@@ -60,24 +60,24 @@ impl Blueprint {
         }
         let mut edges = Vec::with_capacity(self.edges);
         if traits.connected || traits.is_forest() || self.layout != Layout::Random {
-            let parents = self.layout.parents(self.vertices, dice);
+            let parents = self.layout.parents(self.vertices, rng);
             edges.extend((1..).zip(parents).map(|(child, parent)| Edge::new(parent, child)));
             if self.layout == Layout::Random && self.edges < spanning {
-                dice.shuffle(&mut edges);
+                rng.shuffle(&mut edges);
             }
             edges.truncate(self.edges);
         }
         if edges.len() < self.edges {
-            self.add_the_rest(&mut edges, dice)?;
+            self.add_the_rest(&mut edges, rng)?;
         }
         // Left as built, a path runs from the first vertex to the last: the deepest recursion.
-        if self.layout == Layout::Random || !dice.one_in(3) {
-            self.disguise(&mut edges, dice);
+        if self.layout == Layout::Random || !rng.one_in(3) {
+            self.disguise(&mut edges, rng);
         }
         Some(edges)
     }
 
-    fn add_the_rest(&self, edges: &mut Vec<Edge>, dice: &mut Dice) -> Option<()> {
+    fn add_the_rest(&self, edges: &mut Vec<Edge>, rng: &mut Rng) -> Option<()> {
         let (traits, vertices) = (self.traits, self.vertices);
         let pairs = vertices as u64 * (vertices as u64 - 1) / 2;
         let one_way =
@@ -110,24 +110,24 @@ impl Blueprint {
             if !one_way {
                 rest.extend(all_pairs(vertices).map(Edge::reversed));
             }
-            dice.shuffle(&mut rest);
+            rng.shuffle(&mut rest);
             wanting = rest.into_iter().all(|edge| offer(edges, edge));
         }
         while wanting {
-            wanting = offer(edges, Edge::new(dice.below(vertices), dice.below(vertices)));
+            wanting = offer(edges, Edge::new(rng.below(vertices), rng.below(vertices)));
         }
         Some(())
     }
 
     /// Shuffles labels, edges and ends. The first vertex often stays, as many problems start there.
-    fn disguise(&self, edges: &mut [Edge], dice: &mut Dice) {
+    fn disguise(&self, edges: &mut [Edge], rng: &mut Rng) {
         let mut labels: Vec<_> = (0..self.vertices).collect();
-        let kept = dice.below(2);
-        dice.shuffle(&mut labels[kept..]);
-        dice.shuffle(edges);
+        let kept = rng.below(2);
+        rng.shuffle(&mut labels[kept..]);
+        rng.shuffle(edges);
         for edge in edges {
             *edge = Edge::new(labels[edge.from], labels[edge.to]);
-            if !self.traits.directed && dice.one_in(2) {
+            if !self.traits.directed && rng.one_in(2) {
                 *edge = edge.reversed();
             }
         }

@@ -2,7 +2,6 @@
 //! redoes the current repeat, and [`schedule`] redoes the whole input with a humbler plan.
 
 mod attempt;
-pub(super) mod dice;
 mod edges;
 mod family;
 mod pattern;

@@ -1,7 +1,7 @@
 //! Sequences of values with a shape.
 
-use super::dice::Dice;
 use crate::interval::{Int, Interval};
+use crate::rng::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -24,13 +24,13 @@ pub(super) enum Shape {
 
 impl Shape {
     /// Plain and small values find the most bugs, so they come up most often.
-    pub(super) fn any(dice: &mut Dice) -> Self {
+    pub(super) fn any(rng: &mut Rng) -> Self {
         use Shape::*;
-        match dice.below(6) {
+        match rng.below(6) {
             0 => Uniform,
             1 => Narrow,
             2 => Modest,
-            _ => dice.choose(&[
+            _ => rng.choose(&[
                 Lowest, Highest, Extremes, Equal, Ascending, Descending, Few, Overflow, Powers,
                 Periodic, Palindrome, Lonely,
             ]),
@@ -58,52 +58,52 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
-    pub(super) fn new(shape: Shape, unit: Int, dice: &mut Dice) -> Self {
-        Self { shape, unit, salt: dice.bits(), variety: 2 + dice.below(4) }
+    pub(super) fn new(shape: Shape, unit: Int, rng: &mut Rng) -> Self {
+        Self { shape, unit, salt: rng.bits(), variety: 2 + rng.below(4) }
     }
 
     /// `range` must not be empty.
     #[inline]
-    pub(super) fn value(&self, range: Interval, position: Position, dice: &mut Dice) -> Int {
+    pub(super) fn value(&self, range: Interval, position: Position, rng: &mut Rng) -> Int {
         match self.shape {
-            Shape::Uniform => dice.within(range),
-            _ => self.shaped(range, position, dice),
+            Shape::Uniform => rng.int_in(range),
+            _ => self.shaped(range, position, rng),
         }
     }
 
-    fn shaped(&self, range: Interval, Position { index, of }: Position, dice: &mut Dice) -> Int {
+    fn shaped(&self, range: Interval, Position { index, of }: Position, rng: &mut Rng) -> Int {
         let Interval { low, high } = range;
-        let slice = |index: usize, dice: &mut Dice| {
+        let slice = |index: usize, rng: &mut Rng| {
             let edge = |index| low + range.width() * index as Int / of as Int;
-            dice.within(Interval::new(edge(index), edge(index).max(edge(index + 1) - 1)))
+            rng.int_in(Interval::new(edge(index), edge(index).max(edge(index + 1) - 1)))
         };
         range.clamp(match self.shape {
-            Shape::Uniform => dice.within(range),
+            Shape::Uniform => rng.int_in(range),
             Shape::Lowest => low,
             Shape::Highest => high,
-            Shape::Extremes => dice.choose(&[low, low, low + 1, 0, high - 1, high, high]),
+            Shape::Extremes => rng.choose(&[low, low, low + 1, 0, high - 1, high, high]),
             Shape::Narrow => {
                 let reach = self.variety as Int - 1;
                 let units = Interval::new(low.div_euclid(self.unit), high / self.unit);
-                dice.within(units.near_simplest(reach)) * self.unit
+                rng.int_in(units.near_simplest(reach)) * self.unit
             }
             Shape::Modest => {
                 let reach = [10, 10, 30, 100, 1000, 100_000][(self.salt % 6) as usize];
-                dice.within(range.near_simplest(reach * self.unit))
+                rng.int_in(range.near_simplest(reach * self.unit))
             }
             Shape::Equal => self.favourite(range, 0),
-            Shape::Ascending => slice(index, dice),
-            Shape::Descending => slice(of - 1 - index, dice),
-            Shape::Few => self.favourite(range, dice.below(self.variety.min(3))),
+            Shape::Ascending => slice(index, rng),
+            Shape::Descending => slice(of - 1 - index, rng),
+            Shape::Few => self.favourite(range, rng.below(self.variety.min(3))),
             Shape::Overflow => {
                 let downward = -low > high || (-low == high && self.salt.is_multiple_of(4));
-                let slack = dice.within(Interval::new(0, range.width() / 16));
+                let slack = rng.int_in(Interval::new(0, range.width() / 16));
                 if downward { low + slack } else { high - slack }
             }
             Shape::Powers => {
-                let power = 1 << dice.below(range.magnitude().max(1).ilog2() as usize + 1);
-                let negative = low < 0 && (high <= 0 || dice.one_in(2));
-                (power + dice.choose(&[-1, 0, 0, 1])) * if negative { -1 } else { 1 }
+                let power = 1 << rng.below(range.magnitude().max(1).ilog2() as usize + 1);
+                let negative = low < 0 && (high <= 0 || rng.one_in(2));
+                (power + rng.choose(&[-1, 0, 0, 1])) * if negative { -1 } else { 1 }
             }
             Shape::Periodic => self.favourite(range, index % self.variety),
             Shape::Palindrome => self.favourite(range, index.min(of - 1 - index)),

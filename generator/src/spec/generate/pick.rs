@@ -58,7 +58,7 @@ impl Attempt<'_> {
                 let range = near(self.plan.aim);
                 let far_end = if value > wish { range.high } else { range.low };
                 let beyond = Interval::new(value.min(far_end), value.max(far_end));
-                value = solver.nearest(self.dice.within(beyond)).unwrap_or(value);
+                value = solver.nearest(self.rng.int_in(beyond)).unwrap_or(value);
             }
         }
         if is_sized {
@@ -70,32 +70,32 @@ impl Attempt<'_> {
     #[inline]
     fn wished_value(&mut self, var: VarId, range: Interval) -> Int {
         let pattern = &self.patterns[var.0];
-        if (self.plan.tame || self.strain > 2) && self.dice.one_in(3) {
+        if (self.plan.tame || self.strain > 2) && self.rng.one_in(3) {
             let reach = self.plan.aim.saturating_mul(self.model[var].format.unit());
-            self.dice.within(range.near_simplest(reach))
+            self.rng.int_in(range.near_simplest(reach))
         } else if self.strain > 0 {
-            self.dice.within(range)
+            self.rng.int_in(range)
         } else {
-            pattern.value(range, self.position, &mut self.dice)
+            pattern.value(range, self.position, &mut self.rng)
         }
     }
 
     fn wished_count(&mut self, role: Role, whole: Interval) -> Int {
         let aim = self.plan.aim;
         // Zero is a count worth having, but in a tiny input it would be half of all counts.
-        let low = whole.clamp(Int::from(aim > 0 && !self.dice.one_in(4)));
+        let low = whole.clamp(Int::from(aim > 0 && !self.rng.one_in(4)));
         let range = Interval::new(low.min(whole.clamp(aim)), whole.clamp(aim));
         let is_dense = self.plan.recipe.theme == Theme::Edges(Layout::Dense);
         match (role, self.plan.fill) {
-            _ if self.strain > 0 => self.dice.skewed_low(range),
+            _ if self.strain > 0 => self.rng.log_uniform(range),
             (Role::Vertices, _) if is_dense => range.clamp((2 * aim).isqrt() + 1),
             (Role::Rounds, Fill::Deep) => range.clamp(1),
             (Role::Rounds | Role::Factor, Fill::Deep | Fill::Even) => {
                 range.clamp(self.model.largest_size.isqrt())
             }
             (Role::Term, Fill::Deep | Fill::Even) => range.clamp(self.model.largest_size / 2),
-            (Role::Rounds | Role::Factor, Fill::Loose) => self.dice.skewed_low(range),
-            (_, Fill::Loose) if self.dice.one_in(2) => self.dice.within(range),
+            (Role::Rounds | Role::Factor, Fill::Loose) => self.rng.log_uniform(range),
+            (_, Fill::Loose) if self.rng.one_in(2) => self.rng.int_in(range),
             _ => range.high,
         }
     }

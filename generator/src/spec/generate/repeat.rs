@@ -57,7 +57,7 @@ impl Attempt<'_> {
             layout: self.layout(),
             plain: repeat.has_checks(),
         };
-        blueprint.build(&mut self.dice).ok_or(no_such_graph(repeat))
+        blueprint.build(&mut self.rng).ok_or(no_such_graph(repeat))
     }
 
     /// Writes one round, trying again with looser shapes as long as that seems worthwhile.
@@ -121,7 +121,7 @@ impl Attempt<'_> {
         let left = limit.saturating_sub(self.env[budget.total]);
         let rounds = (self.position.of - self.position.index) as Int;
         let spare = left.saturating_sub(budget.least_cost.saturating_mul(rounds - 1));
-        let lopsided = self.plan.fill == Fill::Loose && self.dice.one_in(self.position.of);
+        let lopsided = self.plan.fill == Fill::Loose && self.rng.one_in(self.position.of);
         Ok(match lopsided || self.strain > ROUND_TRIES / 2 {
             true => spare,
             false => left / rounds,

@@ -1,11 +1,11 @@
 //! Decides what to attempt: the smallest input, a sample, or the next input of a stress test.
 
 use super::attempt::{Attempt, Made};
-use super::dice::Dice;
 use super::family::Recipe;
 use super::pattern::Shape;
 use super::plan::{Fill, NO_CAP, Plan};
 use crate::interval::{Int, Interval};
+use crate::rng::Rng;
 use crate::seed::Seed;
 use crate::spec::error::Fault;
 use crate::spec::model::{Demand, Gauge, Model};
@@ -91,7 +91,7 @@ pub(in crate::spec) struct Maker<'a> {
 impl Maker<'_> {
     /// Follows `plan` if it can, and otherwise comes as close as it can below the plan's aim.
     pub(super) fn make(self, mut plan: Plan, seed: Seed) -> Made {
-        let (aim, mut dice) = (plan.aim, Dice::new(seed.named("retreat")));
+        let (aim, mut rng) = (plan.aim, Rng::for_specs(seed.named("retreat")));
         plan.cap = aim.max(self.smallest.size);
         let mut search = Search::new(self.model, seed);
         for tries in 1..=TRIES {
@@ -100,14 +100,14 @@ impl Maker<'_> {
             }
             plan.tame = tries >= 2;
             if tries >= 4 {
-                plan.fill = dice.choose(&[Fill::Loose, Fill::Deep, Fill::Even, Fill::Wide]);
+                plan.fill = rng.choose(&[Fill::Loose, Fill::Deep, Fill::Even, Fill::Wide]);
             }
             if tries >= 8 {
                 plan.recipe = Recipe::mixed();
             }
             // Large failures use up the patience, so the aim falls sooner after those.
             if tries >= 12 || search.work > PATIENCE / 4 {
-                plan.aim = dice.skewed_low(Interval::new(0, plan.cap));
+                plan.aim = rng.log_uniform(Interval::new(0, plan.cap));
             }
         }
         self.smallest.clone()
@@ -119,30 +119,30 @@ impl Maker<'_> {
         size: Option<u64>,
         seed: Seed,
     ) -> Made {
-        let mut dice = Dice::new(seed.named("plan"));
-        let recipe = recipe.unwrap_or_else(|| self.any_recipe(&mut dice));
+        let mut rng = Rng::for_specs(seed.named("plan"));
+        let recipe = recipe.unwrap_or_else(|| self.any_recipe(&mut rng));
         let largest = self.model.largest_size;
         let aim = match (size, self.model.gauge) {
             (Some(size), _) => size.into(),
             (None, Gauge::Distance) => largest,
-            (None, Gauge::Counts) => dice.skewed_low(Interval::new(largest.min(3), largest)),
+            (None, Gauge::Counts) => rng.log_uniform(Interval::new(largest.min(3), largest)),
         };
         // Small counts can all be had at once, even where they share a bound.
         let fill = if aim <= largest.isqrt() {
             Fill::Even
         } else {
-            dice.choose(&[Fill::Deep, Fill::Even, Fill::Wide])
+            rng.choose(&[Fill::Deep, Fill::Even, Fill::Wide])
         };
         self.make(Plan::new(recipe, aim, fill), seed)
     }
 
-    fn any_recipe(self, dice: &mut Dice) -> &'static Recipe {
-        match dice.below(10) {
+    fn any_recipe(self, rng: &mut Rng) -> &'static Recipe {
+        match rng.below(10) {
             0 => Recipe::with_shape(Shape::Uniform),
             1 => Recipe::with_shape(Shape::Narrow),
             2 => Recipe::with_shape(Shape::Modest),
             3 | 4 => Recipe::mixed(),
-            _ => dice.choose(&Recipe::all_for(self.model)),
+            _ => rng.choose(&Recipe::all_for(self.model)),
         }
     }
 
@@ -152,7 +152,7 @@ impl Maker<'_> {
     pub(in crate::spec) fn stress(self, seed: Seed, index: u64, size_cap: u64) -> Made {
         const RAMP: u64 = 255;
         let seed = seed.nth(index);
-        let mut dice = Dice::new(seed.named("plan"));
+        let mut rng = Rng::for_specs(seed.named("plan"));
         let cap = self.model.largest_size.min(size_cap.into());
         let digits = u64::from(self.model.largest_size.ilog2());
         let ceiling = cap.min(match index {
@@ -163,18 +163,18 @@ impl Maker<'_> {
         // There are few inputs of size 1 or 2, and a loose fill still makes them now and then.
         let tiny = Interval::new((1 + index / 12).min(4).into(), (2 + index / 6).min(9).into());
         let (aim, fill) = match index % 64 {
-            63 => (ceiling, dice.choose(&[Fill::Deep, Fill::Deep, Fill::Wide])),
+            63 => (ceiling, rng.choose(&[Fill::Deep, Fill::Deep, Fill::Wide])),
             turn if turn % 8 == 7 && index < RAMP => (ceiling, Fill::Loose),
-            turn if turn % 8 == 7 => (dice.skewed_low(up_to(ceiling)), Fill::Loose),
+            turn if turn % 8 == 7 => (rng.log_uniform(up_to(ceiling)), Fill::Loose),
             // Without counts there are few tiny inputs, and a large one is no longer.
             turn if self.model.gauge == Gauge::Distance => match turn % 4 {
                 1 => (ceiling, Fill::Loose),
-                3 => (dice.skewed_low(up_to(ceiling)), Fill::Loose),
+                3 => (rng.log_uniform(up_to(ceiling)), Fill::Loose),
                 _ => ((4 + index.min(96)).into(), Fill::Loose),
             },
-            turn if turn % 8 == 3 => (dice.within(up_to(ceiling.min(40))), Fill::Loose),
-            _ => (dice.within(tiny), Fill::Loose),
+            turn if turn % 8 == 3 => (rng.int_in(up_to(ceiling.min(40))), Fill::Loose),
+            _ => (rng.int_in(tiny), Fill::Loose),
         };
-        self.make(Plan::new(self.any_recipe(&mut dice), aim.min(cap), fill), seed)
+        self.make(Plan::new(self.any_recipe(&mut rng), aim.min(cap), fill), seed)
     }
 }

@@ -34,14 +34,14 @@ impl Attempt<'_> {
     fn fill(&mut self, table: &Table, rows: usize, columns: usize) -> Outcome<Vec<Int>> {
         let (range, rules, length) = (self.range(&table.span)?, table.rules, rows * columns);
         if rules.parents {
-            let parents = self.layout().parents(length + 1, &mut self.dice);
+            let parents = self.layout().parents(length + 1, &mut self.rng);
             return Ok(parents.into_iter().map(|parent| parent as Int + 1).collect());
         }
         let pattern = self.pattern(table.var);
         let mut values: Vec<_> = match self.plan.recipe.theme {
             Theme::Grid(terrain) if table.rows.is_some() => {
                 let [open, wall] = ground(&self.model[table.var].format, range);
-                let walls = terrain.walls(rows, columns, &mut self.dice).into_iter();
+                let walls = terrain.walls(rows, columns, &mut self.rng).into_iter();
                 walls.map(|is_wall| if is_wall { wall } else { open }).collect()
             }
             // A permutation has no values to choose, only an order.
@@ -49,7 +49,7 @@ impl Attempt<'_> {
                 (range.low..=range.high).collect()
             }
             _ => (0..length)
-                .map(|index| pattern.value(range, Position { index, of: length }, &mut self.dice))
+                .map(|index| pattern.value(range, Position { index, of: length }, &mut self.rng))
                 .collect(),
         };
         let pinned = self.pinned(&table.span, range);
@@ -65,7 +65,7 @@ impl Attempt<'_> {
                 _ if rules.direction.is_some() => {}
                 Shape::Ascending => {}
                 Shape::Descending => values.reverse(),
-                _ => self.dice.shuffle(&mut values),
+                _ => self.rng.shuffle(&mut values),
             }
         } else {
             let (fixed, free) = values.split_at_mut(pinned.is_some().into());
@@ -132,7 +132,7 @@ impl Attempt<'_> {
                 (Some(end), _) => end,
                 (None, Shape::Lowest) => possible.low,
                 (None, Shape::Highest) => possible.high,
-                _ => self.dice.skewed_low(possible),
+                _ => self.rng.log_uniform(possible),
             };
             spare -= count - range.low;
             (places.by_ref().take(count as usize)).for_each(|place| values[place] = mark.value);
@@ -143,7 +143,7 @@ impl Attempt<'_> {
     /// Every cell, in the order in which marks take them.
     fn places_for_marks(&mut self, table: &Table, values: &[Int]) -> Vec<usize> {
         let mut places: Vec<_> = (0..values.len()).collect();
-        self.dice.shuffle(&mut places);
+        self.rng.shuffle(&mut places);
         if let Theme::Grid(terrain) = self.plan.recipe.theme {
             let variable = &self.model[table.var];
             let plain = Interval::new(0, table.marks[0].value - 1);

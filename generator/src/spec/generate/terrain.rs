@@ -1,6 +1,6 @@
 //! Grids of open cells and walls.
 
-use super::dice::Dice;
+use crate::rng::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Terrain {
@@ -11,25 +11,25 @@ pub(super) enum Terrain {
 
 impl Terrain {
     /// Whether each cell is a wall, row by row.
-    pub(super) fn walls(self, rows: usize, columns: usize, dice: &mut Dice) -> Vec<bool> {
+    pub(super) fn walls(self, rows: usize, columns: usize, rng: &mut Rng) -> Vec<bool> {
         let cells = 0..rows * columns;
         match self {
-            Self::Maze => maze(rows, columns, dice),
+            Self::Maze => maze(rows, columns, rng),
             Self::Snake => {
                 let gap = |row: usize| if row % 4 == 1 { columns - 1 } else { 0 };
                 let is_wall = |row: usize, column| row % 2 == 1 && column != gap(row);
                 (cells.map(|cell| is_wall(cell / columns, cell % columns))).collect()
             }
             Self::Open => {
-                let rarity = dice.choose(&[3, 4, 6, 10]);
-                cells.map(|_| dice.one_in(rarity)).collect()
+                let rarity = rng.choose(&[3, 4, 6, 10]);
+                cells.map(|_| rng.one_in(rarity)).collect()
             }
         }
     }
 }
 
 /// A random depth-first walk over the cells whose row and column are both even.
-fn maze(rows: usize, columns: usize, dice: &mut Dice) -> Vec<bool> {
+fn maze(rows: usize, columns: usize, rng: &mut Rng) -> Vec<bool> {
     let mut walls = vec![true; rows * columns];
     let mut path = Vec::from_iter((!walls.is_empty()).then_some(0));
     let mut closed = Vec::new();
@@ -47,7 +47,7 @@ fn maze(rows: usize, columns: usize, dice: &mut Dice) -> Vec<bool> {
         if closed.is_empty() {
             path.pop();
         } else {
-            let next = dice.choose(&closed);
+            let next = rng.choose(&closed);
             walls[room.midpoint(next)] = false;
             path.push(next);
         }

@@ -2,8 +2,8 @@
 
 use super::candidate::Draft;
 use crate::interval::Interval;
+use crate::rng::Rng;
 use crate::seed::Seed;
-use crate::spec::generate::dice::Dice;
 use crate::spec::model::{Model, Role};
 use crate::spec::read;
 
@@ -14,21 +14,21 @@ pub(in crate::spec) fn neighbour(model: &Model, input: &str, seed: Seed) -> Opti
     let record = read::values(model, input.as_bytes()).ok()?;
     let draft = Draft::new(model, record, String::new());
     let free = draft.places(|slot| model[slot.var].role == Role::Value);
-    let mut dice = Dice::new(seed);
+    let mut rng = Rng::for_specs(seed);
     (0..TRIES).take_while(|_| !free.is_empty()).find_map(|_| {
-        let var = draft.slots[dice.choose(&free)].var;
+        let var = draft.slots[rng.choose(&free)].var;
         let own = draft.places(|slot| slot.var == var);
-        let (start, range) = (dice.below(own.len()), model[var].range);
-        let longest = dice.choose(&[1, 2, own.len() / 8 + 1]);
-        let places = &own[start..own.len().min(start + 1 + dice.below(longest))];
+        let (start, range) = (rng.below(own.len()), model[var].range);
+        let longest = rng.choose(&[1, 2, own.len() / 8 + 1]);
+        let places = &own[start..own.len().min(start + 1 + rng.below(longest))];
         let mut values: Vec<_> = places.iter().map(|&place| draft.slots[place].value).collect();
-        match dice.below(6) {
-            0 => values.fill(dice.choose(&[range.low, range.high])),
-            1 => values.fill(draft.slots[dice.choose(&own)].value),
+        match rng.below(6) {
+            0 => values.fill(rng.choose(&[range.low, range.high])),
+            1 => values.fill(draft.slots[rng.choose(&own)].value),
             2 => values.sort_unstable(),
             3 => values.reverse(),
-            4 => (values.iter_mut()).for_each(|value| *value += dice.within(Interval::new(-2, 2))),
-            _ => values.fill_with(|| dice.within(range)),
+            4 => (values.iter_mut()).for_each(|value| *value += rng.int_in(Interval::new(-2, 2))),
+            _ => values.fill_with(|| rng.int_in(range)),
         }
         let changed = draft.mapped(|place, slot| {
             let index = places.binary_search(&place);
