@@ -37,6 +37,7 @@ mod rng;
 mod scene;
 mod seed;
 mod spec;
+mod suggest;
 
 pub use builtin::{Builtin, Facts, Found, Mistake, Objective, PackageFile, SearchRequest};
 pub use countercase_solver::{InputError, Place};
@@ -46,3 +47,5 @@ pub use registry::builtins;
 pub use scene::{Facing, Frame, Scene, Spot, Tile};
 pub use seed::Seed;
 pub use spec::{BoundsReached, Spec, SpecError};
+#[doc(hidden)]
+pub use suggest::did_you_mean;

@@ -58,17 +58,3 @@ pub(super) fn excerpt(text: impl AsRef<[u8]>) -> String {
 pub(super) fn quoted(text: impl AsRef<[u8]>) -> String {
     format!("`{}`", excerpt(text))
 }
-
-/// The option that `typed` is most likely a slip for.
-pub(super) fn closest<'a>(
-    typed: &str,
-    options: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
-    let distance = |option| strsim::osa_distance(&typed.to_lowercase(), &str::to_lowercase(option));
-    options
-        .into_iter()
-        .map(|option| (distance(option), option))
-        .filter(|&(distance, _)| distance <= typed.len() / 3)
-        .min()
-        .map(|(_, option)| option)
-}

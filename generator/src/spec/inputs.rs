@@ -3,7 +3,7 @@
 use countercase_solver::InputError;
 use countercase_solver::text::tidy;
 
-use super::error::{Fault, SpecError, closest, quoted};
+use super::error::{Fault, SpecError, quoted};
 use super::generate::schedule::{self, Maker};
 use super::generate::{self, Made, Recipe};
 use super::model::Model;
@@ -11,6 +11,7 @@ use super::reach::BoundsReached;
 use super::{compile, document, read, shrink, syntax};
 use crate::inputs::{Family, Inputs, Judge, NamedInput, Request, RequestError, Sampled};
 use crate::seed::Seed;
+use crate::suggest::did_you_mean;
 
 const LONGEST_SOURCE: usize = 32 << 10;
 
@@ -73,7 +74,7 @@ impl Spec {
         let found = recipes.iter().find(|recipe| recipe.name == name);
         found.copied().ok_or_else(|| {
             let names: Vec<_> = recipes.iter().map(|recipe| recipe.name).collect();
-            let advice = match closest(name, names.iter().copied()) {
+            let advice = match did_you_mean(name, &names) {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("it has {}", names.join(", ")),
             };

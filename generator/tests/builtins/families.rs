@@ -92,6 +92,7 @@ fn families_keep_their_promise_about_a_route() {
 fn an_impossible_request_says_what_would_do() {
     let refusals = [
         (request(0, Some("maez"), None, None), "(did you mean `maze`?); choose from uniform, far,"),
+        (request(0, Some("uni"), None, None), "(did you mean `uniform`?)"),
         (request(0, Some(""), None, None), "there is no family ``; choose from"),
         (request(0, None, Some(3), None), "the size for log must be from 4 to 50, but is 3"),
         (request(0, None, Some(u64::MAX), None), "must be from 4 to 50"),

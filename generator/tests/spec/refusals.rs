@@ -39,6 +39,7 @@ fn slips_are_pointed_at_with_a_hint() {
         ("n in 1..9\na[2§n] in 1..9", "`2*n`"),
         ("n in 1..9\na[§N] in 1..9", "did you mean `n`"),
         ("a[§n] in 1..9\nn in 1..9", "unknown here"),
+        ("k in 1..9\na[§n] in 1..9", "known after its value is read"),
         ("n in 1..9, §n in 1..9", "already defined"),
         ("a[3] in 1..9 §distnct", "did you mean `distinct`"),
         ("repaet §3: x in 1..9", "did you mean `repeat`"),

@@ -2,13 +2,14 @@
 
 use super::volume;
 use crate::interval::{Int, Interval};
-use crate::spec::error::{Fault, closest, excerpt, quoted};
+use crate::spec::error::{Fault, excerpt, quoted};
 use crate::spec::expr::{Condition, Expr, Operator, VarId};
 use crate::spec::format::Format;
 use crate::spec::model::{
     Budget, Demand, Gauge, Guard, Model, Role, Span, SpanLabel, Step, Variable,
 };
 use crate::spec::syntax::ast::Snippet;
+use crate::suggest::did_you_mean;
 
 pub(super) type Compiled<T> = Result<T, Fault>;
 
@@ -113,7 +114,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn look_up(&self, name: Snippet) -> Compiled<&Binding<'a>> {
         let found = self.visible().find(|binding| binding.name == name.text);
         found.ok_or_else(|| {
-            let hint = match closest(name.text, self.visible().map(|binding| binding.name)) {
+            let hint = match self.similar_name(name.text) {
                 Some(meant) => format!("did you mean {}?", quoted(meant)),
                 None => {
                     "a name is known after its value is read, up to the end of its block".into()
@@ -121,6 +122,17 @@ impl<'a> Compiler<'a> {
             };
             Fault::new(name.at, format!("{} is unknown here", quoted(name.text))).hint(hint)
         })
+    }
+
+    /// The visible name that `typed` may be a typo of; of several, the first in the alphabet.
+    fn similar_name(&self, typed: &str) -> Option<String> {
+        let mut names: Vec<_> = self.visible().map(|binding| binding.name).collect();
+        names.sort_unstable();
+        // Any two names as short as `n` and `k` are one edit apart, so only their case may differ.
+        if typed.len() < 3 {
+            names.retain(|name| name.to_lowercase() == typed.to_lowercase());
+        }
+        did_you_mean(typed, names)
     }
 
     /// Compiles a nested block.

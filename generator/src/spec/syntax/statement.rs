@@ -7,8 +7,9 @@ use super::lexeme::{
     Parsed, Source, expected, keyword, keyword_from, line_end, literal_integer, name, offset,
     require, rest_of_line, symbol,
 };
-use crate::spec::error::{Fault, closest, quoted};
+use crate::spec::error::{Fault, quoted};
 use crate::spec::graph::Traits;
+use crate::suggest::did_you_mean;
 
 const VERSION: &str = "1";
 const DEEPEST: usize = 8;
@@ -88,7 +89,9 @@ fn end_of_statement(input: &mut Source) -> Parsed<()> {
     let rest = rest_of_line(input);
     let known = RULES.iter().map(|(word, _)| *word);
     let known = known.chain(["where", "decimals", "with"]);
-    let hint = match name(&mut input.clone()).map(|word| (word.text, closest(word.text, known))) {
+    let hint = match name(&mut input.clone())
+        .map(|word| (word.text, did_you_mean(word.text, known)))
+    {
         Some(("permutation", _)) => "write `p[n] permutation`, with no range".to_owned(),
         Some((typed, Some(meant))) if typed != meant => format!("did you mean `{meant}`?"),
         _ if rest.starts_with(['&', '|', ',']) => "join conditions with `and` or `or`".to_owned(),
@@ -131,7 +134,7 @@ fn statement<'a>(input: &mut Source<'a>, depth: usize) -> Parsed<Statement<'a>> 
         return Err(Fault::new(at, "the version must come first").hint("move it to the top"));
     } else {
         let first_word = name(&mut input.clone()).map_or("", |word| word.text);
-        let meant = closest(first_word, ["repeat", "tree", "graph", "where", "version"]);
+        let meant = did_you_mean(first_word, ["repeat", "tree", "graph", "where", "version"]);
         Form::Line(line(input).map_err(|fault| match meant {
             Some(meant) if meant != first_word => fault.hint(format!("did you mean `{meant}`?")),
             _ => fault,
