@@ -44,7 +44,7 @@ pub use countercase_solver::{InputError, Place};
 pub use cut::shrink_text;
 pub use inputs::{Family, Inputs, Judge, NamedInput, Probe, Request, RequestError, Sampled};
 pub use registry::builtins;
-pub use scene::{Facing, Frame, Scene, Spot, Tile};
+pub use scene::{Facing, Frame, Piece, Scene, Spot, Tile};
 pub use seed::Seed;
 pub use spec::{BoundsReached, Spec, SpecError};
 #[doc(hidden)]

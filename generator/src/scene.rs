@@ -34,6 +34,16 @@ pub enum Tile {
     Ghost(Facing),
 }
 
+/// What moves across a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Piece {
+    /// A log of three cells, which shifts and turns among trees.
+    Log,
+    /// A walker on one cell, who steps and waits among walls and ghosts.
+    Walker,
+}
+
 /// One moment of a route.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -48,6 +58,8 @@ pub struct Frame {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Scene {
+    /// What moves.
+    pub piece: Piece,
     /// The number of rows.
     pub rows: usize,
     /// The number of columns.

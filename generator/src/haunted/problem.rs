@@ -14,7 +14,7 @@ use crate::maps::package::package_files;
 use crate::maps::problem::{Problem, Stage};
 use crate::maps::sketch::Sketch;
 use crate::rng::{Rng, Share};
-use crate::scene::Tile;
+use crate::scene::{Piece, Tile};
 
 thread_local! {
     static SOLVER: RefCell<Solver> = RefCell::default();
@@ -34,6 +34,7 @@ impl Problem for Haunted {
         time_limit: Duration::from_secs(2),
         memory_mib: 512,
     };
+    const PIECE: Piece = Piece::Walker;
     const GEOMETRY: Geometry = Geometry {
         sides: haunted::SIDES,
         is_square: false,

@@ -13,7 +13,7 @@ use crate::maps::geometry::Geometry;
 use crate::maps::package::package_files;
 use crate::maps::problem::{Problem, Stage};
 use crate::maps::sketch::Sketch;
-use crate::scene::Tile;
+use crate::scene::{Piece, Tile};
 
 thread_local! {
     static SOLVER: RefCell<Solver> = RefCell::default();
@@ -33,6 +33,7 @@ impl Problem for Log {
         time_limit: Duration::from_secs(2),
         memory_mib: 128,
     };
+    const PIECE: Piece = Piece::Log;
     const GEOMETRY: Geometry = Geometry {
         sides: log::SIZES,
         is_square: true,

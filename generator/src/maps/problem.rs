@@ -9,6 +9,7 @@ use super::geometry::Geometry;
 use super::sketch::{Pose, Sketch};
 use crate::builtin::{Facts, PackageFile};
 use crate::rng::{Rng, Share};
+use crate::scene::Piece;
 
 /// A problem in which a piece crosses a grid.
 pub(crate) trait Problem: Sized + 'static {
@@ -20,6 +21,7 @@ pub(crate) trait Problem: Sized + 'static {
     type Rules: Rules;
 
     const FACTS: &'static Facts;
+    const PIECE: Piece;
     const GEOMETRY: Geometry;
     const PACKAGE: &'static [PackageFile];
 

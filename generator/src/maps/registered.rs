@@ -109,6 +109,7 @@ impl<P: HasSuite + HasObjectives> Builtin for Registered<P> {
             .into_iter()
             .map(|stage| Frame { covered: spots(stage.pose), letter: stage.letter });
         Ok(Scene {
+            piece: P::PIECE,
             rows: sketch.rows,
             columns: sketch.columns,
             goal: spots(sketch.goal),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use countercase_generator::{Facing, Request, Seed, Spot, Tile, builtins};
+use countercase_generator::{Facing, Piece, Request, Seed, Spot, Tile, builtins};
 
 use crate::{answer, cells, digest, grid, lines, problem};
 
@@ -185,4 +185,12 @@ fn a_scene_without_a_route_shows_the_start_alone() {
     let scene = problem("log").scene(lines("4/B000/B01E/B00E/000E").as_bytes()).unwrap();
     assert_eq!((&*scene.answer, scene.frames.len(), scene.watched.len()), ("0", 1, 0));
     assert_eq!(scene.frames[0].covered, [0, 1, 2].map(|row| Spot { row, column: 0 }));
+}
+
+#[test]
+fn a_scene_says_what_moves() {
+    for (name, piece) in [("log", Piece::Log), ("haunted", Piece::Walker)] {
+        let input = problem(name).sample(&Request::default()).unwrap().text;
+        assert_eq!(problem(name).scene(input.as_bytes()).unwrap().piece, piece);
+    }
 }
