@@ -24,6 +24,14 @@ pub(crate) trait Specimen {
     fn weight(&self) -> Self::Weight;
 }
 
+/// An edit, the input that it gives, and the hash of that input's text.
+struct Edited<E, S> {
+    edit: E,
+    input: S,
+    hash: blake3::Hash,
+}
+
+/// Holds the simplest failing input so far, and offers edits of it to the judge.
 pub(crate) struct Descent<'a, S> {
     pub best: S,
     judge: &'a mut dyn Judge,
@@ -81,47 +89,71 @@ impl<'a, S: Specimen> Descent<'a, S> {
     ) -> Option<E> {
         let mut edits = edits.into_iter().fuse();
         while !self.is_over() {
-            let (mut batch, mut texts, mut hashes) = (Vec::new(), Vec::new(), Vec::new());
-            let (mut bytes, mut idle_bytes) = (0, 0);
-            while batch.len() < BATCH && bytes < BATCH_BYTES && idle_bytes < IDLE_BYTES {
-                let Some(edit) = edits.next() else { break };
-                let simpler =
-                    apply(&self.best, &edit).filter(|new| new.weight() < self.best.weight());
-                match simpler.map(|new| (blake3::hash(new.text().as_bytes()), new)) {
-                    Some((hash, new))
-                        if !self.passed.contains(&hash) && !hashes.contains(&hash) =>
-                    {
-                        bytes += new.text().len();
-                        texts.push(new.text().to_owned());
-                        hashes.push(hash);
-                        batch.push((edit, new));
-                    }
-                    _ => idle_bytes += self.best.text().len() + 16,
-                }
-            }
-            self.fruitless_bytes += idle_bytes;
+            let mut batch = self.next_batch(&mut edits, &apply);
             if batch.is_empty() {
                 break;
             }
             self.fruitless_bytes = 0;
+            let texts: Vec<_> = batch.iter().map(|edited| edited.input.text().to_owned()).collect();
             match self.judge.first_failing(&texts) {
                 Probe::Fails(index) if index < batch.len() => {
-                    self.passed.extend(&hashes[..index]);
-                    let (edit, new) = batch.swap_remove(index);
-                    self.best = new;
+                    self.passed.extend(batch[..index].iter().map(|edited| edited.hash));
+                    let Edited { edit, input, .. } = batch.swap_remove(index);
+                    self.best = input;
                     self.steps += 1;
                     return Some(edit);
                 }
-                Probe::AllPass => self.passed.extend(hashes),
+                Probe::AllPass => self.passed.extend(batch.iter().map(|edited| edited.hash)),
                 Probe::Fails(_) | Probe::Stop => self.stopped = true,
             }
         }
         None
     }
 
+    /// Adopts the result of one edit if it is simpler and still fails, and says whether it did.
+    pub(crate) fn try_edit(&mut self, apply: impl Fn(&S) -> Option<S>) -> bool {
+        self.first_of([()], |best, ()| apply(best)).is_some()
+    }
+
+    /// Applies edits until a batch of simpler inputs is ready that the judge has not yet seen.
+    fn next_batch<E>(
+        &mut self,
+        edits: &mut impl Iterator<Item = E>,
+        apply: impl Fn(&S, &E) -> Option<S>,
+    ) -> Vec<Edited<E, S>> {
+        let mut batch: Vec<Edited<E, S>> = Vec::new();
+        let (mut bytes, mut skipped_bytes) = (0, 0);
+        while batch.len() < BATCH && bytes < BATCH_BYTES && skipped_bytes < IDLE_BYTES {
+            let Some(edit) = edits.next() else { break };
+            if let Some(input) = apply(&self.best, &edit)
+                && input.weight() < self.best.weight()
+                && let hash = blake3::hash(input.text().as_bytes())
+                && !self.passed.contains(&hash)
+                && batch.iter().all(|other| other.hash != hash)
+            {
+                bytes += input.text().len();
+                batch.push(Edited { edit, input, hash });
+            } else {
+                skipped_bytes += self.best.text().len() + 16;
+            }
+        }
+        self.fruitless_bytes += skipped_bytes;
+        batch
+    }
+
     /// Delta debugging: edits the whole of something, then its halves, its quarters and so on,
-    /// each from the back. Each slice is tried in each of `ways`.
-    pub(crate) fn sweep<W: Copy>(
+    /// each from the back.
+    pub(crate) fn sweep(
+        &mut self,
+        pieces: usize,
+        length: impl Fn(&S) -> usize,
+        apply: impl Fn(&S, Range<usize>) -> Option<S>,
+    ) {
+        self.sweep_modes(pieces, &[()], length, |best, slice, ()| apply(best, slice));
+    }
+
+    /// Like [`Self::sweep`], but tries each slice in each of `ways`.
+    pub(crate) fn sweep_modes<W: Copy>(
         &mut self,
         pieces: usize,
         ways: &[W],
@@ -140,17 +172,18 @@ impl<'a, S: Specimen> Descent<'a, S> {
                     self.first_of(edits, |best, (slice, way)| apply(best, slice.clone(), *way));
                 end = done.map_or(0, |(slice, _)| slice.start.min(length(&self.best)));
             }
-            width = match width {
-                1 => 0,
-                _ => width.div_ceil(2).min(length(&self.best)),
-            };
+            if width == 1 {
+                break;
+            }
+            width = width.div_ceil(2).min(length(&self.best));
         }
     }
 
     /// Moves a number from `start` as far towards `goal` as it can go, counting in `unit`s first.
     pub(crate) fn approach(
         &mut self,
-        [start, goal]: [i128; 2],
+        start: i128,
+        goal: i128,
         unit: i128,
         apply: impl Fn(&S, i128) -> Option<S>,
     ) {

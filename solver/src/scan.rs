@@ -30,6 +30,20 @@ pub(crate) struct Alphabet {
     pub(crate) name: &'static str,
 }
 
+impl Alphabet {
+    /// The symbol that each byte stands for.
+    fn lookup_table(&self, mode: Mode) -> [Option<u8>; 256] {
+        let mut symbol_of = [None; 256];
+        for &symbol in self.symbols {
+            symbol_of[usize::from(symbol)] = Some(symbol);
+            if mode == Mode::Lenient {
+                symbol_of[usize::from(symbol.to_ascii_lowercase())] = Some(symbol);
+            }
+        }
+        symbol_of
+    }
+}
+
 /// A cursor over an input.
 pub(crate) struct Scanner<'a> {
     text: &'a [u8],
@@ -118,32 +132,14 @@ impl Scanner<'_> {
         columns: usize,
         alphabet: &Alphabet,
     ) -> Result<Vec<u8>, InputError> {
-        let mut symbol_of = [None; 256];
-        for &symbol in alphabet.symbols {
-            symbol_of[usize::from(symbol)] = Some(symbol);
-            if self.mode == Mode::Lenient {
-                symbol_of[usize::from(symbol.to_ascii_lowercase())] = Some(symbol);
-            }
-        }
+        let symbol_of = alphabet.lookup_table(self.mode);
         let mut symbols = Vec::with_capacity(rows * columns);
         for row in 1..=rows {
             self.skip_blank_lines();
             if self.rest().is_empty() {
                 return Err(self.expected(&format!("row {row} of {rows}")));
             }
-            self.row_offsets.push(self.offset);
-            let mut length = 0;
-            while let Some(&byte) = self.rest().first().filter(|&&byte| byte != b'\n') {
-                if let Some(symbol) = symbol_of[usize::from(byte)] {
-                    symbols.push(symbol);
-                    self.offset += 1;
-                    length += 1;
-                } else if !self.skip_blank() {
-                    let is_full = length >= columns;
-                    let wanted = if is_full { "the end of the line" } else { alphabet.name };
-                    return Err(self.expected(wanted));
-                }
-            }
+            let length = self.row(columns, alphabet, &symbol_of, &mut symbols)?;
             if length != columns {
                 let place = self.place_of(Cell::new(row - 1, length.min(columns)));
                 let cause = format!("row {row} must have {columns} cells, but has {length}");
@@ -156,6 +152,30 @@ impl Scanner<'_> {
             [] => Ok(symbols),
             _ => Err(self.expected(&format!("the end of the input after {rows} rows"))),
         }
+    }
+
+    /// Appends the symbols up to the end of the line, and gives their number.
+    fn row(
+        &mut self,
+        columns: usize,
+        alphabet: &Alphabet,
+        symbol_of: &[Option<u8>; 256],
+        symbols: &mut Vec<u8>,
+    ) -> Result<usize, InputError> {
+        self.row_offsets.push(self.offset);
+        let mut length = 0;
+        while let Some(&byte) = self.rest().first().filter(|&&byte| byte != b'\n') {
+            if let Some(symbol) = symbol_of[usize::from(byte)] {
+                symbols.push(symbol);
+                self.offset += 1;
+                length += 1;
+            } else if !self.skip_blank() {
+                let is_full = length >= columns;
+                let wanted = if is_full { "the end of the line" } else { alphabet.name };
+                return Err(self.expected(wanted));
+            }
+        }
+        Ok(length)
     }
 
     /// Where a cell of the grid is written; the end of its line if the row is too short for it.

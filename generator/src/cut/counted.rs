@@ -55,7 +55,7 @@ pub(super) fn cut_by_counts(descent: &mut Descent<Text>, pieces: usize) {
             let Some(guess) = guesses(&descent.best, spot).get(index).cloned() else {
                 break;
             };
-            descent.sweep(
+            descent.sweep_modes(
                 pieces,
                 match guess.down {
                     Some(Block { short_by: 1, .. }) => &[Others::Fuse, Others::Stay],
@@ -95,34 +95,40 @@ fn lead_in(text: &Text, spot: Spot, line: usize, unit: Unit, count: usize) -> Op
 
 /// Most complete first: a square grid must lose rows and columns together.
 fn guesses(text: &Text, spot: Spot) -> Vec<Guess> {
-    let (count, lines) = (count_at(text, spot), &text.lines);
+    let count = count_at(text, spot);
     let fits = |unit: &Unit| {
-        (spot.line..lines.len()).any(|line| lead_in(text, spot, line, *unit, count).is_some())
+        (spot.line..text.lines.len()).any(|line| lead_in(text, spot, line, *unit, count).is_some())
     };
     let units = [Unit::Token, Unit::Character].into_iter().filter(fits);
     let units: Vec<_> = units.map(Some).chain([None]).collect();
+    let blocks =
+        plausible_blocks(&text.lines, spot.line, count).into_iter().map(Some).chain([None]);
+    let pairs = blocks.flat_map(|down| units.iter().map(move |&across| Guess { across, down }));
+    pairs.filter(|guess| *guess != Guess::default()).collect()
+}
+
+/// The runs of lines that a `count` on line `header` could be counting.
+fn plausible_blocks(lines: &[Line], header: usize, count: usize) -> Vec<Block> {
     let mut blocks = Vec::new();
     let shapes = (1..=MOST_LINES_PER_TEST).map(|height| (height, 0));
     for (height, short_by) in shapes.chain([(1, 1)]) {
         let length = count.saturating_sub(short_by).saturating_mul(height);
-        let near = spot.line + 1..=spot.line + 1 + MOST_LINES_BETWEEN;
+        let near = header + 1..=header + 1 + MOST_LINES_BETWEEN;
         for start in near.chain(lines.len().checked_sub(length)) {
-            let block = Some(Block { start, height, short_by });
+            let block = Block { start, height, short_by };
             let is_last = start.checked_add(length) == Some(lines.len());
             let body = lines.get(start..).and_then(|rest| rest.get(..length));
-            let plausible = match height {
-                1 => body.is_some_and(|body| is_last || stands_apart(lines, start, body)),
-                _ => is_last && start == spot.line + 1,
+            let is_plausible = if height == 1 {
+                body.is_some_and(|body| is_last || stands_apart(lines, start, body))
+            } else {
+                is_last && start == header + 1
             };
-            if plausible && length > 0 && start > spot.line && !blocks.contains(&block) {
+            if is_plausible && length > 0 && start > header && !blocks.contains(&block) {
                 blocks.push(block);
             }
         }
     }
-    blocks.push(None);
-    let pairs =
-        blocks.iter().flat_map(|&down| units.iter().map(move |&across| Guess { across, down }));
-    pairs.filter(|guess| *guess != Guess::default()).collect()
+    blocks
 }
 
 /// Whether the lines of `body`, which begins at `start`, look alike and like the start of a run.
@@ -133,9 +139,15 @@ fn stands_apart(lines: &[Line], start: usize, body: &[Line]) -> bool {
     !continues_run && body.iter().all(|line| Some(line.len()) == width)
 }
 
+/// The new label of the vertex that a token names.
+struct Relabelling {
+    spot: Spot,
+    label: usize,
+}
+
 /// The new label of each end of the tree in `lines`, which begin at line `start`, once the edges
 /// in `rows` are contracted. `None` unless its vertices are numbered from 0 or 1.
-fn fuse(lines: &[Line], start: usize, rows: &Range<usize>) -> Option<Vec<(Spot, usize)>> {
+fn fuse(lines: &[Line], start: usize, rows: &Range<usize>) -> Option<Vec<Relabelling>> {
     let label = |line: &Line, end: usize| {
         let label = line.get(end)?.parse().ok();
         label.filter(|&label| label <= lines.len() + 1)
@@ -154,29 +166,53 @@ fn fuse(lines: &[Line], start: usize, rows: &Range<usize>) -> Option<Vec<(Spot, 
     leaders.dedup();
     let relabelled = ends.iter().enumerate().map(|(index, end)| {
         let (line, token) = (start + index / 2, index % 2);
-        (Spot { line, token }, first + leaders.partition_point(|leader| leader < end))
+        let label = first + leaders.partition_point(|leader| leader < end);
+        Relabelling { spot: Spot { line, token }, label }
     });
     Some(relabelled.collect())
 }
 
+impl Others {
+    /// Lowers the numbers of `line` from 1 to `count`, as `slice` is cut from that many things.
+    fn lower(self, line: &mut Line, count: usize, slice: &Range<usize>) {
+        for token in line {
+            let Some(value) = integer(token).and_then(|value| usize::try_from(value).ok()) else {
+                continue;
+            };
+            if !(1..=count).contains(&value) {
+                continue;
+            }
+            let lowered = match self {
+                Self::Stay => return,
+                Self::Follow => {
+                    (value - (value.clamp(slice.start, slice.end) - slice.start)).max(1)
+                }
+                Self::Clamp | Self::Fuse => value.min(count - slice.len()),
+            };
+            *token = lowered.to_string();
+        }
+    }
+}
+
 impl Guess {
+    /// The lines that go when `slice` is cut and `left` things stay.
+    fn lines_to_remove(&self, slice: &Range<usize>, left: usize) -> Option<Range<usize>> {
+        let Some(Block { start, height, short_by }) = self.down else {
+            return Some(0..0);
+        };
+        let first = slice.start.min(left.checked_sub(short_by)?);
+        Some(start + first * height..start + (first + slice.len()) * height)
+    }
+
+    /// The text without `slice` of the things that the number at `spot` counts.
     fn cut(&self, text: &Text, spot: Spot, slice: Range<usize>, others: Others) -> Option<Text> {
         let count = count_at(text, spot);
         let left = count - slice.len();
-        let rows = match self.down {
-            Some(Block { start, height, short_by }) => {
-                let first = slice.start.min(left.checked_sub(short_by)?);
-                start + first * height..start + (first + slice.len()) * height
-            }
-            None => 0..0,
-        };
-        (rows.end <= text.lines.len()).then_some(())?;
-        let lower = |value: usize| match others {
-            Others::Stay => value,
-            Others::Follow => (value - (value.clamp(slice.start, slice.end) - slice.start)).max(1),
-            Others::Clamp | Others::Fuse => value.min(left),
-        };
-        let fused = match (others, self.down) {
+        let rows = self.lines_to_remove(&slice, left)?;
+        if rows.end > text.lines.len() {
+            return None;
+        }
+        let relabellings = match (others, self.down) {
             (Others::Fuse, Some(Block { start, .. })) => {
                 fuse(text.lines.get(start..start + count - 1)?, start, &rows)?
             }
@@ -184,20 +220,15 @@ impl Guess {
         };
         let mut lines = text.lines.clone();
         for (index, line) in lines.iter_mut().enumerate().skip(spot.line) {
-            let lead = (self.across)
-                .and_then(|unit| Some((unit, lead_in(text, spot, index, unit, count)?)));
-            if let Some((unit, lead)) = lead {
+            if let Some(unit) = self.across
+                && let Some(lead) = lead_in(text, spot, index, unit, count)
+            {
                 unit.remove(line, lead + slice.start..lead + slice.end);
             }
-            for token in line.iter_mut().filter(|_| !matches!(others, Others::Stay)) {
-                let value = integer(token).and_then(|value| usize::try_from(value).ok());
-                if let Some(value) = value.filter(|value| (1..=count).contains(value)) {
-                    *token = lower(value).to_string();
-                }
-            }
+            others.lower(line, count, &slice);
         }
-        for (end, label) in fused {
-            *lines[end.line].get_mut(end.token)? = label.to_string();
+        for Relabelling { spot, label } in relabellings {
+            *lines[spot.line].get_mut(spot.token)? = label.to_string();
         }
         *lines[spot.line].get_mut(spot.token)? = left.to_string();
         lines.drain(rows);

@@ -27,17 +27,15 @@ pub fn shrink_text(input: &str, judge: &mut dyn Judge) -> String {
 fn cut_alone(descent: &mut Descent<Text>, pieces: usize) {
     descent.sweep(
         pieces,
-        &[()],
         |text| text.lines.len(),
-        |text, slice, ()| Some(text.edited(|lines| drop(lines.drain(slice)))),
+        |text, slice| Some(text.edited(|lines| drop(lines.drain(slice)))),
     );
     for unit in [Unit::Token, Unit::Character] {
         for line in 0..descent.best.lines.len().min(pieces) {
             descent.sweep(
                 pieces,
-                &[()],
                 |text| text.lines.get(line).map_or(0, |tokens| unit.count(tokens)),
-                |text, slice, ()| Some(text.edited(|lines| unit.remove(&mut lines[line], slice))),
+                |text, slice| Some(text.edited(|lines| unit.remove(&mut lines[line], slice))),
             );
         }
     }
@@ -49,7 +47,7 @@ fn lower_numbers(descent: &mut Descent<Text>, pieces: usize) {
         numbers.map(|(spot, _)| spot).collect()
     };
     let spots = above_one(&descent.best);
-    descent.sweep(
+    descent.sweep_modes(
         pieces,
         &[0, 1],
         |_| spots.len(),
@@ -60,9 +58,9 @@ fn lower_numbers(descent: &mut Descent<Text>, pieces: usize) {
     }
     let numbers: Vec<_> = descent.best.numbers().filter(|&(_, value)| value != 0).collect();
     for (spot, value) in numbers.into_iter().take(pieces) {
-        descent.approach([value, 0], 1, |text, value| Some(text.with(&[spot], value)));
+        descent.approach(value, 0, 1, |text, value| Some(text.with(&[spot], value)));
         if let Some(negative @ ..0) = descent.best.number(spot) {
-            descent.first_of([-negative], |text, &value| Some(text.with(&[spot], value)));
+            descent.try_edit(|text| Some(text.with(&[spot], -negative)));
         }
     }
 }

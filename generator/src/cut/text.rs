@@ -52,19 +52,29 @@ impl Unit {
 pub(super) fn integer(token: &str) -> Option<i128> {
     let digits = token.strip_prefix('-').unwrap_or(token);
     let is_plain = token == "0" || digits.starts_with(|first| matches!(first, '1'..='9'));
-    let magnitude = i128::from(digits.parse::<u64>().ok().filter(|_| is_plain)?);
+    if !is_plain {
+        return None;
+    }
+    let magnitude = i128::from(digits.parse::<u64>().ok()?);
     Some(if digits == token { magnitude } else { -magnitude })
 }
 
+/// What shrinking a text lowers, most important first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct TextComplexity {
+    bytes: usize,
+    magnitude: u128,
+}
+
 impl Specimen for Text {
-    type Weight = (usize, u128);
+    type Weight = TextComplexity;
 
     fn text(&self) -> &str {
         &self.text
     }
 
     fn weight(&self) -> Self::Weight {
-        (self.text.len(), self.magnitude)
+        TextComplexity { bytes: self.text.len(), magnitude: self.magnitude }
     }
 }
 

@@ -72,12 +72,16 @@ impl Attempt<'_> {
     }
 
     fn sources_of(&self, cell: Cell) -> impl Iterator<Item = Source> + Clone {
-        let on_map = self.sketch.tile(cell).map(|_| &self.sources[self.sketch.offset(cell)]);
+        let on_map = self.sketch.contains(cell).then(|| &self.sources[self.sketch.offset(cell)]);
         on_map.into_iter().flatten().copied()
     }
 
     fn watchers_of(&self, cell: Cell, time: usize) -> impl Iterator<Item = Source> + Clone {
         self.sources_of(cell).filter(move |source| source.looks(time))
+    }
+
+    fn is_watched(&self, cell: Cell, time: usize) -> bool {
+        self.watchers_of(cell, time).next().is_some()
     }
 
     /// The one ghost that alone stops the move.
@@ -112,7 +116,7 @@ fn decided(
         Move::ALL.map(|action| {
             let (next, to) = (rules.after(state, action), action.apply(from));
             let mut ruling = Ruling::new(rules.admits(next));
-            if sketch.tile(to).is_some() {
+            if sketch.contains(to) {
                 let time = next.phase.into();
                 declare(&Attempt { sketch, sources, from, to, action, time }, &mut ruling);
             }
@@ -206,9 +210,9 @@ pub(super) fn steps(sketch: &Sketch, wanted: Clauses) -> Clauses {
         ruling.refused_by(attempt.edges_at(to).map(|edge| (action, edge)));
         ruling.refused_by([zone(sketch, walker(to))]);
         // The cell is left as a ghost turns to it, or entered as one turns away.
-        ruling.refused_by(attempt.watchers_of(attempt.from, time).take(1).map(|_| action));
-        ruling.refused_by(attempt.watchers_of(to, time + PHASES - 1).take(1).map(|_| action));
-        ruling.allowed_by((sketch[to] == Tile::Obstacle).then_some(action));
+        ruling.refused_if(attempt.is_watched(attempt.from, time), [action]);
+        ruling.refused_if(attempt.is_watched(to, time + PHASES - 1), [action]);
+        ruling.allowed_if(sketch[to] == Tile::Obstacle, [action]);
         ruling.allowed_by(digit(sketch.tile(to)).map(|digit| (action, digit)));
     })
 }
@@ -220,24 +224,23 @@ pub(super) fn ends(sketch: &Sketch, wanted: Clauses) -> Clauses {
         let Attempt { action, from, to, .. } = *attempt;
         let ghost = attempt.only_watcher();
         for end in [entrance, exit] {
-            let on_end = ghost.filter(|_| to == end);
-            ruling.allowed_by(on_end.map(|ghost| ghost.way));
-            ruling.allowed_by(on_end.map(|_| attempt.phase()));
-            ruling.allowed_by(on_end.map(|_| action));
+            let is_seen_on_end = to == end && ghost.is_some();
+            ruling.allowed_if(is_seen_on_end, ghost.map(|ghost| ghost.way));
+            ruling.allowed_if(is_seen_on_end, [attempt.phase()]);
+            ruling.allowed_if(is_seen_on_end, [action]);
             ruling.allowed_by(
                 ghost
                     .filter(|&ghost| attempt.passed_by(ghost).any(|cell| cell == end))
                     .map(|ghost| ghost.way),
             );
-            ruling.refused_by((to == end).then_some(action));
-            ruling.refused_by((to == end).then(|| attempt.phase()));
+            ruling.refused_if(to == end, [action]);
+            ruling.refused_if(to == end, [attempt.phase()]);
             ruling.refused_by((from == entrance).then(|| zone(sketch, walker(end))));
         }
         let is_first = from == entrance && attempt.time == 1;
-        ruling.refused_by(is_first.then_some(action));
-        ruling.allowed_by(ghost.filter(|_| is_first).map(|_| action));
+        ruling.refused_if(is_first, [action]);
+        ruling.allowed_if(is_first && ghost.is_some(), [action]);
         ruling.refused_by((from == entrance).then(|| bearing(entrance, exit)));
-        ruling
-            .refused_by(attempt.watchers_of(exit, 0).filter(|_| to == exit).map(|ghost| ghost.way));
+        ruling.refused_if(to == exit, attempt.watchers_of(exit, 0).map(|ghost| ghost.way));
     })
 }

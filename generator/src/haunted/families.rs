@@ -95,7 +95,7 @@ fn crowd(brief: &Brief, rng: &mut Rng) -> Sketch {
         sketch[cell] = Tile::Empty;
         let mut onward = [Direction::Right, Direction::Down].map(|way| cell.step(way));
         rng.shuffle(&mut onward);
-        path = onward.into_iter().find(|&next| sketch.tile(next).is_some());
+        path = onward.into_iter().find(|&next| sketch.contains(next));
     }
     crowded(layouts::in_opposite_corners::<Haunted>(sketch, rng), rng)
 }
@@ -211,17 +211,22 @@ fn gauntlet(brief: &Brief, rng: &mut Rng) -> Sketch {
         }
     }
     let mut sketch = layouts::in_opposite_corners::<Haunted>(sketch, rng);
-    // At some sizes the pattern meets an edge badly, and the ghosts nearest to it have to go.
-    for margin in 1..=brief.rows {
-        if Haunted::build(&sketch).is_some_and(|map| Haunted::answer(&map).is_some()) {
-            break;
+    remove_ghosts_until_solvable(&mut sketch);
+    sketch
+}
+
+/// Turns ghosts into walls, ring by ring from the edge, until the map has a route. At some sizes
+/// the pattern of [`gauntlet`] meets an edge badly.
+fn remove_ghosts_until_solvable(sketch: &mut Sketch) {
+    for margin in 1..=sketch.rows {
+        if Haunted::build(sketch).is_some_and(|map| Haunted::answer(&map).is_some()) {
+            return;
         }
         for cell @ Cell { row, column } in sketch.cells() {
-            let depth = row.min(column).min(brief.rows - 1 - row).min(brief.columns - 1 - column);
+            let depth = row.min(column).min(sketch.rows - 1 - row).min(sketch.columns - 1 - column);
             if depth < margin && sketch[cell] != Tile::Empty {
-                sketch[cell] = WALL;
+                sketch[cell] = Tile::Obstacle;
             }
         }
     }
-    sketch
 }

@@ -26,21 +26,7 @@ pub(super) fn add_ghosts(sketch: &mut Sketch, route: &[Stage], share: Share, rng
         if sketch[cell] != Tile::Obstacle || !rng.chance(share) {
             continue;
         }
-        let in_line = Direction::ALL.map(|way| {
-            let line = sketch.clear_line(cell, way).map(|seen| traffic[sketch.offset(seen)]);
-            line.fold(Traffic::default(), |all, one| Traffic {
-                taken: all.taken | one.taken,
-                passed_over: all.passed_over | one.passed_over,
-            })
-        });
-        let sightings = |digit: Direction, of: fn(Traffic) -> Phases| {
-            (0..PHASES).filter(|&time| of(in_line[digit.turned(time) as usize]).has(time)).count()
-        };
-        let first = rng.direction();
-        let digits = (0..PHASES).map(|quarters| first.turned(quarters));
-        let harmless = digits.filter(|&digit| sightings(digit, |line| line.taken) == 0);
-        if let Some(digit) = harmless.max_by_key(|&digit| sightings(digit, |line| line.passed_over))
-        {
+        if let Some(digit) = best_facing(sketch, &traffic, cell, rng) {
             for time in 0..PHASES {
                 // One watcher is enough, which frees the next ghost to watch another time.
                 for seen in sketch.clear_line(cell, digit.turned(time)) {
@@ -50,6 +36,30 @@ pub(super) fn add_ghosts(sketch: &mut Sketch, route: &[Stage], share: Share, rng
             sketch[cell] = Tile::Ghost(digit.into());
         }
     }
+}
+
+/// The facing at time 0 with which a ghost on `cell` watches the most other moves and never sees
+/// the walker; `None` if it sees the walker whichever way it faces.
+fn best_facing(
+    sketch: &Sketch,
+    traffic: &[Traffic],
+    cell: Cell,
+    rng: &mut Rng,
+) -> Option<Direction> {
+    let in_line = Direction::ALL.map(|way| {
+        let line = sketch.clear_line(cell, way).map(|seen| traffic[sketch.offset(seen)]);
+        line.fold(Traffic::default(), |all, one| Traffic {
+            taken: all.taken | one.taken,
+            passed_over: all.passed_over | one.passed_over,
+        })
+    });
+    let sightings = |digit: Direction, of: fn(Traffic) -> Phases| {
+        (0..PHASES).filter(|&time| of(in_line[digit.turned(time) as usize]).has(time)).count()
+    };
+    let first = rng.direction();
+    let digits = (0..PHASES).map(|quarters| first.turned(quarters));
+    let harmless = digits.filter(|&digit| sightings(digit, |line| line.taken) == 0);
+    harmless.max_by_key(|&digit| sightings(digit, |line| line.passed_over))
 }
 
 /// The cell at each time of a walker who follows a best route, but waits and steps back at random.
@@ -75,7 +85,7 @@ fn traffic(sketch: &Sketch, walk: &[Cell]) -> Vec<Traffic> {
     for (time, &cell) in walk.iter().enumerate() {
         traffic[sketch.offset(cell)].taken.add(time);
         for other in Move::ALL.map(|action| action.apply(cell)) {
-            if sketch.tile(other).is_some() {
+            if sketch.contains(other) {
                 traffic[sketch.offset(other)].passed_over.add(time + 1);
             }
         }

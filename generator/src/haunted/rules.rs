@@ -61,7 +61,8 @@ pub(crate) struct HauntedRules {
 
 impl HauntedRules {
     pub(super) fn new(sketch: &Sketch, flaw: Option<Flaw>) -> Option<Self> {
-        if matches!(flaw, Some(Flaw::LargestSide(largest)) if sketch.rows.max(sketch.columns) > largest)
+        if let Some(Flaw::LargestSide(largest)) = flaw
+            && sketch.rows.max(sketch.columns) > largest
         {
             return None;
         }
@@ -74,7 +75,7 @@ impl HauntedRules {
                 Some(Flaw::ReadFromZero) => Cell::new(right.row + 1, right.column + 1),
                 _ => right,
             };
-            sketch.tile(cell).map(|_| place(cell) as Place)
+            sketch.contains(cell).then(|| place(cell) as Place)
         };
         let mut with_margin = vec![Phases::ALL; (sketch.rows + 2) * stride];
         for (row, phases) in barred(sketch, flaw).chunks(sketch.columns).enumerate() {

@@ -119,14 +119,7 @@ impl Glance<'_> {
         };
         let mut cell = self.ghost;
         for _ in 0..range {
-            cell = cell.step(self.way);
-            if self.flaw == Some(Flaw::WrapsAroundRows) {
-                cell = match cell.column {
-                    usize::MAX => Cell::new(cell.row.wrapping_sub(1), self.sketch.columns - 1),
-                    column if column == self.sketch.columns => Cell::new(cell.row + 1, 0),
-                    _ => cell,
-                };
-            }
+            cell = self.next_cell(cell);
             let Some(tile) = self.sketch.tile(cell) else {
                 return;
             };
@@ -140,6 +133,18 @@ impl Glance<'_> {
                 Some(Flaw::Toggles) => phases.0 ^ now.0,
                 _ => phases.0 | now.0,
             };
+        }
+    }
+
+    fn next_cell(&self, cell: Cell) -> Cell {
+        let next = cell.step(self.way);
+        if self.flaw != Some(Flaw::WrapsAroundRows) {
+            return next;
+        }
+        match next.column {
+            usize::MAX => Cell::new(next.row.wrapping_sub(1), self.sketch.columns - 1),
+            column if column == self.sketch.columns => Cell::new(next.row + 1, 0),
+            _ => next,
         }
     }
 

@@ -108,9 +108,7 @@ pub(super) fn turns(sketch: &Sketch, wanted: Clauses) -> Clauses {
     decided(sketch, wanted, |attempt, ruling| {
         if let (lie, Move::Turn) = attempt.kind() {
             for applies in [true, attempt.is_first, attempt.is_last] {
-                ruling.allowed_by(
-                    attempt.only_tree::<9>().filter(|_| applies).map(|cell| (lie, cell)),
-                );
+                ruling.allowed_if(applies, attempt.only_tree::<9>().map(|cell| (lie, cell)));
             }
             ruling.refused_by(attempt.nearby_trees::<16>().map(|cell| (lie, cell)));
         }
@@ -130,8 +128,8 @@ pub(super) fn edges(sketch: &Sketch, wanted: Clauses) -> Clauses {
             .filter(|edge| !trees.meets(needed) && !outside.meets(needed.shifted(edge.opposite())));
         ruling.allowed_by(overhangs.clone());
         let keeps_centre = !outside.meets(Patch::CENTRE);
-        ruling.allowed_by(overhangs.clone().filter(|_| keeps_centre));
-        ruling.allowed_by(overhangs.filter(|_| attempt.action == Move::Turn));
+        ruling.allowed_if(keeps_centre, overhangs.clone());
+        ruling.allowed_if(attempt.action == Move::Turn, overhangs);
     })
 }
 
@@ -139,8 +137,8 @@ pub(super) fn edges(sketch: &Sketch, wanted: Clauses) -> Clauses {
 pub(super) fn ends(sketch: &Sketch, wanted: Clauses) -> Clauses {
     let letters = [sketch.start, sketch.goal].map(|end| Layer::of(end.cells()));
     decided(sketch, wanted, |attempt, ruling| {
-        ruling.refused_by(attempt.is_first.then(|| attempt.kind()));
-        ruling.refused_by(attempt.is_last.then(|| attempt.kind()));
+        ruling.refused_if(attempt.is_first, [attempt.kind()]);
+        ruling.refused_if(attempt.is_last, [attempt.kind()]);
         let (lie, action) = attempt.kind();
         let left_behind = match action {
             Move::Shift(way) => Patch::log(lie).shifted(way.opposite()),
@@ -148,10 +146,10 @@ pub(super) fn ends(sketch: &Sketch, wanted: Clauses) -> Clauses {
         };
         for layer in &letters {
             let entered = layer.around(attempt.to.centre) & (attempt.needed - left_behind);
-            let cells = |applies| entered.ranks_in(attempt.needed).filter(move |_| applies);
+            let cells = || entered.ranks_in(attempt.needed);
             let way = Direction::ALL.into_iter().find(|&way| action == Move::Shift(way));
-            ruling.refused_by(cells(true).filter_map(|cell| Some(((lie, way?), Nth::<3>(cell)))));
-            ruling.refused_by(cells(way.is_none()).map(|cell| (lie, Nth::<9>(cell))));
+            ruling.refused_by(cells().filter_map(|cell| Some(((lie, way?), Nth::<3>(cell)))));
+            ruling.refused_if(action == Move::Turn, cells().map(|cell| (lie, Nth::<9>(cell))));
         }
     })
 }

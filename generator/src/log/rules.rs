@@ -116,28 +116,32 @@ impl LogRules {
 
     fn allows(&self, action: Move, target: Position) -> bool {
         let needed = Patch::needed(action, target);
-        let (on_map, treeless, trees) = match action {
-            Move::Shift(way) => {
-                let on_map =
-                    if self.flaw == Some(Flaw::HangsOverEdges) { Patch::CENTRE } else { needed };
-                (on_map, self.checked_by_shift(way, needed), &self.stops_shifts)
-            }
-            Move::Turn => {
-                let (on_map, treeless) = match self.flaw {
-                    Some(Flaw::TurnSkips(skipped)) => (needed, needed - skipped),
-                    Some(Flaw::TurnNeedsClearEdges) => (Patch::ALL, needed),
-                    Some(Flaw::TurnOverEdges) => (Patch::CENTRE, needed),
-                    // The log stands on its own cells, so a program need not look at them.
-                    Some(Flaw::SolidToTurns(_)) => {
-                        (needed, needed - Patch::log(target.orientation.turned()))
-                    }
-                    _ => (needed, needed),
-                };
-                (on_map, treeless, &self.stops_turns)
-            }
+        let (checked, trees) = match action {
+            Move::Shift(way) => (self.checked_by_shift(way, needed), &self.stops_shifts),
+            Move::Turn => (self.checked_by_turn(target, needed), &self.stops_turns),
         };
-        !trees.around(target.centre).meets(treeless)
-            && !self.outside.around(target.centre).meets(on_map)
+        !trees.around(target.centre).meets(checked)
+            && !self.outside.around(target.centre).meets(self.kept_on_map(action, needed))
+    }
+
+    /// The cells that a move requires to be on the map.
+    fn kept_on_map(&self, action: Move, needed: Patch) -> Patch {
+        match (action, self.flaw) {
+            (Move::Shift(_), Some(Flaw::HangsOverEdges)) => Patch::CENTRE,
+            (Move::Turn, Some(Flaw::TurnOverEdges)) => Patch::CENTRE,
+            (Move::Turn, Some(Flaw::TurnNeedsClearEdges)) => Patch::ALL,
+            _ => needed,
+        }
+    }
+
+    /// The cells in which a turn looks for trees, of the `square` around its target.
+    fn checked_by_turn(&self, target: Position, square: Patch) -> Patch {
+        match self.flaw {
+            Some(Flaw::TurnSkips(skipped)) => square - skipped,
+            // The log stands on its own cells, so a program need not look at them.
+            Some(Flaw::SolidToTurns(_)) => square - Patch::log(target.orientation.turned()),
+            _ => square,
+        }
     }
 
     /// The cells in which a shift looks for trees, of the `log` at its target.
@@ -162,7 +166,10 @@ impl LogRules {
     fn remember(&self, state: State, action: Move) -> Option<u8> {
         let turns = u8::from(action == Move::Turn);
         match self.flaw {
-            Some(Flaw::MostTurns(most)) => Some(state.memory + turns).filter(|&made| made <= most),
+            Some(Flaw::MostTurns(most)) => {
+                let made = state.memory + turns;
+                (made <= most).then_some(made)
+            }
             Some(Flaw::TurnsOnlyFrom(only)) if turns == 1 && state.position.orientation != only => {
                 None
             }

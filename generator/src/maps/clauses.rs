@@ -57,10 +57,14 @@ impl<A: Key, B: Key> Key for (A, B) {
 /// Which corner or edge of the map the piece touches, or none.
 pub(crate) fn zone(sketch: &Sketch, pose: Pose) -> (Nth<3>, Nth<3>) {
     let area = pose.surroundings(0);
-    let third = |span: std::ops::Range<usize>, side| match span {
-        _ if span.start == 0 => Nth(0),
-        _ if span.end == side => Nth(2),
-        _ => Nth(1),
+    let third = |span: std::ops::Range<usize>, side| {
+        if span.start == 0 {
+            Nth(0)
+        } else if span.end == side {
+            Nth(2)
+        } else {
+            Nth(1)
+        }
     };
     (third(area.rows, sketch.rows), third(area.columns, sketch.columns))
 }
@@ -98,6 +102,26 @@ impl Ruling {
         self.declare(!self.is_legal, keys);
     }
 
+    /// Like [`Self::refused_by`], but none of the group refuses this move unless `condition` holds.
+    #[inline]
+    pub(crate) fn refused_if<K: Key>(
+        &mut self,
+        condition: bool,
+        keys: impl IntoIterator<Item = K>,
+    ) {
+        self.declare(self.is_legal && condition, keys);
+    }
+
+    /// Like [`Self::allowed_by`], but none of the group allows this move unless `condition` holds.
+    #[inline]
+    pub(crate) fn allowed_if<K: Key>(
+        &mut self,
+        condition: bool,
+        keys: impl IntoIterator<Item = K>,
+    ) {
+        self.declare(!self.is_legal && condition, keys);
+    }
+
     #[inline]
     fn declare<K: Key>(&mut self, applies: bool, keys: impl IntoIterator<Item = K>) {
         if applies {
@@ -114,18 +138,22 @@ impl Ruling {
     }
 }
 
+/// The programs that have reached one state.
+#[derive(Clone, Copy, Default)]
+struct Reached {
+    /// On any level so far.
+    ever: Clauses,
+    /// On the level that is being built.
+    this_level: Clauses,
+}
+
 /// Those of `wanted` that decide the map. `rulings` gives every move from a state, legal or not.
 pub(crate) fn decisive<R: Rules, const MOVES: usize>(
     rules: &R,
     wanted: Clauses,
     rulings: impl Fn(R::State) -> [(R::State, Ruling); MOVES],
 ) -> Clauses {
-    #[derive(Clone, Copy, Default)]
-    struct Slot {
-        ever: Clauses,
-        just_now: Clauses,
-    }
-    let mut slots = vec![Slot::default(); rules.slots()];
+    let mut slots = vec![Reached::default(); rules.slots()];
     let mut arrived = 0;
     let mut level = vec![(rules.start(), wanted | TRUTH)];
     let mut next = Vec::new();
@@ -139,16 +167,16 @@ pub(crate) fn decisive<R: Rules, const MOVES: usize>(
                 }
                 let slot = &mut slots[rules.slot(target, 0)];
                 let fresh = movers & !slot.ever;
-                if fresh != 0 && slot.just_now == 0 {
+                if fresh != 0 && slot.this_level == 0 {
                     next.push(target);
                 }
                 slot.ever |= fresh;
-                slot.just_now |= fresh;
+                slot.this_level |= fresh;
             }
         }
         let mut arriving = 0;
         for state in next.drain(..) {
-            let programs = std::mem::take(&mut slots[rules.slot(state, 0)].just_now);
+            let programs = std::mem::take(&mut slots[rules.slot(state, 0)].this_level);
             if rules.is_goal(state) {
                 arriving |= programs;
             } else {

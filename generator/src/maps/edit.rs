@@ -56,20 +56,26 @@ fn edit(sketch: &mut Sketch, geometry: &Geometry, rng: &mut Rng) {
         }
         12 => {
             let (way, tile) = (rng.direction(), other_tile(sketch[cell], geometry, rng));
-            (0..rng.within(2..=4)).fold(cell, |cell, _| {
+            let mut cell = cell;
+            for _ in 0..rng.within(2..=4) {
                 sketch.put(cell, tile);
-                cell.step(way)
-            });
+                cell = cell.step(way);
+            }
         }
         _ => move_an_end(sketch, geometry, rng),
     }
 }
 
 fn other_tile(old: Tile, geometry: &Geometry, rng: &mut Rng) -> Tile {
-    let hazard = rng.try_choose(geometry.hazards).filter(|_| !rng.one_in(3));
-    match old {
-        Tile::Empty => hazard.unwrap_or(Tile::Obstacle),
-        _ => hazard.filter(|&new| new != old).unwrap_or(Tile::Empty),
+    if let Some(hazard) = rng.try_choose(geometry.hazards)
+        && !rng.one_in(3)
+        && hazard != old
+    {
+        hazard
+    } else if old == Tile::Empty {
+        Tile::Obstacle
+    } else {
+        Tile::Empty
     }
 }
 

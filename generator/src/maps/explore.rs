@@ -110,6 +110,13 @@ pub(super) fn explore_until<R: Rules>(
     Trace { visits, arrival: None }
 }
 
+/// The depth at which a state was first reached, and the value of the best routes to it.
+#[derive(Clone, Copy)]
+struct Carried<T> {
+    depth: u32,
+    value: T,
+}
+
 /// Carries a value along every best route to every visit of a breadth-first trace. `extend` gives
 /// the value after one more move, and `merge` joins those of two routes.
 pub(crate) fn over_best_routes<R: Rules, T: Copy>(
@@ -119,16 +126,16 @@ pub(crate) fn over_best_routes<R: Rules, T: Copy>(
     extend: impl Fn(T, R::State, R::State) -> T,
     merge: impl Fn(T, T) -> T,
 ) -> Vec<T> {
-    // For each slot, the depth at which it was first reached and its value.
     let mut slots = vec![None; rules.slots()];
     let value_of = |&Visit { state, depth }: &Visit<R::State>| {
-        let value = slots[rules.slot(state, depth)].get_or_insert((depth, at_start)).1;
+        let value =
+            slots[rules.slot(state, depth)].get_or_insert(Carried { depth, value: at_start }).value;
         rules.successors(state, |next| {
             let extended = extend(value, state, next);
             match &mut slots[rules.slot(next, depth + 1)] {
-                Some((first, known)) if *first > depth => *known = merge(*known, extended),
+                Some(known) if known.depth > depth => known.value = merge(known.value, extended),
                 Some(_) => {}
-                unreached => *unreached = Some((depth + 1, extended)),
+                unreached => *unreached = Some(Carried { depth: depth + 1, value: extended }),
             }
         });
         value

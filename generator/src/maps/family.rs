@@ -11,7 +11,7 @@ use super::problem::Problem;
 use super::retry::first_valid;
 use super::sketch::Sketch;
 use crate::inputs::{RequestError, Sampled};
-use crate::rng::Rng;
+use crate::rng::{Rng, Share};
 
 /// A problem with a list of families.
 pub(crate) trait HasFamilies: Problem {
@@ -84,8 +84,11 @@ impl Shape {
 
     /// The settings for a square map, with a density that is usual for the family.
     pub(crate) fn brief(&self, side: usize, effort: u64, rng: &mut Rng) -> Brief {
-        let density = rng.percent_in(self.densities.clone().unwrap_or(0..=0));
-        Brief { rows: side, columns: side, density, effort }
+        Brief { rows: side, columns: side, density: self.random_density(rng), effort }
+    }
+
+    pub(super) fn random_density(&self, rng: &mut Rng) -> Share {
+        rng.percent_in(self.densities.clone().unwrap_or(0..=0))
     }
 
     /// A map in the family's own orientation.

@@ -133,9 +133,9 @@ fn chambers(
     let mut unvisited =
         Sketch::filled(brief.rows.div_ceil(pitch), brief.columns.div_ceil(pitch), Tile::Obstacle);
     let span = |index: usize, side: usize| index * pitch..(index * pitch + width).min(side);
-    let between = |one: usize, two: usize, side| match one.max(two) * pitch {
-        _ if one == two => span(one, side),
-        after => after - 1..after,
+    let between = |one: usize, two: usize, side| {
+        let after = one.max(two) * pitch;
+        if one == two { span(one, side) } else { after - 1..after }
     };
     let wall = |one: Cell, two: Cell| {
         Area::new(
@@ -159,7 +159,7 @@ fn chambers(
     }
     for here in unvisited.cells() {
         for next in [here.step(Direction::Right), here.step(Direction::Down)] {
-            if unvisited.tile(next).is_some() && !rng.chance(standing) {
+            if unvisited.contains(next) && !rng.chance(standing) {
                 sketch.paint(opening(wall(here, next), rng), Tile::Empty);
             }
         }

@@ -55,5 +55,6 @@ impl<P: Problem> Measure<P> {
 
 /// All zero without a route, as a program that loses states then still gives the right answer.
 fn survey_with_route<P: Problem>(map: &P::Map) -> Survey {
-    Some(P::survey(map)).filter(|survey| survey.answer.is_some()).unwrap_or_default()
+    let survey = P::survey(map);
+    if survey.answer.is_some() { survey } else { Survey::default() }
 }

@@ -104,12 +104,8 @@ impl Batch {
         (0..self.count).map(case).collect()
     }
 
-    fn map<P: HasSuite>(
-        &self,
-        index: usize,
-        coverage: &mut Coverage,
-        rng: &mut Rng,
-    ) -> Result<P::Map, RequestError> {
+    /// The size of case `index`.
+    fn params<P: Problem>(&self, index: usize, rng: &mut Rng) -> Brief {
         let (least, most) = (*self.sides.start(), *self.sides.end());
         let side = least + (most - least) * index / (self.count - 1).max(1);
         let mut brief =
@@ -118,7 +114,17 @@ impl Batch {
         if !P::GEOMETRY.is_square && least < most {
             brief.rows = rng.within((side / 2).max(P::GEOMETRY.smallest())..=side - 1);
         }
-        let (family, density) = match &self.source {
+        brief
+    }
+
+    fn map<P: HasSuite>(
+        &self,
+        index: usize,
+        coverage: &mut Coverage,
+        rng: &mut Rng,
+    ) -> Result<P::Map, RequestError> {
+        let mut brief = self.params::<P>(index, rng);
+        let (name, density) = match &self.source {
             Source::Family { name, density } => (*name, *density),
             Source::Blocked(name) => (*name, None),
             Source::Exposing(mistakes) => {
@@ -126,14 +132,16 @@ impl Batch {
             }
             Source::Stored(stored) => return Ok(P::symmetry(stored.map::<P>()?, index)),
         };
-        let shape = Shape::named::<P>(family)?;
+        let shape = Shape::named::<P>(name)?;
         if let Method::Directed(topic) = shape.method {
             if index % 2 == 1 {
                 (brief.rows, brief.columns) = (brief.columns, brief.rows);
             }
             return Ok(directed::decided::<P>(topic, coverage, &brief, rng)?.map);
         }
-        brief.density = density.map_or(shape.brief(side, EFFORT, rng).density, Share::percent);
+        // Drawn even when the plan overrides it, since later draws depend on this one.
+        let usual_density = shape.random_density(rng);
+        brief.density = density.map_or(usual_density, Share::percent);
         Ok(P::symmetry(shape.make::<P>(&brief, rng)?.map, index))
     }
 }

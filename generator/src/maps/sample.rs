@@ -48,12 +48,13 @@ fn requested_shape<P: HasFamilies>(
         };
         return first_valid(|| rng.try_choose(&fitting));
     };
-    Some(Shape::named::<P>(name)?).filter(takes_density).ok_or_else(|| {
-        let others: Vec<_> =
-            P::FAMILIES.iter().filter(takes_density).map(|shape| shape.name).collect();
-        RequestError(format!(
-            "the family `{name}` has no density; these have one: {}",
-            others.join(", ")
-        ))
-    })
+    let shape = Shape::named::<P>(name)?;
+    if takes_density(&shape) {
+        return Ok(shape);
+    }
+    let others: Vec<_> = P::FAMILIES.iter().filter(takes_density).map(|shape| shape.name).collect();
+    Err(RequestError(format!(
+        "the family `{name}` has no density; these have one: {}",
+        others.join(", ")
+    )))
 }

@@ -38,7 +38,18 @@ enum Aim<'a, P: Problem> {
     Telling(&'a Model<P::Flaw>),
 }
 
-impl<P: HasFamilies> Aim<'_, P> {
+impl<'a, P: HasObjectives> Aim<'a, P> {
+    /// The objective of this name, or the mistake after `mistake:`.
+    fn named(objective: &str, models: &'a [Model<P::Flaw>]) -> Result<Self, RequestError> {
+        if let Some(name) = objective.strip_prefix("mistake:") {
+            return names::find("mistake", name, models, |model| &model.mistake.name)
+                .map(Self::Telling);
+        }
+        names::find("objective", objective, P::OBJECTIVES, |measure| measure.name)
+            .map(Self::Most)
+            .map_err(|error| RequestError(format!("{error}, or mistake:NAME")))
+    }
+
     fn score(&self, Draft { sketch, map }: &Draft<P>) -> u64 {
         match self {
             Self::Most(measure) => (measure.score)(sketch, map).into(),
@@ -102,15 +113,7 @@ impl<P: HasFamilies> Aim<'_, P> {
 /// Runs the search that a user asked for.
 pub(crate) fn search<P: HasObjectives>(request: &SearchRequest) -> Result<Found, RequestError> {
     let models = P::models();
-    let aim = match request.objective.strip_prefix("mistake:") {
-        Some(name) => {
-            Aim::Telling(names::find("mistake", name, &models, |model| &model.mistake.name)?)
-        }
-        None => Aim::Most(
-            names::find("objective", &request.objective, P::OBJECTIVES, |measure| measure.name)
-                .map_err(|error| RequestError(format!("{error}, or mistake:NAME")))?,
-        ),
-    };
+    let aim = Aim::<P>::named(&request.objective, &models)?;
     let side = request.size.map(|size| checked_side(size, &P::GEOMETRY.sides, P::FACTS.name));
     let SearchRequest { seed, steps, .. } = *request;
     let at_side = |side, steps| aim.anneal(aim.start(side, seed), steps, seed);

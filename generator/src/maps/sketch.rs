@@ -155,14 +155,18 @@ impl Sketch {
         cell.row * self.columns + cell.column
     }
 
+    pub(crate) fn contains(&self, cell: Cell) -> bool {
+        cell.row < self.rows && cell.column < self.columns
+    }
+
     /// `None` off the map.
     pub(crate) fn tile(&self, cell: Cell) -> Option<Tile> {
-        (cell.row < self.rows && cell.column < self.columns).then(|| self[cell])
+        self.contains(cell).then(|| self[cell])
     }
 
     /// Puts `tile` on the cell, if that is on the map.
     pub(crate) fn put(&mut self, cell: Cell, tile: Tile) {
-        if self.tile(cell).is_some() {
+        if self.contains(cell) {
             self[cell] = tile;
         }
     }

@@ -24,13 +24,17 @@ pub(crate) fn input<P: HasFamilies>(
         checked_side(size_cap.min(geometry.largest() as u64), &geometry.sides, P::FACTS.name)?;
     let rng = &mut Rng::for_maps(seed.nth(index));
     let is_full_size = index % FULL_SIZE_EVERY == FULL_SIZE_EVERY / 2;
-    let side = match rng.below(64) {
-        _ if is_full_size => cap,
+    // Drawn for a full-size map too, since later draws depend on this one.
+    let size_class = rng.below(64);
+    if is_full_size {
+        return any_map::<P>(cap, true, rng);
+    }
+    let side = match size_class {
         0 => rng.within(geometry.smallest()..=cap),
         1..=8 => rng.within(SMALL_SIDE..=2 * SMALL_SIDE).min(cap),
         _ => small_side::<P>(cap, rng),
     };
-    any_map::<P>(side, is_full_size, rng)
+    any_map::<P>(side, false, rng)
 }
 
 /// The larger of two draws, as the very smallest maps are few and soon all seen.

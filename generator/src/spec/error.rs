@@ -45,8 +45,10 @@ pub(super) fn excerpt(text: impl AsRef<[u8]>) -> String {
     let start = String::from_utf8_lossy(&text[..text.len().min(4 * (LONGEST + 1))]);
     let mut shown = String::new();
     for (index, character) in start.chars().enumerate() {
+        if index == LONGEST {
+            return shown + "...";
+        }
         match character {
-            _ if index == LONGEST => return shown + "...",
             '"' | '\'' | '\\' => shown.push(character),
             _ => shown.extend(character.escape_debug()),
         }

@@ -157,13 +157,18 @@ fn write_decimal(value: Int, Places { fewest, most }: Places, text: &mut String)
     }
 }
 
-/// Splits off the sign, and says whether it was a minus.
+/// A number's token, split after its sign.
+struct Signed<'a> {
+    negative: bool,
+    digits: &'a [u8],
+}
+
 #[inline]
-fn unsigned(token: &[u8], rigour: Rigour) -> (bool, &[u8]) {
+fn split_sign(token: &[u8], rigour: Rigour) -> Signed<'_> {
     match token {
-        [b'-', digits @ ..] => (true, digits),
-        [b'+', digits @ ..] if rigour == Rigour::Lenient => (false, digits),
-        _ => (false, token),
+        [b'-', digits @ ..] => Signed { negative: true, digits },
+        [b'+', digits @ ..] if rigour == Rigour::Lenient => Signed { negative: false, digits },
+        digits => Signed { negative: false, digits },
     }
 }
 
@@ -181,7 +186,7 @@ fn read_digits(digits: &[u8]) -> Option<Int> {
 
 #[inline]
 fn read_integer(token: &[u8], rigour: Rigour) -> Option<Int> {
-    let (negative, digits) = unsigned(token, rigour);
+    let Signed { negative, digits } = split_sign(token, rigour);
     if *digits.first()? == b'0' && token.len() > 1 && rigour == Rigour::Strict {
         return None;
     }
@@ -190,7 +195,7 @@ fn read_integer(token: &[u8], rigour: Rigour) -> Option<Int> {
 }
 
 fn read_decimal(token: &[u8], places: Places, rigour: Rigour) -> Option<Int> {
-    let (negative, digits) = unsigned(token, rigour);
+    let Signed { negative, digits } = split_sign(token, rigour);
     let mut parts = digits.splitn(2, |&byte| byte == b'.');
     let (whole, mut fraction) = (parts.next()?, parts.next().unwrap_or_default());
     let exact = matches!(whole, [_] | [b'1'..=b'9', ..])

@@ -35,7 +35,9 @@ impl Traits {
                 return Some(Flaw::Loop { edge });
             }
             let identities = edges.iter().map(|edge| edge.identity(self.directed));
-            if let Some(edge) = self.simple.then(|| first_repeat(identities)).flatten() {
+            if self.simple
+                && let Some(edge) = first_repeat(identities)
+            {
                 return Some(Flaw::Repeated { edge });
             }
         }
@@ -47,7 +49,9 @@ impl Traits {
                 }
             }
             let apart = |&vertex: &usize| pieces.leader(vertex) != pieces.leader(0);
-            if let Some(vertex) = (1..vertices).filter(|_| self.connected).find(apart) {
+            if self.connected
+                && let Some(vertex) = (1..vertices).find(apart)
+            {
                 return Some(Flaw::Apart { vertex });
             }
         }

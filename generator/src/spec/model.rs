@@ -172,7 +172,7 @@ pub(super) struct SpanLabel {
     pub high: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Scalar {
     pub var: VarId,
     pub span: Span,

@@ -5,7 +5,14 @@ use crate::interval::Interval;
 
 /// The bounds that some inputs reach. It means something only to the spec that made it.
 #[derive(Clone, Debug, Default)]
-pub struct BoundsReached(Vec<[bool; 2]>);
+pub struct BoundsReached(Vec<SidesReached>);
+
+/// Which ends of one range are reached.
+#[derive(Clone, Copy, Debug, Default)]
+struct SidesReached {
+    lower: bool,
+    upper: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Side {
@@ -23,27 +30,31 @@ pub(super) struct Bound {
 impl BoundsReached {
     /// Adds what other inputs reach.
     pub fn merge(&mut self, other: &Self) {
-        self.0.resize(self.0.len().max(other.0.len()), [false; 2]);
-        for (own, other) in (self.0.as_flattened_mut().iter_mut()).zip(other.0.as_flattened()) {
-            *own |= other;
+        self.0.resize(self.0.len().max(other.0.len()), SidesReached::default());
+        for (own, other) in self.0.iter_mut().zip(&other.0) {
+            own.lower |= other.lower;
+            own.upper |= other.upper;
         }
     }
 
     pub(super) fn none(model: &Model) -> Self {
-        Self(vec![[false; 2]; model.labels.len()])
+        Self(vec![SidesReached::default(); model.labels.len()])
     }
 
     /// Notes values from `seen.low` to `seen.high` where `span` allowed `range`.
     #[inline]
     pub(super) fn note(&mut self, span: SpanId, range: Interval, seen: Interval) {
-        let [lower, upper] = &mut self.0[span.0];
+        let SidesReached { lower, upper } = &mut self.0[span.0];
         *lower |= seen.low == range.low;
         *upper |= seen.high == range.high;
     }
 
     pub(super) fn has(&self, bound: Bound) -> bool {
         let sides = self.0.get(bound.span.0);
-        sides.is_some_and(|sides| sides[bound.side as usize])
+        sides.is_some_and(|sides| match bound.side {
+            Side::Lower => sides.lower,
+            Side::Upper => sides.upper,
+        })
     }
 
     /// The bounds that a suite should reach and these inputs do not, in the order of the spec.

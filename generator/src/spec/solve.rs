@@ -120,7 +120,11 @@ impl<'a> Solver<'a> {
         }
         while near.abs_diff(far) > 1 {
             let middle = near.midpoint(far);
-            *(if crossed(middle) { &mut far } else { &mut near }) = middle;
+            if crossed(middle) {
+                far = middle;
+            } else {
+                near = middle;
+            }
         }
         Some(far)
     }

@@ -42,8 +42,14 @@ impl Sight {
 /// the last row.
 #[inline(always)]
 pub(super) fn mark_unseen<V: Vector>(layers: &Layers, planes: &mut [Plane; PHASES]) {
-    let none = V::splat(0);
+    trace_right_and_down::<V>(layers, planes);
+    trace_left_and_up::<V>(layers, planes);
+}
 
+/// Sets each plane to the empty cells that no ghost sees by looking right or down.
+#[inline(always)]
+fn trace_right_and_down<V: Vector>(layers: &Layers, planes: &mut [Plane; PHASES]) {
+    let none = V::splat(0);
     let mut downwards = [none; LANES];
     for (row, stretches) in layers.rows().enumerate() {
         clear_block(planes, row + 1);
@@ -61,7 +67,12 @@ pub(super) fn mark_unseen<V: Vector>(layers: &Layers, planes: &mut [Plane; PHASE
         }
     }
     clear_block(planes, layers.rows().len() + 1);
+}
 
+/// Removes from each plane the cells that a ghost sees by looking left or up.
+#[inline(always)]
+fn trace_left_and_up<V: Vector>(layers: &Layers, planes: &mut [Plane; PHASES]) {
+    let none = V::splat(0);
     let mut upwards = [none; LANES];
     for (row, stretches) in layers.rows().enumerate().rev() {
         let mut carry = none;

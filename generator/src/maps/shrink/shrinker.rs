@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use countercase_solver::Cell;
+
 use super::steps;
 use crate::inputs::{Judge, Probe};
 use crate::maps::edit::Draft;
@@ -72,7 +74,8 @@ pub(crate) fn shrink<P: HasFamilies>(map: P::Map, seed: Seed, judge: &mut dyn Ju
         offered: 0,
         next_fresh_at: 3 * BATCH,
     };
-    let (Ok(()) | Err(TimeUp)) = shrinker.run();
+    // The best map so far is the result, whether or not the time ran out.
+    let _ = shrinker.run();
     shrinker.best.map
 }
 
@@ -190,7 +193,7 @@ impl<P: HasFamilies> Shrinker<'_, P> {
             least = least.max(sketch.rows).max(sketch.columns);
         }
         if sketch.rows.min(sketch.columns) < least {
-            let corner = countercase_solver::Cell::new(0, 0);
+            let corner = Cell::new(0, 0);
             sketch = sketch.embedded(sketch.rows.max(least), sketch.columns.max(least), corner);
         }
         Draft::settled(sketch)
@@ -202,8 +205,11 @@ impl<P: HasFamilies> Shrinker<'_, P> {
         let simpler = candidates
             .filter_map(Self::fitted)
             .filter(|draft| Complexity::of(&draft.sketch) < limit);
-        let found = self.first_failing(simpler)?;
-        Ok(found.map(|draft| self.best = draft).is_some())
+        let Some(found) = self.first_failing(simpler)? else {
+            return Ok(false);
+        };
+        self.best = found;
+        Ok(true)
     }
 
     fn first_failing(

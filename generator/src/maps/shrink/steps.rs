@@ -59,6 +59,27 @@ fn without(sketch: &Sketch, band: &Area) -> Sketch {
     sketch.keeping(&others(&band.rows, sketch.rows), &others(&band.columns, sketch.columns))
 }
 
+/// The bands of this width whose removal leaves a map of a legal size.
+fn bands_of_width(sketch: &Sketch, geometry: &Geometry, width: usize) -> Vec<Area> {
+    let along = |side: usize| -> Vec<Range<usize>> {
+        if side < geometry.smallest() + width {
+            return Vec::new();
+        }
+        let firsts = (0..side - width).step_by(width.div_ceil(2)).chain([side - width]);
+        firsts.map(|first| first..first + width).collect()
+    };
+    let (rows, columns) = (along(sketch.rows), along(sketch.columns));
+    if geometry.is_square {
+        let paired = |rows: Range<usize>| {
+            columns.iter().map(move |columns| Area::new(rows.clone(), columns.clone()))
+        };
+        rows.into_iter().flat_map(paired).collect()
+    } else {
+        let rows = rows.into_iter().map(|rows| Area::new(rows, 0..0));
+        rows.chain(columns.into_iter().map(|columns| Area::new(0..0, columns))).collect()
+    }
+}
+
 /// The map without a band of rows or of columns, or one of each if it must stay square; the widest
 /// first.
 pub(super) fn bands<'a>(
@@ -70,23 +91,7 @@ pub(super) fn bands<'a>(
     let mut all = Vec::new();
     // Powers of two keep the time at which the walker passes a ghost, which repeats after four.
     for width in halvings(1 << (longest / 2).ilog2()) {
-        let along = |side: usize| -> Vec<Range<usize>> {
-            if side < geometry.smallest() + width {
-                return Vec::new();
-            }
-            let firsts = (0..side - width).step_by(width.div_ceil(2)).chain([side - width]);
-            firsts.map(|first| first..first + width).collect()
-        };
-        let (rows, columns) = (along(sketch.rows), along(sketch.columns));
-        let mut bands: Vec<_> = if geometry.is_square {
-            let paired = |rows: Range<usize>| {
-                columns.iter().map(move |columns| Area::new(rows.clone(), columns.clone()))
-            };
-            rows.into_iter().flat_map(paired).collect()
-        } else {
-            let rows = rows.into_iter().map(|rows| Area::new(rows, 0..0));
-            rows.chain(columns.into_iter().map(|columns| Area::new(0..0, columns))).collect()
-        };
+        let mut bands = bands_of_width(sketch, geometry, width);
         rng.shuffle(&mut bands);
         // An outer band is the likeliest not to matter.
         let is_inner = |band: &Range<usize>, side| band.start > 0 && band.end < side;
@@ -108,7 +113,11 @@ pub(super) fn any_cut(sketch: &Sketch, geometry: &Geometry, rng: &mut Rng) -> Sk
     if !geometry.is_square {
         let keeps_rows = sketch.rows == geometry.smallest()
             || sketch.columns > geometry.smallest() && rng.one_in(2);
-        *(if keeps_rows { &mut band.rows } else { &mut band.columns }) = 0..0;
+        if keeps_rows {
+            band.rows = 0..0;
+        } else {
+            band.columns = 0..0;
+        }
     }
     let mut cut = without(sketch, &band);
     if rng.one_in(3) {

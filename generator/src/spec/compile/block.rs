@@ -1,10 +1,11 @@
 //! Repeats, kinds of line and graphs.
 
-use super::compiler::{Compiled, Compiler, Scope};
+use super::compiler::{Compiled, Compiler, Scope, ScopeKind};
 use crate::interval::Int;
 use crate::spec::error::Fault;
 use crate::spec::expr::{Expr, Operator, VarId};
 use crate::spec::format::Format;
+use crate::spec::graph::Traits;
 use crate::spec::model::{Count, Demand, Graph, Kind, MOST_VALUES, Repeat, Role, Step};
 use crate::spec::syntax::ast::{Edges, Extent, Field, Form, Line, Statement};
 
@@ -19,17 +20,29 @@ impl<'a> Compiler<'a> {
                 Form::Repeat(count, body) => {
                     let mut later = statements[index + 1..].iter();
                     let is_last = later.all(|later| matches!(later.form, Form::Where(_)));
-                    if matches!(count, Extent::Between(_)) && !(is_last && self.outer.is_empty()) {
-                        return Err(Fault::new(at, "nothing tells where these repeats end").hint(
-                            "a range of repeats runs to the end of the file, so it must come last",
-                        ));
-                    }
-                    let count = self.count(count, "the number of repeats".to_owned())?;
-                    let (scope, ()) = self.nested(true, |compiler| compiler.statements(body))?;
-                    self.close_repeat(at, count, scope, None);
+                    self.repeat(at, count, body, is_last)?;
                 }
             }
         }
+        Ok(())
+    }
+
+    /// `is_last` says whether only conditions follow it in its block.
+    fn repeat(
+        &mut self,
+        at: usize,
+        count: &Extent<'a>,
+        body: &[Statement<'a>],
+        is_last: bool,
+    ) -> Compiled<()> {
+        let ends_file = is_last && self.outer.is_empty();
+        if matches!(count, Extent::Between(_)) && !ends_file {
+            return Err(Fault::new(at, "nothing tells where these repeats end")
+                .hint("a range of repeats runs to the end of the file, so it must come last"));
+        }
+        let count = self.count(count, "the number of repeats".to_owned())?;
+        let (scope, ()) = self.nested(ScopeKind::Repeat, |compiler| compiler.statements(body))?;
+        self.close_repeat(at, count, scope, None);
         Ok(())
     }
 
@@ -60,9 +73,10 @@ impl<'a> Compiler<'a> {
             Step::Scalar(scalar) if key.contains(&scalar.var) => {
                 let width = scalar.span.high.then(Operator::Subtract, &scalar.span.low);
                 let known_before = width.variables().iter().all(|var| var.0 < scope.start);
-                Some(match known_before {
-                    true => width.then(Operator::Add, 1),
-                    false => self.range_of(scalar.var).width().into(),
+                Some(if known_before {
+                    width.then(Operator::Add, 1)
+                } else {
+                    self.range_of(scalar.var).width().into()
                 })
             }
             _ => None,
@@ -89,11 +103,33 @@ impl<'a> Compiler<'a> {
                         .hint(r#"write `1, x in 1..n` or `"ask", x in 1..n`"#));
                 }
             };
-            let (Scope { steps, .. }, ()) = self.nested(false, |compiler| compiler.line(line))?;
+            let (Scope { steps, .. }, ()) =
+                self.nested(ScopeKind::Line, |compiler| compiler.line(line))?;
             kinds.push(Kind { tag, steps });
         }
         self.scope.steps.push(Step::OneOf(kinds));
         Ok(())
+    }
+
+    /// Keeps the numbers of vertices and edges to those that a graph with `traits` can have.
+    fn require_graph_exists(&mut self, at: usize, traits: Traits, vertices: &Expr, edges: &Expr) {
+        let spanning = vertices.then(Operator::Subtract, 1);
+        self.demand_at_most(&1.into(), vertices, Demand { at, rule: "this graph has a vertex" });
+        if traits.connected {
+            let rule = "there are enough edges to connect this graph";
+            self.demand_at_most(&spanning, edges, Demand { at, rule });
+        }
+        if traits.simple {
+            let both_ways = traits.directed && !traits.acyclic;
+            let pairs = vertices.then(Operator::Multiply, &spanning);
+            let pairs = pairs.then(Operator::Divide, if both_ways { 1 } else { 2 });
+            let rule = "this many edges fit in a simple graph";
+            self.demand_at_most(edges, &pairs, Demand { at, rule });
+        }
+        if traits.is_forest() {
+            let rule = "this many edges make no cycle";
+            self.demand_at_most(edges, &spanning, Demand { at, rule });
+        }
     }
 
     fn edges(&mut self, at: usize, edges: &Edges<'a>) -> Compiled<()> {
@@ -104,31 +140,16 @@ impl<'a> Compiler<'a> {
         };
         let vertices = self.integer(last)?.then(Operator::Add, 1 - first_vertex);
         let vertices = self.counted(vertices, last.source)?;
-        let spanning = vertices.then(Operator::Subtract, 1);
         let count = match &edges.count {
             Some(count) => self.counted(self.integer(count)?, count.source)?,
-            None => spanning.clone(),
+            None => vertices.then(Operator::Subtract, 1),
         };
         let traits = edges.traits;
-        let mut demand = |applies, left: &Expr, right: &Expr, rule| {
-            if applies {
-                self.demand_at_most(left, right, Demand { at, rule });
-            }
-        };
-        demand(true, &1.into(), &vertices, "this graph has a vertex");
-        let rule = "there are enough edges to connect this graph";
-        demand(traits.connected, &spanning, &count, rule);
-        let both_ways = traits.directed && !traits.acyclic;
-        let pairs = vertices.then(Operator::Multiply, &spanning);
-        let pairs = pairs.then(Operator::Divide, if both_ways { 1 } else { 2 });
-        let rule = "this many edges fit in a simple graph";
-        demand(traits.simple, &count, &pairs, rule);
-        let rule = "this many edges make no cycle";
-        demand(traits.is_forest(), &count, &spanning, rule);
+        self.require_graph_exists(at, traits, &vertices, &count);
         if !traits.is_forest() {
             self.promote(&vertices, Role::Vertices);
         }
-        let (scope, ends) = self.nested(true, |compiler| {
+        let (scope, ends) = self.nested(ScopeKind::Repeat, |compiler| {
             let mut end = |name| {
                 let ends = compiler.ends([first, last], &Format::Integer)?;
                 compiler.scalar(name, Format::Integer, ends)

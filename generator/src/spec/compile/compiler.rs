@@ -6,7 +6,7 @@ use crate::spec::error::{Fault, excerpt, quoted};
 use crate::spec::expr::{Condition, Expr, Operator, VarId};
 use crate::spec::format::Format;
 use crate::spec::model::{
-    Budget, Demand, Gauge, Guard, Model, Role, Span, SpanLabel, Step, Variable,
+    Budget, Demand, Gauge, Guard, Model, Role, Scalar, SpanLabel, Step, Variable,
 };
 use crate::spec::syntax::ast::Snippet;
 use crate::suggest::did_you_mean;
@@ -25,7 +25,7 @@ pub(super) struct Compiler<'a> {
     /// Whether some count is not a constant.
     pub has_counts: bool,
     /// Each scalar with its range.
-    pub spans: Vec<(VarId, Span)>,
+    pub scalars: Vec<Scalar>,
     pub rivals: Vec<Rivalry>,
 }
 
@@ -36,12 +36,21 @@ pub(super) struct Rivalry {
     pub later: Vec<VarId>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum ScopeKind {
+    #[default]
+    File,
+    Repeat,
+    /// One line of a `one of`.
+    Line,
+}
+
 /// A block while it is being compiled.
 #[derive(Default)]
 pub(super) struct Scope<'a> {
     /// The number of its first variable.
     pub start: usize,
-    pub is_repeat: bool,
+    pub kind: ScopeKind,
     pub names: Vec<Binding<'a>>,
     pub steps: Vec<Step>,
     pub budgets: Vec<Budget>,
@@ -66,7 +75,7 @@ impl<'a> Compiler<'a> {
             outer: Vec::new(),
             just_closed: Scope::default(),
             has_counts: false,
-            spans: Vec::new(),
+            scalars: Vec::new(),
             rivals: Vec::new(),
         };
         compiler.hidden_variable("the size");
@@ -138,10 +147,10 @@ impl<'a> Compiler<'a> {
     /// Compiles a nested block.
     pub(super) fn nested<T>(
         &mut self,
-        is_repeat: bool,
+        kind: ScopeKind,
         body: impl FnOnce(&mut Self) -> Compiled<T>,
     ) -> Compiled<(Scope<'a>, T)> {
-        let inner = Scope { start: self.variables.len(), is_repeat, ..Scope::default() };
+        let inner = Scope { start: self.variables.len(), kind, ..Scope::default() };
         self.outer.push(std::mem::replace(&mut self.scope, inner));
         let result = body(self)?;
         let enclosing = self.outer.pop().unwrap_or_default();
@@ -212,21 +221,8 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn finish(mut self) -> Compiled<Model> {
-        // A value that a count must exceed has to stay small for the count to be small.
-        for (var, span) in self.spans.clone().iter().rev() {
-            if self.variables[var.0].role != Role::Value {
-                self.promote(&span.low, Role::Count);
-            }
-        }
-        for Rivalry { var, role, later } in &self.rivals {
-            let is_count = |var: &VarId| self.variables[var.0].role != Role::Value;
-            // Keeping `n` small under `k in 0..n` would leave `k` no room at all.
-            let mut spans = self.spans.iter().filter(|(other, _)| is_count(other));
-            let is_ceiling = spans.any(|(_, span)| span.high.variables().contains(var));
-            if is_count(var) && later.iter().any(is_count) && !is_ceiling {
-                self.variables[var.0].role = *role;
-            }
-        }
+        self.promote_lower_bounds();
+        self.assign_shared_roles();
         let steps = std::mem::take(&mut self.scope.steps);
         let largest_count = volume::check(&steps, &|expr| self.bound(expr))?;
         let (gauge, largest_size) = if self.has_counts {
@@ -241,6 +237,28 @@ impl<'a> Compiler<'a> {
             gauge,
             largest_size: largest_size.clamp(1, u64::MAX.into()),
         })
+    }
+
+    /// A value that a count must exceed has to stay small for the count to be small.
+    fn promote_lower_bounds(&mut self) {
+        for Scalar { var, span } in self.scalars.clone().iter().rev() {
+            if self.variables[var.0].role != Role::Value {
+                self.promote(&span.low, Role::Count);
+            }
+        }
+    }
+
+    /// Tells each count that shares a bound with later counts to leave them room.
+    fn assign_shared_roles(&mut self) {
+        for Rivalry { var, role, later } in &self.rivals {
+            let is_count = |var: &VarId| self.variables[var.0].role != Role::Value;
+            // Keeping `n` small under `k in 0..n` would leave `k` no room at all.
+            let mut counts = self.scalars.iter().filter(|scalar| is_count(&scalar.var));
+            let bounds_a_count = counts.any(|count| count.span.high.variables().contains(var));
+            if is_count(var) && later.iter().any(is_count) && !bounds_a_count {
+                self.variables[var.0].role = *role;
+            }
+        }
     }
 
     fn largest_distance(&self) -> Int {

@@ -1,6 +1,6 @@
 //! What follows `where`: plain conditions, distinct rounds and bounds on sums.
 
-use super::compiler::{Compiled, Compiler, Rivalry, Scope};
+use super::compiler::{Compiled, Compiler, Rivalry, Scope, ScopeKind};
 use crate::interval::Int;
 use crate::spec::error::{Fault, excerpt, quoted};
 use crate::spec::expr::{Condition, Expr, Operator, Relation, VarId};
@@ -62,11 +62,9 @@ impl<'a> Compiler<'a> {
 
     fn key(&mut self, call: &Formula, names: &[Formula]) -> Compiled<()> {
         let key = names.iter().map(|name| {
-            let binding = match name.term {
-                Term::Name(name) => Some(self.look_up(name)?),
-                _ => None,
-            };
-            let is_own = |var: VarId| self.scope.is_repeat && var.0 >= self.scope.start;
+            let binding = self.binding_of(name)?;
+            let is_own =
+                |var: VarId| self.scope.kind == ScopeKind::Repeat && var.0 >= self.scope.start;
             let scalar = binding.filter(|found| found.length.is_none() && is_own(found.var));
             scalar.map(|binding| binding.var).ok_or_else(|| {
                 let cause = "`distinct` takes single values of the `repeat` that it stands in";
@@ -103,7 +101,7 @@ impl<'a> Compiler<'a> {
         };
         let mut budget = self.budget(sum, cost, limit, start)?;
         self.scope.steps.push(spend(&budget));
-        if !self.scope.is_repeat {
+        if self.scope.kind != ScopeKind::Repeat {
             budget.least_cost = 0;
         }
         if let Some(scope) = self.innermost_repeat() {
@@ -114,7 +112,7 @@ impl<'a> Compiler<'a> {
 
     fn innermost_repeat(&mut self) -> Option<&mut Scope<'a>> {
         let mut scopes = self.outer.iter_mut().chain([&mut self.scope]);
-        scopes.rfind(|scope| scope.is_repeat)
+        scopes.rfind(|scope| scope.kind == ScopeKind::Repeat)
     }
 
     /// The variables of the repeat have numbers from `start` on.

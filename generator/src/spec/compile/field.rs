@@ -6,8 +6,14 @@ use crate::interval::{Int, Interval};
 use crate::spec::error::{Fault, excerpt, quoted};
 use crate::spec::expr::{Expr, Operator, VarId};
 use crate::spec::format::{Alphabet, Format};
-use crate::spec::model::{Count, Demand, Mark, Role, Rules, Scalar, Step, Table};
+use crate::spec::model::{Count, Demand, Mark, Role, Rules, Scalar, Span, Step, Table};
 use crate::spec::syntax::ast::{Declared, Domain, Extent, Field, Line, MarkCount, Snippet, Values};
+
+/// How a value is written, and the two ends of its range.
+struct ValueType<'a> {
+    format: Format,
+    ends: [End<'a>; 2],
+}
 
 impl<'a> Compiler<'a> {
     pub(super) fn line(&mut self, line: &Line<'a>) -> Compiled<()> {
@@ -22,6 +28,20 @@ impl<'a> Compiler<'a> {
                 }
             }
         }
+        let ends_itself = self.check_table_positions(start)?;
+        // Checked before the line ends, so that a failure is reported on this line.
+        if let Some(condition) = &line.condition {
+            self.conditions(condition)?;
+        }
+        if !ends_itself {
+            self.scope.steps.push(Step::EndLine);
+        }
+        Ok(())
+    }
+
+    /// Checks that a reader can tell where each table of the line that begins at step `start` ends.
+    /// Says whether the line is a grid or a matrix, which writes its own line ends.
+    fn check_table_positions(&self, start: usize) -> Compiled<bool> {
         let mut ends_itself = false;
         for (index, step) in self.scope.steps.iter().enumerate().skip(start) {
             let Step::Table(table) = step else { continue };
@@ -41,14 +61,7 @@ impl<'a> Compiler<'a> {
                 return Err(Fault::new(length.span.at, cause).hint("put it last on its line"));
             }
         }
-        // Checked before the line ends, so that a failure is reported on this line.
-        if let Some(condition) = &line.condition {
-            self.conditions(condition)?;
-        }
-        if !ends_itself {
-            self.scope.steps.push(Step::EndLine);
-        }
-        Ok(())
+        Ok(ends_itself)
     }
 
     fn values(&mut self, declared: &Declared<'a>, domain: &Domain<'a>) -> Compiled<()> {
@@ -73,7 +86,7 @@ impl<'a> Compiler<'a> {
                 "read the length first, as in `n in 1..9, p[n] permutation`",
             ),
             ([], _) => {
-                let (format, ends) = self.cells(name, domain, &Expr::from(1))?;
+                let ValueType { format, ends } = self.value_type(name, domain, &Expr::from(1))?;
                 self.scalar(name, format, ends).map(drop)
             }
             ([columns], _) => self.table(name, None, columns, domain),
@@ -95,18 +108,18 @@ impl<'a> Compiler<'a> {
         let (span, range) = self.span(excerpt(name.text), ends, &format)?;
         self.demand_room(&span);
         let var = self.declare(name, format, range)?;
-        self.spans.push((var, span.clone()));
+        self.scalars.push(Scalar { var, span: span.clone() });
         self.scope.steps.push(Step::Scalar(Scalar { var, span }));
         Ok(var)
     }
 
     /// The format and the range of a cell that bears no mark.
-    fn cells(
+    fn value_type(
         &self,
         name: Snippet<'a>,
         domain: &Domain<'a>,
         length: &Expr,
-    ) -> Compiled<(Format, [End<'a>; 2])> {
+    ) -> Compiled<ValueType<'a>> {
         let source = Snippet { at: domain.at, text: name.text };
         let between = |low: Int, high: Expr| [low.into(), high].map(|expr| End { expr, source });
         let listed = |count: usize| between(0, (count as Int - 1).into());
@@ -114,10 +127,15 @@ impl<'a> Compiler<'a> {
             Values::Numbers(range, places) => {
                 let format = places.map_or(Format::Integer, Format::Decimal);
                 let ends = self.ends([&range.low, &range.high], &format)?;
-                (format, ends)
+                ValueType { format, ends }
             }
-            Values::Words(words) => (Format::Word(words.clone()), listed(words.len())),
-            Values::Positions => (Format::Integer, between(1, length.then(Operator::Max, 1))),
+            Values::Words(words) => {
+                ValueType { format: Format::Word(words.clone()), ends: listed(words.len()) }
+            }
+            Values::Positions => ValueType {
+                format: Format::Integer,
+                ends: between(1, length.then(Operator::Max, 1)),
+            },
             Values::Letters(letters, marks) => {
                 let marked: Vec<u8> = marks.iter().map(|mark| mark.letter).collect();
                 let plain = letters.iter().filter(|letter| !marked.contains(letter));
@@ -127,7 +145,7 @@ impl<'a> Compiler<'a> {
                     return Err(Fault::new(domain.at, "every letter has a count")
                         .hint("leave one letter without a count, to fill the other cells"));
                 }
-                (Format::Letter(alphabet), listed(plain))
+                ValueType { format: Format::Letter(alphabet), ends: listed(plain) }
             }
         })
     }
@@ -142,28 +160,18 @@ impl<'a> Compiler<'a> {
         let (at, rules, shown) = (domain.at, domain.rules, excerpt(name.text));
         let columns = self.count(columns, format!("the length of {shown}"))?;
         let length = (columns.expr()).then(Operator::Multiply, rows.clone().unwrap_or(1.into()));
-        let (format, ends) = self.cells(name, domain, &length)?;
+        let ValueType { format, ends } = self.value_type(name, domain, &length)?;
         let (span, mut range) = self.span(format!("a value of {shown}"), ends, &format)?;
         if matches!(domain.values, Values::Positions) {
             let label = &mut self.labels[span.id.0];
             (label.low, label.high) = (None, None);
         }
-        let width = span.high.then(Operator::Subtract, &span.low);
-        let width = width.then(Operator::Add, 1);
-        let (needed, rule) = if rules.distinct {
-            (length.clone(), "this range holds enough distinct values")
-        } else {
-            (length.then(Operator::Min, 1), "this range holds a value")
-        };
-        self.demand_at_most(&needed, &width, Demand { at: span.at, rule });
+        self.require_enough_values(&span, &length, rules);
         let mut marks = Vec::new();
         if let Values::Letters(_, counts) = &domain.values {
             marks = self.marks(&shown, counts, range.high + 1)?;
             range.high += marks.len() as Int;
-            let least = marks.iter().map(|mark| &mark.count.low);
-            let least = least.fold(Expr::from(0), |sum, low| sum.then(Operator::Add, low));
-            let rule = "there are enough cells for the counted letters";
-            self.demand_at_most(&least, &length, Demand { at, rule });
+            self.require_enough_cells(&marks, &length, at);
         }
         let var = self.declare(name, format, range)?;
         let cells = self.checked_bound(&length, name)?.high.clamp(0, 1 << 40);
@@ -181,6 +189,25 @@ impl<'a> Compiler<'a> {
             marks,
         })));
         Ok(())
+    }
+
+    /// A table of `length` cells needs a value in its range, or one for each cell if they differ.
+    fn require_enough_values(&mut self, span: &Span, length: &Expr, rules: Rules) {
+        let width = span.high.then(Operator::Subtract, &span.low);
+        let width = width.then(Operator::Add, 1);
+        let (needed, rule) = if rules.distinct {
+            (length.clone(), "this range holds enough distinct values")
+        } else {
+            (length.then(Operator::Min, 1), "this range holds a value")
+        };
+        self.demand_at_most(&needed, &width, Demand { at: span.at, rule });
+    }
+
+    fn require_enough_cells(&mut self, marks: &[Mark], length: &Expr, at: usize) {
+        let least = marks.iter().map(|mark| &mark.count.low);
+        let least = least.fold(Expr::from(0), |sum, low| sum.then(Operator::Add, low));
+        let rule = "there are enough cells for the counted letters";
+        self.demand_at_most(&least, length, Demand { at, rule });
     }
 
     fn marks(&mut self, table: &str, counts: &[MarkCount<'a>], first: Int) -> Compiled<Vec<Mark>> {
@@ -208,7 +235,7 @@ impl<'a> Compiler<'a> {
                 let (span, range) = self.span(subject.clone(), ends, &Format::Integer)?;
                 self.demand_room(&span);
                 let var = self.variable(subject, Format::Integer, range);
-                self.spans.push((var, span.clone()));
+                self.scalars.push(Scalar { var, span: span.clone() });
                 self.counted(var.into(), between.high.source)?;
                 Ok(Count::Free(Scalar { var, span }))
             }

@@ -2,7 +2,7 @@
 
 use countercase_solver::Place;
 
-use super::compiler::{Compiled, Compiler};
+use super::compiler::{Binding, Compiled, Compiler};
 use crate::interval::{Int, Interval};
 use crate::spec::error::{Fault, excerpt, quoted};
 use crate::spec::expr::{Comparison, Condition, Expr, Operator};
@@ -138,16 +138,18 @@ impl<'a> Compiler<'a> {
         })
     }
 
+    /// What `formula` names, if it is a plain name.
+    pub(super) fn binding_of(&self, formula: &Formula) -> Compiled<Option<&Binding<'a>>> {
+        match formula.term {
+            Term::Name(name) => self.look_up(name).map(Some),
+            _ => Ok(None),
+        }
+    }
+
     fn call(&self, function: Snippet, arguments: &[Formula]) -> Compiled<Scaled> {
         let misuse = |hint| {
             let cause = format!("{} cannot be used like this", quoted(function.text));
             Fault::new(function.at, cause).hint(hint)
-        };
-        let table = |argument: &Formula| match argument.term {
-            Term::Name(name) => {
-                Ok((self.look_up(name)?.length.clone()).zip(self.look_up(name).ok()))
-            }
-            _ => Ok(None),
         };
         match (function.text, arguments) {
             ("min" | "max", [first, rest @ ..]) if !rest.is_empty() => {
@@ -163,15 +165,21 @@ impl<'a> Compiler<'a> {
                 let number = self.number(argument)?;
                 Ok(number.aligned(Operator::Max, &number.negated()))
             }
-            ("len", [argument]) => match table(argument)? {
-                Some((length, _)) => Ok(Scaled::whole(length)),
-                None => Err(misuse("`len` takes the name of an array or a string")),
-            },
-            ("sum", [argument]) => match table(argument)? {
-                Some((_, table)) if self.variables[table.var.0].format.is_number() => Ok(Scaled {
-                    expr: table.var.into(),
-                    scale: self.variables[table.var.0].format.scale(),
-                }),
+            ("len", [argument]) => {
+                match self.binding_of(argument)?.and_then(|binding| binding.length.clone()) {
+                    Some(length) => Ok(Scaled::whole(length)),
+                    None => Err(misuse("`len` takes the name of an array or a string")),
+                }
+            }
+            ("sum", [argument]) => match self.binding_of(argument)? {
+                Some(table)
+                    if table.length.is_some() && self.variables[table.var.0].format.is_number() =>
+                {
+                    Ok(Scaled {
+                        expr: table.var.into(),
+                        scale: self.variables[table.var.0].format.scale(),
+                    })
+                }
                 _ => Err(misuse(
                     "`sum` takes an array of numbers, or bounds a total as in \
                      `where sum(n) <= 2e5`, inside a `repeat` or right after it",
@@ -248,12 +256,13 @@ impl<'a> Compiler<'a> {
             }
         }
         let text = |end: &End| {
-            let shown = match end.expr.constant() {
-                _ if !format.is_number() || low.expr == high.expr => return None,
+            if !format.is_number() || low.expr == high.expr {
+                return None;
+            }
+            Some(match end.expr.constant() {
                 Some(value) => format.show(value),
                 None => excerpt(end.source.text),
-            };
-            Some(shown)
+            })
         };
         let id = self.label(at, subject, text(&low), text(&high));
         let span = Span { id, low: low.expr, high: high.expr, at };

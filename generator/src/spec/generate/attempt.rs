@@ -171,9 +171,10 @@ impl<'a> Attempt<'a> {
         let pattern = self.patterns[VarId::SIZE_CAP.0];
         let in_runs =
             matches!(pattern.shape, Shape::Ascending | Shape::Descending | Shape::Periodic);
-        let kind = match in_runs && self.strain == 0 {
-            true => pattern.value(all, self.position, &mut self.rng),
-            false => self.rng.int_in(all),
+        let kind = if in_runs && self.strain == 0 {
+            pattern.value(all, self.position, &mut self.rng)
+        } else {
+            self.rng.int_in(all)
         };
         self.block(&kinds[kind as usize].steps)
     }

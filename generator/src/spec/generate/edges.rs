@@ -87,7 +87,10 @@ impl Blueprint {
         if (no_loops && room == 0) || (traits.simple && room < self.edges as u64) {
             return None;
         }
-        let mut taken: HashSet<_> = edges.iter().filter(|_| traits.simple).copied().collect();
+        let mut taken = HashSet::new();
+        if traits.simple {
+            taken.extend(edges.iter().copied());
+        }
         let mut offer = |edges: &mut Vec<Edge>, edge: Edge| {
             let edge = edge.identity(!one_way);
             if !(no_loops && edge.is_loop()) && (!traits.simple || taken.insert(edge)) {
@@ -95,16 +98,7 @@ impl Blueprint {
             }
             edges.len() < self.edges
         };
-        // Short hops keep a path long, and a few hubs keep a star a star.
-        let in_order: Box<dyn Iterator<Item = Edge>> = match self.layout {
-            Layout::Path | Layout::Caterpillar => Box::new(
-                (2..vertices)
-                    .flat_map(|hop| (hop..vertices).map(move |to| Edge::new(to - hop, to))),
-            ),
-            Layout::Star => Box::new(all_pairs(vertices).skip(vertices - 1)),
-            _ => Box::new(std::iter::empty()),
-        };
-        let mut wanting = { in_order }.all(|edge| offer(edges, edge));
+        let mut wanting = self.preferred_edges().all(|edge| offer(edges, edge));
         if wanting && traits.simple && room < 2 * self.edges as u64 {
             let mut rest: Vec<_> = all_pairs(vertices).collect();
             if !one_way {
@@ -117,6 +111,19 @@ impl Blueprint {
             wanting = offer(edges, Edge::new(rng.below(vertices), rng.below(vertices)));
         }
         Some(())
+    }
+
+    /// The extra edges to try first. Short hops keep a path long, and a few hubs keep a star a star.
+    fn preferred_edges(&self) -> Box<dyn Iterator<Item = Edge>> {
+        let vertices = self.vertices;
+        match self.layout {
+            Layout::Path | Layout::Caterpillar => Box::new(
+                (2..vertices)
+                    .flat_map(move |hop| (hop..vertices).map(move |to| Edge::new(to - hop, to))),
+            ),
+            Layout::Star => Box::new(all_pairs(vertices).skip(vertices - 1)),
+            _ => Box::new(std::iter::empty()),
+        }
     }
 
     /// Shuffles labels, edges and ends. The first vertex often stays, as many problems start there.

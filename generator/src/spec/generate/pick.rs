@@ -21,7 +21,10 @@ impl Attempt<'_> {
 
     /// The end of `range` that the plan wants `span` to reach.
     pub(super) fn pinned(&self, span: &Span, range: Interval) -> Option<Int> {
-        let pin = (self.plan.pin).filter(|pin| pin.span == span.id && self.strain == 0)?;
+        let pin = self.plan.pin?;
+        if pin.span != span.id || self.strain > 0 {
+            return None;
+        }
         Some(match pin.side {
             Side::Lower => range.low,
             Side::Upper => range.high,
@@ -86,8 +89,10 @@ impl Attempt<'_> {
         let low = whole.clamp(Int::from(aim > 0 && !self.rng.one_in(4)));
         let range = Interval::new(low.min(whole.clamp(aim)), whole.clamp(aim));
         let is_dense = self.plan.recipe.theme == Theme::Edges(Layout::Dense);
+        if self.strain > 0 {
+            return self.rng.log_uniform(range);
+        }
         match (role, self.plan.fill) {
-            _ if self.strain > 0 => self.rng.log_uniform(range),
             (Role::Vertices, _) if is_dense => range.clamp((2 * aim).isqrt() + 1),
             (Role::Rounds, Fill::Deep) => range.clamp(1),
             (Role::Rounds | Role::Factor, Fill::Deep | Fill::Even) => {

@@ -13,6 +13,15 @@ use crate::spec::model::{Budget, Demand, Graph, Repeat};
 /// Tries of one round before its failure goes to the block around it.
 const ROUND_TRIES: usize = 8;
 
+/// The state of an attempt before a round, to go back to if the round fails.
+struct Checkpoint {
+    text_len: usize,
+    values: usize,
+    size: Int,
+    /// The running total of each bounded sum.
+    totals: Vec<Int>,
+}
+
 impl Attempt<'_> {
     pub(super) fn repeat(&mut self, repeat: &Repeat) -> Outcome<()> {
         let rounds = self.count(&repeat.count, repeat.at)?;
@@ -67,30 +76,18 @@ impl Attempt<'_> {
         mut edge: Option<&mut Edge>,
         seen: &mut [HashSet<Vec<Int>>],
     ) -> Outcome<()> {
-        let (length, values, size) = (self.pen.text.len(), self.values, self.size);
-        let totals: Vec<_> = (repeat.budgets.iter()).map(|budget| self.env[budget.total]).collect();
+        let checkpoint = self.checkpoint(repeat);
         let mut tries = 0;
         loop {
             for budget in &repeat.budgets {
                 self.env[budget.allowance] = self.allowance(budget)?;
             }
-            let mut steps = &repeat.body[..];
-            if let (Some(graph), Some(edge)) = (&repeat.graph, &edge) {
-                self.write(graph.ends[0], graph.label(edge.from));
-                self.write(graph.ends[1], graph.label(edge.to));
-                steps = &steps[2..];
-            }
-            let outcome = self.block(steps);
+            let outcome = self.write_round(repeat, edge.as_deref());
             let is_new = outcome.is_ok() && self.claim_keys(repeat, seen);
             if is_new && !self.is_spent() {
                 return Ok(());
             }
-            self.effort += 1 + self.values - values;
-            self.pen.text.truncate(length);
-            (self.values, self.size) = (values, size);
-            for (budget, &total) in repeat.budgets.iter().zip(&totals) {
-                self.env[budget.total] = total;
-            }
+            self.roll_back(repeat, &checkpoint);
             let is_directed = (repeat.graph.as_ref()).is_some_and(|graph| graph.traits.directed);
             if let Some(edge) = &mut edge
                 && (!is_directed || repeat.has_checks())
@@ -108,6 +105,34 @@ impl Attempt<'_> {
         }
     }
 
+    fn write_round(&mut self, repeat: &Repeat, edge: Option<&Edge>) -> Outcome<()> {
+        let (Some(graph), Some(edge)) = (&repeat.graph, edge) else {
+            return self.block(&repeat.body);
+        };
+        self.write(graph.ends[0], graph.label(edge.from));
+        self.write(graph.ends[1], graph.label(edge.to));
+        self.block(&repeat.body[2..])
+    }
+
+    fn checkpoint(&self, repeat: &Repeat) -> Checkpoint {
+        Checkpoint {
+            text_len: self.pen.text.len(),
+            values: self.values,
+            size: self.size,
+            totals: repeat.budgets.iter().map(|budget| self.env[budget.total]).collect(),
+        }
+    }
+
+    /// Undoes a failed round, whose values count as effort.
+    fn roll_back(&mut self, repeat: &Repeat, checkpoint: &Checkpoint) {
+        self.effort += 1 + self.values - checkpoint.values;
+        self.pen.text.truncate(checkpoint.text_len);
+        (self.values, self.size) = (checkpoint.values, checkpoint.size);
+        for (budget, &total) in repeat.budgets.iter().zip(&checkpoint.totals) {
+            self.env[budget.total] = total;
+        }
+    }
+
     /// Records the round's keys, unless one was seen before.
     fn claim_keys(&self, repeat: &Repeat, seen: &mut [HashSet<Vec<Int>>]) -> bool {
         let keys = || repeat.keys.iter().map(|key| self.env.values_of(key));
@@ -122,10 +147,7 @@ impl Attempt<'_> {
         let rounds = (self.position.of - self.position.index) as Int;
         let spare = left.saturating_sub(budget.least_cost.saturating_mul(rounds - 1));
         let lopsided = self.plan.fill == Fill::Loose && self.rng.one_in(self.position.of);
-        Ok(match lopsided || self.strain > ROUND_TRIES / 2 {
-            true => spare,
-            false => left / rounds,
-        })
+        Ok(if lopsided || self.strain > ROUND_TRIES / 2 { spare } else { left / rounds })
     }
 }
 

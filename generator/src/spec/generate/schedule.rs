@@ -155,10 +155,7 @@ impl Maker<'_> {
         let mut rng = Rng::for_specs(seed.named("plan"));
         let cap = self.model.largest_size.min(size_cap.into());
         let digits = u64::from(self.model.largest_size.ilog2());
-        let ceiling = cap.min(match index {
-            RAMP.. => NO_CAP,
-            _ => 4 << (digits * index / RAMP),
-        });
+        let ceiling = if index < RAMP { cap.min(4 << (digits * index / RAMP)) } else { cap };
         let up_to = |most: Int| Interval::new(1, most.max(1));
         // There are few inputs of size 1 or 2, and a loose fill still makes them now and then.
         let tiny = Interval::new((1 + index / 12).min(4).into(), (2 + index / 6).min(9).into());

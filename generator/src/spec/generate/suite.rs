@@ -31,7 +31,6 @@ struct Suite<'a> {
 }
 
 pub(in crate::spec) fn suite(maker: Maker, seed: Seed) -> Vec<NamedInput> {
-    let model = maker.model;
     let mut suite = Suite {
         maker,
         seed,
@@ -41,41 +40,10 @@ pub(in crate::spec) fn suite(maker: Maker, seed: Seed) -> Vec<NamedInput> {
         bytes: 0,
     };
     suite.add("smallest".to_owned(), maker.smallest.text.clone());
-    let (largest, recipes) = (model.largest_size, Recipe::all_for(model));
-    let random = Recipe::with_shape(Shape::Uniform);
-    for recipe in &recipes {
-        suite.make("small", Plan::new(recipe, SMALL.min(largest), Fill::Even));
-    }
-    for recipe in [random, Recipe::mixed()] {
-        let aim = (SMALL * largest).isqrt().min(largest);
-        suite.make("medium", Plan::new(recipe, aim, Fill::Even));
-    }
-    if (model.variables.iter()).any(|variable| variable.role >= Role::Term) {
-        suite.make("wide", Plan::new(random, largest, Fill::Wide));
-
-        suite.make("balanced", Plan::new(random, largest, Fill::Even));
-    }
-
-    let mut by_worth = recipes;
-    by_worth.sort_by_key(|recipe| worth(recipe));
-    for recipe in by_worth {
-        let aim = match suite.bytes / FULL_SIZE_BYTES {
-            0 => largest,
-            1 => (largest / 16).max(SMALL),
-            _ => (largest / 256).max(SMALL),
-        };
-
-        let tier = if aim == largest { "largest" } else { "large" };
-        suite.make(tier, Plan::new(recipe, aim, Fill::Deep));
-    }
-    let mut work = 0;
-    for aim in [SMALL, 1, largest] {
-        for bound in suite.reached.missing(model) {
-            if work < WORK_FOR_ALL_BOUNDS {
-                work += suite.reach(bound, aim);
-            }
-        }
-    }
+    suite.add_small_and_medium();
+    suite.add_shared_bound_cases();
+    suite.add_largest();
+    suite.add_missing_bounds();
     suite.cases
 }
 
@@ -90,6 +58,54 @@ fn worth(recipe: &Recipe) -> u8 {
 }
 
 impl Suite<'_> {
+    fn add_small_and_medium(&mut self) {
+        let largest = self.maker.model.largest_size;
+        for recipe in Recipe::all_for(self.maker.model) {
+            self.make("small", Plan::new(recipe, SMALL.min(largest), Fill::Even));
+        }
+        for recipe in [Recipe::with_shape(Shape::Uniform), Recipe::mixed()] {
+            let aim = (SMALL * largest).isqrt().min(largest);
+            self.make("medium", Plan::new(recipe, aim, Fill::Even));
+        }
+    }
+
+    /// Where counts share a bound, as under `n*m <= 1e6`, adds the other ways to split it.
+    fn add_shared_bound_cases(&mut self) {
+        let model = self.maker.model;
+        if model.variables.iter().any(|variable| variable.role >= Role::Term) {
+            let random = Recipe::with_shape(Shape::Uniform);
+            self.make("wide", Plan::new(random, model.largest_size, Fill::Wide));
+            self.make("balanced", Plan::new(random, model.largest_size, Fill::Even));
+        }
+    }
+
+    fn add_largest(&mut self) {
+        let largest = self.maker.model.largest_size;
+        let mut recipes = Recipe::all_for(self.maker.model);
+        recipes.sort_by_key(|recipe| worth(recipe));
+        for recipe in recipes {
+            let aim = match self.bytes / FULL_SIZE_BYTES {
+                0 => largest,
+                1 => (largest / 16).max(SMALL),
+                _ => (largest / 256).max(SMALL),
+            };
+            let tier = if aim == largest { "largest" } else { "large" };
+            self.make(tier, Plan::new(recipe, aim, Fill::Deep));
+        }
+    }
+
+    fn add_missing_bounds(&mut self) {
+        let model = self.maker.model;
+        let mut work = 0;
+        for aim in [SMALL, 1, model.largest_size] {
+            for bound in self.reached.missing(model) {
+                if work < WORK_FOR_ALL_BOUNDS {
+                    work += self.reach(bound, aim);
+                }
+            }
+        }
+    }
+
     fn make(&mut self, tier: &str, plan: Plan) {
         let name = format!("{tier}-{}", plan.recipe.name);
         let made = self.maker.make(plan, self.seed.named(&name));
@@ -138,9 +154,10 @@ impl Suite<'_> {
         let words: Vec<_> = ["bound"].into_iter().chain(words).chain([bound.side.name()]).collect();
         let name = words.join("-").replace("-a-value-", "-");
         let taken = format!("secret/{name}");
-        match (self.cases.iter()).any(|case| case.name == taken) {
-            true => format!("{name}-{}", bound.span.0),
-            false => name,
+        if self.cases.iter().any(|case| case.name == taken) {
+            format!("{name}-{}", bound.span.0)
+        } else {
+            name
         }
     }
 }

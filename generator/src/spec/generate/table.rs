@@ -2,12 +2,12 @@
 
 use super::attempt::{Attempt, Outcome, require};
 use super::family::Theme;
-use super::pattern::{Position, Shape};
+use super::pattern::{Pattern, Position, Shape};
 use super::terrain::Terrain;
 use crate::interval::{Int, Interval};
 use crate::spec::document::Cells;
 use crate::spec::format::Format;
-use crate::spec::model::{Demand, Table, Variable};
+use crate::spec::model::{Demand, Rules, Table, Variable};
 use crate::spec::solve::Solver;
 
 impl Attempt<'_> {
@@ -38,20 +38,7 @@ impl Attempt<'_> {
             return Ok(parents.into_iter().map(|parent| parent as Int + 1).collect());
         }
         let pattern = self.pattern(table.var);
-        let mut values: Vec<_> = match self.plan.recipe.theme {
-            Theme::Grid(terrain) if table.rows.is_some() => {
-                let [open, wall] = ground(&self.model[table.var].format, range);
-                let walls = terrain.walls(rows, columns, &mut self.rng).into_iter();
-                walls.map(|is_wall| if is_wall { wall } else { open }).collect()
-            }
-            // A permutation has no values to choose, only an order.
-            _ if rules.distinct && length as Int == range.width() => {
-                (range.low..=range.high).collect()
-            }
-            _ => (0..length)
-                .map(|index| pattern.value(range, Position { index, of: length }, &mut self.rng))
-                .collect(),
-        };
+        let mut values = self.draw_cells(table, pattern, range, rows, columns);
         let pinned = self.pinned(&table.span, range);
         if let Some(end) = pinned {
             values[0] = end;
@@ -59,14 +46,7 @@ impl Attempt<'_> {
         if rules.distinct {
             let (at, rule) = (table.span.at, "this range holds enough distinct values");
             require(length as Int <= range.width(), Demand { at, rule })?;
-            values.sort_unstable();
-            range.spread(&mut values);
-            match pattern.shape {
-                _ if rules.direction.is_some() => {}
-                Shape::Ascending => {}
-                Shape::Descending => values.reverse(),
-                _ => self.rng.shuffle(&mut values),
-            }
+            self.make_distinct(&mut values, range, pattern.shape, rules);
         } else {
             let (fixed, free) = values.split_at_mut(pinned.is_some().into());
             self.meet_sum(table, range, fixed.iter().sum(), free)?;
@@ -75,6 +55,44 @@ impl Attempt<'_> {
             direction.sort(&mut values);
         }
         Ok(values)
+    }
+
+    /// The cells as the family has them, before the table's rules are applied.
+    fn draw_cells(
+        &mut self,
+        table: &Table,
+        pattern: Pattern,
+        range: Interval,
+        rows: usize,
+        columns: usize,
+    ) -> Vec<Int> {
+        let length = rows * columns;
+        if let Theme::Grid(terrain) = self.plan.recipe.theme
+            && table.rows.is_some()
+        {
+            let GridValues { open, wall } = grid_values(&self.model[table.var].format, range);
+            let walls = terrain.walls(rows, columns, &mut self.rng).into_iter();
+            walls.map(|is_wall| if is_wall { wall } else { open }).collect()
+        } else if table.rules.distinct && length as Int == range.width() {
+            // A permutation has no values to choose, only an order.
+            (range.low..=range.high).collect()
+        } else {
+            let value = |index| pattern.value(range, Position { index, of: length }, &mut self.rng);
+            (0..length).map(value).collect()
+        }
+    }
+
+    /// Moves equal values apart, and orders them as `shape` does unless the rules fix an order.
+    fn make_distinct(&mut self, values: &mut [Int], range: Interval, shape: Shape, rules: Rules) {
+        values.sort_unstable();
+        range.spread(values);
+        if rules.direction.is_none() {
+            match shape {
+                Shape::Ascending => {}
+                Shape::Descending => values.reverse(),
+                _ => self.rng.shuffle(values),
+            }
+        }
     }
 
     /// Moves the values together until their sum, with `fixed` added, meets the conditions on it.
@@ -147,7 +165,7 @@ impl Attempt<'_> {
         if let Theme::Grid(terrain) = self.plan.recipe.theme {
             let variable = &self.model[table.var];
             let plain = Interval::new(0, table.marks[0].value - 1);
-            let [open, _] = ground(&variable.format, plain);
+            let open = grid_values(&variable.format, plain).open;
             let first = values.iter().position(|&value| value == open);
             let last = values.iter().rposition(|&value| value == open);
             // In a corridor, the first two marks stand as far apart as they can.
@@ -158,8 +176,14 @@ impl Attempt<'_> {
     }
 }
 
-/// The values for an open cell and for a wall: `.` and `#` where the alphabet has them.
-fn ground(format: &Format, range: Interval) -> [Int; 2] {
+/// The values that stand for an open cell and for a wall.
+struct GridValues {
+    open: Int,
+    wall: Int,
+}
+
+/// Uses `.` and `#` where the alphabet has them.
+fn grid_values(format: &Format, range: Interval) -> GridValues {
     let letter = |letter| match format {
         Format::Letter(alphabet) => {
             alphabet.value_of(letter).filter(|&value| range.contains(value))
@@ -170,8 +194,8 @@ fn ground(format: &Format, range: Interval) -> [Int; 2] {
         if value == range.low { range.high } else { range.low }
     };
     match (letter(b'.'), letter(b'#')) {
-        (Some(open), wall) => [open, wall.unwrap_or(other_than(open))],
-        (None, Some(wall)) => [other_than(wall), wall],
-        (None, None) => [range.low, range.high],
+        (Some(open), wall) => GridValues { open, wall: wall.unwrap_or(other_than(open)) },
+        (None, Some(wall)) => GridValues { open: other_than(wall), wall },
+        (None, None) => GridValues { open: range.low, wall: range.high },
     }
 }

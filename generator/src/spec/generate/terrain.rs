@@ -31,7 +31,10 @@ impl Terrain {
 /// A random depth-first walk over the cells whose row and column are both even.
 fn maze(rows: usize, columns: usize, rng: &mut Rng) -> Vec<bool> {
     let mut walls = vec![true; rows * columns];
-    let mut path = Vec::from_iter((!walls.is_empty()).then_some(0));
+    if walls.is_empty() {
+        return walls;
+    }
+    let mut path = vec![0];
     let mut closed = Vec::new();
     while let Some(&room) = path.last() {
         walls[room] = false;

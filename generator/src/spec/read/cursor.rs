@@ -112,7 +112,9 @@ impl<'a> Cursor<'a> {
     pub(super) fn at_file_end(&mut self) -> bool {
         let start = self.at;
         self.skip_blanks(true);
-        std::mem::replace(&mut self.at, start) == self.input.len()
+        let is_at_end = self.remaining() == 0;
+        self.at = start;
+        is_at_end
     }
 
     pub(super) fn end_file(&mut self) -> Result<(), InputError> {

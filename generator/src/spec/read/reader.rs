@@ -221,12 +221,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             if KEEP {
                 rounds.push(round);
             }
-            for (key, seen) in repeat.keys.iter().zip(&mut seen) {
-                if !seen.insert(self.env.values_of(key)) {
-                    let cause = format!("{} came before, but must be new", self.listed(key));
-                    return Err(self.cursor.error(cause));
-                }
-            }
+            self.check_distinct(repeat, &mut seen)?;
             if let Some(graph) = &repeat.graph {
                 edges.push(graph.edge(graph.ends.map(|end| self.env[end])));
             }
@@ -241,6 +236,17 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             self.graph(graph, &edges, start)?;
         }
         Ok(rounds)
+    }
+
+    /// Checks that the round just read differs from those `seen`, and adds it to them.
+    fn check_distinct(&self, repeat: &Repeat, seen: &mut [HashSet<Vec<Int>>]) -> Read<()> {
+        for (key, seen) in repeat.keys.iter().zip(seen) {
+            if !seen.insert(self.env.values_of(key)) {
+                let cause = format!("{} came before, but must be new", self.listed(key));
+                return Err(self.cursor.error(cause));
+            }
+        }
+        Ok(())
     }
 
     /// The edges were read from offset `start` on.

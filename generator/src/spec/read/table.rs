@@ -18,6 +18,15 @@ struct Summary {
 }
 
 impl Summary {
+    fn new(wants_values: bool, expected: usize) -> Self {
+        Self {
+            values: Vec::with_capacity(if wants_values { expected } else { 0 }),
+            wants_values,
+            seen: Interval::new(Int::MAX, Int::MIN),
+            sum: 0,
+        }
+    }
+
     #[inline]
     fn add(&mut self, value: Int) {
         self.seen = Interval::new(self.seen.low.min(value), self.seen.high.max(value));
@@ -57,12 +66,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         let range = self.range(&table.span)?;
         let wants_values = KEEP || table.rules != Rules::default();
         let expected = (rows * stated.unwrap_or(0)).min(self.cursor.remaining());
-        let mut summary = Summary {
-            values: Vec::with_capacity(if wants_values { expected } else { 0 }),
-            wants_values,
-            seen: Interval::new(Int::MAX, Int::MIN),
-            sum: 0,
-        };
+        let mut summary = Summary::new(wants_values, expected);
         let mut marked = vec![0; table.marks.len()];
         let mut columns = stated.unwrap_or(0);
         for row in 0..rows {
@@ -187,9 +191,13 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         let above_own_place = || (1..).zip(values).position(|(place, &value)| value > place);
         let (index, fault) = if let Some(index) = rules.direction.and_then(out_of_order) {
             (index, "is out of order")
-        } else if let Some(index) = rules.distinct.then(|| summary.first_repeat()).flatten() {
+        } else if rules.distinct
+            && let Some(index) = summary.first_repeat()
+        {
             (index, "repeats an earlier value")
-        } else if let Some(index) = rules.parents.then(above_own_place).flatten() {
+        } else if rules.parents
+            && let Some(index) = above_own_place()
+        {
             (index, "is not an earlier vertex")
         } else {
             return Ok(());

@@ -26,15 +26,27 @@ pub(super) struct Slot {
     pub value: Int,
 }
 
+/// What shrinking an input lowers, most important first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct InputComplexity {
+    values: usize,
+    bytes: usize,
+    magnitude: Int,
+}
+
 impl Specimen for Draft<'_> {
-    type Weight = (usize, usize, Int);
+    type Weight = InputComplexity;
 
     fn text(&self) -> &str {
         &self.text
     }
 
     fn weight(&self) -> Self::Weight {
-        (self.slots.len(), self.text.len(), self.magnitude)
+        InputComplexity {
+            values: self.slots.len(),
+            bytes: self.text.len(),
+            magnitude: self.magnitude,
+        }
     }
 }
 
@@ -66,7 +78,9 @@ impl<'a> Draft<'a> {
 
     /// Sets the slots at the ascending `places`.
     pub(super) fn with(&self, places: &[usize], value: Int) -> Option<Self> {
-        self.mapped(|place, slot| places.binary_search(&place).map_or(slot.value, |_| value))
+        self.mapped(
+            |place, slot| if places.binary_search(&place).is_ok() { value } else { slot.value },
+        )
     }
 
     /// The places of the values that `wanted` accepts, without the counts that cutting lowers. A

@@ -26,22 +26,25 @@ pub(super) enum Way {
     Delete,
 }
 
+/// A count of an input, with its value there.
+#[derive(Clone, Copy)]
+pub(super) struct Dimension<'s> {
+    pub scalar: &'s Scalar,
+    pub value: Int,
+}
+
 /// The count that a step holds, written or not, with its value.
-pub(super) fn dimension<'s>(
-    model: &Model,
-    step: &'s Step,
-    node: &Node,
-) -> Option<(&'s Scalar, Int)> {
+pub(super) fn dimension<'s>(model: &Model, step: &'s Step, node: &Node) -> Option<Dimension<'s>> {
     let (count, length) = match (step, node) {
         (Step::Scalar(scalar), Node::Value(var, value)) if model[*var].role != Role::Value => {
-            return Some((scalar, *value));
+            return Some(Dimension { scalar, value: *value });
         }
         (Step::Table(table), Node::Cells(_, cells)) => (&table.columns, cells.columns),
         (Step::Repeat(repeat), Node::Rounds(rounds)) => (&repeat.count, rounds.len()),
         _ => return None,
     };
     match count {
-        Count::Free(scalar) => Some((scalar, length as Int)),
+        Count::Free(scalar) => Some(Dimension { scalar, value: length as Int }),
         Count::Exact(_) => None,
     }
 }
@@ -50,8 +53,9 @@ pub(super) fn dimension<'s>(
 pub(super) fn dimensions(model: &Model, record: &[Node]) -> Vec<usize> {
     fn collect(model: &Model, steps: &[Step], record: &[Node], found: &mut Vec<usize>) {
         for (step, node) in steps.iter().zip(record) {
-            let value = dimension(model, step, node).map(|(_, value)| value);
-            found.extend(value.map(|value| value.clamp(0, i32::MAX.into()) as usize));
+            if let Some(Dimension { value, .. }) = dimension(model, step, node) {
+                found.push(value.clamp(0, i32::MAX.into()) as usize);
+            }
             match (step, node) {
                 (Step::Repeat(repeat), Node::Rounds(rounds)) => {
                     (rounds.iter()).for_each(|round| collect(model, &repeat.body, round, found));
@@ -76,8 +80,11 @@ pub(super) fn closed_up(position: usize, gone: &Range<usize>) -> usize {
 /// Adds each of `removed` to one of `kept`, beginning at `first`. What a value has no room for
 /// goes to the next.
 pub(super) fn pour(removed: &[Int], kept: &mut [&mut Int], first: usize, range: Interval) {
+    if kept.is_empty() {
+        return;
+    }
     let mut carried = 0;
-    for turn in 0..(removed.len() + kept.len()) * usize::from(!kept.is_empty()) {
+    for turn in 0..removed.len() + kept.len() {
         let value = &mut *kept[(first + turn) % kept.len()];
         let sum = *value + carried + removed.get(turn).unwrap_or(&0);
         *value = range.clamp(sum);
@@ -175,9 +182,11 @@ impl EdgeList<'_> {
         // A vertex that stays always leads its piece, and no piece holds two of them.
         let mut pieces = Pieces::for_edges(&edges);
         let mut fuses = |edge: &Edge| {
+            if way == Way::Delete {
+                return false;
+            }
             let is_gone = [edge.from, edge.to].map(|end| gone.contains(&pieces.leader(end)));
             match is_gone {
-                _ if way == Way::Delete => false,
                 [_, true] => pieces.join(*edge),
                 [true, false] => pieces.join(edge.reversed()),
                 [false, false] => false,
@@ -199,13 +208,15 @@ impl EdgeList<'_> {
     /// In a connected graph, edges that hold it together stay.
     pub(super) fn remove_edges(&mut self, gone: &Range<usize>) -> Vec<Record> {
         let edges = self.edges();
-        let holds = self.graph.traits.connected;
+        let stays_connected = self.graph.traits.connected;
         let mut pieces = Pieces::for_edges(&edges);
-        for &edge in edges[..gone.start].iter().chain(&edges[gone.end..]).filter(|_| holds) {
-            pieces.join(edge);
+        if stays_connected {
+            for &edge in edges[..gone.start].iter().chain(&edges[gone.end..]) {
+                pieces.join(edge);
+            }
         }
         self.rewrite(edges.iter().enumerate().map(|(index, &edge)| {
-            (!gone.contains(&index) || (holds && pieces.join(edge))).then_some(edge)
+            (!gone.contains(&index) || (stays_connected && pieces.join(edge))).then_some(edge)
         }))
     }
 }

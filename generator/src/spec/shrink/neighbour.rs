@@ -15,25 +15,31 @@ pub(in crate::spec) fn neighbour(model: &Model, input: &str, seed: Seed) -> Opti
     let draft = Draft::new(model, record, String::new());
     let free = draft.places(|slot| model[slot.var].role == Role::Value);
     let mut rng = Rng::for_specs(seed);
-    (0..TRIES).take_while(|_| !free.is_empty()).find_map(|_| {
-        let var = draft.slots[rng.choose(&free)].var;
-        let own = draft.places(|slot| slot.var == var);
-        let (start, range) = (rng.below(own.len()), model[var].range);
-        let longest = rng.choose(&[1, 2, own.len() / 8 + 1]);
-        let places = &own[start..own.len().min(start + 1 + rng.below(longest))];
-        let mut values: Vec<_> = places.iter().map(|&place| draft.slots[place].value).collect();
-        match rng.below(6) {
-            0 => values.fill(rng.choose(&[range.low, range.high])),
-            1 => values.fill(draft.slots[rng.choose(&own)].value),
-            2 => values.sort_unstable(),
-            3 => values.reverse(),
-            4 => (values.iter_mut()).for_each(|value| *value += rng.int_in(Interval::new(-2, 2))),
-            _ => values.fill_with(|| rng.int_in(range)),
-        }
-        let changed = draft.mapped(|place, slot| {
-            let index = places.binary_search(&place);
-            index.map_or(slot.value, |index| range.clamp(values[index]))
-        });
-        changed.map(|changed| changed.text).filter(|text| text != input)
+    if free.is_empty() {
+        return None;
+    }
+    let mut texts = (0..TRIES).filter_map(|_| mutate(&draft, &free, &mut rng)).map(|new| new.text);
+    texts.find(|text| text != input)
+}
+
+/// Changes a run of values of the variable that holds one of the `free` places.
+fn mutate<'a>(draft: &Draft<'a>, free: &[usize], rng: &mut Rng) -> Option<Draft<'a>> {
+    let var = draft.slots[rng.choose(free)].var;
+    let own = draft.places(|slot| slot.var == var);
+    let (start, range) = (rng.below(own.len()), draft.model[var].range);
+    let longest = rng.choose(&[1, 2, own.len() / 8 + 1]);
+    let places = &own[start..own.len().min(start + 1 + rng.below(longest))];
+    let mut values: Vec<_> = places.iter().map(|&place| draft.slots[place].value).collect();
+    match rng.below(6) {
+        0 => values.fill(rng.choose(&[range.low, range.high])),
+        1 => values.fill(draft.slots[rng.choose(&own)].value),
+        2 => values.sort_unstable(),
+        3 => values.reverse(),
+        4 => (values.iter_mut()).for_each(|value| *value += rng.int_in(Interval::new(-2, 2))),
+        _ => values.fill_with(|| rng.int_in(range)),
+    }
+    draft.mapped(|place, slot| {
+        let index = places.binary_search(&place);
+        index.map_or(slot.value, |index| range.clamp(values[index]))
     })
 }

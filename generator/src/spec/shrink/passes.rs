@@ -36,8 +36,10 @@ fn cut_everywhere(descent: &mut Descent<Draft>, pieces: usize, ways: &[Way]) {
         let extents = extents(draft);
         (first..extents.len().min(pieces)).find(|&dimension| extents[dimension] > 0)
     };
-    while let Some(dimension) = next_from(&descent.best, first).filter(|_| !descent.is_over()) {
-        descent.sweep(
+    while !descent.is_over()
+        && let Some(dimension) = next_from(&descent.best, first)
+    {
+        descent.sweep_modes(
             pieces,
             ways,
             |draft| extents(draft).get(dimension).copied().unwrap_or(0),
@@ -59,14 +61,13 @@ fn simplify_in_bulk(descent: &mut Descent<Draft>, pieces: usize) {
             continue;
         }
         let simplest = model[var].range.simplest();
-        if descent.first_of([()], |draft, ()| draft.with(&places, simplest)).is_none() {
+        if !descent.try_edit(|draft| draft.with(&places, simplest)) {
             // Ranks keep every comparison, and most bugs depend on nothing else.
-            descent.first_of([()], |draft, ()| ranked(draft, var));
+            descent.try_edit(|draft| ranked(draft, var));
             descent.sweep(
                 pieces,
-                &[()],
                 |_| places.len(),
-                |draft, slice, ()| draft.with(&places[slice], simplest),
+                |draft, slice| draft.with(&places[slice], simplest),
             );
         }
     }
@@ -84,9 +85,8 @@ fn ranked<'a>(draft: &Draft<'a>, var: VarId) -> Option<Draft<'a>> {
     values.sort_unstable();
     values.dedup();
     let rank = |value| values.partition_point(|&other| other < value) as Int;
-    draft.mapped(|_, slot| match slot.var == var {
-        true => centre + (rank(slot.value) - rank(centre)) * unit,
-        false => slot.value,
+    draft.mapped(|_, slot| {
+        if slot.var == var { centre + (rank(slot.value) - rank(centre)) * unit } else { slot.value }
     })
 }
 
@@ -103,21 +103,31 @@ fn simplify_each(descent: &mut Descent<Draft>, pieces: usize) {
     }
     let groups = equal.into_values().filter(|group| group.len() > 1);
     for group in groups.chain(places.iter().map(|&place| vec![place])) {
-        let Some(&slot) = descent.best.slots.get(group[0]) else {
-            continue;
-        };
-        let unit = descent.best.model[slot.var].format.unit();
-        let ends = [slot.value, descent.best.simplest(slot)];
-        descent.approach(ends, unit, |draft, value| draft.with(&group, value));
-        if let Some(slot) = descent.best.slots.get(group[0]).filter(|slot| slot.value < 0) {
-            descent.first_of([-slot.value], |draft, &value| draft.with(&group, value));
-        }
+        simplify_together(descent, &group);
     }
     let places = unsettled(&descent.best);
-    for (index, &first) in places.iter().enumerate().filter(|_| places.len() <= MOST_FOR_PAIRS) {
+    if places.len() > MOST_FOR_PAIRS {
+        return;
+    }
+    for (index, &first) in places.iter().enumerate() {
         for &second in &places[index + 1..] {
             shift_pair(descent, [first, second]);
         }
+    }
+}
+
+/// Moves the equal values at `places` towards the simplest, and then tries them without a minus.
+fn simplify_together(descent: &mut Descent<Draft>, places: &[usize]) {
+    let Some(&slot) = descent.best.slots.get(places[0]) else {
+        return;
+    };
+    let unit = descent.best.model[slot.var].format.unit();
+    let simplest = descent.best.simplest(slot);
+    descent.approach(slot.value, simplest, unit, |draft, value| draft.with(places, value));
+    if let Some(&Slot { value, .. }) = descent.best.slots.get(places[0])
+        && value < 0
+    {
+        descent.try_edit(|draft| draft.with(places, -value));
     }
 }
 
@@ -128,7 +138,7 @@ fn shift_pair(descent: &mut Descent<Draft>, places: [usize; 2]) {
     };
     let distances = [first, second].map(|slot| slot.value - descent.best.simplest(slot));
     let room = distances[0].abs().min(distances[1].abs());
-    descent.approach([room, 0], 1, |draft, left| {
+    descent.approach(room, 0, 1, |draft, left| {
         let shifted = |slot: Slot, distance: Int| slot.value - distance.signum() * (room - left);
         draft.mapped(|place, slot| match places.iter().position(|&own| own == place) {
             Some(which) => shifted([first, second][which], distances[which]),

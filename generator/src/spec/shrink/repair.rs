@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::cut::{
-    Cut, EdgeList, Way, closed_up, dimension, merge_rounds, remove_children, remove_columns,
+    Cut, Dimension, EdgeList, Way, closed_up, dimension, merge_rounds, remove_children,
+    remove_columns,
 };
 use crate::interval::{Int, Interval};
 use crate::spec::document::{Cells, Node, Record};
 use crate::spec::expr::{Env, Expr, VarId};
-use crate::spec::model::{Count, Model, Repeat, Scalar, Span, Step, Table};
+use crate::spec::model::{Count, Graph, Model, Repeat, Scalar, Span, Step, Table};
 use crate::spec::solve::Solver;
 
 /// `None` if the tree is beyond repair. Otherwise it can be rendered, but may still be invalid.
@@ -43,7 +44,7 @@ impl Repair<'_> {
                 return None;
             };
             let count = dimension(self.model, step, node);
-            if let Some((scalar, value)) = count {
+            if let Some(Dimension { scalar, value }) = count {
                 self.count(scalar, value)?;
             }
             match (step, node) {
@@ -157,15 +158,12 @@ impl Repair<'_> {
 
     fn cells(&self, table: &Table, range: Interval, values: &mut [Int]) -> Option<()> {
         if table.rules.distinct {
-            // Moving them in order of size keeps every comparison between them.
-            let mut by_size: Vec<_> = values.iter_mut().collect();
-            by_size.sort();
-            let mut sorted: Vec<_> = by_size.iter().map(|value| **value).collect();
-            (sorted.len() as Int <= range.width()).then(|| range.spread(&mut sorted))?;
-            (by_size.into_iter().zip(sorted)).for_each(|(value, spread)| *value = spread);
+            make_distinct(values, range)?;
         } else {
             let with_marks = Interval::new(range.low, range.high + table.marks.len() as Int);
-            (values.is_empty() || !range.is_empty()).then_some(())?;
+            if range.is_empty() && !values.is_empty() {
+                return None;
+            }
             for value in &mut *values {
                 *value = with_marks.clamp(self.renumbered(&table.span, *value));
             }
@@ -173,14 +171,18 @@ impl Repair<'_> {
         if let Some(direction) = table.rules.direction {
             direction.sort(values);
         }
+        self.letter_counts(table, range, values)
+    }
+
+    /// Adds or removes counted letters until each count is allowed.
+    fn letter_counts(&self, table: &Table, range: Interval, values: &mut [Int]) -> Option<()> {
         for mark in &table.marks {
             let allowed = mark.count.eval(&self.env)?;
             let present = values.iter().filter(|&&value| value == mark.value).count() as Int;
             let change = allowed.clamp(present) - present;
             let new = if change > 0 { mark.value } else { range.low };
-            let is_old = |value: &&mut Int| match change > 0 {
-                true => range.contains(**value),
-                false => **value == mark.value,
+            let is_old = |value: &&mut Int| {
+                if change > 0 { range.contains(**value) } else { **value == mark.value }
             };
             let changed = values.iter_mut().filter(is_old).take(change.abs().try_into().ok()?);
             changed.for_each(|value| *value = new);
@@ -196,25 +198,7 @@ impl Repair<'_> {
                 let first = gone.start.saturating_sub(gone.len());
                 (rounds.drain(gone).collect(), first)
             }
-            Some(graph) => {
-                let vertices = self.eval(&graph.vertices)?;
-                let mut list = EdgeList { graph, rounds };
-                let mut removed = Vec::new();
-                let mut gone = 0..0;
-                if let Some(lowered) = self.lowered_in(&graph.vertices) {
-                    let amount = lowered.gone.len();
-                    let start = lowered.gone.start.min(vertices);
-                    gone = start..start + amount;
-                    removed = list.remove_vertices(&gone, lowered.way);
-                }
-                if gone.is_empty() || list.rounds.len() > self.eval(&count)? {
-                    let gone = self.excess(list.rounds.len(), &count, 0)?;
-                    if !gone.is_empty() {
-                        removed.extend(list.remove_edges(&gone));
-                    }
-                }
-                (removed, 0)
-            }
+            Some(graph) => (self.remove_from_graph(graph, &count, rounds)?, 0),
         };
         let ends = if repeat.graph.is_some() { 2 } else { 0 };
         if self.is_merging() {
@@ -227,6 +211,30 @@ impl Repair<'_> {
             self.block(&repeat.body[ends..], &mut round[ends..])?;
         }
         Some(())
+    }
+
+    /// Removes the vertices that were cut and the edges beyond `count`, and gives the lines removed.
+    fn remove_from_graph(
+        &self,
+        graph: &Graph,
+        count: &Expr,
+        rounds: &mut Vec<Record>,
+    ) -> Option<Vec<Record>> {
+        let vertices = self.eval(&graph.vertices)?;
+        let mut list = EdgeList { graph, rounds };
+        let mut removed = Vec::new();
+        if let Some(lowered) = self.lowered_in(&graph.vertices) {
+            let start = lowered.gone.start.min(vertices);
+            removed = list.remove_vertices(&(start..start + lowered.gone.len()), lowered.way);
+            if list.rounds.len() <= self.eval(count)? {
+                return Some(removed);
+            }
+        }
+        let gone = self.excess(list.rounds.len(), count, 0)?;
+        if !gone.is_empty() {
+            removed.extend(list.remove_edges(&gone));
+        }
+        Some(removed)
     }
 
     /// The ends of an edge are already renumbered, but may need turning round for `u < v`.
@@ -257,4 +265,18 @@ impl Repair<'_> {
         }
         Some(())
     }
+}
+
+/// Moves the values into `range` and apart, in order of size, which keeps every comparison between
+/// them. `None` if the range has too few values.
+fn make_distinct(values: &mut [Int], range: Interval) -> Option<()> {
+    let mut by_size: Vec<_> = values.iter_mut().collect();
+    by_size.sort();
+    let mut sorted: Vec<_> = by_size.iter().map(|value| **value).collect();
+    if sorted.len() as Int > range.width() {
+        return None;
+    }
+    range.spread(&mut sorted);
+    (by_size.into_iter().zip(sorted)).for_each(|(value, spread)| *value = spread);
+    Some(())
 }

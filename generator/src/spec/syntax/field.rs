@@ -39,8 +39,8 @@ pub(super) fn line_tail<'a>(input: &mut Source<'a>) -> Parsed<Line<'a>> {
     while symbol(input, ",") {
         fields.push(field(input)?);
     }
-    let condition = keyword(input, "where").then(|| condition(input));
-    Ok(Line { fields, condition: condition.transpose()? })
+    let condition = if keyword(input, "where") { Some(condition(input)?) } else { None };
+    Ok(Line { fields, condition })
 }
 
 fn field<'a>(input: &mut Source<'a>) -> Parsed<Field<'a>> {

@@ -114,21 +114,27 @@ pub(super) fn number<'a>(input: &mut Source<'a>) -> Parsed<Option<Term<'a>>> {
         return Err(expected(input, "a number without commas")
             .hint("write thousands with `_`, as in `200_000`"));
     }
-    let exact = || {
-        let fraction = fraction.unwrap_or("").trim_end_matches('0');
-        let digits: Int = (whole.replace('_', "") + fraction).parse().ok()?;
-        let exponent: i8 = exponent.unwrap_or("0").parse().ok()?;
-        let shift = i32::from(exponent) - i32::try_from(fraction.len()).ok()?;
-        let power = Int::checked_pow(10, shift.unsigned_abs())?;
-        let (digits, scale) = match shift {
-            0.. => (digits.checked_mul(power)?, 0),
-            _ => (digits, shift.unsigned_abs()),
-        };
-        Some(Term::Number { digits, scale })
-    };
-    exact().map(Some).ok_or_else(|| {
+    exact_number(whole, fraction, exponent).map(Some).ok_or_else(|| {
         Fault::new(at, "this number has too many digits").hint("values have at most 64 bits")
     })
+}
+
+/// The number with these parts; `None` if it has too many digits.
+fn exact_number<'a>(
+    whole: &str,
+    fraction: Option<&str>,
+    exponent: Option<&str>,
+) -> Option<Term<'a>> {
+    let fraction = fraction.unwrap_or("").trim_end_matches('0');
+    let digits: Int = (whole.replace('_', "") + fraction).parse().ok()?;
+    let exponent: i8 = exponent.unwrap_or("0").parse().ok()?;
+    let shift = i32::from(exponent) - i32::try_from(fraction.len()).ok()?;
+    let power = Int::checked_pow(10, shift.unsigned_abs())?;
+    let (digits, scale) = match shift {
+        0.. => (digits.checked_mul(power)?, 0),
+        _ => (digits, shift.unsigned_abs()),
+    };
+    Some(Term::Number { digits, scale })
 }
 
 /// A text in double quotes that can stand in an input as one token.

@@ -1,6 +1,6 @@
 //! Statements and blocks.
 
-use super::ast::{Edges, Form, Statement};
+use super::ast::{Edges, Form, Line, Statement};
 use super::field::{RULES, line, line_tail};
 use super::formula::{arithmetic, condition, extent, range};
 use super::lexeme::{
@@ -109,17 +109,7 @@ fn statement<'a>(input: &mut Source<'a>, depth: usize) -> Parsed<Statement<'a>> 
             .hint(format!("blocks nest at most {DEEPEST} deep")));
     }
     let form = if opens(input, "repeat") {
-        let hint = "write `repeat n: x in 1..9` on one line, or `repeat n {` before several";
-        let count = extent(input)?;
-        let body = if symbol(input, ":") {
-            if line_end(&mut input.clone()) || opens(&mut input.clone(), "where") {
-                return Err(expected(input, "the line to repeat").hint(hint));
-            }
-            vec![statement(input, depth + 1)?]
-        } else {
-            block(input, depth, hint)?
-        };
-        Form::Repeat(count, body)
+        repeat(input, depth)?
     } else if opens(input, "one") {
         let hint = "write `one of {`, then one line for each kind, then `}`";
         require(input, "of", hint)?;
@@ -133,14 +123,33 @@ fn statement<'a>(input: &mut Source<'a>, depth: usize) -> Parsed<Statement<'a>> 
     } else if opens(input, "version") {
         return Err(Fault::new(at, "the version must come first").hint("move it to the top"));
     } else {
-        let first_word = name(&mut input.clone()).map_or("", |word| word.text);
-        let meant = did_you_mean(first_word, ["repeat", "tree", "graph", "where", "version"]);
-        Form::Line(line(input).map_err(|fault| match meant {
-            Some(meant) if meant != first_word => fault.hint(format!("did you mean `{meant}`?")),
-            _ => fault,
-        })?)
+        Form::Line(line_or_misspelt_keyword(input)?)
     };
     Ok(Statement { at, form })
+}
+
+fn repeat<'a>(input: &mut Source<'a>, depth: usize) -> Parsed<Form<'a>> {
+    let hint = "write `repeat n: x in 1..9` on one line, or `repeat n {` before several";
+    let count = extent(input)?;
+    let body = if symbol(input, ":") {
+        if line_end(&mut input.clone()) || opens(&mut input.clone(), "where") {
+            return Err(expected(input, "the line to repeat").hint(hint));
+        }
+        vec![statement(input, depth + 1)?]
+    } else {
+        block(input, depth, hint)?
+    };
+    Ok(Form::Repeat(count, body))
+}
+
+/// Reads a line. If that fails and its first word is close to a keyword, the hint suggests it.
+fn line_or_misspelt_keyword<'a>(input: &mut Source<'a>) -> Parsed<Line<'a>> {
+    let first_word = name(&mut input.clone()).map_or("", |word| word.text);
+    let meant = did_you_mean(first_word, ["repeat", "tree", "graph", "where", "version"]);
+    line(input).map_err(|fault| match meant {
+        Some(meant) if meant != first_word => fault.hint(format!("did you mean `{meant}`?")),
+        _ => fault,
+    })
 }
 
 fn block<'a>(input: &mut Source<'a>, depth: usize, hint: &str) -> Parsed<Vec<Statement<'a>>> {
@@ -158,7 +167,7 @@ fn block<'a>(input: &mut Source<'a>, depth: usize, hint: &str) -> Parsed<Vec<Sta
 
 /// A tree's traits are fixed; a graph lists its own.
 fn edges<'a>(input: &mut Source<'a>, fixed: Option<Traits>) -> Parsed<Edges<'a>> {
-    let hint = fixed.map_or(GRAPH_HINT, |_| TREE_HINT);
+    let hint = if fixed.is_some() { TREE_HINT } else { GRAPH_HINT };
     require(input, "on", hint)?;
     let vertices = range(input)?;
     let (mut count, mut traits) = (None, fixed.unwrap_or_default());
