@@ -115,7 +115,7 @@ fn run(command: &mut Command) -> Fallible<Duration> {
 }
 
 /// Prints one row. The two sides take turns, so that a busy moment slows both.
-fn race(
+fn compare_times(
     title: &str,
     ours: impl Fn() -> Fallible<()>,
     theirs: impl Fn() -> Fallible<Duration>,
@@ -147,14 +147,14 @@ fn main() -> Fallible<()> {
         request.family = Some("random".to_owned());
         request.size = Some(spec.largest_size());
         let generator = compile(&folder, "generator", workload.generator)?;
-        race(
+        compare_times(
             &format!("{} | generate", workload.name),
             || Ok(fs::write(&our_file, spec.sample(&request)?.text)?),
             || run(Command::new(&generator).stdout(File::create(&their_file)?)),
         )?;
         // Each side checks what the other wrote, which shows that both did the whole job.
         let validator = compile(&folder, "validator", workload.validator)?;
-        race(
+        compare_times(
             &format!("{} | validate", workload.name),
             || Ok(spec.validate(&fs::read(&their_file)?)?),
             || run(Command::new(&validator).stdin(File::open(&our_file)?)),

@@ -27,9 +27,9 @@ impl Edge {
 }
 
 /// The connected pieces of a graph as its edges arrive: a disjoint-set forest.
-pub(crate) struct Pieces(Vec<usize>);
+pub(crate) struct DisjointSets(Vec<usize>);
 
-impl Pieces {
+impl DisjointSets {
     pub(crate) fn new(vertices: usize) -> Self {
         Self((0..vertices).collect())
     }
@@ -40,7 +40,7 @@ impl Pieces {
         Self::new(highest.map_or(0, |highest| highest + 1))
     }
 
-    pub(crate) fn leader(&mut self, mut vertex: usize) -> usize {
+    pub(crate) fn find(&mut self, mut vertex: usize) -> usize {
         while self.0[vertex] != vertex {
             self.0[vertex] = self.0[self.0[vertex]];
             vertex = self.0[vertex];
@@ -49,8 +49,8 @@ impl Pieces {
     }
 
     /// Puts the piece of `edge.to` under the leader of `edge.from`; false if it was there.
-    pub(crate) fn join(&mut self, edge: Edge) -> bool {
-        let (kept, absorbed) = (self.leader(edge.from), self.leader(edge.to));
+    pub(crate) fn union(&mut self, edge: Edge) -> bool {
+        let (kept, absorbed) = (self.find(edge.from), self.find(edge.to));
         self.0[absorbed] = kept;
         kept != absorbed
     }

@@ -24,8 +24,6 @@
 #![forbid(unsafe_code)]
 
 mod builtin;
-mod cut;
-mod descent;
 mod graph;
 mod haunted;
 mod inputs;
@@ -36,12 +34,13 @@ mod registry;
 mod rng;
 mod scene;
 mod seed;
+mod shrinker;
 mod spec;
 mod suggest;
+mod text_shrink;
 
 pub use builtin::{Builtin, Facts, Found, Mistake, Objective, PackageFile, SearchRequest};
 pub use countercase_solver::{InputError, Place};
-pub use cut::shrink_text;
 pub use inputs::{Family, Inputs, Judge, NamedInput, Probe, Request, RequestError, Sampled};
 pub use registry::builtins;
 pub use scene::{Facing, Frame, Piece, Scene, Spot, Tile};
@@ -49,3 +48,4 @@ pub use seed::Seed;
 pub use spec::{BoundsReached, Spec, SpecError};
 #[doc(hidden)]
 pub use suggest::did_you_mean;
+pub use text_shrink::shrink_text;

@@ -3,12 +3,12 @@
 use crate::builtin::Builtin;
 use crate::haunted::Haunted;
 use crate::log::Log;
-use crate::maps::registered::Registered;
+use crate::maps::adapter::BuiltinAdapter;
 
 /// Every problem that ships with countercase.
 pub fn builtins() -> &'static [&'static dyn Builtin] {
-    static LOG: Registered<Log> = Registered::new();
-    static HAUNTED: Registered<Haunted> = Registered::new();
+    static LOG: BuiltinAdapter<Log> = BuiltinAdapter::new();
+    static HAUNTED: BuiltinAdapter<Haunted> = BuiltinAdapter::new();
     static ALL: [&dyn Builtin; 2] = [&LOG, &HAUNTED];
     &ALL
 }
@@ -17,22 +17,22 @@ pub fn builtins() -> &'static [&'static dyn Builtin] {
 mod tests {
     use super::*;
     use crate::builtin::SearchRequest;
-    use crate::maps::clauses::Clauses;
-    use crate::maps::family::{Method, Shape};
-    use crate::maps::plan::{HasSuite, Source, suite};
+    use crate::maps::clauses::ClauseSet;
+    use crate::maps::family::{MapFamily, Method};
+    use crate::maps::plan::{BatchSource, HasSuite, suite};
     use crate::maps::search::{HasObjectives, search};
     use crate::seed::Seed;
 
     fn assert_every_clause_decides_a_case<P: HasSuite>() {
         let suite = suite::<P>(Seed::default()).unwrap();
         let small = suite.iter().filter(|case| case.text.len() < 1000);
-        let sketches: Vec<_> =
-            small.map(|case| P::sketch(&P::parse_strict(case.text.as_bytes()).unwrap())).collect();
+        let grids: Vec<_> =
+            small.map(|case| P::grid(&P::parse_strict(case.text.as_bytes()).unwrap())).collect();
         for batch in P::PLAN.iter().filter(|batch| batch.clauses > 0) {
-            let Method::Directed(topic) = Shape::named::<P>(batch.name).unwrap().method else {
+            let Method::Directed(topic) = MapFamily::named::<P>(batch.name).unwrap().method else {
                 panic!("{} is not directed", batch.name);
             };
-            let decided = sketches.iter().fold(0, |all, sketch| all | topic(sketch, Clauses::MAX));
+            let decided = grids.iter().fold(0, |all, grid| all | topic(grid, ClauseSet::MAX));
             assert_eq!(decided.count_ones(), batch.clauses, "{}", batch.name);
         }
     }
@@ -45,7 +45,7 @@ mod tests {
 
     fn assert_stored_maps_are_found_again<P: HasSuite + HasObjectives>() {
         for batch in P::PLAN {
-            if let Source::Stored(stored) = &batch.source {
+            if let BatchSource::Stored(stored) = &batch.source {
                 let request = SearchRequest {
                     objective: stored.objective.to_owned(),
                     seed: stored.seed,

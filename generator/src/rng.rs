@@ -12,9 +12,9 @@ use crate::seed::Seed;
 
 /// A probability, held as an integer so that no rounding can differ between machines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Share(u32);
+pub(crate) struct Probability(u32);
 
-impl Share {
+impl Probability {
     const WHOLE: u32 = 1_000_000;
 
     pub(crate) const fn percent(percent: usize) -> Self {
@@ -102,13 +102,13 @@ impl Rng {
         self.below(count) == 0
     }
 
-    pub(crate) fn chance(&mut self, probability: Share) -> bool {
-        self.stream.random_range(0..Share::WHOLE) < probability.0
+    pub(crate) fn chance(&mut self, probability: Probability) -> bool {
+        self.stream.random_range(0..Probability::WHOLE) < probability.0
     }
 
     /// A whole percentage in this range.
-    pub(crate) fn percent_in(&mut self, percent: RangeInclusive<usize>) -> Share {
-        Share::percent(self.within(percent))
+    pub(crate) fn percent_in(&mut self, percent: RangeInclusive<usize>) -> Probability {
+        Probability::percent(self.within(percent))
     }
 
     /// One of `items`, which must not be empty.

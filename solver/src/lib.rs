@@ -17,15 +17,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bfs;
 mod error;
 mod grid;
 pub mod haunted;
 pub mod log;
 mod scan;
 pub mod text;
-mod wave;
 
+pub use bfs::Survey;
 pub use error::{InputError, Place};
 pub use grid::{Cell, Direction};
 pub use scan::MAX_INPUT_BYTES;
-pub use wave::Survey;

@@ -18,7 +18,7 @@ const BLANKS: [char; 8] = [' ', '\t', '\r', '\u{1A}', '\u{A0}', '\u{3000}', '\u{
 
 /// How closely an input has to follow the statement's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
+pub(crate) enum Strictness {
     Strict,
     Lenient,
 }
@@ -32,11 +32,11 @@ pub(crate) struct Alphabet {
 
 impl Alphabet {
     /// The symbol that each byte stands for.
-    fn lookup_table(&self, mode: Mode) -> [Option<u8>; 256] {
+    fn lookup_table(&self, strictness: Strictness) -> [Option<u8>; 256] {
         let mut symbol_of = [None; 256];
         for &symbol in self.symbols {
             symbol_of[usize::from(symbol)] = Some(symbol);
-            if mode == Mode::Lenient {
+            if strictness == Strictness::Lenient {
                 symbol_of[usize::from(symbol.to_ascii_lowercase())] = Some(symbol);
             }
         }
@@ -48,14 +48,14 @@ impl Alphabet {
 pub(crate) struct Scanner<'a> {
     text: &'a [u8],
     offset: usize,
-    mode: Mode,
+    strictness: Strictness,
     row_offsets: Vec<usize>,
 }
 
 /// Runs `read` on the text of `raw`, unless its size or encoding already rules it out.
 pub(crate) fn scan<T>(
     raw: &[u8],
-    mode: Mode,
+    strictness: Strictness,
     read: impl FnOnce(Scanner<'_>) -> Result<T, InputError>,
 ) -> Result<T, InputError> {
     let refuse = |offset, cause| Err(InputError::new(Place::of_offset(raw, offset), cause));
@@ -64,14 +64,14 @@ pub(crate) fn scan<T>(
         return refuse(0, cause);
     }
     let tidied = text::tidy(raw);
-    let text = match (mode, tidied.quirks.first()) {
-        (Mode::Lenient, _) => &tidied.bytes,
-        (Mode::Strict, Some(quirk @ (Quirk::Utf16 | Quirk::Bom))) => {
+    let text = match (strictness, tidied.quirks.first()) {
+        (Strictness::Lenient, _) => &tidied.bytes,
+        (Strictness::Strict, Some(quirk @ (Quirk::Utf16 | Quirk::Bom))) => {
             return refuse(0, format!("expected plain ASCII, but the file has {quirk}"));
         }
-        (Mode::Strict, _) => raw,
+        (Strictness::Strict, _) => raw,
     };
-    read(Scanner { text, offset: 0, mode, row_offsets: Vec::new() })
+    read(Scanner { text, offset: 0, strictness, row_offsets: Vec::new() })
 }
 
 /// A number of the input, and where it stands.
@@ -95,7 +95,7 @@ impl Scanner<'_> {
         if digits.is_empty() {
             return Err(self.expected(&format!("{name}, a number from {least} to {most}")));
         }
-        if self.mode == Mode::Strict && matches!(digits, [b'0', _, ..]) {
+        if self.strictness == Strictness::Strict && matches!(digits, [b'0', _, ..]) {
             return Err(self.error(format!("{name} has a leading zero")));
         }
         let value = digits.iter().try_fold(0_usize, |value, digit| {
@@ -132,7 +132,7 @@ impl Scanner<'_> {
         columns: usize,
         alphabet: &Alphabet,
     ) -> Result<Vec<u8>, InputError> {
-        let symbol_of = alphabet.lookup_table(self.mode);
+        let symbol_of = alphabet.lookup_table(self.strictness);
         let mut symbols = Vec::with_capacity(rows * columns);
         for row in 1..=rows {
             self.skip_blank_lines();
@@ -193,13 +193,14 @@ impl Scanner<'_> {
             self.offset += 1;
             return Ok(());
         }
-        let is_absent = self.mode == Mode::Lenient && self.rest().is_empty();
+        let is_absent = self.strictness == Strictness::Lenient && self.rest().is_empty();
         if is_absent || self.skip_blank_lines() { Ok(()) } else { Err(self.expected(name)) }
     }
 
     /// Skips one blank, if the mode allows it and there is one.
     fn skip_blank(&mut self) -> bool {
-        let is_skipped = |next: &char| self.mode == Mode::Lenient && BLANKS.contains(next);
+        let is_skipped =
+            |next: &char| self.strictness == Strictness::Lenient && BLANKS.contains(next);
         let blank = self.next_character().filter(is_skipped);
         self.offset += blank.map_or(0, char::len_utf8);
         blank.is_some()
@@ -208,7 +209,7 @@ impl Scanner<'_> {
     /// Skips blanks and line ends, if the mode allows it, and says whether there were any.
     fn skip_blank_lines(&mut self) -> bool {
         let start = self.offset;
-        while self.mode == Mode::Lenient {
+        while self.strictness == Strictness::Lenient {
             if self.rest().first() == Some(&b'\n') {
                 self.offset += 1;
             } else if !self.skip_blank() {

@@ -5,18 +5,20 @@ use countercase_solver::{Cell, Direction};
 
 use super::piece::walker;
 use super::rules::HauntedRules;
-use crate::maps::clauses::{Clauses, Key, Nth, Ruling, bearing, decisive, zone};
-use crate::maps::sketch::Sketch;
+use crate::maps::clauses::{
+    ClauseKey, ClauseSet, MoveLegality, Nth, border_zone, deciding_clauses, relative_position,
+};
+use crate::maps::grid::Grid;
 use crate::scene::Tile;
 
 type Phase = Nth<PHASES>;
 
-impl Key for Move {
+impl ClauseKey for Move {
     const COUNT: usize = 5;
 
     fn index(self) -> usize {
         match self {
-            Self::Step(way) => way.index(),
+            Self::Step(direction) => direction.index(),
             Self::Wait => 4,
         }
     }
@@ -24,30 +26,30 @@ impl Key for Move {
 
 /// The nearest thing behind a cell, for a line of sight that would run through it one way.
 #[derive(Clone, Copy)]
-struct Source {
+struct SightSource {
     cell: Cell,
     /// `None` beyond the edge.
     tile: Option<Tile>,
-    way: Direction,
+    direction: Direction,
 }
 
-impl Source {
-    fn behind(sketch: &Sketch, cell: Cell, way: Direction) -> Self {
-        let cell = sketch.beyond_clear_line(cell, way.opposite());
-        Self { cell, tile: sketch.tile(cell), way }
+impl SightSource {
+    fn behind(grid: &Grid, cell: Cell, direction: Direction) -> Self {
+        let cell = grid.beyond_clear_line(cell, direction.opposite());
+        Self { cell, tile: grid.tile(cell), direction }
     }
 
     /// Whether it is a ghost that looks along the line at this time.
     fn looks(&self, time: usize) -> bool {
-        self.digit().is_some_and(|digit| digit.turned(time) == self.way)
+        self.first_facing().is_some_and(|first_facing| first_facing.turned(time) == self.direction)
     }
 
-    fn digit(&self) -> Option<Direction> {
-        digit(self.tile)
+    fn first_facing(&self) -> Option<Direction> {
+        first_facing(self.tile)
     }
 }
 
-fn digit(tile: Option<Tile>) -> Option<Direction> {
+fn first_facing(tile: Option<Tile>) -> Option<Direction> {
     match tile? {
         Tile::Ghost(facing) => Some(facing.direction()),
         _ => None,
@@ -55,10 +57,10 @@ fn digit(tile: Option<Tile>) -> Option<Direction> {
 }
 
 /// One move, legal or not.
-struct Attempt<'a> {
-    sketch: &'a Sketch,
+struct WalkerMove<'a> {
+    grid: &'a Grid,
     /// For each cell, its source for each direction.
-    sources: &'a [[Source; 4]],
+    sources: &'a [[SightSource; 4]],
     from: Cell,
     to: Cell,
     action: Move,
@@ -66,17 +68,17 @@ struct Attempt<'a> {
     time: usize,
 }
 
-impl Attempt<'_> {
+impl WalkerMove<'_> {
     fn phase(&self) -> Phase {
         Nth(self.time)
     }
 
-    fn sources_of(&self, cell: Cell) -> impl Iterator<Item = Source> + Clone {
-        let on_map = self.sketch.contains(cell).then(|| &self.sources[self.sketch.offset(cell)]);
+    fn sources_of(&self, cell: Cell) -> impl Iterator<Item = SightSource> + Clone {
+        let on_map = self.grid.contains(cell).then(|| &self.sources[self.grid.offset(cell)]);
         on_map.into_iter().flatten().copied()
     }
 
-    fn watchers_of(&self, cell: Cell, time: usize) -> impl Iterator<Item = Source> + Clone {
+    fn watchers_of(&self, cell: Cell, time: usize) -> impl Iterator<Item = SightSource> + Clone {
         self.sources_of(cell).filter(move |source| source.looks(time))
     }
 
@@ -85,162 +87,175 @@ impl Attempt<'_> {
     }
 
     /// The one ghost that alone stops the move.
-    fn only_watcher(&self) -> Option<Source> {
+    fn only_watcher(&self) -> Option<SightSource> {
         let mut watchers = self.watchers_of(self.to, self.time);
         let first = watchers.next()?;
-        (watchers.next().is_none() && self.sketch[self.to] == Tile::Empty).then_some(first)
+        (watchers.next().is_none() && self.grid[self.to] == Tile::Empty).then_some(first)
     }
 
     fn edges_at(&self, cell: Cell) -> impl Iterator<Item = Direction> {
-        Direction::ALL.into_iter().filter(move |&way| self.sketch.tile(cell.step(way)).is_none())
+        Direction::ALL
+            .into_iter()
+            .filter(move |&direction| self.grid.tile(cell.step(direction)).is_none())
     }
 
     /// The cells between a source and the target.
-    fn passed_by(&self, source: Source) -> impl Iterator<Item = Cell> {
-        self.sketch.clear_line(source.cell, source.way).take_while(|&cell| cell != self.to)
+    fn passed_by(&self, source: SightSource) -> impl Iterator<Item = Cell> {
+        self.grid.clear_line(source.cell, source.direction).take_while(|&cell| cell != self.to)
     }
 }
 
-fn decided(
-    sketch: &Sketch,
-    wanted: Clauses,
-    declare: impl Fn(&Attempt<'_>, &mut Ruling),
-) -> Clauses {
-    let Some(rules) = HauntedRules::new(sketch, None) else {
+fn evaluate_topic(
+    grid: &Grid,
+    wanted: ClauseSet,
+    declare: impl Fn(&WalkerMove<'_>, &mut MoveLegality),
+) -> ClauseSet {
+    let Some(rules) = HauntedRules::new(grid, None) else {
         return 0;
     };
-    let sources_of = |cell| Direction::ALL.map(|way| Source::behind(sketch, cell, way));
-    let sources = &sketch.cells().map(sources_of).collect::<Vec<_>>();
-    decisive(&rules, wanted, |state| {
+    let sources_of =
+        |cell| Direction::ALL.map(|direction| SightSource::behind(grid, cell, direction));
+    let sources = &grid.cells().map(sources_of).collect::<Vec<_>>();
+    deciding_clauses(&rules, wanted, |state| {
         let from = rules.cell(state);
         Move::ALL.map(|action| {
             let (next, to) = (rules.after(state, action), action.apply(from));
-            let mut ruling = Ruling::new(rules.admits(next));
-            if sketch.contains(to) {
+            let mut legality = MoveLegality::new(rules.allows(next));
+            if grid.contains(to) {
                 let time = next.phase.into();
-                declare(&Attempt { sketch, sources, from, to, action, time }, &mut ruling);
+                declare(&WalkerMove { grid, sources, from, to, action, time }, &mut legality);
             }
-            (next, ruling)
+            (next, legality)
         })
     })
 }
 
 /// One ghost alone forbids a move: for each way that it looks, with each move, at each time and
 /// distance, and where its line ends at the cell or runs along an edge.
-pub(super) fn sight(sketch: &Sketch, wanted: Clauses) -> Clauses {
-    decided(sketch, wanted, |attempt, ruling| {
-        let Some(ghost) = attempt.only_watcher() else {
+pub(super) fn sight(grid: &Grid, wanted: ClauseSet) -> ClauseSet {
+    evaluate_topic(grid, wanted, |candidate, legality| {
+        let Some(ghost) = candidate.only_watcher() else {
             return;
         };
-        let way = ghost.way;
-        ruling.allowed_by([(way, attempt.action)]);
-        ruling.allowed_by([(way, attempt.phase())]);
-        ruling.allowed_by([(attempt.action, attempt.phase())]);
-        ruling.allowed_by([(way, Nth::<4>(attempt.passed_by(ghost).take(3).count()))]);
-        let line_end = match sketch.tile(attempt.to.step(way)) {
+        let direction = ghost.direction;
+        legality.allowed_by([(direction, candidate.action)]);
+        legality.allowed_by([(direction, candidate.phase())]);
+        legality.allowed_by([(candidate.action, candidate.phase())]);
+        legality.allowed_by([(direction, Nth::<4>(candidate.passed_by(ghost).take(3).count()))]);
+        let line_end = match grid.tile(candidate.to.step(direction)) {
             None => Some(Nth::<3>(0)),
             Some(Tile::Obstacle) => Some(Nth(1)),
             Some(Tile::Ghost(_)) => Some(Nth(2)),
             Some(Tile::Empty) => None,
         };
-        ruling.allowed_by(line_end.map(|end| (way, end)));
-        ruling.allowed_by(attempt.edges_at(attempt.to).map(|edge| (way, edge)));
-        ruling.allowed_by(attempt.edges_at(ghost.cell).map(|edge| (way, edge)));
+        legality.allowed_by(line_end.map(|end| (direction, end)));
+        legality.allowed_by(candidate.edges_at(candidate.to).map(|edge| (direction, edge)));
+        legality.allowed_by(candidate.edges_at(ghost.cell).map(|edge| (direction, edge)));
     })
 }
 
 /// A move is safe only because a wall or a ghost is in the way, or a ghost looks at another time.
-pub(super) fn cover(sketch: &Sketch, wanted: Clauses) -> Clauses {
-    decided(sketch, wanted, |attempt, ruling| {
-        let sources = attempt.sources_of(attempt.to);
+pub(super) fn cover(grid: &Grid, wanted: ClauseSet) -> ClauseSet {
+    evaluate_topic(grid, wanted, |candidate, legality| {
+        let sources = candidate.sources_of(candidate.to);
         let shields = sources.clone().filter(|shield| {
-            let behind = attempt.sources_of(shield.cell).nth(shield.way.index());
-            behind.is_some_and(|ghost| ghost.looks(attempt.time))
+            let behind = candidate.sources_of(shield.cell).nth(shield.direction.index());
+            behind.is_some_and(|ghost| ghost.looks(candidate.time))
         });
-        let is_adjacent = |shield: &Source| {
+        let is_adjacent = |shield: &SightSource| {
             Nth::<2>(usize::from(
-                sketch.tile(shield.cell.step(shield.way.opposite())) != Some(Tile::Empty),
+                grid.tile(shield.cell.step(shield.direction.opposite())) != Some(Tile::Empty),
             ))
         };
         let (walls, ghosts) = (
-            shields.clone().filter(|shield| shield.digit().is_none()),
-            shields.filter_map(|shield| Some((shield, shield.digit()?))),
+            shields.clone().filter(|shield| shield.first_facing().is_none()),
+            shields.filter_map(|shield| Some((shield, shield.first_facing()?))),
         );
-        ruling.refused_by(walls.clone().map(|wall| (wall.way, is_adjacent(&wall))));
-        ruling.refused_by(walls.map(|wall| (wall.way, attempt.phase())));
-        ruling.refused_by(ghosts.clone().map(|(ghost, _)| (ghost.way, is_adjacent(&ghost))));
-        ruling.refused_by(ghosts.map(|(ghost, digit)| (ghost.way, digit)));
-        ruling.refused_by(
-            sources.filter_map(|ghost| Some(((ghost.way, ghost.digit()?), attempt.phase()))),
-        );
+        legality.refused_by(walls.clone().map(|wall| (wall.direction, is_adjacent(&wall))));
+        legality.refused_by(walls.map(|wall| (wall.direction, candidate.phase())));
+        legality
+            .refused_by(ghosts.clone().map(|(ghost, _)| (ghost.direction, is_adjacent(&ghost))));
+        legality.refused_by(ghosts.map(|(ghost, first_facing)| (ghost.direction, first_facing)));
+        legality.refused_by(sources.filter_map(|ghost| {
+            Some(((ghost.direction, ghost.first_facing()?), candidate.phase()))
+        }));
     })
 }
 
 /// Lines of sight meet: two ghosts see one cell, at once or in turn, or a line matters beyond the
 /// cell where another crosses it.
-pub(super) fn crossings(sketch: &Sketch, wanted: Clauses) -> Clauses {
-    decided(sketch, wanted, |attempt, ruling| {
-        if sketch[attempt.to] != Tile::Empty {
+pub(super) fn crossings(grid: &Grid, wanted: ClauseSet) -> ClauseSet {
+    evaluate_topic(grid, wanted, |candidate, legality| {
+        if grid[candidate.to] != Tile::Empty {
             return;
         }
-        let mut watchers = attempt.watchers_of(attempt.to, attempt.time).map(|ghost| ghost.way);
-        ruling.allowed_by(watchers.next().zip(watchers.next()));
-        let Some(ghost) = attempt.only_watcher() else {
+        let mut watchers =
+            candidate.watchers_of(candidate.to, candidate.time).map(|ghost| ghost.direction);
+        legality.allowed_by(watchers.next().zip(watchers.next()));
+        let Some(ghost) = candidate.only_watcher() else {
             return;
         };
-        let is_another = |other: &Source| other.digit().is_some() && other.way != ghost.way;
-        ruling.allowed_by(
-            attempt.sources_of(attempt.to).filter(is_another).map(|other| (ghost.way, other.way)),
+        let is_another = |other: &SightSource| {
+            other.first_facing().is_some() && other.direction != ghost.direction
+        };
+        legality.allowed_by(
+            candidate
+                .sources_of(candidate.to)
+                .filter(is_another)
+                .map(|other| (ghost.direction, other.direction)),
         );
         let crossing = || {
-            attempt.passed_by(ghost).flat_map(|cell| attempt.sources_of(cell)).filter(is_another)
+            candidate
+                .passed_by(ghost)
+                .flat_map(|cell| candidate.sources_of(cell))
+                .filter(is_another)
         };
-        ruling.allowed_by(
-            crossing()
-                .map(|other| ((ghost.way, other.way), Nth::<2>(other.looks(attempt.time).into()))),
-        );
+        legality.allowed_by(crossing().map(|other| {
+            ((ghost.direction, other.direction), Nth::<2>(other.looks(candidate.time).into()))
+        }));
     })
 }
 
 /// Each move at each time and along each edge, and each step that a wall or a ghost stops.
-pub(super) fn steps(sketch: &Sketch, wanted: Clauses) -> Clauses {
-    decided(sketch, wanted, |attempt, ruling| {
-        let Attempt { action, to, time, .. } = *attempt;
-        ruling.refused_by([(action, attempt.phase())]);
-        ruling.refused_by(attempt.edges_at(to).map(|edge| (action, edge)));
-        ruling.refused_by([zone(sketch, walker(to))]);
+pub(super) fn steps(grid: &Grid, wanted: ClauseSet) -> ClauseSet {
+    evaluate_topic(grid, wanted, |candidate, legality| {
+        let WalkerMove { action, to, time, .. } = *candidate;
+        legality.refused_by([(action, candidate.phase())]);
+        legality.refused_by(candidate.edges_at(to).map(|edge| (action, edge)));
+        legality.refused_by([border_zone(grid, walker(to))]);
         // The cell is left as a ghost turns to it, or entered as one turns away.
-        ruling.refused_if(attempt.is_watched(attempt.from, time), [action]);
-        ruling.refused_if(attempt.is_watched(to, time + PHASES - 1), [action]);
-        ruling.allowed_if(sketch[to] == Tile::Obstacle, [action]);
-        ruling.allowed_by(digit(sketch.tile(to)).map(|digit| (action, digit)));
+        legality.refused_if(candidate.is_watched(candidate.from, time), [action]);
+        legality.refused_if(candidate.is_watched(to, time + PHASES - 1), [action]);
+        legality.allowed_if(grid[to] == Tile::Obstacle, [action]);
+        legality.allowed_by(first_facing(grid.tile(to)).map(|first_facing| (action, first_facing)));
     })
 }
 
 /// Sight on and across the entrance and the exit, and the moves that leave and reach them.
-pub(super) fn ends(sketch: &Sketch, wanted: Clauses) -> Clauses {
-    let (entrance, exit) = (sketch.start.centre, sketch.goal.centre);
-    decided(sketch, wanted, |attempt, ruling| {
-        let Attempt { action, from, to, .. } = *attempt;
-        let ghost = attempt.only_watcher();
+pub(super) fn ends(grid: &Grid, wanted: ClauseSet) -> ClauseSet {
+    let (entrance, exit) = (grid.start.centre, grid.goal.centre);
+    evaluate_topic(grid, wanted, |candidate, legality| {
+        let WalkerMove { action, from, to, .. } = *candidate;
+        let ghost = candidate.only_watcher();
         for end in [entrance, exit] {
             let is_seen_on_end = to == end && ghost.is_some();
-            ruling.allowed_if(is_seen_on_end, ghost.map(|ghost| ghost.way));
-            ruling.allowed_if(is_seen_on_end, [attempt.phase()]);
-            ruling.allowed_if(is_seen_on_end, [action]);
-            ruling.allowed_by(
+            legality.allowed_if(is_seen_on_end, ghost.map(|ghost| ghost.direction));
+            legality.allowed_if(is_seen_on_end, [candidate.phase()]);
+            legality.allowed_if(is_seen_on_end, [action]);
+            legality.allowed_by(
                 ghost
-                    .filter(|&ghost| attempt.passed_by(ghost).any(|cell| cell == end))
-                    .map(|ghost| ghost.way),
+                    .filter(|&ghost| candidate.passed_by(ghost).any(|cell| cell == end))
+                    .map(|ghost| ghost.direction),
             );
-            ruling.refused_if(to == end, [action]);
-            ruling.refused_if(to == end, [attempt.phase()]);
-            ruling.refused_by((from == entrance).then(|| zone(sketch, walker(end))));
+            legality.refused_if(to == end, [action]);
+            legality.refused_if(to == end, [candidate.phase()]);
+            legality.refused_by((from == entrance).then(|| border_zone(grid, walker(end))));
         }
-        let is_first = from == entrance && attempt.time == 1;
-        ruling.refused_if(is_first, [action]);
-        ruling.allowed_if(is_first && ghost.is_some(), [action]);
-        ruling.refused_by((from == entrance).then(|| bearing(entrance, exit)));
-        ruling.refused_if(to == exit, attempt.watchers_of(exit, 0).map(|ghost| ghost.way));
+        let is_first = from == entrance && candidate.time == 1;
+        legality.refused_if(is_first, [action]);
+        legality.allowed_if(is_first && ghost.is_some(), [action]);
+        legality.refused_by((from == entrance).then(|| relative_position(entrance, exit)));
+        legality
+            .refused_if(to == exit, candidate.watchers_of(exit, 0).map(|ghost| ghost.direction));
     })
 }

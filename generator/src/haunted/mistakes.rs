@@ -1,16 +1,16 @@
 //! The ways to get `haunted` wrong, by name.
 
 use super::problem::Haunted;
-use super::rules::Flaw;
-use super::sight::Flaw as Sight;
-use crate::maps::direction_names::Compass;
-use crate::maps::model::{HasMistakes, Model, SearchFlaw};
-use crate::maps::sketch::End;
+use super::rules::HauntedFlaw;
+use super::sight::SightFlaw;
+use crate::maps::direction_names::DirectionNames;
+use crate::maps::grid::Endpoint;
+use crate::maps::mistake::{HasMistakes, MistakeModel, SearchFlaw};
 
-const ENDS: [(End, &str); 2] = [(End::Start, "entrance"), (End::Goal, "exit")];
+const ENDS: [(Endpoint, &str); 2] = [(Endpoint::Start, "entrance"), (Endpoint::Goal, "exit")];
 
 impl HasMistakes for Haunted {
-    fn models() -> Vec<Model<Flaw>> {
+    fn models() -> Vec<MistakeModel<HauntedFlaw>> {
         let sized = [
             SearchFlaw::FailureWord("gg"),
             SearchFlaw::BoundedByCells,
@@ -28,48 +28,56 @@ impl HasMistakes for Haunted {
     }
 }
 
-fn sight(flaw: Sight, name: impl Into<String>, about: impl Into<String>) -> Model<Flaw> {
-    Model::rule(Flaw::Sight(flaw), name, about)
+fn sight(
+    flaw: SightFlaw,
+    name: impl Into<String>,
+    about: impl Into<String>,
+) -> MistakeModel<HauntedFlaw> {
+    MistakeModel::rule(HauntedFlaw::Sight(flaw), name, about)
 }
 
-fn reading() -> Vec<Model<Flaw>> {
+fn reading() -> Vec<MistakeModel<HauntedFlaw>> {
     let mut models = vec![
-        Model::rule(
-            Flaw::ReadFromZero,
+        MistakeModel::rule(
+            HauntedFlaw::ReadFromZero,
             "coordinates-from-zero",
             "the entrance and the exit are read as counted from 0",
         ),
-        Model::rule(
-            Flaw::AssumesSquare,
+        MistakeModel::rule(
+            HauntedFlaw::AssumesSquare,
             "assumes-square",
             "columns are bounded by the number of rows",
         ),
-        Model::rule(
-            Flaw::LargestSide(199),
+        MistakeModel::rule(
+            HauntedFlaw::LargestSide(199),
             "array-one-short",
             "the arrays are one short for the largest map",
         ),
-        Model::rule(
-            Flaw::LargestSide(128),
+        MistakeModel::rule(
+            HauntedFlaw::LargestSide(128),
             "coordinates-i8",
             "coordinates are signed 8-bit integers",
         ),
-        sight(Sight::DigitsAnticlockwise, "digits-anticlockwise", "1 is read as up and 3 as down"),
         sight(
-            Sight::ZeroIsHarmless,
+            SightFlaw::DigitsAnticlockwise,
+            "digits-anticlockwise",
+            "1 is read as up and 3 as down",
+        ),
+        sight(
+            SightFlaw::ZeroIsHarmless,
             "zero-is-a-wall",
             "a ghost with the digit 0 is taken for a wall",
         ),
-        sight(Sight::MostGhosts(1), "first-ghost-only", "only the first ghost sees anything"),
+        sight(SightFlaw::MostGhosts(1), "first-ghost-only", "only the first ghost sees anything"),
         sight(
-            Sight::MostGhosts(10_000),
+            SightFlaw::MostGhosts(10_000),
             "ghost-list-10000",
             "only the first 10000 ghosts see anything",
         ),
     ];
     models.extend(ENDS.map(|(end, name)| {
-        Model::rule(
-            Flaw::Transposed(end),
+        MistakeModel::rule(
+            HauntedFlaw::Transposed(end),
             format!("{name}-column-first"),
             format!("the {name} is read column first"),
         )
@@ -77,94 +85,94 @@ fn reading() -> Vec<Model<Flaw>> {
     models
 }
 
-fn spin() -> Vec<Model<Flaw>> {
+fn spin() -> Vec<MistakeModel<HauntedFlaw>> {
     vec![
-        sight(Sight::Spin(0), "ghosts-stand-still", "ghosts never turn"),
-        sight(Sight::Spin(3), "spin-anticlockwise", "ghosts turn anticlockwise"),
+        sight(SightFlaw::Spin(0), "ghosts-stand-still", "ghosts never turn"),
+        sight(SightFlaw::Spin(3), "spin-anticlockwise", "ghosts turn anticlockwise"),
         sight(
-            Sight::Ahead(1),
+            SightFlaw::Ahead(1),
             "sight-a-second-ahead",
             "a cell is checked against the next second's sight",
         ),
         sight(
-            Sight::Ahead(3),
+            SightFlaw::Ahead(3),
             "sight-a-second-behind",
             "a cell is checked against the previous second's sight",
         ),
-        sight(Sight::Ahead(2), "ghosts-face-backwards", "ghosts look the opposite way"),
+        sight(SightFlaw::Ahead(2), "ghosts-face-backwards", "ghosts look the opposite way"),
     ]
 }
 
-fn lines_of_sight() -> Vec<Model<Flaw>> {
+fn lines_of_sight() -> Vec<MistakeModel<HauntedFlaw>> {
     let mut models = vec![
-        sight(Sight::ThroughWalls, "sight-through-walls", "walls do not block sight"),
-        sight(Sight::ThroughGhosts, "sight-through-ghosts", "ghosts do not block sight"),
+        sight(SightFlaw::ThroughWalls, "sight-through-walls", "walls do not block sight"),
+        sight(SightFlaw::ThroughGhosts, "sight-through-ghosts", "ghosts do not block sight"),
         sight(
-            Sight::ThroughLaterGhosts,
+            SightFlaw::ThroughLaterGhosts,
             "sight-through-unread-ghosts",
             "a ghost sees through the ghosts that come later in the input",
         ),
         sight(
-            Sight::StopsAtWatchedCell,
+            SightFlaw::StopsAtWatchedCell,
             "sight-stops-at-crossing",
             "a line of sight ends where another crosses it at the same time",
         ),
         sight(
-            Sight::StopsAtEverWatchedCell,
+            SightFlaw::StopsAtEverWatchedCell,
             "sight-stops-at-marked-cell",
             "a line of sight ends at a cell that is marked for any time",
         ),
         sight(
-            Sight::MissesCellBeforeObstacle,
+            SightFlaw::MissesCellBeforeObstacle,
             "sight-stops-short",
             "the last cell before a wall or a ghost is not seen",
         ),
         sight(
-            Sight::WrapsAroundRows,
+            SightFlaw::WrapsAroundRows,
             "sight-wraps-around",
             "a line of sight runs on into the next or previous row",
         ),
         sight(
-            Sight::OnePhaseACell,
+            SightFlaw::OnePhaseACell,
             "one-time-per-cell",
             "a cell remembers only one time at which it is seen",
         ),
         sight(
-            Sight::Toggles,
+            SightFlaw::Toggles,
             "two-ghosts-cancel",
             "a cell that two ghosts see at once counts as unseen",
         ),
         sight(
-            Sight::RangeOfShorterSide,
+            SightFlaw::RangeOfShorterSide,
             "sight-range-shorter-side",
             "ghosts see no further than the map's shorter side",
         ),
-        sight(Sight::Range(1), "sight-range-1", "ghosts see only the next cell"),
+        sight(SightFlaw::Range(1), "sight-range-1", "ghosts see only the next cell"),
     ];
     models.extend([100, 198].map(|range| {
         sight(
-            Sight::Range(range),
+            SightFlaw::Range(range),
             format!("sight-range-{range}"),
             format!("ghosts see no further than {range} cells"),
         )
     }));
     models.extend(ENDS.map(|(end, name)| {
         sight(
-            Sight::StopsAt(end),
+            SightFlaw::StopsAt(end),
             format!("{name}-blocks-sight"),
             format!("a line of sight ends before the {name}"),
         )
     }));
-    for side in Compass::all() {
-        let Compass { direction, way, edge } = side;
+    for side in DirectionNames::all() {
+        let DirectionNames { direction, word, edge } = side;
         models.extend([
             sight(
-                Sight::Blind(direction),
-                format!("blind-{way}"),
-                format!("a ghost that faces {way} sees nothing"),
+                SightFlaw::Blind(direction),
+                format!("blind-{word}"),
+                format!("a ghost that faces {word} sees nothing"),
             ),
             sight(
-                Sight::MissesEdge(direction),
+                SightFlaw::MissesEdge(direction),
                 format!("sight-misses-{edge}"),
                 format!("a line of sight ends before the {}", side.edge_words()),
             ),
@@ -173,59 +181,59 @@ fn lines_of_sight() -> Vec<Model<Flaw>> {
     models
 }
 
-fn steps() -> Vec<Model<Flaw>> {
+fn steps() -> Vec<MistakeModel<HauntedFlaw>> {
     let mut models = vec![
-        Model::rule(
-            Flaw::WalksOnGhosts,
+        MistakeModel::rule(
+            HauntedFlaw::WalksOnGhosts,
             "walks-through-ghosts",
             "the walker can step onto a ghost",
         ),
-        Model::rule(
-            Flaw::WalksOnZeros,
+        MistakeModel::rule(
+            HauntedFlaw::WalksOnZeros,
             "walks-through-zeros",
             "the walker can step onto a ghost with the digit 0",
         ),
-        Model::rule(
-            Flaw::WrapsAroundRows,
+        MistakeModel::rule(
+            HauntedFlaw::WrapsAroundRows,
             "steps-wrap-around",
             "a step off the side leads into the next or previous row",
         ),
     ];
-    models.extend(Compass::all().map(|side| side.unusable_edge(Flaw::EdgeUnusable)));
+    models.extend(DirectionNames::all().map(|side| side.unusable_edge(HauntedFlaw::EdgeUnusable)));
     models
 }
 
-fn safety() -> Vec<Model<Flaw>> {
+fn safety() -> Vec<MistakeModel<HauntedFlaw>> {
     let mut models = vec![
-        Model::rule(
-            Flaw::SafeWhileWaiting,
+        MistakeModel::rule(
+            HauntedFlaw::SafeWhileWaiting,
             "unseen-while-waiting",
             "sight is not checked while waiting",
         ),
-        Model::rule(
-            Flaw::TargetMustBeSafeNow,
+        MistakeModel::rule(
+            HauntedFlaw::TargetMustBeSafeNow,
             "target-checked-twice",
             "a cell must also be unseen in the second before it is entered",
         ),
-        Model::rule(
-            Flaw::SourceMustStaySafe,
+        MistakeModel::rule(
+            HauntedFlaw::SourceMustStaySafe,
             "source-checked-twice",
             "a cell must also be unseen in the second after it is left",
         ),
-        Model::rule(
-            Flaw::ShunsWatchedCells,
+        MistakeModel::rule(
+            HauntedFlaw::ShunsWatchedCells,
             "shuns-watched-cells",
             "a cell that is ever seen is never entered",
         ),
-        Model::rule(
-            Flaw::ExitSeenAtFirstIsLost,
+        MistakeModel::rule(
+            HauntedFlaw::ExitSeenAtFirstIsLost,
             "exit-seen-at-first",
             "an exit that is seen at time 0 is given up",
         ),
     ];
     models.extend(ENDS.map(|(end, name)| {
-        Model::rule(
-            Flaw::AlwaysSafe(end),
+        MistakeModel::rule(
+            HauntedFlaw::AlwaysSafe(end),
             format!("{name}-always-safe"),
             format!("sight is not checked on the {name}"),
         )
@@ -233,41 +241,45 @@ fn safety() -> Vec<Model<Flaw>> {
     models
 }
 
-fn history() -> Vec<Model<Flaw>> {
+fn history() -> Vec<MistakeModel<HauntedFlaw>> {
     vec![
-        Model::rule(Flaw::MostWaitsInARow(0), "never-waits", "the walker never waits"),
-        Model::rule(
-            Flaw::MostWaitsInARow(1),
+        MistakeModel::rule(
+            HauntedFlaw::MostWaitsInARow(0),
+            "never-waits",
+            "the walker never waits",
+        ),
+        MistakeModel::rule(
+            HauntedFlaw::MostWaitsInARow(1),
             "never-waits-twice",
             "the walker never waits two seconds in a row",
         ),
-        Model::rule(
-            Flaw::NoWaitOnEntrance,
+        MistakeModel::rule(
+            HauntedFlaw::NoWaitOnEntrance,
             "no-wait-on-entrance",
             "the walker cannot wait on the entrance",
         ),
-        Model::rule(
-            Flaw::NeverReturnsToEntrance,
+        MistakeModel::rule(
+            HauntedFlaw::NeverReturnsToEntrance,
             "never-returns-to-entrance",
             "the walker cannot step back onto the entrance",
         ),
-        Model::rule(
-            Flaw::NeverReturns,
+        MistakeModel::rule(
+            HauntedFlaw::NeverReturns,
             "never-returns",
             "the walker may wait, but each cell is entered only once",
         ),
-        Model::rule(
-            Flaw::VisitedPeriod(1),
+        MistakeModel::rule(
+            HauntedFlaw::VisitedPeriod(1),
             "visited-ignores-time",
             "the visited set holds cells without the time",
         ),
-        Model::rule(
-            Flaw::VisitedPeriod(2),
+        MistakeModel::rule(
+            HauntedFlaw::VisitedPeriod(2),
             "visited-time-mod-2",
             "the visited set holds the time modulo 2",
         ),
-        Model::rule(
-            Flaw::VisitedPeriod(3),
+        MistakeModel::rule(
+            HauntedFlaw::VisitedPeriod(3),
             "visited-time-mod-3",
             "the visited set holds the time modulo 3",
         ),

@@ -6,7 +6,7 @@ mod mistakes;
 mod objectives;
 mod piece;
 mod plan;
-mod planted;
+mod planted_route;
 mod problem;
 mod rules;
 mod sight;

@@ -2,10 +2,10 @@
 
 use countercase_solver::Cell;
 
-use crate::maps::sketch::{Pose, Reach};
+use crate::maps::grid::{Pose, Radius};
 use crate::scene::{Facing, Tile};
 
-pub(super) const WALKER: Reach = Reach { rows: 0, columns: 0 };
+pub(super) const WALKER: Radius = Radius { rows: 0, columns: 0 };
 
 /// In the order of their digits.
 pub(super) const GHOSTS: [Tile; 4] = [
@@ -16,5 +16,5 @@ pub(super) const GHOSTS: [Tile; 4] = [
 ];
 
 pub(super) fn walker(centre: Cell) -> Pose {
-    Pose { centre, reach: WALKER }
+    Pose { centre, radius: WALKER }
 }

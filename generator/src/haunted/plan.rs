@@ -1,11 +1,11 @@
 //! The samples and the secret cases of `haunted`.
 
 use super::problem::Haunted;
-use crate::maps::plan::{Batch, HasSuite, Source, Stored};
+use crate::maps::plan::{Batch, BatchSource, HasSuite, StoredSearch};
 use crate::seed::Seed;
 
 /// Rules about the whole of a route.
-const HISTORY: Source = Source::Exposing(&[
+const HISTORY: BatchSource = BatchSource::Exposing(&[
     "never-waits-twice",
     "waits-jump-the-queue",
     "never-returns",
@@ -29,9 +29,9 @@ const PLAN: &[Batch] = &[
     Batch::of("step", 8, 5..=10).deciding(73),
     Batch::of("ends", 20, 3..=7).deciding(88),
     Batch::of("history", 9, 5..=6).source(HISTORY),
-    Batch::of("blocked-sight", 4, 3..=8).source(Source::Blocked("sight")),
-    Batch::of("blocked-step", 2, 4..=7).source(Source::Blocked("step")),
-    Batch::of("blocked-ends", 4, 3..=5).source(Source::Blocked("ends")),
+    Batch::of("blocked-sight", 4, 3..=8).source(BatchSource::Blocked("sight")),
+    Batch::of("blocked-step", 2, 4..=7).source(BatchSource::Blocked("step")),
+    Batch::of("blocked-ends", 4, 3..=5).source(BatchSource::Blocked("ends")),
     Batch::of("smallest", 4, 2..=2).family("ends"),
     Batch::of("winding", 4, 8..=24),
     Batch::of("corridor", 4, 24..=60).family("crowd"),
@@ -50,13 +50,13 @@ const PLAN: &[Batch] = &[
     Batch::of("watched", 2, 200..=200).family_at("watched", 0),
     Batch::of("snake", 2, 199..=200),
     Batch::of("gauntlet", 2, 200..=200),
-    Batch::of("longest", 2, 200..=200).source(Source::Stored(Stored {
+    Batch::of("longest", 2, 200..=200).source(BatchSource::Stored(StoredSearch {
         objective: "longest",
         seed: Seed(1),
         steps: 50_000,
         text: include_str!("stored/longest-200.txt"),
     })),
-    Batch::of("waits", 4, 16..=16).source(Source::Stored(Stored {
+    Batch::of("waits", 4, 16..=16).source(BatchSource::Stored(StoredSearch {
         objective: "waits",
         seed: Seed(1),
         steps: 200_000,

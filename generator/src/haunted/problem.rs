@@ -7,13 +7,13 @@ use countercase_solver::haunted::{self, Map, PHASES, Sight, Solver};
 use countercase_solver::{Cell, InputError, Survey};
 
 use super::piece::{GHOSTS, WALKER, walker};
-use super::{planted, rules};
+use super::{planted_route, rules};
 use crate::builtin::{Facts, PackageFile};
 use crate::maps::geometry::Geometry;
+use crate::maps::grid::Grid;
 use crate::maps::package::package_files;
-use crate::maps::problem::{Problem, Stage};
-use crate::maps::sketch::Sketch;
-use crate::rng::{Rng, Share};
+use crate::maps::problem::{Problem, RouteStep};
+use crate::rng::{Probability, Rng};
 use crate::scene::{Piece, Tile};
 
 thread_local! {
@@ -24,7 +24,7 @@ pub(crate) struct Haunted;
 
 impl Problem for Haunted {
     type Map = Map;
-    type Flaw = rules::Flaw;
+    type RuleFlaw = rules::HauntedFlaw;
     type Rules = rules::HauntedRules;
 
     const FACTS: &'static Facts = &Facts {
@@ -38,8 +38,8 @@ impl Problem for Haunted {
     const GEOMETRY: Geometry = Geometry {
         sides: haunted::SIDES,
         is_square: false,
-        reaches: &[WALKER],
-        gauge: 1,
+        radii: &[WALKER],
+        corridor_width: 1,
         hazards: &GHOSTS,
     };
     const PACKAGE: &'static [PackageFile] = package_files!("haunted");
@@ -52,22 +52,22 @@ impl Problem for Haunted {
         Map::parse_lenient(input)
     }
 
-    fn build(sketch: &Sketch) -> Option<Map> {
-        let tile = |cell| match sketch[cell] {
+    fn build(grid: &Grid) -> Option<Map> {
+        let tile = |cell| match grid[cell] {
             Tile::Empty => haunted::Tile::Empty,
             Tile::Obstacle => haunted::Tile::Wall,
             Tile::Ghost(facing) => haunted::Tile::Ghost(facing.direction()),
         };
-        Map::new(sketch.rows, sketch.columns, sketch.start.centre, sketch.goal.centre, tile).ok()
+        Map::new(grid.rows, grid.columns, grid.start.centre, grid.goal.centre, tile).ok()
     }
 
-    fn sketch(map: &Map) -> Sketch {
+    fn grid(map: &Map) -> Grid {
         let tile = |tile: &haunted::Tile| match *tile {
             haunted::Tile::Empty => Tile::Empty,
             haunted::Tile::Wall => Tile::Obstacle,
             haunted::Tile::Ghost(direction) => Tile::Ghost(direction.into()),
         };
-        Sketch {
+        Grid {
             rows: map.rows(),
             columns: map.columns(),
             tiles: map.tiles().iter().map(tile).collect(),
@@ -81,9 +81,9 @@ impl Problem for Haunted {
         (0..index % 4).fold(map, |map, _| map.rotated())
     }
 
-    fn add_hazards(sketch: &mut Sketch, share: Share, rng: &mut Rng) {
-        let route = Self::build(sketch).map_or_else(Vec::new, |map| Self::route(&map));
-        planted::add_ghosts(sketch, &route, share, rng);
+    fn add_hazards(grid: &mut Grid, share: Probability, rng: &mut Rng) {
+        let route = Self::build(grid).map_or_else(Vec::new, |map| Self::route(&map));
+        planted_route::add_ghosts(grid, &route, share, rng);
     }
 
     fn answer(map: &Map) -> Option<u32> {
@@ -94,10 +94,10 @@ impl Problem for Haunted {
         SOLVER.with_borrow_mut(|solver| solver.survey(map))
     }
 
-    fn route(map: &Map) -> Vec<Stage> {
+    fn route(map: &Map) -> Vec<RouteStep> {
         let moves = SOLVER.with_borrow_mut(|solver| solver.route(map)).unwrap_or_default();
         let cells = haunted::replay(map, &moves).unwrap_or_else(|_| vec![map.entrance()]);
-        Stage::along(cells.into_iter().map(walker), moves.iter().map(|action| action.letter()))
+        RouteStep::along(cells.into_iter().map(walker), moves.iter().map(|action| action.letter()))
     }
 
     fn watched(map: &Map) -> Vec<Vec<bool>> {
@@ -112,7 +112,7 @@ impl Problem for Haunted {
         haunted::output(answer)
     }
 
-    fn rules(sketch: &Sketch, flaw: Option<Self::Flaw>) -> Option<Self::Rules> {
-        rules::HauntedRules::new(sketch, flaw)
+    fn rules(grid: &Grid, flaw: Option<Self::RuleFlaw>) -> Option<Self::Rules> {
+        rules::HauntedRules::new(grid, flaw)
     }
 }

@@ -5,12 +5,12 @@ use std::ops::BitOr;
 use countercase_solver::haunted::PHASES;
 use countercase_solver::{Cell, Direction};
 
-use crate::maps::sketch::{End, Sketch};
+use crate::maps::grid::{Endpoint, Grid};
 use crate::scene::Tile;
 
 /// One way to get sight wrong. [`super::mistakes`] says what each means.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Flaw {
+pub(crate) enum SightFlaw {
     /// The quarter turns clockwise that a ghost makes each second.
     Spin(usize),
     /// The seconds by which the ghosts are ahead.
@@ -24,7 +24,7 @@ pub(crate) enum Flaw {
     ThroughWalls,
     ThroughGhosts,
     ThroughLaterGhosts,
-    StopsAt(End),
+    StopsAt(Endpoint),
     StopsAtWatchedCell,
     StopsAtEverWatchedCell,
     MissesEdge(Direction),
@@ -36,9 +36,9 @@ pub(crate) enum Flaw {
 
 /// Some of the times modulo [`PHASES`], a bit for each.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Phases(u8);
+pub(super) struct PhaseSet(u8);
 
-impl Phases {
+impl PhaseSet {
     pub(super) const NONE: Self = Self(0);
     pub(super) const ALL: Self = Self((1 << PHASES) - 1);
 
@@ -60,7 +60,7 @@ impl Phases {
     }
 }
 
-impl BitOr for Phases {
+impl BitOr for PhaseSet {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -69,99 +69,103 @@ impl BitOr for Phases {
 }
 
 /// For each cell in reading order, when it is seen.
-pub(super) fn watched(sketch: &Sketch, flaw: Option<Flaw>) -> Vec<Phases> {
-    let mut watched = vec![Phases::NONE; sketch.tiles.len()];
-    let ghosts = sketch.cells().filter_map(|cell| match sketch[cell] {
+pub(super) fn watched(grid: &Grid, flaw: Option<SightFlaw>) -> Vec<PhaseSet> {
+    let mut watched = vec![PhaseSet::NONE; grid.tiles.len()];
+    let ghosts = grid.cells().filter_map(|cell| match grid[cell] {
         Tile::Ghost(facing) => Some((cell, facing.direction())),
         _ => None,
     });
     let most = match flaw {
-        Some(Flaw::MostGhosts(most)) => most,
+        Some(SightFlaw::MostGhosts(most)) => most,
         _ => usize::MAX,
     };
     for (ghost, digit) in ghosts.take(most) {
         for time in 0..PHASES {
-            if let Some(way) = facing(digit, time, flaw) {
-                Glance { sketch, ghost, way, time, flaw }.mark(&mut watched);
+            if let Some(direction) = facing(digit, time, flaw) {
+                SightLine { grid, ghost, direction, time, flaw }.mark(&mut watched);
             }
         }
     }
     watched
 }
 
-fn facing(digit: Direction, time: usize, flaw: Option<Flaw>) -> Option<Direction> {
-    let right = digit.turned(time);
+fn facing(digit: Direction, time: usize, flaw: Option<SightFlaw>) -> Option<Direction> {
+    let correct = digit.turned(time);
     match flaw {
-        Some(Flaw::Spin(quarters)) => Some(digit.turned(time * quarters)),
-        Some(Flaw::Ahead(seconds)) => Some(right.turned(seconds)),
-        Some(Flaw::DigitsAnticlockwise) => Some(right.turned(2 * digit as usize)),
-        Some(Flaw::Blind(way)) if way == right => None,
-        Some(Flaw::ZeroIsHarmless) if digit == Direction::Right => None,
-        _ => Some(right),
+        Some(SightFlaw::Spin(quarters)) => Some(digit.turned(time * quarters)),
+        Some(SightFlaw::Ahead(seconds)) => Some(correct.turned(seconds)),
+        Some(SightFlaw::DigitsAnticlockwise) => Some(correct.turned(2 * digit as usize)),
+        Some(SightFlaw::Blind(direction)) if direction == correct => None,
+        Some(SightFlaw::ZeroIsHarmless) if digit == Direction::Right => None,
+        _ => Some(correct),
     }
 }
 
 /// One ghost looking one way.
-struct Glance<'a> {
-    sketch: &'a Sketch,
+struct SightLine<'a> {
+    grid: &'a Grid,
     ghost: Cell,
-    way: Direction,
+    direction: Direction,
     time: usize,
-    flaw: Option<Flaw>,
+    flaw: Option<SightFlaw>,
 }
 
-impl Glance<'_> {
-    fn mark(&self, watched: &mut [Phases]) {
+impl SightLine<'_> {
+    fn mark(&self, watched: &mut [PhaseSet]) {
         let range = match self.flaw {
-            Some(Flaw::Range(range)) => range,
-            Some(Flaw::RangeOfShorterSide) => self.sketch.rows.min(self.sketch.columns),
+            Some(SightFlaw::Range(range)) => range,
+            Some(SightFlaw::RangeOfShorterSide) => self.grid.rows.min(self.grid.columns),
             _ => usize::MAX,
         };
         let mut cell = self.ghost;
         for _ in 0..range {
             cell = self.next_cell(cell);
-            let Some(tile) = self.sketch.tile(cell) else {
+            let Some(tile) = self.grid.tile(cell) else {
                 return;
             };
-            let phases = &mut watched[self.sketch.offset(cell)];
+            let phases = &mut watched[self.grid.offset(cell)];
             if self.stops_at(cell, tile, *phases) {
                 return;
             }
-            let now = Phases::only(self.time);
+            let now = PhaseSet::only(self.time);
             phases.0 = match self.flaw {
-                Some(Flaw::OnePhaseACell) => now.0,
-                Some(Flaw::Toggles) => phases.0 ^ now.0,
+                Some(SightFlaw::OnePhaseACell) => now.0,
+                Some(SightFlaw::Toggles) => phases.0 ^ now.0,
                 _ => phases.0 | now.0,
             };
         }
     }
 
     fn next_cell(&self, cell: Cell) -> Cell {
-        let next = cell.step(self.way);
-        if self.flaw != Some(Flaw::WrapsAroundRows) {
+        let next = cell.step(self.direction);
+        if self.flaw != Some(SightFlaw::WrapsAroundRows) {
             return next;
         }
         match next.column {
-            usize::MAX => Cell::new(next.row.wrapping_sub(1), self.sketch.columns - 1),
-            column if column == self.sketch.columns => Cell::new(next.row + 1, 0),
+            usize::MAX => Cell::new(next.row.wrapping_sub(1), self.grid.columns - 1),
+            column if column == self.grid.columns => Cell::new(next.row + 1, 0),
             _ => next,
         }
     }
 
-    fn stops_at(&self, cell: Cell, tile: Tile, phases: Phases) -> bool {
+    fn stops_at(&self, cell: Cell, tile: Tile, phases: PhaseSet) -> bool {
         let Some(flaw) = self.flaw else {
             return tile != Tile::Empty;
         };
-        let beyond = || self.sketch.tile(cell.step(self.way));
+        let beyond = || self.grid.tile(cell.step(self.direction));
         match (tile, flaw) {
-            (Tile::Obstacle, _) => flaw != Flaw::ThroughWalls,
-            (Tile::Ghost(_), Flaw::ThroughLaterGhosts) => cell < self.ghost,
-            (Tile::Ghost(_), _) => flaw != Flaw::ThroughGhosts,
-            (_, Flaw::StopsAt(end)) => cell == self.sketch.end(end).centre,
-            (_, Flaw::StopsAtWatchedCell) => phases.has(self.time),
-            (_, Flaw::StopsAtEverWatchedCell) => phases != Phases::NONE,
-            (_, Flaw::MissesEdge(way)) => way == self.way && beyond().is_none(),
-            (_, Flaw::MissesCellBeforeObstacle) => beyond().is_some_and(|tile| tile != Tile::Empty),
+            (Tile::Obstacle, _) => flaw != SightFlaw::ThroughWalls,
+            (Tile::Ghost(_), SightFlaw::ThroughLaterGhosts) => cell < self.ghost,
+            (Tile::Ghost(_), _) => flaw != SightFlaw::ThroughGhosts,
+            (_, SightFlaw::StopsAt(end)) => cell == self.grid.end(end).centre,
+            (_, SightFlaw::StopsAtWatchedCell) => phases.has(self.time),
+            (_, SightFlaw::StopsAtEverWatchedCell) => phases != PhaseSet::NONE,
+            (_, SightFlaw::MissesEdge(direction)) => {
+                direction == self.direction && beyond().is_none()
+            }
+            (_, SightFlaw::MissesCellBeforeObstacle) => {
+                beyond().is_some_and(|tile| tile != Tile::Empty)
+            }
             _ => false,
         }
     }

@@ -1,8 +1,8 @@
 //! Moving the log (BOJ 1938).
 
+mod bitboard;
 mod clauses;
 mod families;
-mod forest;
 mod mistakes;
 mod objectives;
 mod piece;

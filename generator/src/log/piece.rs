@@ -2,21 +2,21 @@
 
 use countercase_solver::log::{Orientation, Position};
 
-use crate::maps::sketch::{Pose, Reach};
+use crate::maps::grid::{Pose, Radius};
 
-pub(super) const FLAT: Reach = Reach { rows: 0, columns: 1 };
-pub(super) const UPRIGHT: Reach = Reach { rows: 1, columns: 0 };
+pub(super) const HORIZONTAL: Radius = Radius { rows: 0, columns: 1 };
+pub(super) const VERTICAL: Radius = Radius { rows: 1, columns: 0 };
 
 pub(super) fn position(pose: Pose) -> Position {
     let orientation =
-        if pose.reach == FLAT { Orientation::Horizontal } else { Orientation::Vertical };
+        if pose.radius == HORIZONTAL { Orientation::Horizontal } else { Orientation::Vertical };
     Position::new(pose.centre, orientation)
 }
 
 pub(super) fn pose(Position { centre, orientation }: Position) -> Pose {
-    let reach = match orientation {
-        Orientation::Horizontal => FLAT,
-        Orientation::Vertical => UPRIGHT,
+    let radius = match orientation {
+        Orientation::Horizontal => HORIZONTAL,
+        Orientation::Vertical => VERTICAL,
     };
-    Pose { centre, reach }
+    Pose { centre, radius }
 }

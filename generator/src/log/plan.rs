@@ -1,11 +1,11 @@
 //! The samples and the secret cases of `log`.
 
 use super::problem::Log;
-use crate::maps::plan::{Batch, HasSuite, Source, Stored};
+use crate::maps::plan::{Batch, BatchSource, HasSuite, StoredSearch};
 use crate::seed::Seed;
 
 /// Rules about the whole of a route.
-const HISTORY: Source = Source::Exposing(&["never-turns-twice", "never-turns-thrice"]);
+const HISTORY: BatchSource = BatchSource::Exposing(&["never-turns-twice", "never-turns-thrice"]);
 
 impl HasSuite for Log {
     const SAMPLES: &'static [&'static str] =
@@ -21,9 +21,9 @@ const PLAN: &[Batch] = &[
     Batch::of("placement", 21, 4..=7).deciding(68),
     Batch::of("touch", 32, 4..=7).deciding(64),
     Batch::of("history", 2, 7..=10).source(HISTORY),
-    Batch::of("blocked-shift", 3, 4..=9).source(Source::Blocked("shift")),
-    Batch::of("blocked-turn", 2, 4..=7).source(Source::Blocked("turn")),
-    Batch::of("blocked-edge", 2, 5..=7).source(Source::Blocked("edge")),
+    Batch::of("blocked-shift", 3, 4..=9).source(BatchSource::Blocked("shift")),
+    Batch::of("blocked-turn", 2, 4..=7).source(BatchSource::Blocked("turn")),
+    Batch::of("blocked-edge", 2, 5..=7).source(BatchSource::Blocked("edge")),
     Batch::of("smallest", 2, 4..=4).family_at("smallest", 100),
     Batch::of("winding", 2, 13..=25),
     Batch::of("maze", 1, 47..=47),
@@ -35,19 +35,19 @@ const PLAN: &[Batch] = &[
     Batch::of("snake", 1, 50..=50),
     Batch::of("lattice", 1, 33..=33),
     Batch::of("rivals", 4, 20..=44).family_at("rivals", 14),
-    Batch::of("longest", 2, 50..=50).source(Source::Stored(Stored {
+    Batch::of("longest", 2, 50..=50).source(BatchSource::Stored(StoredSearch {
         objective: "longest",
         seed: Seed(1),
         steps: 4_000_000,
         text: include_str!("stored/longest-50.txt"),
     })),
-    Batch::of("frontier", 4, 50..=50).source(Source::Stored(Stored {
+    Batch::of("frontier", 4, 50..=50).source(BatchSource::Stored(StoredSearch {
         objective: "frontier",
         seed: Seed(1),
         steps: 1_500_000,
         text: include_str!("stored/frontier-50.txt"),
     })),
-    Batch::of("turns", 2, 50..=50).source(Source::Stored(Stored {
+    Batch::of("turns", 2, 50..=50).source(BatchSource::Stored(StoredSearch {
         objective: "turns",
         seed: Seed(1),
         steps: 300_000,

@@ -6,13 +6,13 @@ use std::time::Duration;
 use countercase_solver::log::{self, Map, Solver};
 use countercase_solver::{Cell, InputError, Survey};
 
-use super::piece::{FLAT, UPRIGHT, pose, position};
+use super::piece::{HORIZONTAL, VERTICAL, pose, position};
 use super::rules;
 use crate::builtin::{Facts, PackageFile};
 use crate::maps::geometry::Geometry;
+use crate::maps::grid::Grid;
 use crate::maps::package::package_files;
-use crate::maps::problem::{Problem, Stage};
-use crate::maps::sketch::Sketch;
+use crate::maps::problem::{Problem, RouteStep};
 use crate::scene::{Piece, Tile};
 
 thread_local! {
@@ -23,7 +23,7 @@ pub(crate) struct Log;
 
 impl Problem for Log {
     type Map = Map;
-    type Flaw = rules::Flaw;
+    type RuleFlaw = rules::LogFlaw;
     type Rules = rules::LogRules;
 
     const FACTS: &'static Facts = &Facts {
@@ -37,8 +37,8 @@ impl Problem for Log {
     const GEOMETRY: Geometry = Geometry {
         sides: log::SIZES,
         is_square: true,
-        reaches: &[FLAT, UPRIGHT],
-        gauge: 3,
+        radii: &[HORIZONTAL, VERTICAL],
+        corridor_width: 3,
         hazards: &[],
     };
     const PACKAGE: &'static [PackageFile] = package_files!("log");
@@ -51,19 +51,19 @@ impl Problem for Log {
         Map::parse_lenient(input)
     }
 
-    fn build(sketch: &Sketch) -> Option<Map> {
-        if sketch.rows != sketch.columns {
+    fn build(grid: &Grid) -> Option<Map> {
+        if grid.rows != grid.columns {
             return None;
         }
-        let is_tree = |cell: Cell| sketch[cell] != Tile::Empty;
-        Map::new(sketch.rows, position(sketch.start), position(sketch.goal), is_tree).ok()
+        let is_tree = |cell: Cell| grid[cell] != Tile::Empty;
+        Map::new(grid.rows, position(grid.start), position(grid.goal), is_tree).ok()
     }
 
-    fn sketch(map: &Map) -> Sketch {
+    fn grid(map: &Map) -> Grid {
         let tile = |cell| {
             if map.is_tree(cell) { Tile::Obstacle } else { Tile::Empty }
         };
-        Sketch {
+        Grid {
             rows: map.size(),
             columns: map.size(),
             tiles: Cell::all(map.size(), map.size()).map(tile).collect(),
@@ -86,17 +86,20 @@ impl Problem for Log {
         SOLVER.with_borrow_mut(|solver| solver.survey(map))
     }
 
-    fn route(map: &Map) -> Vec<Stage> {
+    fn route(map: &Map) -> Vec<RouteStep> {
         let moves = SOLVER.with_borrow_mut(|solver| solver.route(map)).unwrap_or_default();
         let positions = log::replay(map, &moves).unwrap_or_else(|_| vec![map.start()]);
-        Stage::along(positions.into_iter().map(pose), moves.iter().map(|action| action.letter()))
+        RouteStep::along(
+            positions.into_iter().map(pose),
+            moves.iter().map(|action| action.letter()),
+        )
     }
 
     fn output(answer: Option<u32>) -> String {
         log::output(answer)
     }
 
-    fn rules(sketch: &Sketch, flaw: Option<Self::Flaw>) -> Option<Self::Rules> {
-        rules::LogRules::new(sketch, flaw)
+    fn rules(grid: &Grid, flaw: Option<Self::RuleFlaw>) -> Option<Self::Rules> {
+        rules::LogRules::new(grid, flaw)
     }
 }

@@ -3,32 +3,32 @@
 use countercase_solver::log::{Move, Orientation, Position};
 use countercase_solver::{Cell, Direction};
 
-use super::forest::{Layer, MARGIN, Patch, padded};
+use super::bitboard::{Bitboard, LocalMask, MARGIN, padded};
 use super::piece::{pose, position};
-use crate::maps::explore::Rules;
-use crate::maps::sketch::{End, Pose, Sketch};
+use crate::maps::explore::StateSpace;
+use crate::maps::grid::{Endpoint, Grid, Pose};
 use crate::scene::Tile;
 
 /// One way to get the rules wrong. [`super::mistakes`] says what each means.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Flaw {
+pub(crate) enum LogFlaw {
     LargestSide(usize),
     RowZeroIsUnset,
     ColumnZeroIsUnset,
-    MisreadWhenTouching(End),
-    AlwaysLies(End, Orientation),
-    FirstCellIsCentre(End),
-    Transposed(End),
-    SolidToShifts(End),
-    SolidToTurns(End),
+    MisreadWhenTouching(Endpoint),
+    FixedOrientation(Endpoint, Orientation),
+    FirstCellIsCentre(Endpoint),
+    Transposed(Endpoint),
+    SolidToShifts(Endpoint),
+    SolidToTurns(Endpoint),
     EdgeUnusable(Direction),
     HangsOverEdges,
     MasksOf32Bits,
-    SidewaysSkips(Part),
+    SidewaysSkips(LogPart),
     SidewaysSkipsAnEnd(Direction),
     LengthwiseStopsShort(Direction),
     ShiftNeedsSquare,
-    TurnSkips(Patch),
+    TurnSkips(LocalMask),
     TurnNeedsClearEdges,
     TurnOverEdges,
     TurnsOnlyFrom(Orientation),
@@ -45,211 +45,219 @@ pub(crate) enum Flaw {
 
 /// Some cells of a log.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Part {
+pub(crate) enum LogPart {
     Centre,
     Ends,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct State {
+pub(crate) struct LogState {
     pub(super) position: Position,
     /// What the flaw has to remember of the route: a number of turns, or a turn just made.
-    memory: u8,
+    history: u8,
 }
 
-impl State {
+impl LogState {
     pub(super) fn at(position: Position) -> Self {
-        Self { position, memory: 0 }
+        Self { position, history: 0 }
     }
 }
 
 pub(crate) struct LogRules {
-    flaw: Option<Flaw>,
+    flaw: Option<LogFlaw>,
     /// The side of the map with its margins.
-    span: usize,
-    /// The values that [`State::memory`] can have.
-    memories: usize,
+    padded_side: usize,
+    /// The values that [`LogState::history`] can have.
+    history_values: usize,
     start: Position,
     goal: Position,
-    goal_cells: Layer,
-    outside: Layer,
-    stops_shifts: Layer,
-    stops_turns: Layer,
+    goal_cells: Bitboard,
+    outside: Bitboard,
+    stops_shifts: Bitboard,
+    stops_turns: Bitboard,
 }
 
 impl LogRules {
-    pub(super) fn new(sketch: &Sketch, flaw: Option<Flaw>) -> Option<Self> {
-        let side = sketch.rows;
-        let trees = Layer::trees(sketch);
+    pub(super) fn new(grid: &Grid, flaw: Option<LogFlaw>) -> Option<Self> {
+        let side = grid.rows;
+        let trees = Bitboard::trees(grid);
         let mut rules = Self {
             flaw,
-            span: side + 2 * MARGIN,
-            memories: 1,
-            start: read_end(sketch, End::Start, flaw),
-            goal: read_end(sketch, End::Goal, flaw),
-            goal_cells: Layer::of(sketch.goal.cells()),
-            outside: Layer::outside(side),
+            padded_side: side + 2 * MARGIN,
+            history_values: 1,
+            start: read_end(grid, Endpoint::Start, flaw),
+            goal: read_end(grid, Endpoint::Goal, flaw),
+            goal_cells: Bitboard::of(grid.goal.cells()),
+            outside: Bitboard::outside(side),
             stops_shifts: trees.clone(),
             stops_turns: trees,
         };
         match flaw {
-            Some(Flaw::LargestSide(largest)) if side > largest => return None,
-            Some(Flaw::SolidToShifts(end)) => rules.stops_shifts.add_piece(sketch.end(end)),
-            Some(Flaw::SolidToTurns(end)) => rules.stops_turns.add_piece(sketch.end(end)),
-            Some(Flaw::EdgeUnusable(way)) => {
-                sketch.edge(way).cells().for_each(|cell| rules.outside.add(cell))
+            Some(LogFlaw::LargestSide(largest)) if side > largest => return None,
+            Some(LogFlaw::SolidToShifts(end)) => rules.stops_shifts.add_piece(grid.end(end)),
+            Some(LogFlaw::SolidToTurns(end)) => rules.stops_turns.add_piece(grid.end(end)),
+            Some(LogFlaw::EdgeUnusable(direction)) => {
+                grid.edge(direction).cells().for_each(|cell| rules.outside.add(cell))
             }
-            Some(Flaw::MasksOf32Bits) => {
+            Some(LogFlaw::MasksOf32Bits) => {
                 let aliased = |cell: &Cell| {
-                    let twin = sketch.tile(Cell::new(cell.row, cell.column ^ 32));
-                    [Some(sketch[*cell]), twin].contains(&Some(Tile::Obstacle))
+                    let twin = grid.tile(Cell::new(cell.row, cell.column ^ 32));
+                    [Some(grid[*cell]), twin].contains(&Some(Tile::Obstacle))
                 };
-                rules.stops_shifts = Layer::of(sketch.cells().filter(aliased));
+                rules.stops_shifts = Bitboard::of(grid.cells().filter(aliased));
                 rules.stops_turns = rules.stops_shifts.clone();
             }
-            Some(Flaw::MostTurns(most)) => rules.memories = usize::from(most) + 1,
-            Some(Flaw::TurnCostsTwo | Flaw::VisitedByCentre) => rules.memories = 2,
+            Some(LogFlaw::MostTurns(most)) => rules.history_values = usize::from(most) + 1,
+            Some(LogFlaw::TurnCostsTwo | LogFlaw::VisitedByCentre) => rules.history_values = 2,
             _ => {}
         }
         Some(rules)
     }
 
     fn allows(&self, action: Move, target: Position) -> bool {
-        let needed = Patch::needed(action, target);
+        let needed = LocalMask::needed(action, target);
         let (checked, trees) = match action {
-            Move::Shift(way) => (self.checked_by_shift(way, needed), &self.stops_shifts),
+            Move::Shift(direction) => {
+                (self.checked_by_shift(direction, needed), &self.stops_shifts)
+            }
             Move::Turn => (self.checked_by_turn(target, needed), &self.stops_turns),
         };
-        !trees.around(target.centre).meets(checked)
-            && !self.outside.around(target.centre).meets(self.kept_on_map(action, needed))
+        !trees.around(target.centre).intersects(checked)
+            && !self.outside.around(target.centre).intersects(self.kept_on_map(action, needed))
     }
 
     /// The cells that a move requires to be on the map.
-    fn kept_on_map(&self, action: Move, needed: Patch) -> Patch {
+    fn kept_on_map(&self, action: Move, needed: LocalMask) -> LocalMask {
         match (action, self.flaw) {
-            (Move::Shift(_), Some(Flaw::HangsOverEdges)) => Patch::CENTRE,
-            (Move::Turn, Some(Flaw::TurnOverEdges)) => Patch::CENTRE,
-            (Move::Turn, Some(Flaw::TurnNeedsClearEdges)) => Patch::ALL,
+            (Move::Shift(_), Some(LogFlaw::HangsOverEdges)) => LocalMask::CENTRE,
+            (Move::Turn, Some(LogFlaw::TurnOverEdges)) => LocalMask::CENTRE,
+            (Move::Turn, Some(LogFlaw::TurnNeedsClearEdges)) => LocalMask::ALL,
             _ => needed,
         }
     }
 
     /// The cells in which a turn looks for trees, of the `square` around its target.
-    fn checked_by_turn(&self, target: Position, square: Patch) -> Patch {
+    fn checked_by_turn(&self, target: Position, square: LocalMask) -> LocalMask {
         match self.flaw {
-            Some(Flaw::TurnSkips(skipped)) => square - skipped,
+            Some(LogFlaw::TurnSkips(skipped)) => square - skipped,
             // The log stands on its own cells, so a program need not look at them.
-            Some(Flaw::SolidToTurns(_)) => square - Patch::log(target.orientation.turned()),
+            Some(LogFlaw::SolidToTurns(_)) => square - LocalMask::log(target.orientation.turned()),
             _ => square,
         }
     }
 
     /// The cells in which a shift looks for trees, of the `log` at its target.
-    fn checked_by_shift(&self, way: Direction, log: Patch) -> Patch {
+    fn checked_by_shift(&self, direction: Direction, log: LocalMask) -> LocalMask {
         let Some(flaw) = self.flaw else { return log };
-        let ahead = Patch::CENTRE.shifted(way);
-        let is_sideways = !log.meets(ahead);
+        let ahead = LocalMask::CENTRE.shifted(direction);
+        let is_sideways = !log.intersects(ahead);
         match flaw {
-            Flaw::SidewaysSkips(Part::Centre) if is_sideways => log - Patch::CENTRE,
-            Flaw::SidewaysSkips(Part::Ends) if is_sideways => Patch::CENTRE,
-            Flaw::SidewaysSkipsAnEnd(only) if only == way => {
-                log - Patch::CENTRE.shifted(way.turned(1))
+            LogFlaw::SidewaysSkips(LogPart::Centre) if is_sideways => log - LocalMask::CENTRE,
+            LogFlaw::SidewaysSkips(LogPart::Ends) if is_sideways => LocalMask::CENTRE,
+            LogFlaw::SidewaysSkipsAnEnd(only) if only == direction => {
+                log - LocalMask::CENTRE.shifted(direction.turned(1))
             }
-            Flaw::LengthwiseStopsShort(only) if only == way => log - ahead,
-            Flaw::ShiftNeedsSquare => Patch::SQUARE,
-            Flaw::SolidToShifts(_) => log - log.shifted(way.opposite()),
+            LogFlaw::LengthwiseStopsShort(only) if only == direction => log - ahead,
+            LogFlaw::ShiftNeedsSquare => LocalMask::SQUARE,
+            LogFlaw::SolidToShifts(_) => log - log.shifted(direction.opposite()),
             _ => log,
         }
     }
 
     /// The memory after a move; `None` if the flaw rules the move out.
-    fn remember(&self, state: State, action: Move) -> Option<u8> {
+    fn history_after(&self, state: LogState, action: Move) -> Option<u8> {
         let turns = u8::from(action == Move::Turn);
         match self.flaw {
-            Some(Flaw::MostTurns(most)) => {
-                let made = state.memory + turns;
+            Some(LogFlaw::MostTurns(most)) => {
+                let made = state.history + turns;
                 (made <= most).then_some(made)
             }
-            Some(Flaw::TurnsOnlyFrom(only)) if turns == 1 && state.position.orientation != only => {
+            Some(LogFlaw::TurnsOnlyFrom(only))
+                if turns == 1 && state.position.orientation != only =>
+            {
                 None
             }
-            Some(Flaw::TurnCostsTwo | Flaw::GoalOnlyAfterShift | Flaw::VisitedByCentre) => {
-                Some(turns)
-            }
+            Some(
+                LogFlaw::TurnCostsTwo | LogFlaw::GoalOnlyAfterShift | LogFlaw::VisitedByCentre,
+            ) => Some(turns),
             _ => Some(0),
         }
     }
 
-    fn is_in_mid_turn(&self, state: State) -> bool {
-        state.memory == 1 && self.flaw == Some(Flaw::TurnCostsTwo)
+    fn is_in_mid_turn(&self, state: LogState) -> bool {
+        state.history == 1 && self.flaw == Some(LogFlaw::TurnCostsTwo)
     }
 }
 
-impl Rules for LogRules {
-    type State = State;
+impl StateSpace for LogRules {
+    type State = LogState;
 
-    fn start(&self) -> State {
-        State::at(self.start)
+    fn start(&self) -> LogState {
+        LogState::at(self.start)
     }
 
-    fn is_goal(&self, state: State) -> bool {
+    fn is_goal(&self, state: LogState) -> bool {
         let Position { centre, orientation } = state.position;
         match self.flaw {
-            Some(Flaw::GoalByCentre) => centre == self.goal.centre,
-            Some(Flaw::GoalByOverlap(cells)) => {
-                (self.goal_cells.around(centre) & Patch::log(orientation)).count() >= cells
+            Some(LogFlaw::GoalByCentre) => centre == self.goal.centre,
+            Some(LogFlaw::GoalByOverlap(cells)) => {
+                (self.goal_cells.around(centre) & LocalMask::log(orientation)).count() >= cells
             }
-            Some(Flaw::GoalOnlyAfterShift | Flaw::TurnCostsTwo) if state.memory == 1 => false,
+            Some(LogFlaw::GoalOnlyAfterShift | LogFlaw::TurnCostsTwo) if state.history == 1 => {
+                false
+            }
             _ => state.position == self.goal,
         }
     }
 
     fn slots(&self) -> usize {
-        self.span * self.span * 2 * self.memories
+        self.padded_side * self.padded_side * 2 * self.history_values
     }
 
-    fn slot(&self, State { position, memory }: State, _depth: u32) -> usize {
-        let lie = position.orientation as usize;
-        let (cell, base, lie) = match self.flaw {
+    fn slot(&self, LogState { position, history }: LogState, _depth: u32) -> usize {
+        let orientation = position.orientation as usize;
+        let (cell, base, orientation) = match self.flaw {
             // Turns are marked apart, by the memory, or the log could never make one.
-            Some(Flaw::VisitedByCentre) => (position.centre, self.span, 0),
-            Some(Flaw::VisitedByFirstCell) => (position.cells()[0], self.span, 0),
-            Some(Flaw::VisitedByLastCell) => (position.cells()[2], self.span, 0),
-            Some(Flaw::VisitedKeyBase(base)) => (position.centre, base.min(self.span), lie),
-            _ => (position.centre, self.span, lie),
+            Some(LogFlaw::VisitedByCentre) => (position.centre, self.padded_side, 0),
+            Some(LogFlaw::VisitedByFirstCell) => (position.cells()[0], self.padded_side, 0),
+            Some(LogFlaw::VisitedByLastCell) => (position.cells()[2], self.padded_side, 0),
+            Some(LogFlaw::VisitedKeyBase(base)) => {
+                (position.centre, base.min(self.padded_side), orientation)
+            }
+            _ => (position.centre, self.padded_side, orientation),
         };
         let Cell { row, column } = padded(cell);
-        ((row * base + column) * 2 + lie) * self.memories
-            + usize::from(memory).min(self.memories - 1)
+        ((row * base + column) * 2 + orientation) * self.history_values
+            + usize::from(history).min(self.history_values - 1)
     }
 
-    fn successors(&self, state: State, mut visit: impl FnMut(State)) {
+    fn successors(&self, state: LogState, mut visit: impl FnMut(LogState)) {
         if self.is_in_mid_turn(state) {
-            return visit(State::at(state.position));
+            return visit(LogState::at(state.position));
         }
         for action in Move::ALL {
             let position = state.position.after(action);
-            if let Some(memory) = self.remember(state, action)
+            if let Some(history) = self.history_after(state, action)
                 && self.allows(action, position)
             {
-                visit(State { position, memory });
+                visit(LogState { position, history });
             }
         }
     }
 
-    fn is_pause(&self, from: State, to: State) -> bool {
+    fn is_pause(&self, from: LogState, to: LogState) -> bool {
         from.position.centre == to.position.centre
     }
 
-    fn pose(&self, state: State) -> Pose {
+    fn pose(&self, state: LogState) -> Pose {
         pose(state.position)
     }
 }
 
 /// Where a program with the flaw thinks that the log or the goal lies.
-fn read_end(sketch: &Sketch, end: End, flaw: Option<Flaw>) -> Position {
-    let right = position(sketch.end(end));
-    let cells = right.cells();
+fn read_end(grid: &Grid, end: Endpoint, flaw: Option<LogFlaw>) -> Position {
+    let correct = position(grid.end(end));
+    let cells = correct.cells();
     // Takes the first cell that it does not mistake for "none yet", then looks to its right.
     let from_first_cell = |is_unset: fn(&Cell) -> bool| {
         let first = cells.into_iter().find(|cell| !is_unset(cell)).unwrap_or(cells[2]);
@@ -259,29 +267,29 @@ fn read_end(sketch: &Sketch, end: End, flaw: Option<Flaw>) -> Position {
         }
     };
     match flaw {
-        Some(Flaw::RowZeroIsUnset) => from_first_cell(|cell| cell.row == 0),
-        Some(Flaw::ColumnZeroIsUnset) => from_first_cell(|cell| cell.column == 0),
-        Some(Flaw::AlwaysLies(only, orientation)) if only == end => {
-            Position { orientation, ..right }
+        Some(LogFlaw::RowZeroIsUnset) => from_first_cell(|cell| cell.row == 0),
+        Some(LogFlaw::ColumnZeroIsUnset) => from_first_cell(|cell| cell.column == 0),
+        Some(LogFlaw::FixedOrientation(only, orientation)) if only == end => {
+            Position { orientation, ..correct }
         }
-        Some(Flaw::FirstCellIsCentre(only)) if only == end => {
-            Position { centre: cells[0], ..right }
+        Some(LogFlaw::FirstCellIsCentre(only)) if only == end => {
+            Position { centre: cells[0], ..correct }
         }
-        Some(Flaw::Transposed(only)) if only == end => {
-            Position { centre: Cell::new(right.centre.column, right.centre.row), ..right }
+        Some(LogFlaw::Transposed(only)) if only == end => {
+            Position { centre: Cell::new(correct.centre.column, correct.centre.row), ..correct }
         }
-        Some(Flaw::MisreadWhenTouching(only))
-            if only == end && right.orientation == Orientation::Vertical =>
+        Some(LogFlaw::MisreadWhenTouching(only))
+            if only == end && correct.orientation == Orientation::Vertical =>
         {
-            let other = position(sketch.end(end.other())).cells();
+            let other = position(grid.end(end.other())).cells();
             let is_beside_other = |cell: &Cell| {
                 [Direction::Left, Direction::Right]
                     .iter()
-                    .any(|&way| other.contains(&cell.step(way)))
+                    .any(|&direction| other.contains(&cell.step(direction)))
             };
             let touching = cells.into_iter().find(is_beside_other);
-            touching.map_or(right, |centre| Position::new(centre, Orientation::Horizontal))
+            touching.map_or(correct, |centre| Position::new(centre, Orientation::Horizontal))
         }
-        _ => right,
+        _ => correct,
     }
 }

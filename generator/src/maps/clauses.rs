@@ -6,23 +6,23 @@
 
 use countercase_solver::{Cell, Direction};
 
-use super::explore::Rules;
-use super::sketch::{Pose, Sketch};
+use super::explore::StateSpace;
+use super::grid::{Grid, Pose};
 
 /// Some of a topic's clauses, a bit for each.
-pub(crate) type Clauses = u128;
+pub(crate) type ClauseSet = u128;
 
 /// Gives those of the wanted clauses that decide a valid sketch.
-pub(crate) type Topic = fn(&Sketch, Clauses) -> Clauses;
+pub(crate) type Topic = fn(&Grid, ClauseSet) -> ClauseSet;
 
 /// The bit of the program that has every clause right.
-const TRUTH: Clauses = 1 << (Clauses::BITS - 1);
+const CORRECT_PROGRAM: ClauseSet = 1 << (ClauseSet::BITS - 1);
 
 /// What tells the clauses of one group apart, such as a direction.
-pub(crate) trait Key: Copy {
+pub(crate) trait ClauseKey: Copy {
     const COUNT: usize;
 
-    /// A number below [`Key::COUNT`].
+    /// A number below [`ClauseKey::COUNT`].
     fn index(self) -> usize;
 }
 
@@ -30,7 +30,7 @@ pub(crate) trait Key: Copy {
 #[derive(Clone, Copy)]
 pub(crate) struct Nth<const N: usize>(pub(crate) usize);
 
-impl<const N: usize> Key for Nth<N> {
+impl<const N: usize> ClauseKey for Nth<N> {
     const COUNT: usize = N;
 
     fn index(self) -> usize {
@@ -38,7 +38,7 @@ impl<const N: usize> Key for Nth<N> {
     }
 }
 
-impl Key for Direction {
+impl ClauseKey for Direction {
     const COUNT: usize = 4;
 
     fn index(self) -> usize {
@@ -46,7 +46,7 @@ impl Key for Direction {
     }
 }
 
-impl<A: Key, B: Key> Key for (A, B) {
+impl<A: ClauseKey, B: ClauseKey> ClauseKey for (A, B) {
     const COUNT: usize = A::COUNT * B::COUNT;
 
     fn index(self) -> usize {
@@ -55,8 +55,8 @@ impl<A: Key, B: Key> Key for (A, B) {
 }
 
 /// Which corner or edge of the map the piece touches, or none.
-pub(crate) fn zone(sketch: &Sketch, pose: Pose) -> (Nth<3>, Nth<3>) {
-    let area = pose.surroundings(0);
+pub(crate) fn border_zone(grid: &Grid, pose: Pose) -> (Nth<3>, Nth<3>) {
+    let area = pose.area_with_margin(0);
     let third = |span: std::ops::Range<usize>, side| {
         if span.start == 0 {
             Nth(0)
@@ -66,75 +66,75 @@ pub(crate) fn zone(sketch: &Sketch, pose: Pose) -> (Nth<3>, Nth<3>) {
             Nth(1)
         }
     };
-    (third(area.rows, sketch.rows), third(area.columns, sketch.columns))
+    (third(area.rows, grid.rows), third(area.columns, grid.columns))
 }
 
 /// Whether `to` lies before, level with or after `from`, by row and by column.
-pub(crate) fn bearing(from: Cell, to: Cell) -> (Nth<3>, Nth<3>) {
+pub(crate) fn relative_position(from: Cell, to: Cell) -> (Nth<3>, Nth<3>) {
     let order = |from: usize, to| Nth((from.cmp(&to) as isize + 1) as usize);
     (order(from.row, to.row), order(from.column, to.column))
 }
 
 /// Whether one move is legal, and which programs think otherwise. A topic declares the same groups
 /// of clauses in the same order for every move, which gives each clause its bit.
-pub(crate) struct Ruling {
+pub(crate) struct MoveLegality {
     is_legal: bool,
-    dissent: Clauses,
+    disagreeing: ClauseSet,
     declared: usize,
 }
 
-impl Ruling {
+impl MoveLegality {
     pub(crate) fn new(is_legal: bool) -> Self {
-        Self { is_legal, dissent: 0, declared: 0 }
+        Self { is_legal, disagreeing: 0, declared: 0 }
     }
 
     /// Declares a group of programs that each refuse some legal moves. Those with `keys` refuse
     /// this one.
     #[inline]
-    pub(crate) fn refused_by<K: Key>(&mut self, keys: impl IntoIterator<Item = K>) {
-        self.declare(self.is_legal, keys);
+    pub(crate) fn refused_by<K: ClauseKey>(&mut self, keys: impl IntoIterator<Item = K>) {
+        self.declare_group(self.is_legal, keys);
     }
 
     /// Declares a group of programs that each allow some illegal moves. Those with `keys` allow
     /// this one.
     #[inline]
-    pub(crate) fn allowed_by<K: Key>(&mut self, keys: impl IntoIterator<Item = K>) {
-        self.declare(!self.is_legal, keys);
+    pub(crate) fn allowed_by<K: ClauseKey>(&mut self, keys: impl IntoIterator<Item = K>) {
+        self.declare_group(!self.is_legal, keys);
     }
 
     /// Like [`Self::refused_by`], but none of the group refuses this move unless `condition` holds.
     #[inline]
-    pub(crate) fn refused_if<K: Key>(
+    pub(crate) fn refused_if<K: ClauseKey>(
         &mut self,
         condition: bool,
         keys: impl IntoIterator<Item = K>,
     ) {
-        self.declare(self.is_legal && condition, keys);
+        self.declare_group(self.is_legal && condition, keys);
     }
 
     /// Like [`Self::allowed_by`], but none of the group allows this move unless `condition` holds.
     #[inline]
-    pub(crate) fn allowed_if<K: Key>(
+    pub(crate) fn allowed_if<K: ClauseKey>(
         &mut self,
         condition: bool,
         keys: impl IntoIterator<Item = K>,
     ) {
-        self.declare(!self.is_legal && condition, keys);
+        self.declare_group(!self.is_legal && condition, keys);
     }
 
     #[inline]
-    fn declare<K: Key>(&mut self, applies: bool, keys: impl IntoIterator<Item = K>) {
+    fn declare_group<K: ClauseKey>(&mut self, applies: bool, keys: impl IntoIterator<Item = K>) {
         if applies {
             for key in keys {
-                self.dissent |= 1 << (self.declared + key.index());
+                self.disagreeing |= 1 << (self.declared + key.index());
             }
         }
         self.declared += K::COUNT;
-        debug_assert!(self.declared < Clauses::BITS as usize, "too many clauses");
+        debug_assert!(self.declared < ClauseSet::BITS as usize, "too many clauses");
     }
 
-    fn movers(&self) -> Clauses {
-        if self.is_legal { !self.dissent } else { self.dissent }
+    fn allowing(&self) -> ClauseSet {
+        if self.is_legal { !self.disagreeing } else { self.disagreeing }
     }
 }
 
@@ -142,31 +142,31 @@ impl Ruling {
 #[derive(Clone, Copy, Default)]
 struct Reached {
     /// On any level so far.
-    ever: Clauses,
+    ever: ClauseSet,
     /// On the level that is being built.
-    this_level: Clauses,
+    this_level: ClauseSet,
 }
 
-/// Those of `wanted` that decide the map. `rulings` gives every move from a state, legal or not.
-pub(crate) fn decisive<R: Rules, const MOVES: usize>(
+/// Those of `wanted` that decide the map. `moves` gives every move from a state, legal or not.
+pub(crate) fn deciding_clauses<R: StateSpace, const MOVES: usize>(
     rules: &R,
-    wanted: Clauses,
-    rulings: impl Fn(R::State) -> [(R::State, Ruling); MOVES],
-) -> Clauses {
+    wanted: ClauseSet,
+    moves: impl Fn(R::State) -> [(R::State, MoveLegality); MOVES],
+) -> ClauseSet {
     let mut slots = vec![Reached::default(); rules.slots()];
     let mut arrived = 0;
-    let mut level = vec![(rules.start(), wanted | TRUTH)];
+    let mut level = vec![(rules.start(), wanted | CORRECT_PROGRAM)];
     let mut next = Vec::new();
-    slots[rules.slot(rules.start(), 0)].ever = Clauses::MAX;
+    slots[rules.slot(rules.start(), 0)].ever = ClauseSet::MAX;
     while !level.is_empty() {
         for (state, programs) in level.drain(..) {
-            for (target, ruling) in rulings(state) {
-                let movers = programs & !arrived & ruling.movers();
-                if movers == 0 {
+            for (target, legality) in moves(state) {
+                let allowing = programs & !arrived & legality.allowing();
+                if allowing == 0 {
                     continue;
                 }
                 let slot = &mut slots[rules.slot(target, 0)];
-                let fresh = movers & !slot.ever;
+                let fresh = allowing & !slot.ever;
                 if fresh != 0 && slot.this_level == 0 {
                     next.push(target);
                 }
@@ -183,7 +183,7 @@ pub(crate) fn decisive<R: Rules, const MOVES: usize>(
                 level.push((state, programs));
             }
         }
-        if arriving & TRUTH != 0 {
+        if arriving & CORRECT_PROGRAM != 0 {
             return wanted & !arriving;
         }
         arrived |= arriving;

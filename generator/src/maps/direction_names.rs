@@ -2,27 +2,27 @@
 
 use countercase_solver::Direction;
 
-use super::model::Model;
+use super::mistake::MistakeModel;
 
 /// How a direction is spelt in names and messages, and the edge that lies that way.
-pub(crate) struct Compass {
+pub(crate) struct DirectionNames {
     pub(crate) direction: Direction,
-    pub(crate) way: &'static str,
+    pub(crate) word: &'static str,
     pub(crate) edge: &'static str,
 }
 
-impl Compass {
+impl DirectionNames {
     pub(crate) fn all() -> [Self; 4] {
         Direction::ALL.map(|direction| Self {
             direction,
-            way: ["right", "down", "left", "up"][direction as usize],
+            word: ["right", "down", "left", "up"][direction as usize],
             edge: ["last-column", "last-row", "first-column", "first-row"][direction as usize],
         })
     }
 
     /// The mistake of a bound that is off by one on this side.
-    pub(crate) fn unusable_edge<F>(&self, flaw: fn(Direction) -> F) -> Model<F> {
-        Model::rule(
+    pub(crate) fn unusable_edge<F>(&self, flaw: fn(Direction) -> F) -> MistakeModel<F> {
+        MistakeModel::rule(
             flaw(self.direction),
             format!("{}-unusable", self.edge),
             format!("the {} counts as off the map", self.edge_words()),

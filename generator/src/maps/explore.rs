@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::sketch::Pose;
+use super::grid::Pose;
 
 /// The states and moves of one map.
-pub(crate) trait Rules {
+pub(crate) trait StateSpace {
     type State: Copy;
 
     fn start(&self) -> Self::State;
@@ -28,7 +28,7 @@ pub(crate) trait Rules {
 
 /// Which waiting state a search takes next.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Order {
+pub(crate) enum VisitOrder {
     Queue,
     Stack,
 
@@ -46,14 +46,14 @@ pub(crate) struct Visit<S> {
 }
 
 /// What a search did.
-pub(crate) struct Trace<S> {
+pub(crate) struct SearchTrace<S> {
     /// In the order of discovery.
     pub(crate) visits: Vec<Visit<S>>,
     /// The index of the visit that ended the search.
     pub(crate) arrival: Option<usize>,
 }
 
-impl<S> Trace<S> {
+impl<S> SearchTrace<S> {
     pub(crate) fn answer(&self) -> Option<u32> {
         self.arrival.map(|index| self.visits[index].depth)
     }
@@ -61,30 +61,30 @@ impl<S> Trace<S> {
 
 /// Searches until the goal is taken or no state is left. Each slot is visited once, so it ends
 /// quickly whatever the rules.
-pub(crate) fn explore<R: Rules>(rules: &R, order: Order) -> Trace<R::State> {
+pub(crate) fn explore<R: StateSpace>(rules: &R, order: VisitOrder) -> SearchTrace<R::State> {
     explore_until(rules, order, |state| rules.is_goal(state))
 }
 
 /// Like [`explore`], with another goal test.
-pub(super) fn explore_until<R: Rules>(
+pub(super) fn explore_until<R: StateSpace>(
     rules: &R,
-    order: Order,
+    order: VisitOrder,
     is_goal: impl Fn(R::State) -> bool,
-) -> Trace<R::State> {
+) -> SearchTrace<R::State> {
     let state = rules.start();
     let mut is_marked = vec![false; rules.slots()];
     is_marked[rules.slot(state, 0)] = true;
     let mut visits = Vec::with_capacity(is_marked.len());
     visits.push(Visit { state, depth: 0 });
-    let mut waiting = VecDeque::from([0]);
+    let mut queue = VecDeque::from([0]);
     let room = match order {
-        Order::Bounded(room) => room,
+        VisitOrder::Bounded(room) => room,
         _ => usize::MAX,
     };
-    while let Some(index) = waiting.pop_front() {
+    while let Some(index) = queue.pop_front() {
         let Visit { state: from, depth } = visits[index];
         if is_goal(from) {
-            return Trace { visits, arrival: Some(index) };
+            return SearchTrace { visits, arrival: Some(index) };
         }
         let depth = depth + 1;
         rules.successors(
@@ -92,22 +92,22 @@ pub(super) fn explore_until<R: Rules>(
             #[inline(always)]
             |state| {
                 let is_marked = &mut is_marked[rules.slot(state, depth)];
-                if *is_marked || waiting.len() >= room {
+                if *is_marked || queue.len() >= room {
                     return;
                 }
                 *is_marked = true;
                 match order {
-                    Order::Stack => waiting.push_front(visits.len()),
-                    Order::PausesFirst if rules.is_pause(from, state) => {
-                        waiting.push_front(visits.len())
+                    VisitOrder::Stack => queue.push_front(visits.len()),
+                    VisitOrder::PausesFirst if rules.is_pause(from, state) => {
+                        queue.push_front(visits.len())
                     }
-                    _ => waiting.push_back(visits.len()),
+                    _ => queue.push_back(visits.len()),
                 }
                 visits.push(Visit { state, depth });
             },
         );
     }
-    Trace { visits, arrival: None }
+    SearchTrace { visits, arrival: None }
 }
 
 /// The depth at which a state was first reached, and the value of the best routes to it.
@@ -119,9 +119,9 @@ struct Carried<T> {
 
 /// Carries a value along every best route to every visit of a breadth-first trace. `extend` gives
 /// the value after one more move, and `merge` joins those of two routes.
-pub(crate) fn over_best_routes<R: Rules, T: Copy>(
+pub(crate) fn over_best_routes<R: StateSpace, T: Copy>(
     rules: &R,
-    trace: &Trace<R::State>,
+    trace: &SearchTrace<R::State>,
     at_start: T,
     extend: impl Fn(T, R::State, R::State) -> T,
     merge: impl Fn(T, T) -> T,

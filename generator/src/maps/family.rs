@@ -4,22 +4,22 @@ use std::ops::RangeInclusive;
 
 use super::clauses::Topic;
 use super::directed::{self, Coverage};
-use super::edit::Draft;
-use super::names;
-use super::params::Brief;
+use super::edit::ValidMap;
+use super::grid::Grid;
+use super::lookup;
+use super::params::MapParams;
 use super::problem::Problem;
 use super::retry::first_valid;
-use super::sketch::Sketch;
 use crate::inputs::{RequestError, Sampled};
-use crate::rng::{Rng, Share};
+use crate::rng::{Probability, Rng};
 
 /// A problem with a list of families.
 pub(crate) trait HasFamilies: Problem {
-    const FAMILIES: &'static [Shape];
+    const FAMILIES: &'static [MapFamily];
 }
 
 /// A named way to make maps.
-pub(crate) struct Shape {
+pub(crate) struct MapFamily {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
     pub(crate) method: Method,
@@ -33,7 +33,7 @@ pub(crate) struct Shape {
 #[derive(Clone, Copy)]
 pub(crate) enum Method {
     /// By construction. The sketch need not be settled.
-    Drawn(fn(&Brief, &mut Rng) -> Sketch),
+    Constructed(fn(&MapParams, &mut Rng) -> Grid),
     /// By a short climb towards a small map that many clauses of the topic decide.
     Directed(Topic),
     /// By a short climb towards a long answer.
@@ -42,13 +42,13 @@ pub(crate) enum Method {
     Pausing,
 }
 
-impl Shape {
-    pub(crate) const fn drawn(
+impl MapFamily {
+    pub(crate) const fn constructed(
         name: &'static str,
         about: &'static str,
-        draw: fn(&Brief, &mut Rng) -> Sketch,
+        draw: fn(&MapParams, &mut Rng) -> Grid,
     ) -> Self {
-        Self::new(name, about, Method::Drawn(draw))
+        Self::new(name, about, Method::Constructed(draw))
     }
 
     pub(crate) const fn directed(name: &'static str, about: &'static str, topic: Topic) -> Self {
@@ -70,12 +70,12 @@ impl Shape {
     }
 
     pub(crate) fn named<P: HasFamilies>(name: &str) -> Result<&'static Self, RequestError> {
-        names::find("family", name, P::FAMILIES, |shape| shape.name)
+        lookup::find("family", name, P::FAMILIES, |family| family.name)
     }
 
     /// The families that can make a map of this side.
     pub(crate) fn all_for<P: HasFamilies>(side: usize) -> impl Iterator<Item = &'static Self> {
-        P::FAMILIES.iter().filter(move |shape| shape.allowed_sides::<P>().contains(&side))
+        P::FAMILIES.iter().filter(move |family| family.allowed_sides::<P>().contains(&side))
     }
 
     pub(super) fn allowed_sides<P: Problem>(&self) -> RangeInclusive<usize> {
@@ -83,41 +83,41 @@ impl Shape {
     }
 
     /// The settings for a square map, with a density that is usual for the family.
-    pub(crate) fn brief(&self, side: usize, effort: u64, rng: &mut Rng) -> Brief {
-        Brief { rows: side, columns: side, density: self.random_density(rng), effort }
+    pub(crate) fn params(&self, side: usize, effort: u64, rng: &mut Rng) -> MapParams {
+        MapParams { rows: side, columns: side, density: self.random_density(rng), effort }
     }
 
-    pub(super) fn random_density(&self, rng: &mut Rng) -> Share {
+    pub(super) fn random_density(&self, rng: &mut Rng) -> Probability {
         rng.percent_in(self.densities.clone().unwrap_or(0..=0))
     }
 
     /// A map in the family's own orientation.
     pub(crate) fn make<P: Problem>(
         &self,
-        brief: &Brief,
+        params: &MapParams,
         rng: &mut Rng,
-    ) -> Result<Draft<P>, RequestError> {
+    ) -> Result<ValidMap<P>, RequestError> {
         match self.method {
-            Method::Drawn(draw) => first_valid(|| Draft::settled(draw(brief, rng))),
+            Method::Constructed(draw) => first_valid(|| ValidMap::from_grid(draw(params, rng))),
             Method::Directed(topic) => {
-                directed::decided(topic, &mut Coverage::default(), brief, rng)
+                directed::deciding_map(topic, &mut Coverage::default(), params, rng)
             }
-            Method::Winding => directed::winding(brief, rng),
-            Method::Pausing => directed::pausing(brief, rng),
+            Method::Winding => directed::winding(params, rng),
+            Method::Pausing => directed::pausing(params, rng),
         }
     }
 
     /// A map in a random orientation.
     pub(crate) fn sample<P: Problem>(
         &self,
-        brief: &Brief,
+        params: &MapParams,
         rng: &mut Rng,
     ) -> Result<Sampled, RequestError> {
-        let Draft { sketch, map } = self.make::<P>(brief, rng)?;
+        let ValidMap { grid, map } = self.make::<P>(params, rng)?;
         Ok(Sampled {
             text: P::symmetry(map, rng.below(8)).to_string(),
             family: self.name,
-            size: sketch.rows.max(sketch.columns) as u64,
+            size: grid.rows.max(grid.columns) as u64,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::sketch::{Pose, Reach, Sketch};
+use super::grid::{Grid, Pose, Radius};
 use crate::rng::Rng;
 use crate::scene::Tile;
 
@@ -12,9 +12,9 @@ pub(crate) struct Geometry {
     pub(crate) sides: RangeInclusive<usize>,
     pub(crate) is_square: bool,
     /// The ways in which the piece can lie. The first fits a corridor one row high.
-    pub(crate) reaches: &'static [Reach],
+    pub(crate) radii: &'static [Radius],
     /// The width of a corridor in which the piece can make every move.
-    pub(crate) gauge: usize,
+    pub(crate) corridor_width: usize,
     /// The tiles besides empty cells and plain obstacles.
     pub(crate) hazards: &'static [Tile],
 }
@@ -30,14 +30,14 @@ impl Geometry {
 
     /// The piece lying any way with its centre here.
     pub(crate) fn pose(&self, row: usize, column: usize, rng: &mut Rng) -> Pose {
-        Pose::new(row, column, self.reaches[rng.below(self.reaches.len())])
+        Pose::new(row, column, self.radii[rng.below(self.radii.len())])
     }
 
     /// The piece anywhere on the sketch, whatever stands there.
-    pub(crate) fn any_pose(&self, sketch: &Sketch, rng: &mut Rng) -> Pose {
-        let reach = self.pose(0, 0, rng).reach;
-        let mut along = |reach, side: usize| rng.within(reach..=side.saturating_sub(reach + 1));
-        let row = along(reach.rows, sketch.rows);
-        Pose::new(row, along(reach.columns, sketch.columns), reach)
+    pub(crate) fn random_pose(&self, grid: &Grid, rng: &mut Rng) -> Pose {
+        let radius = self.pose(0, 0, rng).radius;
+        let mut along = |radius, side: usize| rng.within(radius..=side.saturating_sub(radius + 1));
+        let row = along(radius.rows, grid.rows);
+        Pose::new(row, along(radius.columns, grid.columns), radius)
     }
 }

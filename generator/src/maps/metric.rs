@@ -2,43 +2,43 @@
 
 use countercase_solver::Survey;
 
-use super::anneal::Heat;
+use super::anneal::Temperature;
+use super::grid::Grid;
 use super::problem::Problem;
 use super::routes::fewest_pauses;
-use super::sketch::Sketch;
 
 /// A quantity to maximise.
-pub(crate) struct Measure<P: Problem> {
+pub(crate) struct Metric<P: Problem> {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
-    pub(crate) score: fn(&Sketch, &P::Map) -> u32,
+    pub(crate) score: fn(&Grid, &P::Map) -> u32,
     /// The time that a score takes, in runs of the fast solver.
     pub(crate) cost: u64,
     /// The heat at first. It falls to a tenth.
-    pub(crate) heat: Heat,
+    pub(crate) temperature: Temperature,
 }
 
-impl<P: Problem> Measure<P> {
+impl<P: Problem> Metric<P> {
     pub(crate) const LONGEST: Self = Self {
         name: "longest",
         about: "the longest answer",
         score: |_, map| P::answer(map).unwrap_or(0),
         cost: 1,
-        heat: Heat(100),
+        temperature: Temperature(100),
     };
     pub(crate) const STATES: Self = Self {
         name: "states",
         about: "the most states searched before the goal is reached",
         score: |_, map| survey_with_route::<P>(map).states,
         cost: 1,
-        heat: Heat(100),
+        temperature: Temperature(100),
     };
     pub(crate) const FRONTIER: Self = Self {
         name: "frontier",
         about: "the most states at one distance from the start, on the way to the goal",
         score: |_, map| survey_with_route::<P>(map).widest_frontier,
         cost: 1,
-        heat: Heat(100),
+        temperature: Temperature(100),
     };
 
     /// The moves in place that every best route needs.
@@ -46,9 +46,9 @@ impl<P: Problem> Measure<P> {
         Self {
             name,
             about,
-            score: |sketch, _| fewest_pauses::<P>(sketch).unwrap_or(0),
+            score: |grid, _| fewest_pauses::<P>(grid).unwrap_or(0),
             cost: 8,
-            heat: Heat(20),
+            temperature: Temperature(20),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use super::grid::Grid;
 use super::problem::Problem;
-use super::sketch::Sketch;
 use crate::inputs::RequestError;
-use crate::rng::{Rng, Share};
+use crate::rng::{Probability, Rng};
 use crate::scene::Tile;
 
 /// Most mistakes show on a map of this side, and such a map is read at a glance.
@@ -13,22 +13,22 @@ pub(crate) const SMALL_SIDE: usize = 8;
 
 /// The settings for one map.
 #[derive(Clone, Copy)]
-pub(crate) struct Brief {
+pub(crate) struct MapParams {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
-    pub(crate) density: Share,
+    pub(crate) density: Probability,
     /// The maps that a climb may try.
     pub(crate) effort: u64,
 }
 
-impl Brief {
+impl MapParams {
     /// A sketch of its size with one tile everywhere.
-    pub(crate) fn filled(&self, tile: Tile) -> Sketch {
-        Sketch::filled(self.rows, self.columns, tile)
+    pub(crate) fn filled(&self, tile: Tile) -> Grid {
+        Grid::filled(self.rows, self.columns, tile)
     }
 
     /// The same with fewer rows at times, if the problem's maps need not be square.
-    pub(crate) fn oblong<P: Problem>(mut self, rng: &mut Rng) -> Self {
+    pub(crate) fn with_random_rows<P: Problem>(mut self, rng: &mut Rng) -> Self {
         if !P::GEOMETRY.is_square {
             self.rows = rng.within(P::GEOMETRY.smallest()..=self.rows);
         }

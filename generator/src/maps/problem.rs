@@ -4,11 +4,11 @@ use std::fmt::Display;
 
 use countercase_solver::{InputError, Survey};
 
-use super::explore::Rules;
+use super::explore::StateSpace;
 use super::geometry::Geometry;
-use super::sketch::{Pose, Sketch};
+use super::grid::{Grid, Pose};
 use crate::builtin::{Facts, PackageFile};
-use crate::rng::{Rng, Share};
+use crate::rng::{Probability, Rng};
 use crate::scene::Piece;
 
 /// A problem in which a piece crosses a grid.
@@ -16,9 +16,9 @@ pub(crate) trait Problem: Sized + 'static {
     /// A valid map, which displays as its exact input.
     type Map: Clone + Display + Send + Sync;
     /// One way to misread the rules.
-    type Flaw: Copy + Send + Sync;
+    type RuleFlaw: Copy + Send + Sync;
     /// The rules on one map, as a program with or without a flaw sees them.
-    type Rules: Rules;
+    type Rules: StateSpace;
 
     const FACTS: &'static Facts;
     const PIECE: Piece;
@@ -30,9 +30,9 @@ pub(crate) trait Problem: Sized + 'static {
     fn parse_lenient(input: &[u8]) -> Result<Self::Map, InputError>;
 
     /// `None` if the sketch breaks a limit or a guarantee.
-    fn build(sketch: &Sketch) -> Option<Self::Map>;
+    fn build(grid: &Grid) -> Option<Self::Map>;
 
-    fn sketch(map: &Self::Map) -> Sketch;
+    fn grid(map: &Self::Map) -> Grid;
 
     /// The map in one of the rotations and reflections that keep its answer. They repeat as `index`
     /// grows, and any four in a row from 0 hold every rotation.
@@ -40,14 +40,14 @@ pub(crate) trait Problem: Sized + 'static {
 
     /// Turns about this share of a settled sketch's obstacles into hazards, and leaves it a route
     /// if it has one.
-    fn add_hazards(_sketch: &mut Sketch, _share: Share, _dice: &mut Rng) {}
+    fn add_hazards(_sketch: &mut Grid, _share: Probability, _dice: &mut Rng) {}
 
     fn answer(map: &Self::Map) -> Option<u32>;
 
     fn survey(map: &Self::Map) -> Survey;
 
     /// The start and then each move of a best route; the start alone if there is none.
-    fn route(map: &Self::Map) -> Vec<Stage>;
+    fn route(map: &Self::Map) -> Vec<RouteStep>;
 
     /// See [`Scene::watched`](crate::Scene::watched).
     fn watched(_map: &Self::Map) -> Vec<Vec<bool>> {
@@ -57,25 +57,25 @@ pub(crate) trait Problem: Sized + 'static {
     fn output(answer: Option<u32>) -> String;
 
     /// The rules on a valid sketch; `None` if a program with the flaw would crash on reading it.
-    fn rules(sketch: &Sketch, flaw: Option<Self::Flaw>) -> Option<Self::Rules>;
+    fn rules(grid: &Grid, flaw: Option<Self::RuleFlaw>) -> Option<Self::Rules>;
 }
 
 /// One moment of a route.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stage {
+pub(crate) struct RouteStep {
     pub(crate) pose: Pose,
     /// The move that led here.
     pub(crate) letter: Option<char>,
 }
 
-impl Stage {
+impl RouteStep {
     /// Pairs the poses of a route with its moves, of which there is one fewer.
     pub(crate) fn along(
         poses: impl IntoIterator<Item = Pose>,
         letters: impl Iterator<Item = char>,
     ) -> Vec<Self> {
         let letters = std::iter::once(None).chain(letters.map(Some));
-        let stages = poses.into_iter().zip(letters);
-        stages.map(|(pose, letter)| Self { pose, letter }).collect()
+        let steps = poses.into_iter().zip(letters);
+        steps.map(|(pose, letter)| Self { pose, letter }).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::iter::repeat_n;
 
-use super::family::{HasFamilies, Method, Shape};
+use super::family::{HasFamilies, MapFamily, Method};
 use super::params::{SMALL_SIDE, checked_side};
 use super::problem::Problem;
 use super::retry::first_valid;
@@ -27,14 +27,14 @@ pub(crate) fn input<P: HasFamilies>(
     // Drawn for a full-size map too, since later draws depend on this one.
     let size_class = rng.below(64);
     if is_full_size {
-        return any_map::<P>(cap, true, rng);
+        return random_map::<P>(cap, true, rng);
     }
     let side = match size_class {
         0 => rng.within(geometry.smallest()..=cap),
         1..=8 => rng.within(SMALL_SIDE..=2 * SMALL_SIDE).min(cap),
         _ => small_side::<P>(cap, rng),
     };
-    any_map::<P>(side, false, rng)
+    random_map::<P>(side, false, rng)
 }
 
 /// The larger of two draws, as the very smallest maps are few and soon all seen.
@@ -44,30 +44,30 @@ pub(crate) fn small_side<P: Problem>(cap: usize, rng: &mut Rng) -> usize {
 }
 
 /// A cheap map of any family whose longer side is `side`.
-pub(crate) fn any_map<P: HasFamilies>(
+pub(crate) fn random_map<P: HasFamilies>(
     side: usize,
     is_square: bool,
     rng: &mut Rng,
 ) -> Result<Sampled, RequestError> {
-    let tickets = |shape: &Shape| match shape.method {
-        Method::Drawn(_) => 1,
+    let weight = |family: &MapFamily| match family.method {
+        Method::Constructed(_) => 1,
         // A climb pays on small maps only, where a step is cheap and changes much.
         _ if side > 2 * SMALL_SIDE => 0,
         // The rarest mistakes show on long routes with many pauses.
         Method::Winding | Method::Pausing if side <= SMALL_SIDE => 3,
         _ => 1,
     };
-    let shapes: Vec<_> =
-        Shape::all_for::<P>(side).flat_map(|shape| repeat_n(shape, tickets(shape))).collect();
-    let shape = first_valid(|| rng.try_choose(&shapes))?;
-    let effort = match shape.method {
+    let families: Vec<_> =
+        MapFamily::all_for::<P>(side).flat_map(|family| repeat_n(family, weight(family))).collect();
+    let family = first_valid(|| rng.try_choose(&families))?;
+    let effort = match family.method {
         Method::Winding if side <= SMALL_SIDE => 100,
         Method::Pausing if side <= SMALL_SIDE => 60,
         _ => 10,
     };
-    let mut brief = shape.brief(side, effort, rng);
-    if !is_square && shape.sides.is_none() {
-        brief = brief.oblong::<P>(rng);
+    let mut params = family.params(side, effort, rng);
+    if !is_square && family.sides.is_none() {
+        params = params.with_random_rows::<P>(rng);
     }
-    shape.sample::<P>(&brief, rng)
+    family.sample::<P>(&params, rng)
 }

@@ -63,11 +63,11 @@ pub(super) fn for_each_value(record: &mut [Node], visit: &mut impl FnMut(VarId, 
 
 /// Writes tokens with one space between them.
 #[derive(Default)]
-pub(super) struct Pen {
+pub(super) struct TokenWriter {
     pub text: String,
 }
 
-impl Pen {
+impl TokenWriter {
     #[inline]
     fn start_token(&mut self) -> &mut String {
         if !matches!(self.text.as_bytes().last(), None | Some(b'\n')) {
@@ -126,7 +126,7 @@ impl Pen {
 }
 
 pub(super) fn render(model: &Model, record: &[Node]) -> String {
-    let mut pen = Pen::default();
-    pen.record(model, &model.steps, record);
-    pen.text
+    let mut writer = TokenWriter::default();
+    writer.record(model, &model.steps, record);
+    writer.text
 }

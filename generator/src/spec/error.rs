@@ -17,13 +17,13 @@ pub struct SpecError {
 
 /// A [`SpecError`] whose place is still a byte offset.
 #[derive(Debug)]
-pub(super) struct Fault {
+pub(super) struct OffsetError {
     at: usize,
     cause: String,
     hint: Option<String>,
 }
 
-impl Fault {
+impl OffsetError {
     pub(super) fn new(at: usize, cause: impl Into<String>) -> Self {
         Self { at, cause: cause.into(), hint: None }
     }
@@ -40,12 +40,12 @@ impl Fault {
 
 /// A user's text, made short and safe for a terminal.
 pub(super) fn excerpt(text: impl AsRef<[u8]>) -> String {
-    const LONGEST: usize = 40;
+    const MAX_CHARS: usize = 40;
     let text = text.as_ref();
-    let start = String::from_utf8_lossy(&text[..text.len().min(4 * (LONGEST + 1))]);
+    let start = String::from_utf8_lossy(&text[..text.len().min(4 * (MAX_CHARS + 1))]);
     let mut shown = String::new();
     for (index, character) in start.chars().enumerate() {
-        if index == LONGEST {
+        if index == MAX_CHARS {
             return shown + "...";
         }
         match character {

@@ -120,7 +120,7 @@ impl From<&Expr> for Expr {
 
 impl Expr {
     /// `self operator right`, folded where that is simple.
-    pub(super) fn then(&self, operator: Operator, right: impl Into<Self>) -> Self {
+    pub(super) fn combine(&self, operator: Operator, right: impl Into<Self>) -> Self {
         let right = right.into();
         let constants = self.constant().zip(right.constant());
         if let Some(value) = constants.and_then(|(left, right)| operator.apply(left, right)) {
@@ -134,7 +134,7 @@ impl Expr {
     }
 
     pub(super) fn negated(&self) -> Self {
-        Self::Constant(0).then(Operator::Subtract, self)
+        Self::Constant(0).combine(Operator::Subtract, self)
     }
 
     pub(super) fn constant(&self) -> Option<Int> {
@@ -190,13 +190,13 @@ impl Expr {
     }
 
     /// A copy in which `value_of` fixes some variables.
-    pub(super) fn fixing(&self, value_of: &impl Fn(VarId) -> Option<Int>) -> Self {
+    pub(super) fn substitute(&self, value_of: &impl Fn(VarId) -> Option<Int>) -> Self {
         match self {
             Self::Constant(_) => self.clone(),
             Self::Variable(var) => value_of(*var).map_or(self.clone(), Self::Constant),
             Self::Apply(operator, operands) => {
                 let [left, right] = &**operands;
-                left.fixing(value_of).then(*operator, right.fixing(value_of))
+                left.substitute(value_of).combine(*operator, right.substitute(value_of))
             }
         }
     }

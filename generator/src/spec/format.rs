@@ -7,21 +7,21 @@ use crate::interval::{Int, Interval};
 #[derive(Clone, Debug)]
 pub(super) enum Format {
     Integer,
-    Decimal(Places),
+    Decimal(DecimalPlaces),
     Word(Vec<String>),
     Letter(Alphabet),
 }
 
 /// How many digits may follow a decimal point.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Places {
+pub(super) struct DecimalPlaces {
     pub fewest: u32,
     pub most: u32,
 }
 
 /// Whether an input must be in exact form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Rigour {
+pub(super) enum Strictness {
     Strict,
     Lenient,
 }
@@ -113,10 +113,10 @@ impl Format {
 
     /// The value of a whole token. A number too large for any range comes back saturated.
     #[inline]
-    pub(super) fn read(&self, token: &[u8], rigour: Rigour) -> Option<Int> {
+    pub(super) fn read(&self, token: &[u8], strictness: Strictness) -> Option<Int> {
         match self {
-            Self::Integer => read_integer(token, rigour),
-            Self::Decimal(places) => read_decimal(token, *places, rigour),
+            Self::Integer => read_integer(token, strictness),
+            Self::Decimal(places) => read_decimal(token, *places, strictness),
             Self::Word(words) => {
                 let place = words.iter().position(|word| word.as_bytes() == token);
                 place.map(|place| place as Int)
@@ -129,10 +129,10 @@ impl Format {
     pub(super) fn describe(&self) -> String {
         match self {
             Self::Integer => "an integer with no plus sign or leading zero".to_owned(),
-            Self::Decimal(Places { fewest, most }) if fewest == most => {
+            Self::Decimal(DecimalPlaces { fewest, most }) if fewest == most => {
                 format!("a plain number with exactly {most} decimals")
             }
-            Self::Decimal(Places { fewest, most }) => {
+            Self::Decimal(DecimalPlaces { fewest, most }) => {
                 format!("a plain number with {fewest} to {most} decimals")
             }
             Self::Word(words) => format!("one of {}", quoted(words.join(", "))),
@@ -141,7 +141,7 @@ impl Format {
     }
 }
 
-fn write_decimal(value: Int, Places { fewest, most }: Places, text: &mut String) {
+fn write_decimal(value: Int, DecimalPlaces { fewest, most }: DecimalPlaces, text: &mut String) {
     let (unit, magnitude) = (u128::pow(10, most), value.unsigned_abs());
     if value < 0 {
         text.push('-');
@@ -164,10 +164,12 @@ struct Signed<'a> {
 }
 
 #[inline]
-fn split_sign(token: &[u8], rigour: Rigour) -> Signed<'_> {
+fn split_sign(token: &[u8], strictness: Strictness) -> Signed<'_> {
     match token {
         [b'-', digits @ ..] => Signed { negative: true, digits },
-        [b'+', digits @ ..] if rigour == Rigour::Lenient => Signed { negative: false, digits },
+        [b'+', digits @ ..] if strictness == Strictness::Lenient => {
+            Signed { negative: false, digits }
+        }
         digits => Signed { negative: false, digits },
     }
 }
@@ -185,17 +187,17 @@ fn read_digits(digits: &[u8]) -> Option<Int> {
 }
 
 #[inline]
-fn read_integer(token: &[u8], rigour: Rigour) -> Option<Int> {
-    let Signed { negative, digits } = split_sign(token, rigour);
-    if *digits.first()? == b'0' && token.len() > 1 && rigour == Rigour::Strict {
+fn read_integer(token: &[u8], strictness: Strictness) -> Option<Int> {
+    let Signed { negative, digits } = split_sign(token, strictness);
+    if *digits.first()? == b'0' && token.len() > 1 && strictness == Strictness::Strict {
         return None;
     }
     let magnitude = read_digits(digits)?;
     Some(if negative { -magnitude } else { magnitude })
 }
 
-fn read_decimal(token: &[u8], places: Places, rigour: Rigour) -> Option<Int> {
-    let Signed { negative, digits } = split_sign(token, rigour);
+fn read_decimal(token: &[u8], places: DecimalPlaces, strictness: Strictness) -> Option<Int> {
+    let Signed { negative, digits } = split_sign(token, strictness);
     let mut parts = digits.splitn(2, |&byte| byte == b'.');
     let (whole, mut fraction) = (parts.next()?, parts.next().unwrap_or_default());
     let exact = matches!(whole, [_] | [b'1'..=b'9', ..])
@@ -210,6 +212,6 @@ fn read_decimal(token: &[u8], places: Places, rigour: Rigour) -> Option<Int> {
     let missing = (places.most as usize).checked_sub(fraction.len())?;
     let magnitude = (read_digits(whole)?.saturating_mul(Int::pow(10, places.most)))
         .saturating_add(read_digits(fraction)? * Int::pow(10, missing as u32));
-    let acceptable = rigour == Rigour::Lenient || (exact && !(negative && magnitude == 0));
+    let acceptable = strictness == Strictness::Lenient || (exact && !(negative && magnitude == 0));
     acceptable.then_some(if negative { -magnitude } else { magnitude })
 }

@@ -1,9 +1,9 @@
 //! What a graph may be asked to be, and whether a list of edges is that.
 
-use crate::graph::{Edge, Pieces};
+use crate::graph::{DisjointSets, Edge};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Traits {
+pub(super) struct GraphProperties {
     pub directed: bool,
     /// No loop and no repeated edge.
     pub simple: bool,
@@ -14,14 +14,14 @@ pub(super) struct Traits {
 
 /// The first rule that a graph breaks. Edges are named by their place in the list.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Flaw {
+pub(super) enum GraphViolation {
     Loop { edge: usize },
     Repeated { edge: usize },
     Cycle { edge: usize },
-    Apart { vertex: usize },
+    Disconnected { vertex: usize },
 }
 
-impl Traits {
+impl GraphProperties {
     pub(super) const TREE: Self =
         Self { directed: false, simple: false, connected: true, acyclic: true };
 
@@ -29,34 +29,34 @@ impl Traits {
         self.acyclic && !self.directed
     }
 
-    pub(super) fn flaw(self, vertices: usize, edges: &[Edge]) -> Option<Flaw> {
+    pub(super) fn first_violation(self, vertices: usize, edges: &[Edge]) -> Option<GraphViolation> {
         if self.simple || self.acyclic {
             if let Some(edge) = edges.iter().position(|edge| edge.is_loop()) {
-                return Some(Flaw::Loop { edge });
+                return Some(GraphViolation::Loop { edge });
             }
             let identities = edges.iter().map(|edge| edge.identity(self.directed));
             if self.simple
                 && let Some(edge) = first_repeat(identities)
             {
-                return Some(Flaw::Repeated { edge });
+                return Some(GraphViolation::Repeated { edge });
             }
         }
         if self.connected || self.is_forest() {
-            let mut pieces = Pieces::new(vertices);
+            let mut sets = DisjointSets::new(vertices);
             for (edge, &ends) in edges.iter().enumerate() {
-                if !pieces.join(ends) && self.is_forest() {
-                    return Some(Flaw::Cycle { edge });
+                if !sets.union(ends) && self.is_forest() {
+                    return Some(GraphViolation::Cycle { edge });
                 }
             }
-            let apart = |&vertex: &usize| pieces.leader(vertex) != pieces.leader(0);
+            let disconnected = |&vertex: &usize| sets.find(vertex) != sets.find(0);
             if self.connected
-                && let Some(vertex) = (1..vertices).find(apart)
+                && let Some(vertex) = (1..vertices).find(disconnected)
             {
-                return Some(Flaw::Apart { vertex });
+                return Some(GraphViolation::Disconnected { vertex });
             }
         }
         if self.acyclic && self.directed {
-            return edge_on_cycle(vertices, edges).map(|edge| Flaw::Cycle { edge });
+            return edge_on_cycle(vertices, edges).map(|edge| GraphViolation::Cycle { edge });
         }
         None
     }

@@ -3,17 +3,17 @@
 use countercase_solver::InputError;
 use countercase_solver::text::tidy;
 
-use super::error::{Fault, SpecError, quoted};
-use super::generate::schedule::{self, Maker};
-use super::generate::{self, Made, Recipe};
+use super::bounds::BoundsReached;
+use super::error::{OffsetError, SpecError, quoted};
+use super::generate::schedule::{self, Generator};
+use super::generate::{self, Generated, SpecFamily};
 use super::model::Model;
-use super::reach::BoundsReached;
 use super::{compile, document, read, shrink, syntax};
 use crate::inputs::{Family, Inputs, Judge, NamedInput, Request, RequestError, Sampled};
 use crate::seed::Seed;
 use crate::suggest::did_you_mean;
 
-const LONGEST_SOURCE: usize = 32 << 10;
+const MAX_SOURCE_BYTES: usize = 32 << 10;
 
 /// The description of a problem's input. It is known to be satisfiable.
 ///
@@ -28,7 +28,7 @@ const LONGEST_SOURCE: usize = 32 << 10;
 #[derive(Debug)]
 pub struct Spec {
     model: Model,
-    smallest: Made,
+    smallest: Generated,
 }
 
 impl Spec {
@@ -36,13 +36,13 @@ impl Spec {
     /// [`countercase_solver::text::tidy`] gives.
     pub fn parse(source: &[u8]) -> Result<Self, SpecError> {
         let source = tidy(source).bytes;
-        Self::from_tidy(&source).map_err(|fault| fault.located_in(&source))
+        Self::from_tidy(&source).map_err(|error| error.located_in(&source))
     }
 
-    fn from_tidy(source: &[u8]) -> Result<Self, Fault> {
-        if source.len() > LONGEST_SOURCE {
-            let cause = format!("the spec is longer than {} KiB", LONGEST_SOURCE >> 10);
-            return Err(Fault::new(0, cause).hint("a spec describes an input in a few lines"));
+    fn from_tidy(source: &[u8]) -> Result<Self, OffsetError> {
+        if source.len() > MAX_SOURCE_BYTES {
+            let cause = format!("the spec is longer than {} KiB", MAX_SOURCE_BYTES >> 10);
+            return Err(OffsetError::new(0, cause).hint("a spec describes an input in a few lines"));
         }
         // A comment may be in any encoding. Each stray byte keeps its width, and so its place.
         let chunks = source.utf8_chunks();
@@ -65,15 +65,15 @@ impl Spec {
         missing.map(|bound| bound.warning(&self.model)).collect()
     }
 
-    fn maker(&self) -> Maker<'_> {
-        Maker { model: &self.model, smallest: &self.smallest }
+    fn generator(&self) -> Generator<'_> {
+        Generator { model: &self.model, smallest: &self.smallest }
     }
 
-    fn recipe(&self, name: &str) -> Result<&'static Recipe, RequestError> {
-        let recipes = Recipe::all_for(&self.model);
-        let found = recipes.iter().find(|recipe| recipe.name == name);
+    fn family(&self, name: &str) -> Result<&'static SpecFamily, RequestError> {
+        let families = SpecFamily::all_for(&self.model);
+        let found = families.iter().find(|family| family.name == name);
         found.copied().ok_or_else(|| {
-            let names: Vec<_> = recipes.iter().map(|recipe| recipe.name).collect();
+            let names: Vec<_> = families.iter().map(|family| family.name).collect();
             let advice = match did_you_mean(name, &names) {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("it has {}", names.join(", ")),
@@ -83,20 +83,20 @@ impl Spec {
     }
 }
 
-impl From<Made> for Sampled {
-    fn from(made: Made) -> Self {
+impl From<Generated> for Sampled {
+    fn from(generated: Generated) -> Self {
         Self {
-            text: made.text,
-            family: made.recipe.name,
-            size: made.size.try_into().unwrap_or(u64::MAX),
+            text: generated.text,
+            family: generated.family.name,
+            size: generated.size.try_into().unwrap_or(u64::MAX),
         }
     }
 }
 
 impl Inputs for Spec {
     fn families(&self) -> Vec<Family> {
-        let recipes = Recipe::all_for(&self.model).into_iter();
-        (recipes.map(|&Recipe { name, about, .. }| Family { name, about })).collect()
+        let families = SpecFamily::all_for(&self.model).into_iter();
+        (families.map(|&SpecFamily { name, about, .. }| Family { name, about })).collect()
     }
 
     fn largest_size(&self) -> u64 {
@@ -119,13 +119,13 @@ impl Inputs for Spec {
                 "size {size} is too large; this spec goes up to {largest}"
             )));
         }
-        let recipe = request.family.as_deref().map(|name| self.recipe(name));
-        let made = (self.maker()).sample(recipe.transpose()?, request.size, request.seed);
-        Ok(made.into())
+        let family = request.family.as_deref().map(|name| self.family(name));
+        let generated = (self.generator()).sample(family.transpose()?, request.size, request.seed);
+        Ok(generated.into())
     }
 
     fn stress_input(&self, seed: Seed, index: u64, size_cap: u64) -> Result<Sampled, RequestError> {
-        Ok(self.maker().stress(seed, index, size_cap).into())
+        Ok(self.generator().stress(seed, index, size_cap).into())
     }
 
     fn neighbour(&self, input: &str, seed: Seed) -> Option<String> {
@@ -133,7 +133,7 @@ impl Inputs for Spec {
     }
 
     fn suite(&self, seed: Seed) -> Result<Vec<NamedInput>, RequestError> {
-        Ok(generate::suite::suite(self.maker(), seed))
+        Ok(generate::suite::suite(self.generator(), seed))
     }
 
     fn validate(&self, input: &[u8]) -> Result<(), InputError> {

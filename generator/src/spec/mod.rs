@@ -4,6 +4,7 @@
 //! [`syntax`] parses the text and [`compile`] turns it into a [`model`], a list of steps. [`read`],
 //! [`generate`] and [`shrink`] each walk those steps.
 
+mod bounds;
 mod compile;
 mod document;
 mod error;
@@ -11,14 +12,13 @@ mod expr;
 mod format;
 mod generate;
 mod graph;
+mod guard_solver;
 mod inputs;
 mod model;
-mod reach;
 mod read;
 mod shrink;
-mod solve;
 mod syntax;
 
+pub use bounds::BoundsReached;
 pub use error::SpecError;
 pub use inputs::Spec;
-pub use reach::BoundsReached;

@@ -4,20 +4,20 @@ use std::ops::Index;
 
 use super::expr::{Condition, Env, Expr, VarId};
 use super::format::Format;
-use super::graph::Traits;
+use super::graph::GraphProperties;
 use crate::graph::Edge;
 use crate::interval::{Int, Interval};
 
 /// No input holds more values than this. Each letter, row and repeat counts as one.
-pub(super) const MOST_VALUES: usize = 20_000_000;
+pub(super) const MAX_VALUES: usize = 20_000_000;
 
 #[derive(Debug)]
 pub(super) struct Model {
     pub steps: Vec<Step>,
     pub variables: Vec<Variable>,
-    /// Indexed by [`SpanId`].
-    pub labels: Vec<SpanLabel>,
-    pub gauge: Gauge,
+    /// Indexed by [`RangeId`].
+    pub labels: Vec<RangeLabel>,
+    pub size_metric: SizeMetric,
     pub largest_size: Int,
 }
 
@@ -49,7 +49,7 @@ impl Index<VarId> for Model {
 
 /// What the size of an input measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Gauge {
+pub(super) enum SizeMetric {
     /// The largest count that is not a constant.
     Counts,
     /// With no such count: the largest [`Interval::size_of`] an integer outside arrays and blocks.
@@ -79,7 +79,7 @@ impl Variable {
         self.sum.unwrap_or(self.range)
     }
 
-    /// Whether it counts towards [`Gauge::Distance`].
+    /// Whether it counts towards [`SizeMetric::Distance`].
     pub(super) fn is_single_integer(&self) -> bool {
         !self.is_nested && self.sum.is_none() && matches!(self.format, Format::Integer)
     }
@@ -96,19 +96,19 @@ pub(super) enum Role {
     Term,
     /// A count whose product with later ones is bounded.
     Factor,
-    /// A count of repeats that share a [`Budget`].
+    /// A count of repeats that share a [`SumLimit`].
     Rounds,
 }
 
 #[derive(Debug)]
 pub(super) struct Guard {
     pub condition: Condition,
-    pub demand: Demand,
+    pub constraint: Constraint,
 }
 
 /// A rule of the spec, to blame when no input can be found.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Demand {
+pub(super) struct Constraint {
     /// Its offset in the source.
     pub at: usize,
     /// Completes "found no input in which ".
@@ -122,13 +122,13 @@ pub(super) enum Step {
     Table(Box<Table>),
     EndLine,
     Check(Check),
-    /// Adds to the running total of an enclosing [`Budget`].
-    Spend {
+    /// Adds to the running total of an enclosing [`SumLimit`].
+    AddToSum {
         total: VarId,
-        cost: Expr,
+        term: Expr,
     },
     Repeat(Box<Repeat>),
-    OneOf(Vec<Kind>),
+    OneOf(Vec<LineKind>),
 }
 
 impl Step {
@@ -144,19 +144,19 @@ impl Step {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct SpanId(pub usize);
+pub(super) struct RangeId(pub usize);
 
 /// A range whose ends may depend on earlier values.
 #[derive(Clone, Debug)]
-pub(super) struct Span {
-    pub id: SpanId,
+pub(super) struct RangeExpr {
+    pub id: RangeId,
     pub low: Expr,
     pub high: Expr,
     /// Its offset in the source.
     pub at: usize,
 }
 
-impl Span {
+impl RangeExpr {
     #[inline]
     pub(super) fn eval(&self, env: &Env) -> Option<Interval> {
         Some(Interval::new(self.low.eval(env)?, self.high.eval(env)?))
@@ -165,7 +165,7 @@ impl Span {
 
 /// How to tell a user about the ends of a span. An end that no case need reach has no text.
 #[derive(Debug)]
-pub(super) struct SpanLabel {
+pub(super) struct RangeLabel {
     pub line: usize,
     pub subject: String,
     pub low: Option<String>,
@@ -175,7 +175,7 @@ pub(super) struct SpanLabel {
 #[derive(Clone, Debug)]
 pub(super) struct Scalar {
     pub var: VarId,
-    pub span: Span,
+    pub limits: RangeExpr,
 }
 
 #[derive(Debug)]
@@ -202,30 +202,30 @@ pub(super) struct Table {
     pub rows: Option<Expr>,
     pub columns: Count,
     /// The range of a cell that bears no mark.
-    pub span: Span,
-    pub rules: Rules,
-    pub marks: Vec<Mark>,
+    pub limits: RangeExpr,
+    pub rules: ArrayRules,
+    pub counted_letters: Vec<CountedLetter>,
 }
 
 /// How the cells of an array relate to each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Rules {
+pub(super) struct ArrayRules {
     pub distinct: bool,
-    pub direction: Option<Direction>,
+    pub order: Option<SortOrder>,
     /// Cell `i`, counted from 1, is at most `i`: the parent of vertex `i + 1`.
     pub parents: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Direction {
-    Up,
-    Down,
+pub(super) enum SortOrder {
+    Ascending,
+    Descending,
 }
 
-impl Direction {
+impl SortOrder {
     pub(super) fn sort(self, values: &mut [Int]) {
         values.sort_unstable();
-        if self == Self::Down {
+        if self == Self::Descending {
             values.reverse();
         }
     }
@@ -233,9 +233,9 @@ impl Direction {
 
 /// A letter that a table holds a bounded number of times.
 #[derive(Debug)]
-pub(super) struct Mark {
+pub(super) struct CountedLetter {
     pub value: Int,
-    pub count: Span,
+    pub count: RangeExpr,
 }
 
 #[derive(Debug)]
@@ -245,16 +245,16 @@ pub(super) struct Check {
     pub text: String,
     /// The values worth showing when it fails.
     pub shown: Vec<VarId>,
-    pub demand: Demand,
+    pub constraint: Constraint,
 }
 
 #[derive(Debug)]
 pub(super) struct Repeat {
     pub count: Count,
     pub body: Vec<Step>,
-    pub budgets: Vec<Budget>,
+    pub sum_limits: Vec<SumLimit>,
     /// Each lists values that together differ from round to round.
-    pub keys: Vec<Vec<VarId>>,
+    pub distinct_keys: Vec<Vec<VarId>>,
     /// If present, each round is an edge, and the first two steps are its ends.
     pub graph: Option<Graph>,
     /// Its offset in the source.
@@ -269,22 +269,22 @@ impl Repeat {
 
 /// A bound on a sum over the rounds of a [`Repeat`].
 #[derive(Debug)]
-pub(super) struct Budget {
+pub(super) struct SumLimit {
     pub total: VarId,
     /// Holds what the round being generated may spend.
     pub allowance: VarId,
-    pub cost: Expr,
+    pub term: Expr,
     /// No round spends less.
-    pub least_cost: Int,
+    pub least_term: Int,
     /// Only its upper end binds.
-    pub limit: Span,
+    pub limit: RangeExpr,
 }
 
-impl Budget {
+impl SumLimit {
     pub(super) const RULE: &str = "this sum stays within its bound";
 
-    pub(super) fn demand(&self) -> Demand {
-        Demand { at: self.limit.at, rule: Self::RULE }
+    pub(super) fn constraint(&self) -> Constraint {
+        Constraint { at: self.limit.at, rule: Self::RULE }
     }
 }
 
@@ -293,7 +293,7 @@ pub(super) struct Graph {
     pub first_vertex: Int,
     pub vertices: Expr,
     pub ends: [VarId; 2],
-    pub traits: Traits,
+    pub properties: GraphProperties,
 }
 
 impl Graph {
@@ -310,7 +310,7 @@ impl Graph {
 
 /// One kind of query line. Its first step is the literal `tag`.
 #[derive(Debug)]
-pub(super) struct Kind {
+pub(super) struct LineKind {
     pub tag: String,
     pub steps: Vec<Step>,
 }

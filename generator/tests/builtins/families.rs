@@ -66,7 +66,7 @@ fn density_is_the_share_of_obstacles() {
 }
 
 #[test]
-fn families_keep_their_promise_about_a_route() {
+fn families_have_a_route_or_none_as_described() {
     let promises = [
         ("log", "0", &["snake", "lattice", "zigzag", "borders"][..], &["sealed"][..]),
         (
@@ -89,7 +89,7 @@ fn families_keep_their_promise_about_a_route() {
 }
 
 #[test]
-fn an_impossible_request_says_what_would_do() {
+fn an_impossible_request_lists_the_valid_choices() {
     let refusals = [
         (request(0, Some("maez"), None, None), "(did you mean `maze`?); choose from uniform, far,"),
         (request(0, Some("uni"), None, None), "(did you mean `uniform`?)"),

@@ -7,7 +7,7 @@ use countercase_generator::{Seed, builtins};
 use crate::{answer, lines, mistake, problem};
 
 #[test]
-fn the_mistakes_of_published_solutions_print_what_those_do() {
+fn models_of_published_solutions_match_their_output() {
     let published = [
         ("log", "goal-ignores-orientation", "4/0E00/0E00/0E00/BBB0", "3", "2"),
         ("log", "row-zero-is-unset", "4/0EEE/BBB0/0000/0000", "2", "3"),
@@ -46,7 +46,7 @@ fn a_program_that_would_not_finish_prints_nothing() {
 }
 
 #[test]
-fn mistakes_are_many_and_have_names_of_their_own() {
+fn mistakes_are_many_and_uniquely_named() {
     for problem in builtins() {
         let names: HashSet<_> = problem.mistakes().iter().map(|mistake| &mistake.name).collect();
         let abouts: HashSet<_> = problem.mistakes().iter().map(|mistake| &mistake.about).collect();

@@ -14,7 +14,7 @@ fn request(objective: &str, steps: u64, size: Option<u64>) -> SearchRequest {
 }
 
 #[test]
-fn every_objective_climbs_from_a_poor_start() {
+fn every_objective_improves_on_a_poor_start() {
     let starts = [
         "8/BBBEEE11/11111111/00000000/00000000/00000000/00000000/00000000/00000000",
         "6 6/1 1 1 2/....../....../....../....../....../......",
@@ -75,7 +75,7 @@ fn a_search_depends_on_its_request_alone() {
 }
 
 #[test]
-fn a_mistake_is_told_from_the_truth_on_a_small_map_if_it_can_be() {
+fn a_mistake_is_exposed_on_a_small_map_if_possible() {
     for (name, mistaken, most_cells) in [
         ("log", "never-turns-twice", 64),
         ("log", "distance-u8", 2500),

@@ -73,7 +73,7 @@ fn answers_are_varied_and_reach_the_extremes() {
 }
 
 #[test]
-fn each_problem_brings_the_files_of_its_package() {
+fn each_problem_has_its_package_files() {
     for problem in builtins() {
         let files = problem.package_files();
         assert_eq!(files.len(), 6);

@@ -111,14 +111,14 @@ fn a_maze_has_one_long_way_through() {
 }
 
 #[test]
-fn conditions_do_not_bend_the_distribution() {
+fn conditions_do_not_skew_the_distribution() {
     let spec = spec("repeat 2000: l, r in 1..1e9 where l <= r");
     let pairs = rows(&sample(&spec, "random", 1, 0));
     assert!(pairs.iter().filter(|pair| pair[0] == pair[1]).count() < 20);
 }
 
 #[test]
-fn a_bounded_total_is_spent_on_one_long_test_or_on_many_values() {
+fn a_bounded_sum_goes_to_one_long_test_or_to_many_values() {
     let first_lines = |source| {
         let suite = spec(source).suite(Seed(0)).unwrap();
         let largest = suite.iter().find(|case| case.name == "secret/largest-random");
@@ -137,7 +137,7 @@ fn a_dag_stays_acyclic_when_its_lines_are_redrawn() {
 }
 
 #[test]
-fn requests_that_cannot_be_met_say_what_would_do() {
+fn an_impossible_request_lists_the_valid_choices() {
     let refusal = |change: fn(&mut Request)| {
         let mut request = Request::default();
         change(&mut request);

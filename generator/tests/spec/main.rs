@@ -75,24 +75,24 @@ fn rows(text: &str) -> Vec<Vec<i64>> {
 }
 
 /// A judge that asks a function, and calls a stop when its patience ends.
-struct Oracle<F> {
+struct PredicateJudge<F> {
     fails: F,
     asked: usize,
-    patience: usize,
+    budget: usize,
     has_stopped: bool,
 }
 
-impl<F: FnMut(&str) -> bool> Oracle<F> {
-    fn new(patience: usize, fails: F) -> Self {
-        Self { fails, asked: 0, patience, has_stopped: false }
+impl<F: FnMut(&str) -> bool> PredicateJudge<F> {
+    fn new(budget: usize, fails: F) -> Self {
+        Self { fails, asked: 0, budget, has_stopped: false }
     }
 }
 
-impl<F: FnMut(&str) -> bool> Judge for Oracle<F> {
+impl<F: FnMut(&str) -> bool> Judge for PredicateJudge<F> {
     fn first_failing(&mut self, candidates: &[String]) -> Probe {
         assert!(!self.has_stopped, "asked again after a stop");
         for (index, candidate) in candidates.iter().enumerate() {
-            if self.asked == self.patience {
+            if self.asked == self.budget {
                 self.has_stopped = true;
                 return Probe::Stop;
             }

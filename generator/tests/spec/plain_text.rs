@@ -2,20 +2,20 @@
 
 use countercase_generator::{Inputs, shrink_text};
 
-use crate::{ARRAY, GRID, Oracle, TESTS, TREE, rows, sample, spec};
+use crate::{ARRAY, GRID, PredicateJudge, TESTS, TREE, rows, sample, spec};
 
 fn shrunk(source: &str, size: u64, fails: fn(&str) -> bool) -> String {
     let spec = spec(source);
     let mut samples = (0..20).map(|seed| sample(&spec, "random", size, seed));
     let input = samples.find(|input| fails(input)).unwrap();
     let is_counterexample = |text: &str| spec.validate(text.as_bytes()).is_ok() && fails(text);
-    let shrunk = shrink_text(&input, &mut Oracle::new(2_000, is_counterexample));
+    let shrunk = shrink_text(&input, &mut PredicateJudge::new(2_000, is_counterexample));
     assert!(is_counterexample(&shrunk));
     shrunk
 }
 
 #[test]
-fn a_count_follows_its_tokens() {
+fn a_count_is_lowered_with_its_tokens() {
     let large = |input: &str| rows(input)[1].iter().any(|&value| value >= 900_000_000);
     assert_eq!(shrunk(ARRAY, 2_000, large), "1 1\n900000000\n");
 }
@@ -29,7 +29,7 @@ fn parallel_arrays_are_cut_together() {
 }
 
 #[test]
-fn a_count_follows_its_lines() {
+fn a_count_is_lowered_with_its_lines() {
     let source = "n, q in 1..500\na[n] in 1..99\nrepeat q: l in 1..n, r in l..n";
     let fails = |input: &str| rows(input)[2..].iter().any(|query| query[1] - query[0] >= 2);
     assert_eq!(shrunk(source, 100, fails), "3 1\n1 1 1\n1 3\n");
@@ -51,7 +51,7 @@ fn a_graph_loses_its_edges_and_then_its_vertices() {
 }
 
 #[test]
-fn counts_follow_characters() {
+fn a_count_is_lowered_with_its_characters() {
     assert_eq!(
         shrunk("n in 1..900\ns[n] of \"a-c\"", 500, |input| input.contains("cab")),
         "3\ncab\n"
@@ -70,9 +70,11 @@ fn a_format_without_counts_is_cut_too() {
 #[test]
 fn odd_texts_and_early_stops_are_harmless() {
     for input in ["", "\n\n", "é ü\n-0 007", "18446744073709551615 -9\n1", "3\n\n\n\n"] {
-        for patience in [0, 3, 1_000] {
-            let shrunk =
-                shrink_text(input, &mut Oracle::new(patience, |text: &str| text.len() % 2 == 1));
+        for budget in [0, 3, 1_000] {
+            let shrunk = shrink_text(
+                input,
+                &mut PredicateJudge::new(budget, |text: &str| text.len() % 2 == 1),
+            );
             assert!(shrunk == input || (shrunk.len() % 2 == 1 && shrunk.len() <= input.len()));
         }
     }

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::{CONSTRUCTS, Oracle, all_sources, sample, spec};
+use crate::{CONSTRUCTS, PredicateJudge, all_sources, sample, spec};
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
@@ -23,7 +23,12 @@ fn assert_valid(spec: &Spec, source: &str, input: &str) {
 }
 
 /// Generates, changes and shrinks, checking every text on the way.
-fn exercise(spec: &Spec, source: &str, seed: Seed, indices: impl Iterator<Item = u64>) {
+fn generate_mutate_and_shrink(
+    spec: &Spec,
+    source: &str,
+    seed: Seed,
+    indices: impl Iterator<Item = u64>,
+) {
     for index in indices {
         let input = spec.stress_input(seed, index, 30).unwrap().text;
         assert_valid(spec, source, &input);
@@ -35,7 +40,7 @@ fn exercise(spec: &Spec, source: &str, seed: Seed, indices: impl Iterator<Item =
         assert_eq!(spec.normalise(spaced.as_bytes()).as_ref(), Ok(&input), "{source}");
         let mut last_failing = input.clone();
         // Failures that follow no rule lead the shrinker into odd corners.
-        let mut judge = Oracle::new(40, |candidate: &str| {
+        let mut judge = PredicateJudge::new(40, |candidate: &str| {
             assert_valid(spec, source, candidate);
             let fails = seed.named(candidate).0.is_multiple_of(5);
             if fails {
@@ -52,7 +57,7 @@ fn exercise(spec: &Spec, source: &str, seed: Seed, indices: impl Iterator<Item =
 fn generated_and_shrunk_inputs_of_known_specs_are_valid() {
     for source in all_sources() {
         let spec = spec(&source);
-        exercise(&spec, &source, Seed(1), (0..200).step_by(5));
+        generate_mutate_and_shrink(&spec, &source, Seed(1), (0..200).step_by(5));
         for family in spec.families() {
             for size in [1, 6, 100].map(|size| spec.largest_size().min(size)) {
                 assert_valid(&spec, &source, &sample(&spec, family.name, size, size));
@@ -72,7 +77,7 @@ fn every_spec_in_the_manual_works() {
     assert!(blocks.len() >= 10);
     for block in blocks {
         let source = block.split("```").next().unwrap();
-        exercise(&spec(source), source, Seed(2), 60..64);
+        generate_mutate_and_shrink(&spec(source), source, Seed(2), 60..64);
     }
 }
 
@@ -126,7 +131,7 @@ fn random_spec() -> impl Strategy<Value = String> {
     })
 }
 
-const SCRAPS: [&str; 32] = [
+const FRAGMENTS: [&str; 32] = [
     "",
     "",
     " ",
@@ -172,12 +177,14 @@ fn damaged(text: &str, edits: &[(Index, usize, &str)]) -> Vec<u8> {
 }
 
 fn edits() -> impl Strategy<Value = Vec<(Index, usize, &'static str)>> {
-    vec((any::<Index>(), 0..3usize, select(&SCRAPS[..])), 1..3)
+    vec((any::<Index>(), 0..3usize, select(&FRAGMENTS[..])), 1..3)
 }
 
 fn check_any_source(source: &[u8]) {
     match Spec::parse(source) {
-        Ok(spec) => exercise(&spec, &String::from_utf8_lossy(source), Seed(3), 30..32),
+        Ok(spec) => {
+            generate_mutate_and_shrink(&spec, &String::from_utf8_lossy(source), Seed(3), 30..32)
+        }
         Err(error) => {
             assert!(error.hint.is_some(), "{error}");
             assert!(error.cause.len() < 600 && !error.cause.contains(char::is_control));
@@ -193,7 +200,7 @@ proptest! {
         let parsed = Spec::parse(source.as_bytes());
         prop_assume!(parsed.is_ok());
         let spec = parsed.unwrap();
-        exercise(&spec, &source, Seed(seed), 58..64);
+        generate_mutate_and_shrink(&spec, &source, Seed(seed), 58..64);
         for case in spec.suite(Seed(seed)).unwrap() {
             assert_valid(&spec, &source, &case.text);
         }
@@ -215,7 +222,7 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_input_is_mended_or_refused(
+    fn a_damaged_input_is_normalised_or_refused(
         source in select(&CONSTRUCTS[..]),
         index in 0..60u64,
         edits in edits(),

@@ -77,7 +77,7 @@ fn numbers_are_plain_and_in_range() {
 }
 
 #[test]
-fn arrays_keep_their_rules() {
+fn array_rules_are_checked() {
     assert_verdicts(
         "p[3] permutation",
         &["2 3 1\n"],
@@ -110,7 +110,7 @@ fn arrays_keep_their_rules() {
 }
 
 #[test]
-fn strings_and_grids_keep_their_letters() {
+fn letters_of_strings_and_grids_are_checked() {
     assert_verdicts(
         GRID,
         &["2 2\nS#\n.T\n"],
@@ -132,7 +132,7 @@ fn strings_and_grids_keep_their_letters() {
 }
 
 #[test]
-fn graphs_keep_their_traits() {
+fn graph_properties_are_checked() {
     assert_verdicts(
         TREE,
         &["1\n", "3\n1 2 5\n3 2 5\n"],

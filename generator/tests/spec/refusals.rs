@@ -25,7 +25,7 @@ fn assert_refusals(cases: &[(&str, &str)]) {
 }
 
 #[test]
-fn slips_are_pointed_at_with_a_hint() {
+fn typos_get_a_place_and_a_hint() {
     assert_refusals(&[
         ("§", "describes no input"),
         ("version §2\nn in 1..9", "the only version is 1"),
@@ -82,7 +82,7 @@ fn unsatisfiable_specs_are_refused() {
 }
 
 #[test]
-fn specs_that_ask_too_much_are_refused() {
+fn specs_with_too_large_inputs_are_refused() {
     assert_refusals(&[
         ("n in 1..1e18\na[n] in §1..9", "more than 20000000 values"),
         ("n in 1..1e6\ng[n][n] §of \"ab\"", "n*m <= 1e6"),

@@ -2,17 +2,17 @@
 
 use countercase_generator::{Inputs, Seed};
 
-use crate::{ARRAY, GRID, Oracle, TESTS, TREE, rows, sample, spec};
+use crate::{ARRAY, GRID, PredicateJudge, TESTS, TREE, rows, sample, spec};
 
 /// A slow reference judges about this many candidates in the time that shrinking has.
-const PATIENCE: usize = 300;
+const BUDGET: usize = 300;
 
 /// Shrinks those of a few samples that fail, of which there must be some.
 fn shrunk(source: &str, family: &str, size: u64, fails: fn(&str) -> bool) -> Vec<String> {
     let spec = spec(source);
     let samples = (0..6).map(|seed| sample(&spec, family, size, seed));
     let shrink = |input: String| {
-        let shrunk = spec.shrink(&input, Seed(0), &mut Oracle::new(PATIENCE, fails));
+        let shrunk = spec.shrink(&input, Seed(0), &mut PredicateJudge::new(BUDGET, fails));
         assert!(fails(&shrunk) && spec.validate(shrunk.as_bytes()).is_ok());
         shrunk
     };
@@ -44,7 +44,7 @@ fn an_overflowing_sum_ends_at_three_values() {
 #[test]
 fn many_small_values_merge_into_a_few_large_ones() {
     let input = format!("5000 1\n{}\n", vec!["500000"; 5000].join(" "));
-    let mut judge = Oracle::new(PATIENCE, |input: &str| overflows(rows(input).remove(1)));
+    let mut judge = PredicateJudge::new(BUDGET, |input: &str| overflows(rows(input).remove(1)));
     assert!(spec(ARRAY).shrink(&input, Seed(0), &mut judge).starts_with("3 1\n"));
 }
 
@@ -88,7 +88,7 @@ fn trees_are_renumbered() {
 }
 
 #[test]
-fn a_graph_keeps_its_traits_and_its_edge_count() {
+fn a_graph_keeps_its_properties_and_its_edge_count() {
     let source = "n in 1..1e5, m in 0..2e5\ngraph on 1..n with m edges, simple, connected: u, v";
     let has_a_cycle = |input: &str| rows(input)[0][1] >= rows(input)[0][0];
     assert_each(shrunk(source, "dense", 1_000, has_a_cycle), |result| result.starts_with("3 3\n"));
@@ -99,7 +99,7 @@ fn a_graph_keeps_its_traits_and_its_edge_count() {
 }
 
 #[test]
-fn a_grid_loses_rows_and_columns_but_not_its_marks() {
+fn a_grid_loses_rows_and_columns_but_not_its_counted_letters() {
     let results = shrunk(GRID, "maze", 60, |input| input.contains("#.#"));
     assert_each(results, |result| {
         rows(result.lines().next().unwrap())[0].iter().product::<i64>() <= 6
@@ -129,7 +129,7 @@ fn strings_decimals_and_conditions_shrink() {
 fn shrinking_ends_by_itself_when_nothing_else_fails() {
     let spec = spec(ARRAY);
     let input = sample(&spec, "random", 30, 0);
-    let mut judge = Oracle::new(5_000, |_: &str| false);
+    let mut judge = PredicateJudge::new(5_000, |_: &str| false);
     assert_eq!(spec.shrink(&input, Seed(0), &mut judge), input);
     assert!(judge.asked > 0 && !judge.has_stopped);
 }

@@ -18,25 +18,25 @@ use scalar::{BRANCH_FREE, BRANCHING, HauntedMap, HauntedSearch, LogMap, LogSearc
 const BUDGET: Duration = Duration::from_millis(600);
 
 /// The branching and the branch-free scalar search, then the portable and the fast one.
-const CONTENDERS: usize = 4;
+const IMPLEMENTATIONS: usize = 4;
 
 /// The mean time that each contender takes on a map, in microseconds.
-type Times = [f64; CONTENDERS];
+type Times = [f64; IMPLEMENTATIONS];
 
 /// Solves the map with this index in the batch.
-type Contender<'a> = &'a mut dyn FnMut(usize) -> Option<u32>;
+type Implementation<'a> = &'a mut dyn FnMut(usize) -> Option<u32>;
 
 /// The contenders take turns at the whole batch, so that all meet the same noise, and no branch
 /// predictor can learn one map. Noise only adds time, so each keeps its fastest turn.
-fn race(maps: usize, mut contenders: [Contender<'_>; CONTENDERS]) -> Times {
+fn compare_times(maps: usize, mut implementations: [Implementation<'_>; IMPLEMENTATIONS]) -> Times {
     for map in 0..maps {
-        let answers = contenders.each_mut().map(|solve| solve(map));
-        assert_eq!(answers, [answers[0]; CONTENDERS], "the searches disagree on map {map}");
+        let answers = implementations.each_mut().map(|solve| solve(map));
+        assert_eq!(answers, [answers[0]; IMPLEMENTATIONS], "the searches disagree on map {map}");
     }
-    let mut fastest = [Duration::MAX; CONTENDERS];
+    let mut fastest = [Duration::MAX; IMPLEMENTATIONS];
     let deadline = Instant::now() + BUDGET;
     while Instant::now() < deadline {
-        for (solve, fastest) in contenders.iter_mut().zip(&mut fastest) {
+        for (solve, fastest) in implementations.iter_mut().zip(&mut fastest) {
             let start = Instant::now();
             (0..maps).for_each(|map| _ = black_box(solve(black_box(map))));
             *fastest = start.elapsed().min(*fastest);
@@ -45,11 +45,11 @@ fn race(maps: usize, mut contenders: [Contender<'_>; CONTENDERS]) -> Times {
     fastest.map(|time| time.as_secs_f64() * 1e6 / maps as f64)
 }
 
-fn race_log(maps: &[log::Map]) -> Times {
+fn time_log(maps: &[log::Map]) -> Times {
     let flat: Vec<_> = maps.iter().map(LogMap::new).collect();
     let (mut fast, mut portable) = (log::Solver::new(), log::Solver::portable());
     let (mut branching, mut branch_free) = (LogSearch::new(), LogSearch::new());
-    race(
+    compare_times(
         maps.len(),
         [
             &mut |map| branching.solve::<BRANCHING>(&flat[map]),
@@ -60,11 +60,11 @@ fn race_log(maps: &[log::Map]) -> Times {
     )
 }
 
-fn race_haunted(maps: &[haunted::Map]) -> Times {
+fn time_haunted(maps: &[haunted::Map]) -> Times {
     let flat: Vec<_> = maps.iter().map(HauntedMap::new).collect();
     let (mut fast, mut portable) = (haunted::Solver::new(), haunted::Solver::portable());
     let (mut branching, mut branch_free) = (HauntedSearch::new(), HauntedSearch::new());
-    race(
+    compare_times(
         maps.len(),
         [
             &mut |map| branching.solve::<BRANCHING>(&flat[map]),
@@ -77,7 +77,7 @@ fn race_haunted(maps: &[haunted::Map]) -> Times {
 
 fn print_table<Map: Clone + Display>(
     problem: &Problem<Map>,
-    race: fn(&[Map]) -> Times,
+    compare_times: fn(&[Map]) -> Times,
     filters: &[String],
 ) {
     println!("\n### {}\n", problem.name);
@@ -90,7 +90,7 @@ fn print_table<Map: Clone + Display>(
         filters.is_empty() || filters.iter().any(|filter| path.contains(filter))
     };
     for Batch { name, target, maps } in problem.batches(is_wanted) {
-        let times @ [branching, branch_free, _, fast] = race(&maps);
+        let times @ [branching, branch_free, _, fast] = compare_times(&maps);
         let ratio = branching.min(branch_free) / fast;
         let verdict = if ratio >= target { "met" } else { "**missed**" };
         let times = times.map(|time| format!("{time:.2}")).join(" | ");
@@ -103,6 +103,6 @@ fn main() {
     let arguments = std::env::args().skip(1);
     let filters: Vec<_> = arguments.filter(|word| !word.starts_with('-')).collect();
     println!("Microseconds a map. The ratio sets the fast search against the better scalar one.");
-    print_table(&maps::LOG, race_log, &filters);
-    print_table(&maps::HAUNTED, race_haunted, &filters);
+    print_table(&maps::LOG, time_log, &filters);
+    print_table(&maps::HAUNTED, time_haunted, &filters);
 }

@@ -9,7 +9,7 @@ use countercase_solver::haunted::Tile;
 use countercase_solver::{InputError, haunted, log};
 
 /// The ratio that every family has to reach.
-const FLOOR: f64 = 0.9;
+const MIN_RATIO: f64 = 0.9;
 
 pub(crate) const LOG: Problem<log::Map> = Problem {
     name: "log",
@@ -56,15 +56,15 @@ impl<Map: Clone + Display> Problem<Map> {
             }
         };
         add("uniform, with a route", self.random_target, &|| {
-            enough(self.samples("uniform").filter(|map| (self.oracle)(map).is_some()))
+            benchmark_batch(self.samples("uniform").filter(|map| (self.oracle)(map).is_some()))
         });
         for family in self.builtin().families() {
-            add(family.name, FLOOR, &|| enough(self.samples(family.name)));
+            add(family.name, MIN_RATIO, &|| benchmark_batch(self.samples(family.name)));
         }
         // A mean over a family would hide that snakes along rows and along columns differ.
         let mut add_both_ways = |name: &str, map: &dyn Fn() -> Map| {
-            add(name, FLOOR, &|| vec![map()]);
-            add(&format!("{name}, rotated"), FLOOR, &|| vec![(self.rotated)(&map())]);
+            add(name, MIN_RATIO, &|| vec![map()]);
+            add(&format!("{name}, rotated"), MIN_RATIO, &|| vec![(self.rotated)(&map())]);
         };
         let snake = || self.sample(&self.request("snake"));
         add_both_ways("one snake", &snake);
@@ -118,7 +118,7 @@ impl<Map: Clone + Display> Problem<Map> {
 
 /// Too many maps for a branch predictor to learn: the first megabyte, or 2,000. A family that
 /// searches for each of its maps gives only what it makes in a moment.
-fn enough<Map: Display>(maps: impl Iterator<Item = Map>) -> Vec<Map> {
+fn benchmark_batch<Map: Display>(maps: impl Iterator<Item = Map>) -> Vec<Map> {
     let deadline = Instant::now() + Duration::from_millis(500);
     let (mut batch, mut bytes) = (Vec::new(), 0);
     for map in maps.take(2_000) {

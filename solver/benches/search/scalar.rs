@@ -58,7 +58,7 @@ impl Queue {
     fn search<const MODE: bool, const FLAGS: usize>(
         &mut self,
         open: &mut [[u8; FLAGS]; SLOTS],
-        Task { stride, start, goal }: Task,
+        Endpoints { stride, start, goal }: Endpoints,
         fifth_move: impl Fn(usize) -> usize,
     ) -> Option<u32> {
         let [mut level, mut spare] = self.0.each_mut().map(|states| &mut **states);
@@ -93,7 +93,7 @@ impl Queue {
 
 /// Where a search starts and ends, and how far apart its rows lie.
 #[derive(Clone, Copy)]
-struct Task {
+struct Endpoints {
     stride: u8,
     start: u16,
     goal: u16,
@@ -102,7 +102,7 @@ struct Task {
 /// A `log` map as one byte a cell, 1 where it is free, inside a frame of zeros.
 pub(crate) struct LogMap {
     free: Vec<u8>,
-    task: Task,
+    task: Endpoints,
 }
 
 /// A state of `log` is its centre's index, plus this if it is vertical.
@@ -119,7 +119,7 @@ impl LogMap {
             free[index(cell)] = u8::from(map.is_free(cell));
         }
         let [start, goal] = [map.start(), map.goal()].map(|end| state(end) as u16);
-        Self { free, task: Task { stride: stride as u8, start, goal } }
+        Self { free, task: Endpoints { stride: stride as u8, start, goal } }
     }
 }
 
@@ -168,7 +168,7 @@ pub(crate) struct HauntedMap {
     empty: Vec<Phases>,
     /// On a ghost, the phase in which it faces right.
     faces_right: Vec<Phases>,
-    task: Task,
+    task: Endpoints,
 }
 
 impl HauntedMap {
@@ -187,7 +187,7 @@ impl HauntedMap {
             }
         }
         let [start, goal] = [map.entrance(), map.exit()].map(|end| (MARGIN + index(end)) as u16);
-        Self { empty, faces_right, task: Task { stride: stride as u8, start, goal } }
+        Self { empty, faces_right, task: Endpoints { stride: stride as u8, start, goal } }
     }
 }
 

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::layers::Layers;
 use super::tile::Tile;
+use super::tile_bits::TileBits;
 use crate::grid::{Cell, Direction};
 
 /// The numbers of rows, and of columns, that a map may have.
@@ -21,7 +21,7 @@ pub struct Map {
     entrance: Cell,
     exit: Cell,
     tiles: Vec<Tile>,
-    layers: Layers,
+    tile_bits: TileBits,
 }
 
 /// Why a map cannot be built or edited that way.
@@ -163,8 +163,8 @@ impl Map {
         map
     }
 
-    pub(super) fn layers(&self) -> &Layers {
-        &self.layers
+    pub(super) fn tile_bits(&self) -> &TileBits {
+        &self.tile_bits
     }
 
     /// A map of walls alone, which is not valid until it is filled in.
@@ -175,14 +175,14 @@ impl Map {
             entrance,
             exit,
             tiles: vec![Tile::Wall; rows * columns],
-            layers: Layers::walled(rows, columns),
+            tile_bits: TileBits::walled(rows, columns),
         }
     }
 
     #[inline]
     fn put(&mut self, cell: Cell, tile: Tile) {
         let old = std::mem::replace(&mut self.tiles[cell.row * self.columns + cell.column], tile);
-        self.layers.replace(cell, old, tile);
+        self.tile_bits.replace(cell, old, tile);
     }
 
     fn check_ends(&self, entrance: Cell, exit: Cell) -> Result<(), MapError> {

@@ -1,7 +1,6 @@
 //! Escaping the haunted house (BOJ 30894): the earliest time at the exit, unseen by ghosts that
 //! turn once a second.
 
-mod layers;
 mod map;
 mod oracle;
 mod read;
@@ -9,6 +8,7 @@ mod route;
 mod search;
 mod sight;
 mod tile;
+mod tile_bits;
 
 pub use map::{Map, MapError, SIDES};
 pub use oracle::oracle;

@@ -4,7 +4,7 @@ use super::map::{Map, MapError, SIDES};
 use super::tile::Tile;
 use crate::error::InputError;
 use crate::grid::{Cell, Direction};
-use crate::scan::{Alphabet, Mode, Scanner, scan};
+use crate::scan::{Alphabet, Scanner, Strictness, scan};
 
 const ALPHABET: Alphabet =
     Alphabet { symbols: b".#0123", name: "a cell ('.', '#' or a ghost from 0 to 3)" };
@@ -12,13 +12,13 @@ const ALPHABET: Alphabet =
 impl Map {
     /// Reads an input that keeps every limit and guarantee and has exact whitespace.
     pub fn parse_strict(input: &[u8]) -> Result<Self, InputError> {
-        scan(input, Mode::Strict, read)
+        scan(input, Strictness::Strict, read)
     }
 
     /// Reads a valid map as people save and type it: with any line ends, a BOM, UTF-16, blank
     /// lines, or spaces around and between cells.
     pub fn parse_lenient(input: &[u8]) -> Result<Self, InputError> {
-        scan(input, Mode::Lenient, read)
+        scan(input, Strictness::Lenient, read)
     }
 }
 

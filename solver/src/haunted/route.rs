@@ -39,7 +39,7 @@ impl Move {
         }
     }
 
-    pub(super) const fn undone(self) -> Self {
+    pub(super) const fn inverse(self) -> Self {
         match self {
             Self::Step(direction) => Self::Step(direction.opposite()),
             Self::Wait => self,

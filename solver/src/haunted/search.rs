@@ -1,19 +1,19 @@
 //! The fast search. A state is a cell and a time modulo four: each of those times has a plane, in
 //! which a row of the map is one vector.
 
-use super::layers::patch_of;
 use super::map::Map;
 use super::route::Move;
 use super::sight::mark_unseen;
 use super::tile::PHASES;
-use crate::wave::{
-    Backend, Board, Engine, Frontier, LANES, Moves, Observer, Patch, Plane, Sink, Survey, Vector,
-    Wave,
+use super::tile_bits::mask_of;
+use crate::bfs::{
+    Backend, Bfs, Board, Engine, Frontier, LANES, Moves, Observer, Plane, Sink, Survey, Vector,
+    WordMask,
 };
 
 /// The fast search, with the memory that it reuses from map to map.
 #[derive(Clone, Debug, Default)]
-pub struct Solver(Engine<Planes>);
+pub struct Solver(Engine<HauntedPlanes>);
 
 impl Solver {
     /// A solver for maps of any size, which uses AVX2 if the processor has it.
@@ -40,21 +40,21 @@ impl Solver {
     /// A best route. The same map always gives the same one.
     pub fn route(&mut self, map: &Map) -> Option<Vec<Move>> {
         let length = self.0.record(map)?;
-        self.0.trail.trace(map.exit(), length, patch_of, |to| {
+        self.0.history.trace(map.exit(), length, mask_of, |to| {
             Move::ALL
                 .into_iter()
-                .map(move |back| (back.undone(), back.apply(to)))
+                .map(move |back| (back.inverse(), back.apply(to)))
                 .filter(|&(_, from)| map.contains(from))
         })
     }
 }
 
 #[derive(Clone, Debug)]
-struct Planes {
+struct HauntedPlanes {
     open: [Plane; PHASES],
 }
 
-impl Board for Planes {
+impl Board for HauntedPlanes {
     type Map = Map;
 
     const EMPTY: Self = Self { open: [Plane::EMPTY; PHASES] };
@@ -67,15 +67,15 @@ impl Board for Planes {
         observer: &mut impl Observer,
     ) -> Option<u32> {
         let Self { open } = self;
-        mark_unseen::<V>(map.layers(), open);
-        let wave = Wave {
+        mark_unseen::<V>(map.tile_bits(), open);
+        let bfs = Bfs {
             moves: WalkerMoves,
             open,
             blocks: 1..1 + map.rows(),
-            goal: patch_of(map.exit()),
+            goal: mask_of(map.exit()),
             observer,
         };
-        wave.run::<V>(frontier, patch_of(map.entrance()))
+        bfs.run::<V>(frontier, mask_of(map.entrance()))
     }
 }
 
@@ -92,18 +92,18 @@ impl Moves for WalkerMoves {
     }
 
     #[inline(always)]
-    fn spread_patch(&self, patch: Patch, sink: &mut impl Sink) {
-        let bits = patch.bits;
+    fn spread_mask(&self, mask: WordMask, sink: &mut impl Sink) {
+        let bits = mask.bits;
         if bits & Self::WORD_EXITS != 0 {
             std::hint::cold_path();
-            sink.offer([patch.beside(1, bits >> 63), patch.beside(-1, bits << 63)]);
+            sink.offer([mask.beside(1, bits >> 63), mask.beside(-1, bits << 63)]);
         }
         // The patch's own word comes last. A walker in the lead then stays ahead, in the list, of
         // those who waited, and takes their states into its own patch when it goes along a row.
         sink.offer([
-            patch.beside(LANES as isize, bits),
-            patch.beside(-(LANES as isize), bits),
-            patch.beside(0, Self::spread_in_word(bits)),
+            mask.beside(LANES as isize, bits),
+            mask.beside(-(LANES as isize), bits),
+            mask.beside(0, Self::spread_in_word(bits)),
         ]);
     }
 

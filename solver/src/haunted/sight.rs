@@ -3,11 +3,11 @@
 //! Here the lanes of a vector are the phases. A ghost that faces right in one phase faces down in
 //! the next, so rotating the lanes turns every ghost.
 
-use super::layers::{Layers, patch_of};
 use super::map::Map;
 use super::tile::PHASES;
+use super::tile_bits::{TileBits, mask_of};
+use crate::bfs::{Block, LANES, Plane, Vector};
 use crate::grid::Cell;
-use crate::wave::{Block, LANES, Plane, Vector};
 
 /// The cells that the ghosts of a map see, at every time.
 #[derive(Clone, Debug)]
@@ -21,10 +21,10 @@ impl Sight {
     /// Traces every line of sight, in time linear in the map.
     pub fn of(map: &Map) -> Self {
         let mut seen = Box::new([Plane::EMPTY; PHASES]);
-        mark_unseen::<Block>(map.layers(), &mut seen);
+        mark_unseen::<Block>(map.tile_bits(), &mut seen);
         for plane in &mut *seen {
-            for (block, row) in plane.blocks_mut()[1..].iter_mut().zip(map.layers().rows()) {
-                block.iter_mut().zip(row).for_each(|(word, stretch)| *word ^= stretch.empty);
+            for (block, row) in plane.blocks_mut()[1..].iter_mut().zip(map.tile_bits().rows()) {
+                block.iter_mut().zip(row).for_each(|(word, segment)| *word ^= segment.empty);
             }
         }
         Self { rows: map.rows(), columns: map.columns(), seen }
@@ -34,28 +34,28 @@ impl Sight {
     #[inline]
     pub fn is_seen(&self, cell: Cell, time: usize) -> bool {
         let is_on_map = cell.row < self.rows && cell.column < self.columns;
-        is_on_map && self.seen[time % PHASES].contains_any(patch_of(cell))
+        is_on_map && self.seen[time % PHASES].contains_any(mask_of(cell))
     }
 }
 
 /// Sets each phase's plane to the empty cells that no ghost sees then, and clears the block after
 /// the last row.
 #[inline(always)]
-pub(super) fn mark_unseen<V: Vector>(layers: &Layers, planes: &mut [Plane; PHASES]) {
-    trace_right_and_down::<V>(layers, planes);
-    trace_left_and_up::<V>(layers, planes);
+pub(super) fn mark_unseen<V: Vector>(tile_bits: &TileBits, planes: &mut [Plane; PHASES]) {
+    trace_right_and_down::<V>(tile_bits, planes);
+    trace_left_and_up::<V>(tile_bits, planes);
 }
 
 /// Sets each plane to the empty cells that no ghost sees by looking right or down.
 #[inline(always)]
-fn trace_right_and_down<V: Vector>(layers: &Layers, planes: &mut [Plane; PHASES]) {
+fn trace_right_and_down<V: Vector>(tile_bits: &TileBits, planes: &mut [Plane; PHASES]) {
     let none = V::splat(0);
     let mut downwards = [none; LANES];
-    for (row, stretches) in layers.rows().enumerate() {
+    for (row, segments) in tile_bits.rows().enumerate() {
         clear_block(planes, row + 1);
         let mut carry = none;
-        for (lane, (stretch, from_above)) in stretches.iter().zip(&mut downwards).enumerate() {
-            let (empty, ghosts) = (V::splat(stretch.empty), V::load(&stretch.facing_right));
+        for (lane, (segment, from_above)) in segments.iter().zip(&mut downwards).enumerate() {
+            let (empty, ghosts) = (V::splat(segment.empty), V::load(&segment.facing_right));
             let from_left = run_up(ghosts.shift_up::<1>().or(carry), empty);
             carry = from_left.or(ghosts).shift_down::<63>();
             let seen = from_above.and(empty);
@@ -66,20 +66,20 @@ fn trace_right_and_down<V: Vector>(layers: &Layers, planes: &mut [Plane; PHASES]
             }
         }
     }
-    clear_block(planes, layers.rows().len() + 1);
+    clear_block(planes, tile_bits.rows().len() + 1);
 }
 
 /// Removes from each plane the cells that a ghost sees by looking left or up.
 #[inline(always)]
-fn trace_left_and_up<V: Vector>(layers: &Layers, planes: &mut [Plane; PHASES]) {
+fn trace_left_and_up<V: Vector>(tile_bits: &TileBits, planes: &mut [Plane; PHASES]) {
     let none = V::splat(0);
     let mut upwards = [none; LANES];
-    for (row, stretches) in layers.rows().enumerate().rev() {
+    for (row, segments) in tile_bits.rows().enumerate().rev() {
         let mut carry = none;
-        for (lane, (stretch, from_below)) in stretches.iter().zip(&mut upwards).enumerate().rev() {
-            let (empty, ghosts) = (V::splat(stretch.empty), V::load(&stretch.facing_right));
+        for (lane, (segment, from_below)) in segments.iter().zip(&mut upwards).enumerate().rev() {
+            let (empty, ghosts) = (V::splat(segment.empty), V::load(&segment.facing_right));
             let facing_left = ghosts.straddle(ghosts);
-            let from_right = run_down(facing_left.or(carry.and(empty)), stretch.empty);
+            let from_right = run_down(facing_left.or(carry.and(empty)), segment.empty);
             carry = from_right.shift_up::<63>();
             let seen = from_below.and(empty);
             *from_below = seen.or(ghosts.rotate_down());

@@ -29,7 +29,7 @@ impl Move {
         }
     }
 
-    pub(super) const fn undone(self) -> Self {
+    pub(super) const fn inverse(self) -> Self {
         match self {
             Self::Shift(direction) => Self::Shift(direction.opposite()),
             Self::Turn => self,

@@ -4,16 +4,16 @@
 use super::map::Map;
 use super::moves::Move;
 use super::position::Position;
-use crate::wave::{
-    Backend, Board, Engine, Frontier, LANES, Moves, Observer, Patch, Plane, Sink, Survey, Vector,
-    Wave,
+use crate::bfs::{
+    Backend, Bfs, Board, Engine, Frontier, LANES, Moves, Observer, Plane, Sink, Survey, Vector,
+    WordMask,
 };
 
 const WORDS_PER_ROW: usize = 2;
 
 /// The fast search, with the memory that it reuses from map to map.
 #[derive(Clone, Debug, Default)]
-pub struct Solver(Engine<Planes>);
+pub struct Solver(Engine<LogPlanes>);
 
 impl Solver {
     /// A solver for maps of any size, which uses AVX2 if the processor has it.
@@ -39,32 +39,32 @@ impl Solver {
     /// A best route. The same map always gives the same one.
     pub fn route(&mut self, map: &Map) -> Option<Vec<Move>> {
         let length = self.0.record(map)?;
-        self.0.trail.trace(map.goal(), length, patch_of, |to| {
-            let can_turn = self.0.board.turnable.contains_any(patch_of(to));
+        self.0.history.trace(map.goal(), length, mask_of, |to| {
+            let can_turn = self.0.board.turnable.contains_any(mask_of(to));
             Move::ALL
                 .into_iter()
                 .filter(move |&back| back != Move::Turn || can_turn)
-                .map(move |back| (back.undone(), to.after(back)))
+                .map(move |back| (back.inverse(), to.after(back)))
                 .filter(|(_, from)| map.contains(from.centre))
         })
     }
 }
 
-fn patch_of(position: Position) -> Patch {
-    Patch {
+fn mask_of(position: Position) -> WordMask {
+    WordMask {
         word: LANES + position.centre.row * WORDS_PER_ROW + position.orientation as usize,
         bits: 1 << position.centre.column,
     }
 }
 
 #[derive(Clone, Debug)]
-struct Planes {
+struct LogPlanes {
     open: [Plane; 1],
     /// The states from which the log can turn.
     turnable: Plane,
 }
 
-impl Board for Planes {
+impl Board for LogPlanes {
     type Map = Map;
 
     const EMPTY: Self = Self { open: [Plane::EMPTY], turnable: Plane::EMPTY };
@@ -90,14 +90,9 @@ impl Board for Planes {
             turnable.blocks_mut()[index] = between_neighbours(vertical).to_block();
         }
         open[0].blocks_mut()[blocks.end] = [0; LANES];
-        let wave = Wave {
-            moves: LogMoves { turnable },
-            open,
-            blocks,
-            goal: patch_of(map.goal()),
-            observer,
-        };
-        wave.run::<V>(frontier, patch_of(map.start()))
+        let bfs =
+            Bfs { moves: LogMoves { turnable }, open, blocks, goal: mask_of(map.goal()), observer };
+        bfs.run::<V>(frontier, mask_of(map.start()))
     }
 }
 
@@ -123,13 +118,13 @@ impl Moves for LogMoves<'_> {
     }
 
     #[inline(always)]
-    fn spread_patch(&self, patch: Patch, sink: &mut impl Sink) {
-        let Patch { word, bits } = patch;
+    fn spread_mask(&self, mask: WordMask, sink: &mut impl Sink) {
+        let WordMask { word, bits } = mask;
         sink.offer([
-            patch.beside(0, Self::spread_in_word(bits)),
-            patch.beside(WORDS_PER_ROW as isize, bits),
-            patch.beside(-(WORDS_PER_ROW as isize), bits),
-            Patch { word: word ^ 1, bits: bits & self.turnable.word(word) },
+            mask.beside(0, Self::spread_in_word(bits)),
+            mask.beside(WORDS_PER_ROW as isize, bits),
+            mask.beside(-(WORDS_PER_ROW as isize), bits),
+            WordMask { word: word ^ 1, bits: bits & self.turnable.word(word) },
         ]);
     }
 

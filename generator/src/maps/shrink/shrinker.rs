@@ -6,27 +6,27 @@ use countercase_solver::Cell;
 
 use super::steps;
 use crate::inputs::{Judge, Probe};
-use crate::maps::edit::Draft;
+use crate::maps::edit::ValidMap;
 use crate::maps::family::HasFamilies;
+use crate::maps::grid::Grid;
 use crate::maps::params::SMALL_SIDE;
 use crate::maps::problem::Problem;
-use crate::maps::sketch::Sketch;
 use crate::maps::stress;
 use crate::rng::Rng;
 use crate::scene::Tile;
 use crate::seed::Seed;
 
 /// The candidates offered to the judge at once.
-const BATCH: usize = 16;
+const BATCH_SIZE: usize = 16;
 
 /// A hunt ends after this many candidates in a row have brought no smaller map.
-const PATIENCE: usize = 1500;
+const MAX_FRUITLESS_CANDIDATES: usize = 1500;
 
 /// The judge has no time left.
 struct TimeUp;
 
 /// Whether a step found a failing map.
-type Progress = Result<bool, TimeUp>;
+type StepResult = Result<bool, TimeUp>;
 
 /// What shrinking lowers, most important first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,12 +38,12 @@ struct Complexity {
 }
 
 impl Complexity {
-    fn of(sketch: &Sketch) -> Self {
-        let count = |wanted| sketch.tiles.iter().filter(|&&tile| tile == wanted).count();
-        let obstacles = sketch.tiles.len() - count(Tile::Empty);
-        let (start, goal) = (sketch.start.centre, sketch.goal.centre);
+    fn of(grid: &Grid) -> Self {
+        let count = |wanted| grid.tiles.iter().filter(|&&tile| tile == wanted).count();
+        let obstacles = grid.tiles.len() - count(Tile::Empty);
+        let (start, goal) = (grid.start.centre, grid.goal.centre);
         Self {
-            cells: sketch.tiles.len(),
+            cells: grid.tiles.len(),
             obstacles,
             hazards: obstacles - count(Tile::Obstacle),
             distance_between_ends: start.row.abs_diff(goal.row)
@@ -52,53 +52,53 @@ impl Complexity {
     }
 }
 
-struct Shrinker<'a, P: Problem> {
-    best: Draft<P>,
+struct MapShrinker<'a, P: Problem> {
+    best: ValidMap<P>,
     judge: &'a mut dyn Judge,
     /// The hashes of the maps known to pass.
     passed: HashSet<blake3::Hash>,
     rng: Rng,
     /// The candidates that the judge has had to run.
-    offered: usize,
+    judged: usize,
     /// How many that will be when a large map next gives way to a batch of fresh ones.
     next_fresh_at: usize,
 }
 
 /// The simplest map found that fails as `map` does.
 pub(crate) fn shrink<P: HasFamilies>(map: P::Map, seed: Seed, judge: &mut dyn Judge) -> P::Map {
-    let mut shrinker = Shrinker::<P> {
-        best: Draft::of(map),
+    let mut shrinker = MapShrinker::<P> {
+        best: ValidMap::of(map),
         judge,
         passed: HashSet::new(),
         rng: Rng::for_maps(seed),
-        offered: 0,
-        next_fresh_at: 3 * BATCH,
+        judged: 0,
+        next_fresh_at: 3 * BATCH_SIZE,
     };
     // The best map so far is the result, whether or not the time ran out.
     let _ = shrinker.run();
     shrinker.best.map
 }
 
-impl<P: HasFamilies> Shrinker<'_, P> {
+impl<P: HasFamilies> MapShrinker<'_, P> {
     fn run(&mut self) -> Result<(), TimeUp> {
         loop {
             self.cut()?;
-            if !self.tidy()? && !self.hunt()? {
+            if !self.simplify_tiles_and_ends()? && !self.search_smaller()? {
                 return Ok(());
             }
         }
     }
 
     fn cells(&self) -> usize {
-        self.best.sketch.tiles.len()
+        self.best.grid.tiles.len()
     }
 
     /// Cuts until no cut helps.
     fn cut(&mut self) -> Result<(), TimeUp> {
         loop {
-            let (sketch, route) = (self.best.sketch.clone(), P::route(&self.best.map));
-            let bands = steps::bands(&sketch, &P::GEOMETRY, &mut self.rng);
-            if !self.step(steps::windows(&sketch, &route).chain(bands))? {
+            let (grid, route) = (self.best.grid.clone(), P::route(&self.best.map));
+            let bands = steps::bands(&grid, &P::GEOMETRY, &mut self.rng);
+            if !self.step(steps::route_crops(&grid, &route).chain(bands))? {
                 return Ok(());
             }
         }
@@ -106,9 +106,9 @@ impl<P: HasFamilies> Shrinker<'_, P> {
 
     /// Tries candidates made from the best map. A large one may give way only slowly or not at all
     /// though some small map fails as well, so fresh maps get as many turns until it is small.
-    fn step(&mut self, candidates: impl Iterator<Item = Sketch>) -> Progress {
-        while self.cells() > SMALL_SIDE * SMALL_SIDE && self.offered >= self.next_fresh_at {
-            self.next_fresh_at += 2 * BATCH;
+    fn step(&mut self, candidates: impl Iterator<Item = Grid>) -> StepResult {
+        while self.cells() > SMALL_SIDE * SMALL_SIDE && self.judged >= self.next_fresh_at {
+            self.next_fresh_at += 2 * BATCH_SIZE;
             if self.try_fresh()? {
                 return Ok(true);
             }
@@ -117,16 +117,18 @@ impl<P: HasFamilies> Shrinker<'_, P> {
     }
 
     /// Brings the ends together and clears obstacles, from large blocks down to single cells.
-    fn tidy(&mut self) -> Progress {
-        let before = Complexity::of(&self.best.sketch);
-        while self.step(steps::closer_ends(&self.best.sketch.clone(), &P::route(&self.best.map)))? {
+    fn simplify_tiles_and_ends(&mut self) -> StepResult {
+        let before = Complexity::of(&self.best.grid);
+        while self
+            .step(steps::with_closer_ends(&self.best.grid.clone(), &P::route(&self.best.map)))?
+        {
         }
         let cells = self.cells();
         for simpler in [Tile::Empty, Tile::Obstacle] {
-            let mut blocks = steps::blocks(&self.best.sketch).peekable();
+            let mut blocks = steps::blocks(&self.best.grid).peekable();
             while blocks.peek().is_some() {
-                let some: Vec<_> = blocks.by_ref().take(BATCH).collect();
-                while self.step(steps::cleared(&self.best.sketch.clone(), &some, simpler))? {
+                let batch: Vec<_> = blocks.by_ref().take(BATCH_SIZE).collect();
+                while self.step(steps::cleared(&self.best.grid.clone(), &batch, simpler))? {
                     if self.cells() < cells {
                         // A fresh map has taken over, and the blocks belong to the old one.
                         return Ok(true);
@@ -134,77 +136,78 @@ impl<P: HasFamilies> Shrinker<'_, P> {
                 }
             }
         }
-        Ok(Complexity::of(&self.best.sketch) < before)
+        Ok(Complexity::of(&self.best.grid) < before)
     }
 
     /// Looks for a failure on a map with fewer cells: among fresh maps, and among cuts of a map
     /// that drifts from the best one by edits that keep it failing.
-    fn hunt(&mut self) -> Progress {
+    fn search_smaller(&mut self) -> StepResult {
         let (cells, least) = (self.cells(), P::GEOMETRY.smallest());
         if cells == least * least {
             return Ok(false);
         }
-        let mut drifting = self.best.clone();
-        for _ in 0..PATIENCE.div_ceil(3 * BATCH) {
-            let cuts = (0..BATCH + BATCH / 2).filter_map(|_| self.rough_cut(&drifting));
-            let cuts: Vec<_> = cuts.filter(|sketch| sketch.tiles.len() < cells).collect();
+        let mut mutated = self.best.clone();
+        for _ in 0..MAX_FRUITLESS_CANDIDATES.div_ceil(3 * BATCH_SIZE) {
+            let cuts = (0..BATCH_SIZE + BATCH_SIZE / 2).filter_map(|_| self.mutated_cut(&mutated));
+            let cuts: Vec<_> = cuts.filter(|grid| grid.tiles.len() < cells).collect();
             if self.try_fresh()? || self.adopt(cuts.into_iter())? {
                 return Ok(true);
             }
             for _ in 0..2 {
                 let edits: Vec<_> =
-                    (0..BATCH / 2).filter_map(|_| drifting.edited(2, &mut self.rng)).collect();
-                drifting = self.first_failing(edits)?.unwrap_or(drifting);
+                    (0..BATCH_SIZE / 2).filter_map(|_| mutated.edited(2, &mut self.rng)).collect();
+                mutated = self.first_failing(edits)?.unwrap_or(mutated);
             }
         }
         Ok(false)
     }
 
-    fn try_fresh(&mut self) -> Progress {
-        let fresh: Vec<_> = (0..BATCH).filter_map(|_| self.fresh_map()).collect();
+    fn try_fresh(&mut self) -> StepResult {
+        let fresh: Vec<_> = (0..BATCH_SIZE).filter_map(|_| self.fresh_map()).collect();
         self.adopt(fresh.into_iter())
     }
 
-    fn fresh_map(&mut self) -> Option<Sketch> {
+    fn fresh_map(&mut self) -> Option<Grid> {
         let (cells, least) = (self.cells(), P::GEOMETRY.smallest());
         let longest = if P::GEOMETRY.is_square { (cells - 1).isqrt() } else { (cells - 1) / least };
         (0..8).find_map(|_| {
             let side = stress::small_side::<P>(longest, &mut self.rng);
             let is_square = side * side < cells && self.rng.one_in(2);
-            let text = stress::any_map::<P>(side, is_square, &mut self.rng).ok()?.text;
-            let sketch = P::sketch(&P::parse_strict(text.as_bytes()).ok()?);
-            (sketch.tiles.len() < cells).then_some(sketch)
+            let text = stress::random_map::<P>(side, is_square, &mut self.rng).ok()?.text;
+            let grid = P::grid(&P::parse_strict(text.as_bytes()).ok()?);
+            (grid.tiles.len() < cells).then_some(grid)
         })
     }
 
     /// A random cut, often with an edit that may make up for what it took away.
-    fn rough_cut(&mut self, draft: &Draft<P>) -> Option<Sketch> {
-        let cut = Self::fitted(steps::any_cut(&draft.sketch, &P::GEOMETRY, &mut self.rng))?;
+    fn mutated_cut(&mut self, valid: &ValidMap<P>) -> Option<Grid> {
+        let cut =
+            Self::padded_to_valid(steps::random_cut(&valid.grid, &P::GEOMETRY, &mut self.rng))?;
         match self.rng.below(3) {
-            0 => Some(cut.sketch),
-            edits => Some(cut.edited(edits, &mut self.rng)?.sketch),
+            0 => Some(cut.grid),
+            edits => Some(cut.edited(edits, &mut self.rng)?.grid),
         }
     }
 
     /// The sketch as a valid map, filled up with obstacles if it is too small or not square.
-    fn fitted(mut sketch: Sketch) -> Option<Draft<P>> {
+    fn padded_to_valid(mut grid: Grid) -> Option<ValidMap<P>> {
         let mut least = P::GEOMETRY.smallest();
         if P::GEOMETRY.is_square {
-            least = least.max(sketch.rows).max(sketch.columns);
+            least = least.max(grid.rows).max(grid.columns);
         }
-        if sketch.rows.min(sketch.columns) < least {
+        if grid.rows.min(grid.columns) < least {
             let corner = Cell::new(0, 0);
-            sketch = sketch.embedded(sketch.rows.max(least), sketch.columns.max(least), corner);
+            grid = grid.embedded(grid.rows.max(least), grid.columns.max(least), corner);
         }
-        Draft::settled(sketch)
+        ValidMap::from_grid(grid)
     }
 
     /// Makes the first of the candidates that is simpler and fails the best map.
-    fn adopt(&mut self, candidates: impl Iterator<Item = Sketch>) -> Progress {
-        let limit = Complexity::of(&self.best.sketch);
+    fn adopt(&mut self, candidates: impl Iterator<Item = Grid>) -> StepResult {
+        let limit = Complexity::of(&self.best.grid);
         let simpler = candidates
-            .filter_map(Self::fitted)
-            .filter(|draft| Complexity::of(&draft.sketch) < limit);
+            .filter_map(Self::padded_to_valid)
+            .filter(|valid| Complexity::of(&valid.grid) < limit);
         let Some(found) = self.first_failing(simpler)? else {
             return Ok(false);
         };
@@ -214,26 +217,26 @@ impl<P: HasFamilies> Shrinker<'_, P> {
 
     fn first_failing(
         &mut self,
-        candidates: impl IntoIterator<Item = Draft<P>>,
-    ) -> Result<Option<Draft<P>>, TimeUp> {
+        candidates: impl IntoIterator<Item = ValidMap<P>>,
+    ) -> Result<Option<ValidMap<P>>, TimeUp> {
         let mut candidates = candidates.into_iter();
         let hash = |text: &String| blake3::hash(text.as_bytes());
         loop {
-            let written = candidates.by_ref().map(|draft| (draft.map.to_string(), draft));
+            let written = candidates.by_ref().map(|valid| (valid.map.to_string(), valid));
             let untried = written.filter(|(text, _)| self.passed.insert(hash(text)));
-            let (texts, drafts): (Vec<_>, Vec<_>) = untried.take(BATCH).unzip();
+            let (texts, maps): (Vec<_>, Vec<_>) = untried.take(BATCH_SIZE).unzip();
             if texts.is_empty() {
                 return Ok(None);
             }
             match self.judge.first_failing(&texts) {
                 Probe::Stop => return Err(TimeUp),
-                Probe::AllPass => self.offered += texts.len(),
+                Probe::AllPass => self.judged += texts.len(),
                 Probe::Fails(index) => {
-                    self.offered += index.min(texts.len()) + 1;
+                    self.judged += index.min(texts.len()) + 1;
                     for unknown in texts.iter().skip(index) {
                         self.passed.remove(&hash(unknown));
                     }
-                    return Ok(drafts.into_iter().nth(index));
+                    return Ok(maps.into_iter().nth(index));
                 }
             }
         }

@@ -2,35 +2,35 @@
 
 use super::volume;
 use crate::interval::{Int, Interval};
-use crate::spec::error::{Fault, excerpt, quoted};
+use crate::spec::error::{OffsetError, excerpt, quoted};
 use crate::spec::expr::{Condition, Expr, Operator, VarId};
 use crate::spec::format::Format;
 use crate::spec::model::{
-    Budget, Demand, Gauge, Guard, Model, Role, Scalar, SpanLabel, Step, Variable,
+    Constraint, Guard, Model, RangeLabel, Role, Scalar, SizeMetric, Step, SumLimit, Variable,
 };
 use crate::spec::syntax::ast::Snippet;
 use crate::suggest::did_you_mean;
 
-pub(super) type Compiled<T> = Result<T, Fault>;
+pub(super) type CompileResult<T> = Result<T, OffsetError>;
 
 pub(super) struct Compiler<'a> {
     pub source: &'a str,
     pub variables: Vec<Variable>,
-    pub labels: Vec<SpanLabel>,
+    pub labels: Vec<RangeLabel>,
     pub scope: Scope<'a>,
     /// The enclosing scopes, outermost first.
     pub outer: Vec<Scope<'a>>,
     /// The repeat that ended last, whose names a bound on a sum may still use.
-    pub just_closed: Scope<'a>,
+    pub last_repeat: Scope<'a>,
     /// Whether some count is not a constant.
     pub has_counts: bool,
     /// Each scalar with its range.
     pub scalars: Vec<Scalar>,
-    pub rivals: Vec<Rivalry>,
+    pub shared_bounds: Vec<SharedBound>,
 }
 
 /// A value that shares a bound with `later` ones. If they turn out to be counts, it takes `role`.
-pub(super) struct Rivalry {
+pub(super) struct SharedBound {
     pub var: VarId,
     pub role: Role,
     pub later: Vec<VarId>,
@@ -53,8 +53,8 @@ pub(super) struct Scope<'a> {
     pub kind: ScopeKind,
     pub names: Vec<Binding<'a>>,
     pub steps: Vec<Step>,
-    pub budgets: Vec<Budget>,
-    pub keys: Vec<Vec<VarId>>,
+    pub sum_limits: Vec<SumLimit>,
+    pub distinct_keys: Vec<Vec<VarId>>,
 }
 
 #[derive(Clone)]
@@ -73,10 +73,10 @@ impl<'a> Compiler<'a> {
             labels: Vec::new(),
             scope: Scope::default(),
             outer: Vec::new(),
-            just_closed: Scope::default(),
+            last_repeat: Scope::default(),
             has_counts: false,
             scalars: Vec::new(),
-            rivals: Vec::new(),
+            shared_bounds: Vec::new(),
         };
         compiler.hidden_variable("the size");
         compiler
@@ -105,10 +105,10 @@ impl<'a> Compiler<'a> {
         name: Snippet<'a>,
         format: Format,
         range: Interval,
-    ) -> Compiled<VarId> {
+    ) -> CompileResult<VarId> {
         if self.visible().any(|binding| binding.name == name.text) {
             let cause = format!("{} is already defined", quoted(name.text));
-            return Err(Fault::new(name.at, cause).hint("give this value another name"));
+            return Err(OffsetError::new(name.at, cause).hint("give this value another name"));
         }
         let var = self.variable(excerpt(name.text), format, range);
         self.scope.names.push(Binding { name: name.text, var, length: None });
@@ -120,7 +120,7 @@ impl<'a> Compiler<'a> {
         scopes.flat_map(|scope| &scope.names)
     }
 
-    pub(super) fn look_up(&self, name: Snippet) -> Compiled<&Binding<'a>> {
+    pub(super) fn look_up(&self, name: Snippet) -> CompileResult<&Binding<'a>> {
         let found = self.visible().find(|binding| binding.name == name.text);
         found.ok_or_else(|| {
             let hint = match self.similar_name(name.text) {
@@ -129,7 +129,7 @@ impl<'a> Compiler<'a> {
                     "a name is known after its value is read, up to the end of its block".into()
                 }
             };
-            Fault::new(name.at, format!("{} is unknown here", quoted(name.text))).hint(hint)
+            OffsetError::new(name.at, format!("{} is unknown here", quoted(name.text))).hint(hint)
         })
     }
 
@@ -148,8 +148,8 @@ impl<'a> Compiler<'a> {
     pub(super) fn nested<T>(
         &mut self,
         kind: ScopeKind,
-        body: impl FnOnce(&mut Self) -> Compiled<T>,
-    ) -> Compiled<(Scope<'a>, T)> {
+        body: impl FnOnce(&mut Self) -> CompileResult<T>,
+    ) -> CompileResult<(Scope<'a>, T)> {
         let inner = Scope { start: self.variables.len(), kind, ..Scope::default() };
         self.outer.push(std::mem::replace(&mut self.scope, inner));
         let result = body(self)?;
@@ -167,42 +167,48 @@ impl<'a> Compiler<'a> {
 
     /// Makes `condition` a guard of its last variable. One from an outer block is left alone,
     /// since this block may never run.
-    pub(super) fn demand(&mut self, condition: Condition, demand: Demand) {
+    pub(super) fn add_guard(&mut self, condition: Condition, constraint: Constraint) {
         if let Some(last) = condition.variables().pop()
             && last.0 >= self.scope.start
         {
             let guards = &mut self.variables[last.0].guards;
-            guards.push(Guard { condition, demand });
+            guards.push(Guard { condition, constraint });
         }
     }
 
-    pub(super) fn demand_at_most(&mut self, left: &Expr, right: &Expr, demand: Demand) {
+    pub(super) fn require_at_most(&mut self, left: &Expr, right: &Expr, constraint: Constraint) {
         let bounds = self.bound(left).zip(self.bound(right));
         if bounds.is_none_or(|(left, right)| left.high > right.low) {
-            self.demand(Condition::at_most(left, right), demand);
+            self.add_guard(Condition::at_most(left, right), constraint);
         }
     }
 
     /// Keeps `amount` within what `cap` holds. Each of its variables from number `start` on must
     /// leave room for the least that the later ones can be.
-    pub(super) fn ration(&mut self, amount: &Expr, cap: VarId, start: usize, demand: Demand) {
+    pub(super) fn keep_below_cap(
+        &mut self,
+        amount: &Expr,
+        cap: VarId,
+        start: usize,
+        constraint: Constraint,
+    ) {
         for var in amount.variables().into_iter().filter(|var| var.0 >= start) {
-            let least = amount.fixing(&|later| (later > var).then(|| self.range_of(later).low));
-            if self.only_grows(amount) || least == *amount {
+            let least = amount.substitute(&|later| (later > var).then(|| self.range_of(later).low));
+            if self.is_monotonic(amount) || least == *amount {
                 let condition = Condition::at_most(least, cap);
                 let guards = &mut self.variables[var.0].guards;
-                guards.push(Guard { condition, demand });
+                guards.push(Guard { condition, constraint });
             }
         }
     }
 
     /// Whether `expr` is sure not to fall as any of its variables rises.
-    fn only_grows(&self, expr: &Expr) -> bool {
+    fn is_monotonic(&self, expr: &Expr) -> bool {
         let Expr::Apply(operator, operands) = expr else {
             return true;
         };
         let natural = |operand| self.bound(operand).is_some_and(|range| range.low >= 0);
-        operands.iter().all(|operand| self.only_grows(operand))
+        operands.iter().all(|operand| self.is_monotonic(operand))
             && match operator {
                 Operator::Add | Operator::Min | Operator::Max => true,
                 Operator::Multiply | Operator::Power => operands.iter().all(natural),
@@ -211,7 +217,7 @@ impl<'a> Compiler<'a> {
             }
     }
 
-    pub(super) fn promote(&mut self, expr: &Expr, role: Role) {
+    pub(super) fn raise_role(&mut self, expr: &Expr, role: Role) {
         for var in expr.variables() {
             let variable = &mut self.variables[var.0];
             if variable.sum.is_none() {
@@ -220,41 +226,41 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub(super) fn finish(mut self) -> Compiled<Model> {
-        self.promote_lower_bounds();
+    pub(super) fn finish(mut self) -> CompileResult<Model> {
+        self.raise_lower_bound_roles();
         self.assign_shared_roles();
         let steps = std::mem::take(&mut self.scope.steps);
         let largest_count = volume::check(&steps, &|expr| self.bound(expr))?;
-        let (gauge, largest_size) = if self.has_counts {
-            (Gauge::Counts, largest_count)
+        let (size_metric, largest_size) = if self.has_counts {
+            (SizeMetric::Counts, largest_count)
         } else {
-            (Gauge::Distance, self.largest_distance())
+            (SizeMetric::Distance, self.largest_distance())
         };
         Ok(Model {
             steps,
             variables: self.variables,
             labels: self.labels,
-            gauge,
+            size_metric,
             largest_size: largest_size.clamp(1, u64::MAX.into()),
         })
     }
 
     /// A value that a count must exceed has to stay small for the count to be small.
-    fn promote_lower_bounds(&mut self) {
-        for Scalar { var, span } in self.scalars.clone().iter().rev() {
+    fn raise_lower_bound_roles(&mut self) {
+        for Scalar { var, limits } in self.scalars.clone().iter().rev() {
             if self.variables[var.0].role != Role::Value {
-                self.promote(&span.low, Role::Count);
+                self.raise_role(&limits.low, Role::Count);
             }
         }
     }
 
     /// Tells each count that shares a bound with later counts to leave them room.
     fn assign_shared_roles(&mut self) {
-        for Rivalry { var, role, later } in &self.rivals {
+        for SharedBound { var, role, later } in &self.shared_bounds {
             let is_count = |var: &VarId| self.variables[var.0].role != Role::Value;
             // Keeping `n` small under `k in 0..n` would leave `k` no room at all.
             let mut counts = self.scalars.iter().filter(|scalar| is_count(&scalar.var));
-            let bounds_a_count = counts.any(|count| count.span.high.variables().contains(var));
+            let bounds_a_count = counts.any(|count| count.limits.high.variables().contains(var));
             if is_count(var) && later.iter().any(is_count) && !bounds_a_count {
                 self.variables[var.0].role = *role;
             }

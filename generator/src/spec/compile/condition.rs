@@ -1,33 +1,35 @@
 //! What follows `where`: plain conditions, distinct rounds and bounds on sums.
 
-use super::compiler::{Compiled, Compiler, Rivalry, Scope, ScopeKind};
+use super::compiler::{CompileResult, Compiler, Scope, ScopeKind, SharedBound};
 use crate::interval::Int;
-use crate::spec::error::{Fault, excerpt, quoted};
+use crate::spec::error::{OffsetError, excerpt, quoted};
 use crate::spec::expr::{Condition, Expr, Operator, Relation, VarId};
-use crate::spec::model::{Budget, Check, Demand, Role, Span, Step};
+use crate::spec::model::{Check, Constraint, RangeExpr, Role, Step, SumLimit};
 use crate::spec::syntax::ast::{Formula, Term};
 
 impl<'a> Compiler<'a> {
-    pub(super) fn conditions(&mut self, formula: &Formula<'a>) -> Compiled<()> {
+    pub(super) fn conditions(&mut self, formula: &Formula<'a>) -> CompileResult<()> {
         match &formula.term {
             Term::And(parts) => parts.iter().try_for_each(|part| self.conditions(part)),
-            Term::Call(function, names) if function.text == "distinct" => self.key(formula, names),
+            Term::Call(function, names) if function.text == "distinct" => {
+                self.distinct_condition(formula, names)
+            }
             Term::Chain(operands, relations)
                 if let ([sum, limit], [Relation::AtMost]) = (&operands[..], &relations[..])
                     && let Term::Call(function, arguments) = &sum.term
-                    && let ("sum", [cost]) = (function.text, &arguments[..])
+                    && let ("sum", [term]) = (function.text, &arguments[..])
                     && self.number(sum).is_err() =>
             {
-                self.total(sum, cost, limit)
+                self.sum_condition(sum, term, limit)
             }
             _ => self.check(formula),
         }
     }
 
-    fn check(&mut self, formula: &Formula) -> Compiled<()> {
+    fn check(&mut self, formula: &Formula) -> CompileResult<()> {
         let condition = self.condition(formula)?;
-        let demand = Demand { at: formula.source.at, rule: "this condition holds" };
-        self.demand(condition.clone(), demand);
+        let constraint = Constraint { at: formula.source.at, rule: "this condition holds" };
+        self.add_guard(condition.clone(), constraint);
         if let Condition::All(links) = &condition
             && let [Condition::Compare(link)] = &links[..]
             && link.right.constant().is_some()
@@ -41,7 +43,7 @@ impl<'a> Compiler<'a> {
             condition,
             text: quoted(formula.source.text),
             shown,
-            demand,
+            constraint,
         }));
         Ok(())
     }
@@ -56,11 +58,11 @@ impl<'a> Compiler<'a> {
         let variables = bounded.variables();
         for (index, &var) in variables.iter().enumerate() {
             let later = variables[index + 1..].to_vec();
-            self.rivals.push(Rivalry { var, role, later });
+            self.shared_bounds.push(SharedBound { var, role, later });
         }
     }
 
-    fn key(&mut self, call: &Formula, names: &[Formula]) -> Compiled<()> {
+    fn distinct_condition(&mut self, call: &Formula, names: &[Formula]) -> CompileResult<()> {
         let key = names.iter().map(|name| {
             let binding = self.binding_of(name)?;
             let is_own =
@@ -68,44 +70,49 @@ impl<'a> Compiler<'a> {
             let scalar = binding.filter(|found| found.length.is_none() && is_own(found.var));
             scalar.map(|binding| binding.var).ok_or_else(|| {
                 let cause = "`distinct` takes single values of the `repeat` that it stands in";
-                Fault::new(call.source.at, cause)
+                OffsetError::new(call.source.at, cause)
                     .hint("write `repeat n: x in 1..9, y in 1..9 where distinct(x, y)`")
             })
         });
-        let key = key.collect::<Compiled<_>>()?;
-        self.scope.keys.push(key);
+        let key = key.collect::<CompileResult<_>>()?;
+        self.scope.distinct_keys.push(key);
         Ok(())
     }
 
     /// A bound on a sum belongs to the repeat just before it if it needs that block's names, and
     /// otherwise to the one around it.
-    fn total(&mut self, sum: &Formula, cost: &Formula, limit: &Formula) -> Compiled<()> {
+    fn sum_condition(
+        &mut self,
+        sum: &Formula,
+        term: &Formula,
+        limit: &Formula,
+    ) -> CompileResult<()> {
         let is_check = |step: &Step| matches!(step, Step::Check(_));
-        if self.number(cost).is_err()
+        if self.number(term).is_err()
             && let Some(last) = self.scope.steps.iter().rposition(|step| !is_check(step))
             && let Step::Repeat(repeat) = &self.scope.steps[last]
         {
             let (rounds, own_names) = (repeat.count.expr(), self.scope.names.len());
-            self.scope.names.extend(self.just_closed.names.clone());
-            let budget = self.budget(sum, cost, limit, self.just_closed.start)?;
+            self.scope.names.extend(self.last_repeat.names.clone());
+            let sum_limit = self.sum_limit(sum, term, limit, self.last_repeat.start)?;
             self.scope.names.truncate(own_names);
-            self.demand_affordable(&rounds, &budget);
+            self.require_sum_fits(&rounds, &sum_limit);
             if let Step::Repeat(repeat) = &mut self.scope.steps[last] {
-                repeat.body.push(spend(&budget));
-                repeat.budgets.push(budget);
+                repeat.body.push(add_to_sum(&sum_limit));
+                repeat.sum_limits.push(sum_limit);
             }
             return Ok(());
         }
         let Some(start) = self.innermost_repeat().map(|scope| scope.start) else {
             return self.number(sum).map(drop);
         };
-        let mut budget = self.budget(sum, cost, limit, start)?;
-        self.scope.steps.push(spend(&budget));
+        let mut sum_limit = self.sum_limit(sum, term, limit, start)?;
+        self.scope.steps.push(add_to_sum(&sum_limit));
         if self.scope.kind != ScopeKind::Repeat {
-            budget.least_cost = 0;
+            sum_limit.least_term = 0;
         }
         if let Some(scope) = self.innermost_repeat() {
-            scope.budgets.push(budget);
+            scope.sum_limits.push(sum_limit);
         }
         Ok(())
     }
@@ -116,32 +123,35 @@ impl<'a> Compiler<'a> {
     }
 
     /// The variables of the repeat have numbers from `start` on.
-    fn budget(
+    fn sum_limit(
         &mut self,
         sum: &Formula,
-        cost: &Formula,
+        term: &Formula,
         limit: &Formula,
         start: usize,
-    ) -> Compiled<Budget> {
+    ) -> CompileResult<SumLimit> {
         let at = sum.source.at;
-        let (cost, high) = (self.integer(cost)?, self.integer(limit)?);
+        let (term, high) = (self.integer(term)?, self.integer(limit)?);
         if high.variables().iter().any(|var| var.0 >= start) {
-            return Err(Fault::new(limit.source.at, "this bound changes from repeat to repeat")
-                .hint("bound a sum by a constant, or by values read before the `repeat`"));
+            return Err(OffsetError::new(
+                limit.source.at,
+                "this bound changes from repeat to repeat",
+            )
+            .hint("bound a sum by a constant, or by values read before the `repeat`"));
         }
         let subject = excerpt(sum.source.text);
         let total = self.hidden_variable(&subject);
         let allowance = self.hidden_variable("the allowance");
-        self.share_bound(&cost);
-        let rule = Budget::RULE;
-        self.ration(&cost, allowance, start, Demand { at, rule });
+        self.share_bound(&term);
+        let rule = SumLimit::RULE;
+        self.keep_below_cap(&term, allowance, start, Constraint { at, rule });
         let shown = (high.constant()).map_or(excerpt(limit.source.text), |high| high.to_string());
-        Ok(Budget {
+        Ok(SumLimit {
             total,
             allowance,
-            least_cost: self.bound(&cost).map_or(0, |range| range.low.max(0)),
-            cost,
-            limit: Span {
+            least_term: self.bound(&term).map_or(0, |range| range.low.max(0)),
+            term,
+            limit: RangeExpr {
                 id: self.label(at, subject, None, Some(shown)),
                 low: Int::MIN.into(),
                 high,
@@ -150,16 +160,16 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    pub(super) fn demand_affordable(&mut self, rounds: &Expr, budget: &Budget) {
-        let least = rounds.then(Operator::Multiply, budget.least_cost);
-        self.demand_at_most(&least, &budget.limit.high, budget.demand());
+    pub(super) fn require_sum_fits(&mut self, rounds: &Expr, sum_limit: &SumLimit) {
+        let least = rounds.combine(Operator::Multiply, sum_limit.least_term);
+        self.require_at_most(&least, &sum_limit.limit.high, sum_limit.constraint());
         for var in rounds.variables() {
-            let (role, later) = (Role::Rounds, budget.cost.variables());
-            self.rivals.push(Rivalry { var, role, later });
+            let (role, later) = (Role::Rounds, sum_limit.term.variables());
+            self.shared_bounds.push(SharedBound { var, role, later });
         }
     }
 }
 
-fn spend(budget: &Budget) -> Step {
-    Step::Spend { total: budget.total, cost: budget.cost.clone() }
+fn add_to_sum(sum_limit: &SumLimit) -> Step {
+    Step::AddToSum { total: sum_limit.total, term: sum_limit.term.clone() }
 }

@@ -1,29 +1,33 @@
 //! The values on a line.
 
-use super::compiler::{Compiled, Compiler};
-use super::formula::End;
+use super::compiler::{CompileResult, Compiler};
+use super::formula::RangeEnd;
 use crate::interval::{Int, Interval};
-use crate::spec::error::{Fault, excerpt, quoted};
+use crate::spec::error::{OffsetError, excerpt, quoted};
 use crate::spec::expr::{Expr, Operator, VarId};
 use crate::spec::format::{Alphabet, Format};
-use crate::spec::model::{Count, Demand, Mark, Role, Rules, Scalar, Span, Step, Table};
-use crate::spec::syntax::ast::{Declared, Domain, Extent, Field, Line, MarkCount, Snippet, Values};
+use crate::spec::model::{
+    ArrayRules, Constraint, Count, CountedLetter, RangeExpr, Role, Scalar, Step, Table,
+};
+use crate::spec::syntax::ast::{
+    Declaration, Domain, Extent, Field, LetterCount, Line, Snippet, Values,
+};
 
 /// How a value is written, and the two ends of its range.
 struct ValueType<'a> {
     format: Format,
-    ends: [End<'a>; 2],
+    ends: [RangeEnd<'a>; 2],
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn line(&mut self, line: &Line<'a>) -> Compiled<()> {
+    pub(super) fn line(&mut self, line: &Line<'a>) -> CompileResult<()> {
         let start = self.scope.steps.len();
         for field in &line.fields {
             match field {
                 Field::Literal(text) => self.scope.steps.push(Step::Literal(text.clone())),
                 Field::Values(names, domain) => {
-                    for declared in names {
-                        self.values(declared, domain)?;
+                    for declaration in names {
+                        self.values(declaration, domain)?;
                     }
                 }
             }
@@ -41,7 +45,7 @@ impl<'a> Compiler<'a> {
 
     /// Checks that a reader can tell where each table of the line that begins at step `start` ends.
     /// Says whether the line is a grid or a matrix, which writes its own line ends.
-    fn check_table_positions(&self, start: usize) -> Compiled<bool> {
+    fn check_table_positions(&self, start: usize) -> CompileResult<bool> {
         let mut ends_itself = false;
         for (index, step) in self.scope.steps.iter().enumerate().skip(start) {
             let Step::Table(table) = step else { continue };
@@ -49,8 +53,11 @@ impl<'a> Compiler<'a> {
             let after_others = index > 0 && !ends_line(&self.scope.steps[index - 1]);
             ends_itself = table.rows.is_some();
             if ends_itself && (after_others || !is_last) {
-                return Err(Fault::new(table.span.at, "a grid or a matrix fills whole lines")
-                    .hint("give it a statement of its own"));
+                return Err(OffsetError::new(
+                    table.limits.at,
+                    "a grid or a matrix fills whole lines",
+                )
+                .hint("give it a statement of its own"));
             }
             let is_string = matches!(self.variables[table.var.0].format, Format::Letter(_));
             if let Count::Free(length) = &table.columns
@@ -58,30 +65,36 @@ impl<'a> Compiler<'a> {
                 && !(is_string && self.range_of(length.var).low > 0)
             {
                 let cause = "nothing tells where this ends and the next value begins";
-                return Err(Fault::new(length.span.at, cause).hint("put it last on its line"));
+                return Err(
+                    OffsetError::new(length.limits.at, cause).hint("put it last on its line")
+                );
             }
         }
         Ok(ends_itself)
     }
 
-    fn values(&mut self, declared: &Declared<'a>, domain: &Domain<'a>) -> Compiled<()> {
-        let name = declared.name;
-        let misfit = |cause, hint| Err(Fault::new(domain.at, cause).hint(hint));
-        let has_rules = domain.rules != Rules::default();
-        match (&declared.extents[..], &domain.values) {
-            ([], Values::Letters(..)) => misfit(
+    fn values(&mut self, declaration: &Declaration<'a>, domain: &Domain<'a>) -> CompileResult<()> {
+        let name = declaration.name;
+        let refuse = |cause, hint| Err(OffsetError::new(domain.at, cause).hint(hint));
+        let has_rules = domain.rules != ArrayRules::default();
+        match (&declaration.extents[..], &domain.values) {
+            ([], Values::Letters(..)) => refuse(
                 "a string needs a length",
                 r#"write `s[n] of "a-z"`, `s[1..100] of "a-z"`, or `c[1] of "a-z"` for one letter"#,
             ),
-            ([] | [_, _], _) if has_rules => misfit(
+            ([] | [_, _], _) if has_rules => refuse(
                 "only an array or a string can be distinct, ordered or a permutation",
                 "write `a[n] in 1..9 distinct`, or `where distinct(x)` in a `repeat`",
             ),
-            (_, Values::Letters(_, marks)) if has_rules && !marks.is_empty() => misfit(
-                "a string with counted letters cannot also be distinct or ordered",
-                "keep one of the two, and check the other in an external validator",
-            ),
-            ([Extent::Between(_)], Values::Positions) => misfit(
+            (_, Values::Letters(_, counted_letters))
+                if has_rules && !counted_letters.is_empty() =>
+            {
+                refuse(
+                    "a string with counted letters cannot also be distinct or ordered",
+                    "keep one of the two, and check the other in an external validator",
+                )
+            }
+            ([Extent::Between(_)], Values::Positions) => refuse(
                 "this needs an exact length",
                 "read the length first, as in `n in 1..9, p[n] permutation`",
             ),
@@ -91,10 +104,10 @@ impl<'a> Compiler<'a> {
             }
             ([columns], _) => self.table(name, None, columns, domain),
             ([Extent::Exactly(rows), columns @ Extent::Exactly(_)], _) => {
-                let rows = self.counted(self.integer(rows)?, rows.source)?;
+                let rows = self.register_count(self.integer(rows)?, rows.source)?;
                 self.table(name, Some(rows), columns, domain)
             }
-            _ => Err(Fault::new(name.at, "a grid or a matrix has two exact dimensions")
+            _ => Err(OffsetError::new(name.at, "a grid or a matrix has two exact dimensions")
                 .hint("put `repeat` around an array for any other shape")),
         }
     }
@@ -103,13 +116,13 @@ impl<'a> Compiler<'a> {
         &mut self,
         name: Snippet<'a>,
         format: Format,
-        ends: [End; 2],
-    ) -> Compiled<VarId> {
-        let (span, range) = self.span(excerpt(name.text), ends, &format)?;
-        self.demand_room(&span);
+        ends: [RangeEnd; 2],
+    ) -> CompileResult<VarId> {
+        let (limits, range) = self.limits(excerpt(name.text), ends, &format)?;
+        self.require_nonempty(&limits);
         let var = self.declare(name, format, range)?;
-        self.scalars.push(Scalar { var, span: span.clone() });
-        self.scope.steps.push(Step::Scalar(Scalar { var, span }));
+        self.scalars.push(Scalar { var, limits: limits.clone() });
+        self.scope.steps.push(Step::Scalar(Scalar { var, limits }));
         Ok(var)
     }
 
@@ -119,9 +132,10 @@ impl<'a> Compiler<'a> {
         name: Snippet<'a>,
         domain: &Domain<'a>,
         length: &Expr,
-    ) -> Compiled<ValueType<'a>> {
+    ) -> CompileResult<ValueType<'a>> {
         let source = Snippet { at: domain.at, text: name.text };
-        let between = |low: Int, high: Expr| [low.into(), high].map(|expr| End { expr, source });
+        let between =
+            |low: Int, high: Expr| [low.into(), high].map(|expr| RangeEnd { expr, source });
         let listed = |count: usize| between(0, (count as Int - 1).into());
         Ok(match &domain.values {
             Values::Numbers(range, places) => {
@@ -134,15 +148,16 @@ impl<'a> Compiler<'a> {
             }
             Values::Positions => ValueType {
                 format: Format::Integer,
-                ends: between(1, length.then(Operator::Max, 1)),
+                ends: between(1, length.combine(Operator::Max, 1)),
             },
-            Values::Letters(letters, marks) => {
-                let marked: Vec<u8> = marks.iter().map(|mark| mark.letter).collect();
-                let plain = letters.iter().filter(|letter| !marked.contains(letter));
-                let alphabet = Alphabet::new(plain.chain(&marked).copied());
-                let plain = alphabet.letters().len() - marked.len();
+            Values::Letters(letters, counted_letters) => {
+                let counted: Vec<u8> =
+                    counted_letters.iter().map(|count| count.letter).collect();
+                let plain = letters.iter().filter(|letter| !counted.contains(letter));
+                let alphabet = Alphabet::new(plain.chain(&counted).copied());
+                let plain = alphabet.letters().len() - counted.len();
                 if plain == 0 {
-                    return Err(Fault::new(domain.at, "every letter has a count")
+                    return Err(OffsetError::new(domain.at, "every letter has a count")
                         .hint("leave one letter without a count, to fill the other cells"));
                 }
                 ValueType { format: Format::Letter(alphabet), ends: listed(plain) }
@@ -156,22 +171,22 @@ impl<'a> Compiler<'a> {
         rows: Option<Expr>,
         columns: &Extent<'a>,
         domain: &Domain<'a>,
-    ) -> Compiled<()> {
+    ) -> CompileResult<()> {
         let (at, rules, shown) = (domain.at, domain.rules, excerpt(name.text));
         let columns = self.count(columns, format!("the length of {shown}"))?;
-        let length = (columns.expr()).then(Operator::Multiply, rows.clone().unwrap_or(1.into()));
+        let length = (columns.expr()).combine(Operator::Multiply, rows.clone().unwrap_or(1.into()));
         let ValueType { format, ends } = self.value_type(name, domain, &length)?;
-        let (span, mut range) = self.span(format!("a value of {shown}"), ends, &format)?;
+        let (limits, mut range) = self.limits(format!("a value of {shown}"), ends, &format)?;
         if matches!(domain.values, Values::Positions) {
-            let label = &mut self.labels[span.id.0];
+            let label = &mut self.labels[limits.id.0];
             (label.low, label.high) = (None, None);
         }
-        self.require_enough_values(&span, &length, rules);
-        let mut marks = Vec::new();
+        self.require_enough_values(&limits, &length, rules);
+        let mut counted_letters = Vec::new();
         if let Values::Letters(_, counts) = &domain.values {
-            marks = self.marks(&shown, counts, range.high + 1)?;
-            range.high += marks.len() as Int;
-            self.require_enough_cells(&marks, &length, at);
+            counted_letters = self.counted_letters(&shown, counts, range.high + 1)?;
+            range.high += counted_letters.len() as Int;
+            self.require_enough_cells(&counted_letters, &length, at);
         }
         let var = self.declare(name, format, range)?;
         let cells = self.checked_bound(&length, name)?.high.clamp(0, 1 << 40);
@@ -184,77 +199,87 @@ impl<'a> Compiler<'a> {
             var,
             rows,
             columns,
-            span,
+            limits,
             rules,
-            marks,
+            counted_letters,
         })));
         Ok(())
     }
 
     /// A table of `length` cells needs a value in its range, or one for each cell if they differ.
-    fn require_enough_values(&mut self, span: &Span, length: &Expr, rules: Rules) {
-        let width = span.high.then(Operator::Subtract, &span.low);
-        let width = width.then(Operator::Add, 1);
+    fn require_enough_values(&mut self, limits: &RangeExpr, length: &Expr, rules: ArrayRules) {
+        let width = limits.high.combine(Operator::Subtract, &limits.low);
+        let width = width.combine(Operator::Add, 1);
         let (needed, rule) = if rules.distinct {
             (length.clone(), "this range holds enough distinct values")
         } else {
-            (length.then(Operator::Min, 1), "this range holds a value")
+            (length.combine(Operator::Min, 1), "this range holds a value")
         };
-        self.demand_at_most(&needed, &width, Demand { at: span.at, rule });
+        self.require_at_most(&needed, &width, Constraint { at: limits.at, rule });
     }
 
-    fn require_enough_cells(&mut self, marks: &[Mark], length: &Expr, at: usize) {
-        let least = marks.iter().map(|mark| &mark.count.low);
-        let least = least.fold(Expr::from(0), |sum, low| sum.then(Operator::Add, low));
+    fn require_enough_cells(
+        &mut self,
+        counted_letters: &[CountedLetter],
+        length: &Expr,
+        at: usize,
+    ) {
+        let least = counted_letters.iter().map(|counted| &counted.count.low);
+        let least = least.fold(Expr::from(0), |sum, low| sum.combine(Operator::Add, low));
         let rule = "there are enough cells for the counted letters";
-        self.demand_at_most(&least, length, Demand { at, rule });
+        self.require_at_most(&least, length, Constraint { at, rule });
     }
 
-    fn marks(&mut self, table: &str, counts: &[MarkCount<'a>], first: Int) -> Compiled<Vec<Mark>> {
-        let marks = (first..).zip(counts).map(|(value, mark)| {
-            let ends = match &mark.count {
+    fn counted_letters(
+        &mut self,
+        table: &str,
+        counts: &[LetterCount<'a>],
+        first: Int,
+    ) -> CompileResult<Vec<CountedLetter>> {
+        let counted_letters = (first..).zip(counts).map(|(value, counted)| {
+            let ends = match &counted.count {
                 Extent::Exactly(count) => [count, count],
                 Extent::Between(range) => [&range.low, &range.high],
             };
-            let subject = format!("the number of {} in {table}", quoted([mark.letter]));
+            let subject = format!("the number of {} in {table}", quoted([counted.letter]));
             let ends = self.ends(ends, &Format::Integer)?;
-            let (count, _) = self.span(subject, ends, &Format::Integer)?;
-            self.demand_room(&count);
-            Ok(Mark { value, count })
+            let (count, _) = self.limits(subject, ends, &Format::Integer)?;
+            self.require_nonempty(&count);
+            Ok(CountedLetter { value, count })
         });
-        marks.collect()
+        counted_letters.collect()
     }
 
-    pub(super) fn count(&mut self, extent: &Extent<'a>, subject: String) -> Compiled<Count> {
+    pub(super) fn count(&mut self, extent: &Extent<'a>, subject: String) -> CompileResult<Count> {
         match extent {
             Extent::Exactly(count) => {
-                (self.counted(self.integer(count)?, count.source)).map(Count::Exact)
+                (self.register_count(self.integer(count)?, count.source)).map(Count::Exact)
             }
             Extent::Between(between) => {
                 let ends = self.ends([&between.low, &between.high], &Format::Integer)?;
-                let (span, range) = self.span(subject.clone(), ends, &Format::Integer)?;
-                self.demand_room(&span);
+                let (limits, range) = self.limits(subject.clone(), ends, &Format::Integer)?;
+                self.require_nonempty(&limits);
                 let var = self.variable(subject, Format::Integer, range);
-                self.scalars.push(Scalar { var, span: span.clone() });
-                self.counted(var.into(), between.high.source)?;
-                Ok(Count::Free(Scalar { var, span }))
+                self.scalars.push(Scalar { var, limits: limits.clone() });
+                self.register_count(var.into(), between.high.source)?;
+                Ok(Count::Free(Scalar { var, limits }))
             }
         }
     }
 
     /// Notes that `count` says how many of something there are.
-    pub(super) fn counted(&mut self, count: Expr, source: Snippet) -> Compiled<Expr> {
+    pub(super) fn register_count(&mut self, count: Expr, source: Snippet) -> CompileResult<Expr> {
         let at = source.at;
         if self.checked_bound(&count, source)?.high < 0 {
             let cause = format!("the count {} is negative", quoted(source.text));
-            return Err(Fault::new(at, cause).hint("a count is 0 or more"));
+            return Err(OffsetError::new(at, cause).hint("a count is 0 or more"));
         }
         if count.constant().is_none() {
             let rule = "this count is 0 or more";
-            self.demand_at_most(&0.into(), &count, Demand { at, rule });
+            self.require_at_most(&0.into(), &count, Constraint { at, rule });
             let rule = "this count is within the size";
-            self.ration(&count, VarId::SIZE_CAP, 0, Demand { at, rule });
-            self.promote(&count, Role::Count);
+            self.keep_below_cap(&count, VarId::SIZE_CAP, 0, Constraint { at, rule });
+            self.raise_role(&count, Role::Count);
             self.has_counts = true;
         }
         Ok(count)

@@ -2,35 +2,35 @@
 
 use countercase_solver::Place;
 
-use super::compiler::{Binding, Compiled, Compiler};
+use super::compiler::{Binding, CompileResult, Compiler};
 use crate::interval::{Int, Interval};
-use crate::spec::error::{Fault, excerpt, quoted};
+use crate::spec::error::{OffsetError, excerpt, quoted};
 use crate::spec::expr::{Comparison, Condition, Expr, Operator};
 use crate::spec::format::Format;
-use crate::spec::model::{Demand, Span, SpanId, SpanLabel};
+use crate::spec::model::{Constraint, RangeExpr, RangeId, RangeLabel};
 use crate::spec::syntax::ast::{Formula, Snippet, Term};
 
 /// `len` and `abs` copy expressions, which could otherwise double at every step.
-const MOST_NODES: usize = 400;
+const MAX_NODES: usize = 400;
 
 /// A number as an integer over ten to the `scale`.
-pub(super) struct Scaled {
+pub(super) struct FixedPoint {
     pub expr: Expr,
     pub scale: u32,
 }
 
-impl Scaled {
+impl FixedPoint {
     fn whole(expr: Expr) -> Self {
         Self { expr, scale: 0 }
     }
 
     /// The same number at another scale, rounded down.
     pub(super) fn floor_at(&self, scale: u32) -> Expr {
-        let power = Expr::from(10).then(Operator::Power, Int::from(scale.abs_diff(self.scale)));
+        let power = Expr::from(10).combine(Operator::Power, Int::from(scale.abs_diff(self.scale)));
         if scale >= self.scale {
-            self.expr.then(Operator::Multiply, power)
+            self.expr.combine(Operator::Multiply, power)
         } else {
-            self.expr.then(Operator::Divide, power)
+            self.expr.combine(Operator::Divide, power)
         }
     }
 
@@ -49,7 +49,7 @@ impl Scaled {
     /// For an operator that needs both sides at one scale.
     fn aligned(&self, operator: Operator, right: &Self) -> Self {
         let scale = self.scale.max(right.scale);
-        let expr = self.floor_at(scale).then(operator, right.floor_at(scale));
+        let expr = self.floor_at(scale).combine(operator, right.floor_at(scale));
         Self { expr, scale }
     }
 }
@@ -62,47 +62,50 @@ fn nodes(expr: &Expr) -> usize {
 }
 
 /// One end of a range, with what the spec wrote for it.
-pub(super) struct End<'a> {
+pub(super) struct RangeEnd<'a> {
     pub expr: Expr,
     pub source: Snippet<'a>,
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn number(&self, formula: &Formula) -> Compiled<Scaled> {
+    pub(super) fn number(&self, formula: &Formula) -> CompileResult<FixedPoint> {
         let number = match &formula.term {
             Term::Number { digits, scale } => {
-                Scaled { expr: Expr::Constant(*digits), scale: *scale }
+                FixedPoint { expr: Expr::Constant(*digits), scale: *scale }
             }
             Term::Name(name) => self.scalar_named(*name)?,
             Term::Negate(inner) => self.number(inner)?.negated(),
             Term::Apply(operator, operands) => self.apply(*operator, operands)?,
             Term::Call(function, arguments) => self.call(*function, arguments)?,
             Term::Chain(..) | Term::And(_) | Term::Or(_) => {
-                return Err(Fault::new(formula.source.at, "expected a number, found a condition")
-                    .hint("conditions go after `where`"));
+                return Err(OffsetError::new(
+                    formula.source.at,
+                    "expected a number, found a condition",
+                )
+                .hint("conditions go after `where`"));
             }
         };
         self.checked_bound(&number.expr, formula.source)?;
         Ok(number)
     }
 
-    pub(super) fn checked_bound(&self, expr: &Expr, source: Snippet) -> Compiled<Interval> {
-        let fault = |what| Fault::new(source.at, format!("{} {what}", quoted(source.text)));
-        if nodes(expr) > MOST_NODES {
-            return Err(fault("is too long once written out").hint("use a simpler expression"));
+    pub(super) fn checked_bound(&self, expr: &Expr, source: Snippet) -> CompileResult<Interval> {
+        let error = |what| OffsetError::new(source.at, format!("{} {what}", quoted(source.text)));
+        if nodes(expr) > MAX_NODES {
+            return Err(error("is too long once written out").hint("use a simpler expression"));
         }
         self.bound(expr).ok_or_else(|| {
-            fault("may overflow, or is never defined").hint(
+            error("may overflow, or is never defined").hint(
                 "arithmetic has 128 bits; it cannot divide by zero or raise to a negative power",
             )
         })
     }
 
-    pub(super) fn integer(&self, formula: &Formula) -> Compiled<Expr> {
+    pub(super) fn integer(&self, formula: &Formula) -> CompileResult<Expr> {
         let number = self.number(formula)?;
         if number.scale > 0 {
             let cause = format!("{} is not an integer", quoted(formula.source.text));
-            return Err(Fault::new(formula.source.at, cause).hint(
+            return Err(OffsetError::new(formula.source.at, cause).hint(
                 "counts, `/`, `%` and `^` take integers; a decimal value looks like \
                  `x in 0.5..2 decimals 3`",
             ));
@@ -110,27 +113,27 @@ impl<'a> Compiler<'a> {
         Ok(number.expr)
     }
 
-    fn scalar_named(&self, name: Snippet) -> Compiled<Scaled> {
+    fn scalar_named(&self, name: Snippet) -> CompileResult<FixedPoint> {
         let binding = self.look_up(name)?;
         let format = &self.variables[binding.var.0].format;
         if binding.length.is_some() || !format.is_number() {
             let cause = format!("{} is not a single number", quoted(name.text));
-            return Err(Fault::new(name.at, cause).hint(
+            return Err(OffsetError::new(name.at, cause).hint(
                 "use `len(a)` or `sum(a)` of an array; a member of a set cannot be computed with",
             ));
         }
-        Ok(Scaled { expr: binding.var.into(), scale: format.scale() })
+        Ok(FixedPoint { expr: binding.var.into(), scale: format.scale() })
     }
 
-    fn apply(&self, operator: Operator, [left, right]: &[Formula; 2]) -> Compiled<Scaled> {
+    fn apply(&self, operator: Operator, [left, right]: &[Formula; 2]) -> CompileResult<FixedPoint> {
         Ok(match operator {
             Operator::Divide | Operator::Remainder | Operator::Power => {
-                Scaled::whole(self.integer(left)?.then(operator, self.integer(right)?))
+                FixedPoint::whole(self.integer(left)?.combine(operator, self.integer(right)?))
             }
             Operator::Multiply => {
                 let (left, right) = (self.number(left)?, self.number(right)?);
-                Scaled {
-                    expr: left.expr.then(operator, right.expr),
+                FixedPoint {
+                    expr: left.expr.combine(operator, right.expr),
                     scale: left.scale + right.scale,
                 }
             }
@@ -139,17 +142,17 @@ impl<'a> Compiler<'a> {
     }
 
     /// What `formula` names, if it is a plain name.
-    pub(super) fn binding_of(&self, formula: &Formula) -> Compiled<Option<&Binding<'a>>> {
+    pub(super) fn binding_of(&self, formula: &Formula) -> CompileResult<Option<&Binding<'a>>> {
         match formula.term {
             Term::Name(name) => self.look_up(name).map(Some),
             _ => Ok(None),
         }
     }
 
-    fn call(&self, function: Snippet, arguments: &[Formula]) -> Compiled<Scaled> {
+    fn call(&self, function: Snippet, arguments: &[Formula]) -> CompileResult<FixedPoint> {
         let misuse = |hint| {
             let cause = format!("{} cannot be used like this", quoted(function.text));
-            Fault::new(function.at, cause).hint(hint)
+            OffsetError::new(function.at, cause).hint(hint)
         };
         match (function.text, arguments) {
             ("min" | "max", [first, rest @ ..]) if !rest.is_empty() => {
@@ -167,7 +170,7 @@ impl<'a> Compiler<'a> {
             }
             ("len", [argument]) => {
                 match self.binding_of(argument)?.and_then(|binding| binding.length.clone()) {
-                    Some(length) => Ok(Scaled::whole(length)),
+                    Some(length) => Ok(FixedPoint::whole(length)),
                     None => Err(misuse("`len` takes the name of an array or a string")),
                 }
             }
@@ -175,7 +178,7 @@ impl<'a> Compiler<'a> {
                 Some(table)
                     if table.length.is_some() && self.variables[table.var.0].format.is_number() =>
                 {
-                    Ok(Scaled {
+                    Ok(FixedPoint {
                         expr: table.var.into(),
                         scale: self.variables[table.var.0].format.scale(),
                     })
@@ -192,8 +195,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub(super) fn condition(&self, formula: &Formula) -> Compiled<Condition> {
-        let each = |parts: &[Formula]| -> Compiled<_> {
+    pub(super) fn condition(&self, formula: &Formula) -> CompileResult<Condition> {
+        let each = |parts: &[Formula]| -> CompileResult<_> {
             parts.iter().map(|part| self.condition(part)).collect()
         };
         match &formula.term {
@@ -208,18 +211,22 @@ impl<'a> Compiler<'a> {
                     self.checked_bound(&right, pair[1].source)?;
                     Ok(Condition::Compare(Comparison { left, relation, right }))
                 });
-                links.collect::<Compiled<_>>().map(Condition::All)
+                links.collect::<CompileResult<_>>().map(Condition::All)
             }
             _ => {
                 self.number(formula)?;
                 let cause = format!("{} is not a condition", quoted(formula.source.text));
-                Err(Fault::new(formula.source.at, cause).hint("compare it, as in `l <= r`"))
+                Err(OffsetError::new(formula.source.at, cause).hint("compare it, as in `l <= r`"))
             }
         }
     }
 
     /// The two ends of a range, at the scale of `format`.
-    pub(super) fn ends(&self, ends: [&Formula<'a>; 2], format: &Format) -> Compiled<[End<'a>; 2]> {
+    pub(super) fn ends(
+        &self,
+        ends: [&Formula<'a>; 2],
+        format: &Format,
+    ) -> CompileResult<[RangeEnd<'a>; 2]> {
         let [low, high] = match format.scale() {
             0 => [self.integer(ends[0])?, self.integer(ends[1])?],
             scale => {
@@ -227,35 +234,35 @@ impl<'a> Compiler<'a> {
             }
         };
         Ok([(low, ends[0].source), (high, ends[1].source)]
-            .map(|(expr, source)| End { expr, source }))
+            .map(|(expr, source)| RangeEnd { expr, source }))
     }
 
     /// A span for the values of `subject`, and an interval that holds them all.
-    pub(super) fn span(
+    pub(super) fn limits(
         &mut self,
         subject: String,
-        [low, high]: [End; 2],
+        [low, high]: [RangeEnd; 2],
         format: &Format,
-    ) -> Compiled<(Span, Interval)> {
+    ) -> CompileResult<(RangeExpr, Interval)> {
         let at = low.source.at;
         let range = Interval::new(
             self.checked_bound(&low.expr, low.source)?.low,
             self.checked_bound(&high.expr, high.source)?.high,
         );
         if range.is_empty() {
-            return Err(Fault::new(at, format!("the range of {subject} is empty"))
+            return Err(OffsetError::new(at, format!("the range of {subject} is empty"))
                 .hint("the lower end comes first, and both ends are included"));
         }
         for (value, end) in [(range.low, &low), (range.high, &high)] {
             if !Interval::SIXTY_FOUR_BITS.contains(value) {
                 let cause = format!("{} may not fit in 64 bits", quoted(end.source.text));
-                return Err(Fault::new(end.source.at, cause).hint(
+                return Err(OffsetError::new(end.source.at, cause).hint(
                     "values run from -2^63 to 2^64-1, decimals with their point removed; \
                      describe a longer number as a string of digits",
                 ));
             }
         }
-        let text = |end: &End| {
+        let text = |end: &RangeEnd| {
             if !format.is_number() || low.expr == high.expr {
                 return None;
             }
@@ -265,13 +272,13 @@ impl<'a> Compiler<'a> {
             })
         };
         let id = self.label(at, subject, text(&low), text(&high));
-        let span = Span { id, low: low.expr, high: high.expr, at };
-        Ok((span, range))
+        let limits = RangeExpr { id, low: low.expr, high: high.expr, at };
+        Ok((limits, range))
     }
 
-    pub(super) fn demand_room(&mut self, span: &Span) {
+    pub(super) fn require_nonempty(&mut self, limits: &RangeExpr) {
         let rule = "this range holds a value";
-        self.demand_at_most(&span.low, &span.high, Demand { at: span.at, rule });
+        self.require_at_most(&limits.low, &limits.high, Constraint { at: limits.at, rule });
     }
 
     pub(super) fn label(
@@ -280,13 +287,13 @@ impl<'a> Compiler<'a> {
         subject: String,
         low: Option<String>,
         high: Option<String>,
-    ) -> SpanId {
-        self.labels.push(SpanLabel {
+    ) -> RangeId {
+        self.labels.push(RangeLabel {
             line: Place::of_offset(self.source.as_bytes(), at).line,
             subject,
             low,
             high,
         });
-        SpanId(self.labels.len() - 1)
+        RangeId(self.labels.len() - 1)
     }
 }

@@ -8,12 +8,12 @@ mod field;
 mod formula;
 mod volume;
 
-use self::compiler::{Compiled, Compiler};
+use self::compiler::{CompileResult, Compiler};
 use super::model::Model;
 use super::syntax::ast::Statement;
 pub(super) use volume::byte_limit;
 
-pub(super) fn compile<'a>(source: &'a str, statements: &[Statement<'a>]) -> Compiled<Model> {
+pub(super) fn compile<'a>(source: &'a str, statements: &[Statement<'a>]) -> CompileResult<Model> {
     let mut compiler = Compiler::new(source);
     compiler.statements(statements)?;
     compiler.finish()

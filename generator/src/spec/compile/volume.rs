@@ -1,29 +1,29 @@
 //! How large the inputs of a spec can get.
 
 use crate::interval::{Int, Interval};
-use crate::spec::error::Fault;
+use crate::spec::error::OffsetError;
 use crate::spec::expr::{Condition, Expr, Operator, Relation};
-use crate::spec::model::{Budget, MOST_VALUES, Model, Repeat, Step};
+use crate::spec::model::{MAX_VALUES, Model, Repeat, Step, SumLimit};
 
 /// Refuses a spec whose inputs can be too large, and otherwise gives its largest count.
 pub(super) fn check(
     steps: &[Step],
     bound: &dyn Fn(&Expr) -> Option<Interval>,
-) -> Result<Int, Fault> {
-    let mut survey = Survey { bound, ceilings: Vec::new(), largest_count: 0 };
-    let lots = survey.block(steps, 0);
+) -> Result<Int, OffsetError> {
+    let mut estimator = VolumeEstimator { bound, product_bounds: Vec::new(), largest_count: 0 };
+    let counts = estimator.block(steps, 0);
     let mut total: Int = 0;
-    for lot in lots {
-        total = total.saturating_add(survey.most(&lot));
-        if total > MOST_VALUES as Int {
-            let cause = format!("an input could hold more than {MOST_VALUES} values");
-            return Err(Fault::new(lot.at, cause).hint(
+    for values in counts {
+        total = total.saturating_add(estimator.most(&values));
+        if total > MAX_VALUES as Int {
+            let cause = format!("an input could hold more than {MAX_VALUES} values");
+            return Err(OffsetError::new(values.at, cause).hint(
                 "lower the counts, or bound them together with `where n*m <= 1e6` or, after a \
                  `repeat`, `where sum(n) <= 2e5`",
             ));
         }
     }
-    Ok(survey.largest_count)
+    Ok(estimator.largest_count)
 }
 
 /// No valid input is longer, even as UTF-16 with as many stray spaces as other characters.
@@ -31,7 +31,7 @@ pub(in crate::spec) fn byte_limit(model: &Model) -> u64 {
     let tokens = model.variables.iter();
     let widest = tokens.map(|variable| variable.format.widest(variable.range));
     let widest = widest.max().unwrap_or(0).max(widest_literal(&model.steps));
-    let values = plain_volume(model, &model.steps).min(MOST_VALUES as Int) as u64;
+    let values = volume_without_conditions(model, &model.steps).min(MAX_VALUES as Int) as u64;
     4096 + 4 * values * (widest as u64 + 2)
 }
 
@@ -44,8 +44,8 @@ fn widest_literal(steps: &[Step]) -> usize {
 }
 
 /// A bound on the number of values that ignores conditions, and so is never too low.
-fn plain_volume(model: &Model, steps: &[Step]) -> Int {
-    let all = Interval::new(0, MOST_VALUES as Int);
+fn volume_without_conditions(model: &Model, steps: &[Step]) -> Int {
+    let all = Interval::new(0, MAX_VALUES as Int);
     let most = |count: &Expr| {
         let range = count.bound(&|var| model[var].operand_range());
         all.clamp(range.unwrap_or(all).high)
@@ -54,30 +54,34 @@ fn plain_volume(model: &Model, steps: &[Step]) -> Int {
         Step::Table(table) => {
             table.rows.as_ref().map_or(1, most) * (most(&table.columns.expr()) + 1)
         }
-        Step::Repeat(repeat) => most(&repeat.count.expr()) * plain_volume(model, &repeat.body),
-        Step::OneOf(_) => (step.blocks().map(|kind| plain_volume(model, kind)).max()).unwrap_or(0),
+        Step::Repeat(repeat) => {
+            most(&repeat.count.expr()) * volume_without_conditions(model, &repeat.body)
+        }
+        Step::OneOf(_) => {
+            (step.blocks().map(|kind| volume_without_conditions(model, kind)).max()).unwrap_or(0)
+        }
         _ => 1,
     });
     all.clamp(volumes.sum())
 }
 
 /// Some values of an input: as many as the product of `factors`.
-struct Lot {
+struct ValueCount {
     factors: Vec<Expr>,
     at: usize,
 }
 
 /// A product that a condition keeps at or below `most`.
-struct Ceiling {
+struct ProductBound {
     factors: Vec<Expr>,
     most: Int,
 }
 
 /// An estimate that heeds the usual ways to bound counts together. Reading and generating
 /// enforce the limit themselves, so it need not be exact.
-struct Survey<'a> {
+struct VolumeEstimator<'a> {
     bound: &'a dyn Fn(&Expr) -> Option<Interval>,
-    ceilings: Vec<Ceiling>,
+    product_bounds: Vec<ProductBound>,
     largest_count: Int,
 }
 
@@ -88,117 +92,120 @@ fn factors(expr: &Expr) -> Vec<Expr> {
     }
 }
 
-impl Survey<'_> {
+impl VolumeEstimator<'_> {
     fn high(&self, expr: &Expr) -> Int {
         (self.bound)(expr).map_or(Int::MAX, |range| range.high.max(0))
     }
 
-    fn most(&self, lot: &Lot) -> Int {
+    fn most(&self, values: &ValueCount) -> Int {
         let product = |first: Int, factors: &[Expr]| {
             (factors.iter()).fold(first, |product, factor| {
                 let magnitude = (self.bound)(factor).map_or(Int::MAX, Interval::magnitude);
                 product.saturating_mul(magnitude)
             })
         };
-        let capped = self.ceilings.iter().filter_map(|ceiling| {
-            let mut rest = lot.factors.clone();
-            for factor in &ceiling.factors {
+        let capped = self.product_bounds.iter().filter_map(|product_bound| {
+            let mut rest = values.factors.clone();
+            for factor in &product_bound.factors {
                 rest.swap_remove(rest.iter().position(|other| other == factor)?);
             }
-            Some(product(ceiling.most, &rest))
+            Some(product(product_bound.most, &rest))
         });
-        capped.fold(product(1, &lot.factors), Int::min)
+        capped.fold(product(1, &values.factors), Int::min)
     }
 
-    fn learn(&mut self, condition: &Condition) {
+    fn add_condition(&mut self, condition: &Condition) {
         match condition {
-            Condition::All(parts) => parts.iter().for_each(|part| self.learn(part)),
+            Condition::All(parts) => parts.iter().for_each(|part| self.add_condition(part)),
             Condition::Compare(link) => match link.relation {
                 Relation::Less | Relation::AtMost | Relation::Equal => {
-                    self.cap(&link.left, &link.right);
+                    self.add_product_bound(&link.left, &link.right);
                 }
-                Relation::Greater | Relation::AtLeast => self.cap(&link.right, &link.left),
+                Relation::Greater | Relation::AtLeast => {
+                    self.add_product_bound(&link.right, &link.left)
+                }
                 Relation::Unequal => {}
             },
             Condition::Any(_) => {}
         }
     }
 
-    fn cap(&mut self, product: &Expr, limit: &Expr) {
-        self.ceilings.push(Ceiling { factors: factors(product), most: self.high(limit) });
+    fn add_product_bound(&mut self, product: &Expr, limit: &Expr) {
+        self.product_bounds
+            .push(ProductBound { factors: factors(product), most: self.high(limit) });
     }
 
-    fn count(&mut self, count: &Expr, at: usize) -> Lot {
-        let lot = Lot { factors: factors(count), at };
+    fn count(&mut self, count: &Expr, at: usize) -> ValueCount {
+        let values = ValueCount { factors: factors(count), at };
         if count.constant().is_none() {
-            let most = self.most(&lot).min(self.high(count));
+            let most = self.most(&values).min(self.high(count));
             self.largest_count = self.largest_count.max(most);
         }
-        lot
+        values
     }
 
-    fn block(&mut self, steps: &[Step], at: usize) -> Vec<Lot> {
+    fn block(&mut self, steps: &[Step], at: usize) -> Vec<ValueCount> {
         for step in steps {
             if let Step::Check(check) = step {
-                self.learn(&check.condition);
+                self.add_condition(&check.condition);
             }
         }
-        let mut lots = Vec::new();
-        let single = |at| Lot { factors: Vec::new(), at };
+        let mut counts = Vec::new();
+        let single = |at| ValueCount { factors: Vec::new(), at };
         for step in steps {
             match step {
-                Step::Literal(_) => lots.push(single(at)),
-                Step::Scalar(scalar) => lots.push(single(scalar.span.at)),
+                Step::Literal(_) => counts.push(single(at)),
+                Step::Scalar(scalar) => counts.push(single(scalar.limits.at)),
                 Step::Table(table) => {
-                    let mut lot = self.count(&table.columns.expr(), table.span.at);
-                    let rows = self.count(table.rows.as_ref().unwrap_or(&1.into()), lot.at);
-                    lot.factors.extend(rows.factors.clone());
-                    lots.extend([lot, rows]);
+                    let mut values = self.count(&table.columns.expr(), table.limits.at);
+                    let rows = self.count(table.rows.as_ref().unwrap_or(&1.into()), values.at);
+                    values.factors.extend(rows.factors.clone());
+                    counts.extend([values, rows]);
                 }
-                Step::Repeat(repeat) => lots.extend(self.repeat(repeat)),
+                Step::Repeat(repeat) => counts.extend(self.repeat(repeat)),
                 Step::OneOf(kinds) => {
                     let kinds: Vec<_> =
                         kinds.iter().map(|kind| self.block(&kind.steps, at)).collect();
-                    let total = |lots: &Vec<Lot>| {
-                        (lots.iter().map(|lot| self.most(lot))).fold(0, Int::saturating_add)
+                    let total = |counts: &Vec<ValueCount>| {
+                        (counts.iter().map(|values| self.most(values))).fold(0, Int::saturating_add)
                     };
-                    lots.extend(kinds.into_iter().max_by_key(total).unwrap_or_default());
+                    counts.extend(kinds.into_iter().max_by_key(total).unwrap_or_default());
                 }
                 _ => {}
             }
         }
-        lots
+        counts
     }
 
-    fn repeat(&mut self, repeat: &Repeat) -> Vec<Lot> {
-        for budget in &repeat.budgets {
-            self.cap(&budget.cost, &budget.limit.high);
+    fn repeat(&mut self, repeat: &Repeat) -> Vec<ValueCount> {
+        for sum_limit in &repeat.sum_limits {
+            self.add_product_bound(&sum_limit.term, &sum_limit.limit.high);
         }
         let rounds = self.count(&repeat.count.expr(), repeat.at);
-        let mut lots = self.block(&repeat.body, repeat.at);
-        for lot in &mut lots {
-            let totals = repeat.budgets.iter();
-            match totals.filter_map(|budget| self.within(lot, budget)).min() {
-                Some(total) => lot.factors = vec![total.into()],
-                None => lot.factors.extend(rounds.factors.clone()),
+        let mut counts = self.block(&repeat.body, repeat.at);
+        for values in &mut counts {
+            let totals = repeat.sum_limits.iter();
+            match totals.filter_map(|sum_limit| self.total_under(values, sum_limit)).min() {
+                Some(total) => values.factors = vec![total.into()],
+                None => values.factors.extend(rounds.factors.clone()),
             }
         }
         if let Some(graph) = &repeat.graph {
-            lots.push(self.count(&graph.vertices, repeat.at));
+            counts.push(self.count(&graph.vertices, repeat.at));
         }
-        lots.insert(0, rounds);
-        lots
+        counts.insert(0, rounds);
+        counts
     }
 
-    /// The values of `lot` over all rounds, if `budget` limits them: as many of the largest
+    /// The values of `values` over all rounds, if `sum_limit` limits them: as many of the largest
     /// rounds as it pays for.
-    fn within(&self, lot: &Lot, budget: &Budget) -> Option<Int> {
-        let paid_for = budget.cost.variables();
-        let mut variables = lot.factors.iter().flat_map(Expr::variables);
-        variables.any(|var| paid_for.contains(&var)).then(|| {
-            let limit = self.high(&budget.limit.high);
-            let dearest = self.high(&budget.cost).min(limit).max(1);
-            self.most(lot).saturating_mul(limit) / dearest
+    fn total_under(&self, values: &ValueCount, sum_limit: &SumLimit) -> Option<Int> {
+        let summed = sum_limit.term.variables();
+        let mut variables = values.factors.iter().flat_map(Expr::variables);
+        variables.any(|var| summed.contains(&var)).then(|| {
+            let limit = self.high(&sum_limit.limit.high);
+            let largest_term = self.high(&sum_limit.term).min(limit).max(1);
+            self.most(values).saturating_mul(limit) / largest_term
         })
     }
 }

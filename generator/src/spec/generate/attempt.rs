@@ -1,44 +1,44 @@
 //! One attempt at an input: a walk over the steps of the spec that writes as it goes.
 
-use super::edges::Layout;
-use super::family::{Recipe, Theme};
-use super::pattern::{Pattern, Position, Shape};
-use super::plan::Plan;
+use super::edges::GraphShape;
+use super::family::{FamilyKind, SpecFamily};
+use super::pattern::{Pattern, Position, ValueShape};
+use super::plan::InputPlan;
 use crate::interval::{Int, Interval};
 use crate::rng::Rng;
 use crate::seed::Seed;
-use crate::spec::document::Pen;
+use crate::spec::document::TokenWriter;
 use crate::spec::expr::{Env, Expr, VarId};
-use crate::spec::model::{Count, Demand, Kind, MOST_VALUES, Model, Step};
+use crate::spec::model::{Constraint, Count, LineKind, MAX_VALUES, Model, Step};
 
 /// A valid input.
 #[derive(Clone, Debug)]
-pub(in crate::spec) struct Made {
+pub(in crate::spec) struct Generated {
     pub text: String,
     pub size: Int,
-    pub recipe: &'static Recipe,
+    pub family: &'static SpecFamily,
 }
 
 /// On failure, the rule that could not be met.
-pub(super) type Outcome<T> = Result<T, Demand>;
+pub(super) type AttemptResult<T> = Result<T, Constraint>;
 
 /// An attempt gives up when its effort passes this, plus so much for each value that it has kept.
 const BASE_EFFORT: usize = 30_000;
 const EFFORT_PER_VALUE: usize = 200;
-const MOST_EFFORT: usize = 150_000_000;
+const MAX_EFFORT: usize = 150_000_000;
 
 pub(super) struct Attempt<'a> {
     pub model: &'a Model,
-    pub plan: Plan,
+    pub plan: InputPlan,
     pub rng: Rng,
     pub env: Env,
-    pub pen: Pen,
+    pub writer: TokenWriter,
     /// One for each variable.
     pub patterns: Vec<Pattern>,
     /// The round of the innermost repeat.
     pub position: Position,
     /// How often the current round has failed.
-    pub strain: usize,
+    pub retries: usize,
     pub size: Int,
     pub values: usize,
     /// Comparisons tried and values thrown away.
@@ -46,16 +46,16 @@ pub(super) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    pub(super) fn new(model: &'a Model, plan: Plan, seed: Seed) -> Self {
+    pub(super) fn new(model: &'a Model, plan: InputPlan, seed: Seed) -> Self {
         let mut attempt = Self {
             model,
             plan,
             rng: Rng::for_specs(seed),
             env: model.env(),
-            pen: Pen::default(),
+            writer: TokenWriter::default(),
             patterns: Vec::new(),
             position: Position { index: 0, of: 1 },
-            strain: 0,
+            retries: 0,
             size: 0,
             values: 0,
             effort: 0,
@@ -66,112 +66,114 @@ impl<'a> Attempt<'a> {
         attempt
     }
 
-    pub(super) fn run(&mut self) -> Outcome<Made> {
+    pub(super) fn run(&mut self) -> AttemptResult<Generated> {
         self.block(&self.model.steps)?;
-        Ok(Made {
-            text: std::mem::take(&mut self.pen.text),
+        Ok(Generated {
+            text: std::mem::take(&mut self.writer.text),
             size: self.size,
-            recipe: self.plan.recipe,
+            family: self.plan.family,
         })
     }
 
     pub(super) fn pattern(&mut self, var: VarId) -> Pattern {
-        let shape = match self.plan.recipe.theme {
-            Theme::Values(shape) if self.strain == 0 => shape,
-            _ => Shape::any(&mut self.rng),
+        let shape = match self.plan.family.kind {
+            FamilyKind::Values(shape) if self.retries == 0 => shape,
+            _ => ValueShape::any(&mut self.rng),
         };
         Pattern::new(shape, self.model[var].format.unit(), &mut self.rng)
     }
 
-    pub(super) fn layout(&mut self) -> Layout {
-        match self.plan.recipe.theme {
-            Theme::Edges(layout) => layout,
-            Theme::Values(Shape::Uniform) => Layout::Random,
-            _ => Layout::any(&mut self.rng),
+    pub(super) fn graph_shape(&mut self) -> GraphShape {
+        match self.plan.family.kind {
+            FamilyKind::Edges(graph_shape) => graph_shape,
+            FamilyKind::Values(ValueShape::Uniform) => GraphShape::Random,
+            _ => GraphShape::any(&mut self.rng),
         }
     }
 
-    pub(super) fn block(&mut self, steps: &[Step]) -> Outcome<()> {
+    pub(super) fn block(&mut self, steps: &[Step]) -> AttemptResult<()> {
         for step in steps {
             match step {
                 Step::Literal(text) => {
                     self.values += 1;
-                    self.pen.literal(text);
+                    self.writer.literal(text);
                 }
                 Step::Scalar(scalar) => {
                     let value = self.pick(scalar)?;
                     self.write(scalar.var, value);
                 }
                 Step::Table(table) => self.table(table)?,
-                Step::EndLine => self.pen.end_line(),
+                Step::EndLine => self.writer.end_line(),
                 Step::Check(check) if check.condition.holds(&self.env) => self.effort += 1,
-                Step::Check(check) => return Err(check.demand),
-                Step::Spend { total, cost } => {
-                    self.env[*total] = self.env[*total].saturating_add(self.eval(cost, 0)?);
+                Step::Check(check) => return Err(check.constraint),
+                Step::AddToSum { total, term } => {
+                    self.env[*total] = self.env[*total].saturating_add(self.eval(term, 0)?);
                 }
                 Step::Repeat(repeat) => self.repeat(repeat)?,
                 Step::OneOf(kinds) => self.one_of(kinds)?,
             }
         }
-        self.tally(0, 0)
+        self.count_values(0, 0)
     }
 
     #[inline]
     pub(super) fn write(&mut self, var: VarId, value: Int) {
         self.values += 1;
         self.env[var] = value;
-        self.pen.value(&self.model[var].format, value);
+        self.writer.value(&self.model[var].format, value);
     }
 
-    pub(super) fn tally(&mut self, values: usize, at: usize) -> Outcome<()> {
+    pub(super) fn count_values(&mut self, values: usize, at: usize) -> AttemptResult<()> {
         self.values = self.values.saturating_add(values);
         let rule = "the number of values is within the limit";
-        require(self.values <= MOST_VALUES, Demand { at, rule })
+        require(self.values <= MAX_VALUES, Constraint { at, rule })
     }
 
-    pub(super) fn is_spent(&self) -> bool {
+    pub(super) fn is_out_of_effort(&self) -> bool {
         let earned = self.values.saturating_mul(EFFORT_PER_VALUE);
-        self.effort > BASE_EFFORT + earned.min(MOST_EFFORT)
+        self.effort > BASE_EFFORT + earned.min(MAX_EFFORT)
     }
 
     #[inline]
-    pub(super) fn eval(&self, expr: &Expr, at: usize) -> Outcome<Int> {
+    pub(super) fn eval(&self, expr: &Expr, at: usize) -> AttemptResult<Int> {
         let rule = "the arithmetic is defined";
-        expr.eval(&self.env).ok_or(Demand { at, rule })
+        expr.eval(&self.env).ok_or(Constraint { at, rule })
     }
 
     /// Evaluates a count, which adds to the size unless it is a constant.
-    pub(super) fn amount(&mut self, count: &Expr, at: usize) -> Outcome<usize> {
+    pub(super) fn eval_count(&mut self, count: &Expr, at: usize) -> AttemptResult<usize> {
         let amount = self.eval(count, at)?;
         let rule = "this count is 0 or more, and within the limit";
-        require((0..=MOST_VALUES as Int).contains(&amount), Demand { at, rule })?;
+        require((0..=MAX_VALUES as Int).contains(&amount), Constraint { at, rule })?;
         if count.constant().is_none() {
-            self.grow(amount, at)?;
+            self.record_size(amount, at)?;
         }
         Ok(amount as usize)
     }
 
-    pub(super) fn grow(&mut self, size: Int, at: usize) -> Outcome<()> {
+    pub(super) fn record_size(&mut self, size: Int, at: usize) -> AttemptResult<()> {
         let rule = "this is within the size";
-        require(size <= self.plan.cap, Demand { at, rule })?;
+        require(size <= self.plan.cap, Constraint { at, rule })?;
         self.size = self.size.max(size);
         Ok(())
     }
 
-    pub(super) fn count(&mut self, count: &Count, at: usize) -> Outcome<usize> {
+    pub(super) fn count(&mut self, count: &Count, at: usize) -> AttemptResult<usize> {
         if let Count::Free(scalar) = count {
             self.env[scalar.var] = self.pick(scalar)?;
         }
-        self.amount(&count.expr(), at)
+        self.eval_count(&count.expr(), at)
     }
 
     /// Kinds come evenly, or in the runs that the family's shape gives.
-    fn one_of(&mut self, kinds: &[Kind]) -> Outcome<()> {
+    fn one_of(&mut self, kinds: &[LineKind]) -> AttemptResult<()> {
         let all = Interval::new(0, kinds.len() as Int - 1);
         let pattern = self.patterns[VarId::SIZE_CAP.0];
-        let in_runs =
-            matches!(pattern.shape, Shape::Ascending | Shape::Descending | Shape::Periodic);
-        let kind = if in_runs && self.strain == 0 {
+        let in_runs = matches!(
+            pattern.shape,
+            ValueShape::Ascending | ValueShape::Descending | ValueShape::Periodic
+        );
+        let kind = if in_runs && self.retries == 0 {
             pattern.value(all, self.position, &mut self.rng)
         } else {
             self.rng.int_in(all)
@@ -181,6 +183,6 @@ impl<'a> Attempt<'a> {
 }
 
 #[inline]
-pub(super) fn require(holds: bool, demand: Demand) -> Outcome<()> {
-    if holds { Ok(()) } else { Err(demand) }
+pub(super) fn require(holds: bool, constraint: Constraint) -> AttemptResult<()> {
+    if holds { Ok(()) } else { Err(constraint) }
 }

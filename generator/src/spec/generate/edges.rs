@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use crate::graph::Edge;
 use crate::rng::Rng;
-use crate::spec::graph::Traits;
+use crate::spec::graph::GraphProperties;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(super) enum GraphShape {
     Random,
     Path,
     Star,
@@ -17,9 +17,9 @@ pub(super) enum Layout {
     Dense,
 }
 
-impl Layout {
+impl GraphShape {
     pub(super) fn any(rng: &mut Rng) -> Self {
-        use Layout::*;
+        use GraphShape::*;
         rng.choose(&[Random, Random, Random, Path, Star, Caterpillar, Binary])
     }
 
@@ -39,76 +39,79 @@ impl Layout {
     }
 }
 
-pub(super) struct Blueprint {
+pub(super) struct GraphParams {
     pub vertices: usize,
     pub edges: usize,
-    pub traits: Traits,
-    pub layout: Layout,
+    pub properties: GraphProperties,
+    pub graph_shape: GraphShape,
     /// The spec has conditions on the ends, such as `u < v`, so loops and opposite edges are
     /// better left out.
-    pub plain: bool,
+    pub has_conditions: bool,
 }
 
-impl Blueprint {
+impl GraphParams {
     /// `None` if no such graph exists.
     pub(super) fn build(&self, rng: &mut Rng) -> Option<Vec<Edge>> {
-        let (traits, spanning) = (self.traits, self.vertices.checked_sub(1)?);
-        if (traits.connected && self.edges < spanning)
-            || (traits.is_forest() && self.edges > spanning)
+        let (properties, spanning) = (self.properties, self.vertices.checked_sub(1)?);
+        if (properties.connected && self.edges < spanning)
+            || (properties.is_forest() && self.edges > spanning)
         {
             return None;
         }
         let mut edges = Vec::with_capacity(self.edges);
-        if traits.connected || traits.is_forest() || self.layout != Layout::Random {
-            let parents = self.layout.parents(self.vertices, rng);
+        if properties.connected || properties.is_forest() || self.graph_shape != GraphShape::Random
+        {
+            let parents = self.graph_shape.parents(self.vertices, rng);
             edges.extend((1..).zip(parents).map(|(child, parent)| Edge::new(parent, child)));
-            if self.layout == Layout::Random && self.edges < spanning {
+            if self.graph_shape == GraphShape::Random && self.edges < spanning {
                 rng.shuffle(&mut edges);
             }
             edges.truncate(self.edges);
         }
         if edges.len() < self.edges {
-            self.add_the_rest(&mut edges, rng)?;
+            self.add_extra_edges(&mut edges, rng)?;
         }
         // Left as built, a path runs from the first vertex to the last: the deepest recursion.
-        if self.layout == Layout::Random || !rng.one_in(3) {
-            self.disguise(&mut edges, rng);
+        if self.graph_shape == GraphShape::Random || !rng.one_in(3) {
+            self.shuffle_labels(&mut edges, rng);
         }
         Some(edges)
     }
 
-    fn add_the_rest(&self, edges: &mut Vec<Edge>, rng: &mut Rng) -> Option<()> {
-        let (traits, vertices) = (self.traits, self.vertices);
+    fn add_extra_edges(&self, edges: &mut Vec<Edge>, rng: &mut Rng) -> Option<()> {
+        let (properties, vertices) = (self.properties, self.vertices);
         let pairs = vertices as u64 * (vertices as u64 - 1) / 2;
-        let one_way =
-            !traits.directed || traits.acyclic || (self.plain && self.edges as u64 <= pairs);
+        let one_way = !properties.directed
+            || properties.acyclic
+            || (self.has_conditions && self.edges as u64 <= pairs);
         let room = if one_way { pairs } else { 2 * pairs };
-        let no_loops = traits.simple || traits.acyclic || (self.plain && vertices > 1);
-        if (no_loops && room == 0) || (traits.simple && room < self.edges as u64) {
+        let no_loops =
+            properties.simple || properties.acyclic || (self.has_conditions && vertices > 1);
+        if (no_loops && room == 0) || (properties.simple && room < self.edges as u64) {
             return None;
         }
         let mut taken = HashSet::new();
-        if traits.simple {
+        if properties.simple {
             taken.extend(edges.iter().copied());
         }
         let mut offer = |edges: &mut Vec<Edge>, edge: Edge| {
             let edge = edge.identity(!one_way);
-            if !(no_loops && edge.is_loop()) && (!traits.simple || taken.insert(edge)) {
+            if !(no_loops && edge.is_loop()) && (!properties.simple || taken.insert(edge)) {
                 edges.push(edge);
             }
             edges.len() < self.edges
         };
-        let mut wanting = self.preferred_edges().all(|edge| offer(edges, edge));
-        if wanting && traits.simple && room < 2 * self.edges as u64 {
+        let mut needs_more = self.preferred_edges().all(|edge| offer(edges, edge));
+        if needs_more && properties.simple && room < 2 * self.edges as u64 {
             let mut rest: Vec<_> = all_pairs(vertices).collect();
             if !one_way {
                 rest.extend(all_pairs(vertices).map(Edge::reversed));
             }
             rng.shuffle(&mut rest);
-            wanting = rest.into_iter().all(|edge| offer(edges, edge));
+            needs_more = rest.into_iter().all(|edge| offer(edges, edge));
         }
-        while wanting {
-            wanting = offer(edges, Edge::new(rng.below(vertices), rng.below(vertices)));
+        while needs_more {
+            needs_more = offer(edges, Edge::new(rng.below(vertices), rng.below(vertices)));
         }
         Some(())
     }
@@ -116,25 +119,25 @@ impl Blueprint {
     /// The extra edges to try first. Short hops keep a path long, and a few hubs keep a star a star.
     fn preferred_edges(&self) -> Box<dyn Iterator<Item = Edge>> {
         let vertices = self.vertices;
-        match self.layout {
-            Layout::Path | Layout::Caterpillar => Box::new(
+        match self.graph_shape {
+            GraphShape::Path | GraphShape::Caterpillar => Box::new(
                 (2..vertices)
                     .flat_map(move |hop| (hop..vertices).map(move |to| Edge::new(to - hop, to))),
             ),
-            Layout::Star => Box::new(all_pairs(vertices).skip(vertices - 1)),
+            GraphShape::Star => Box::new(all_pairs(vertices).skip(vertices - 1)),
             _ => Box::new(std::iter::empty()),
         }
     }
 
     /// Shuffles labels, edges and ends. The first vertex often stays, as many problems start there.
-    fn disguise(&self, edges: &mut [Edge], rng: &mut Rng) {
+    fn shuffle_labels(&self, edges: &mut [Edge], rng: &mut Rng) {
         let mut labels: Vec<_> = (0..self.vertices).collect();
         let kept = rng.below(2);
         rng.shuffle(&mut labels[kept..]);
         rng.shuffle(edges);
         for edge in edges {
             *edge = Edge::new(labels[edge.from], labels[edge.to]);
-            if !self.traits.directed && rng.one_in(2) {
+            if !self.properties.directed && rng.one_in(2) {
                 *edge = edge.reversed();
             }
         }

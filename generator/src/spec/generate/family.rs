@@ -1,99 +1,104 @@
 //! The named shapes of input.
 
-use super::edges::Layout;
-use super::pattern::Shape;
-use super::terrain::Terrain;
+use super::edges::GraphShape;
+use super::grid::GridShape;
+use super::pattern::ValueShape;
 use crate::spec::model::{Model, Step};
 
 #[derive(Debug)]
-pub(in crate::spec) struct Recipe {
+pub(in crate::spec) struct SpecFamily {
     pub name: &'static str,
     pub about: &'static str,
-    pub(super) theme: Theme,
+    pub(super) kind: FamilyKind,
 }
 
 /// What a family fixes. Whatever it leaves open is drawn for each input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Theme {
+pub(super) enum FamilyKind {
     Mixed,
-    Values(Shape),
-    Edges(Layout),
-    Grid(Terrain),
+    Values(ValueShape),
+    Edges(GraphShape),
+    Grid(GridShape),
 }
 
-const fn recipe(name: &'static str, theme: Theme, about: &'static str) -> Recipe {
-    Recipe { name, about, theme }
+const fn family(name: &'static str, kind: FamilyKind, about: &'static str) -> SpecFamily {
+    SpecFamily { name, about, kind }
 }
 
 #[rustfmt::skip]
-static RECIPES: [Recipe; 24] = {
-    use Theme::{Edges, Grid, Mixed, Values};
+static FAMILIES: [SpecFamily; 24] = {
+    use FamilyKind::{Edges, Grid, Mixed, Values};
     [
-        recipe("random", Values(Shape::Uniform), "every value drawn evenly from its range"),
-        recipe("mixed", Mixed, "a different shape for each array and each column"),
-        recipe("narrow", Values(Shape::Narrow), "values close to zero, so ties are common"),
-        recipe("modest", Values(Shape::Modest), "values of a few digits"),
-        recipe("lowest", Values(Shape::Lowest), "every value at its lower bound"),
-        recipe("highest", Values(Shape::Highest), "every value at its upper bound"),
-        recipe("extremes", Values(Shape::Extremes), "values at or next to their bounds, and zero"),
-        recipe("overflow", Values(Shape::Overflow), "large values of one sign, for sums past 32 bits"),
-        recipe("powers", Values(Shape::Powers), "values at or next to powers of two"),
-        recipe("equal", Values(Shape::Equal), "all values equal"),
-        recipe("sorted", Values(Shape::Ascending), "values that rise"),
-        recipe("reversed", Values(Shape::Descending), "values that fall"),
-        recipe("few-values", Values(Shape::Few), "two or three distinct values"),
-        recipe("periodic", Values(Shape::Periodic), "a short period, over and over"),
-        recipe("palindrome", Values(Shape::Palindrome), "the same from both ends"),
-        recipe("odd-one-out", Values(Shape::Lonely), "all values equal but one"),
-        recipe("path", Edges(Layout::Path), "the deepest tree"),
-        recipe("star", Edges(Layout::Star), "one vertex next to all others"),
-        recipe("caterpillar", Edges(Layout::Caterpillar), "a long path with leaves along it"),
-        recipe("binary", Edges(Layout::Binary), "a balanced binary tree"),
-        recipe("dense", Edges(Layout::Dense), "as few vertices as the edges allow"),
-        recipe("maze", Grid(Terrain::Maze), "corridors with one way between any two places"),
-        recipe("snake", Grid(Terrain::Snake), "one corridor that winds through the whole grid"),
-        recipe("open", Grid(Terrain::Open), "a grid with few obstacles"),
+        family("random", Values(ValueShape::Uniform), "every value drawn evenly from its range"),
+        family("mixed", Mixed, "a different shape for each array and each column"),
+        family("narrow", Values(ValueShape::Narrow), "values close to zero, so ties are common"),
+        family("modest", Values(ValueShape::Modest), "values of a few digits"),
+        family("lowest", Values(ValueShape::Lowest), "every value at its lower bound"),
+        family("highest", Values(ValueShape::Highest), "every value at its upper bound"),
+        family("extremes", Values(ValueShape::Extremes), "values at or next to their bounds, and zero"),
+        family("overflow", Values(ValueShape::Overflow), "large values of one sign, for sums past 32 bits"),
+        family("powers", Values(ValueShape::Powers), "values at or next to powers of two"),
+        family("equal", Values(ValueShape::Equal), "all values equal"),
+        family("sorted", Values(ValueShape::Ascending), "values that rise"),
+        family("reversed", Values(ValueShape::Descending), "values that fall"),
+        family("few-values", Values(ValueShape::FewValues), "two or three distinct values"),
+        family("periodic", Values(ValueShape::Periodic), "a short period, over and over"),
+        family("palindrome", Values(ValueShape::Palindrome), "the same from both ends"),
+        family("odd-one-out", Values(ValueShape::OddOneOut), "all values equal but one"),
+        family("path", Edges(GraphShape::Path), "the deepest tree"),
+        family("star", Edges(GraphShape::Star), "one vertex next to all others"),
+        family("caterpillar", Edges(GraphShape::Caterpillar), "a long path with leaves along it"),
+        family("binary", Edges(GraphShape::Binary), "a balanced binary tree"),
+        family("dense", Edges(GraphShape::Dense), "as few vertices as the edges allow"),
+        family("maze", Grid(GridShape::Maze), "corridors with one way between any two places"),
+        family("snake", Grid(GridShape::Snake), "one corridor that winds through the whole grid"),
+        family("open", Grid(GridShape::Open), "a grid with few obstacles"),
     ]
 };
 
-impl Recipe {
-    pub(super) fn with_shape(shape: Shape) -> &'static Self {
-        let found = (RECIPES.iter()).find(|recipe| recipe.theme == Theme::Values(shape));
-        found.unwrap_or(&RECIPES[0])
+impl SpecFamily {
+    pub(super) fn with_shape(shape: ValueShape) -> &'static Self {
+        let found = (FAMILIES.iter()).find(|family| family.kind == FamilyKind::Values(shape));
+        found.unwrap_or(&FAMILIES[0])
     }
 
     pub(super) fn mixed() -> &'static Self {
-        &RECIPES[1]
+        &FAMILIES[1]
     }
 
     /// The families that make a difference to this spec.
     pub(in crate::spec) fn all_for(model: &Model) -> Vec<&'static Self> {
-        let applies = |recipe: &&Self| match recipe.theme {
-            Theme::Mixed => true,
-            Theme::Values(shape) if !shape.needs_a_sequence() => true,
-            theme => model.has_step(|step| theme.shapes(step)),
+        let applies = |family: &&Self| match family.kind {
+            FamilyKind::Mixed => true,
+            FamilyKind::Values(shape) if !shape.needs_a_sequence() => true,
+            kind => model.has_step(|step| kind.applies_to(step)),
         };
-        RECIPES.iter().filter(applies).collect()
+        FAMILIES.iter().filter(applies).collect()
     }
 }
 
-impl Shape {
+impl ValueShape {
     pub(super) fn needs_a_sequence(self) -> bool {
-        use Shape::*;
-        matches!(self, Equal | Ascending | Descending | Few | Periodic | Palindrome | Lonely)
+        use ValueShape::*;
+        matches!(
+            self,
+            Equal | Ascending | Descending | FewValues | Periodic | Palindrome | OddOneOut
+        )
     }
 }
 
-impl Theme {
-    fn shapes(self, step: &Step) -> bool {
+impl FamilyKind {
+    fn applies_to(self, step: &Step) -> bool {
         match (self, step) {
             (Self::Values(_), Step::Table(_) | Step::Repeat(_)) => true,
             (Self::Grid(_), Step::Table(table)) => table.rows.is_some(),
-            (Self::Edges(layout), Step::Table(table)) => {
-                table.rules.parents && layout != Layout::Dense
+            (Self::Edges(graph_shape), Step::Table(table)) => {
+                table.rules.parents && graph_shape != GraphShape::Dense
             }
-            (Self::Edges(layout), Step::Repeat(repeat)) => (repeat.graph.as_ref())
-                .is_some_and(|graph| layout != Layout::Dense || !graph.traits.is_forest()),
+            (Self::Edges(graph_shape), Step::Repeat(repeat)) => (repeat.graph.as_ref())
+                .is_some_and(|graph| {
+                    graph_shape != GraphShape::Dense || !graph.properties.is_forest()
+                }),
             _ => false,
         }
     }

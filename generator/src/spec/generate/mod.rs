@@ -4,6 +4,7 @@
 mod attempt;
 mod edges;
 mod family;
+mod grid;
 mod pattern;
 mod pick;
 mod plan;
@@ -11,7 +12,6 @@ mod repeat;
 pub(super) mod schedule;
 pub(super) mod suite;
 mod table;
-mod terrain;
 
-pub(super) use attempt::Made;
-pub(super) use family::Recipe;
+pub(super) use attempt::Generated;
+pub(super) use family::SpecFamily;

@@ -4,7 +4,7 @@ use crate::interval::{Int, Interval};
 use crate::rng::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum ValueShape {
     Uniform,
     Lowest,
     Highest,
@@ -14,25 +14,25 @@ pub(super) enum Shape {
     Equal,
     Ascending,
     Descending,
-    Few,
+    FewValues,
     Overflow,
     Powers,
     Periodic,
     Palindrome,
-    Lonely,
+    OddOneOut,
 }
 
-impl Shape {
+impl ValueShape {
     /// Plain and small values find the most bugs, so they come up most often.
     pub(super) fn any(rng: &mut Rng) -> Self {
-        use Shape::*;
+        use ValueShape::*;
         match rng.below(6) {
             0 => Uniform,
             1 => Narrow,
             2 => Modest,
             _ => rng.choose(&[
-                Lowest, Highest, Extremes, Equal, Ascending, Descending, Few, Overflow, Powers,
-                Periodic, Palindrome, Lonely,
+                Lowest, Highest, Extremes, Equal, Ascending, Descending, FewValues, Overflow,
+                Powers, Periodic, Palindrome, OddOneOut,
             ]),
         }
     }
@@ -49,7 +49,7 @@ pub(super) struct Position {
 /// position to the next, as with `r in l..n`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pattern {
-    pub shape: Shape,
+    pub shape: ValueShape,
     /// The value that stands for 1.
     unit: Int,
     salt: u64,
@@ -58,7 +58,7 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
-    pub(super) fn new(shape: Shape, unit: Int, rng: &mut Rng) -> Self {
+    pub(super) fn new(shape: ValueShape, unit: Int, rng: &mut Rng) -> Self {
         Self { shape, unit, salt: rng.bits(), variety: 2 + rng.below(4) }
     }
 
@@ -66,7 +66,7 @@ impl Pattern {
     #[inline]
     pub(super) fn value(&self, range: Interval, position: Position, rng: &mut Rng) -> Int {
         match self.shape {
-            Shape::Uniform => rng.int_in(range),
+            ValueShape::Uniform => rng.int_in(range),
             _ => self.shaped(range, position, rng),
         }
     }
@@ -78,44 +78,44 @@ impl Pattern {
             rng.int_in(Interval::new(edge(index), edge(index).max(edge(index + 1) - 1)))
         };
         range.clamp(match self.shape {
-            Shape::Uniform => rng.int_in(range),
-            Shape::Lowest => low,
-            Shape::Highest => high,
-            Shape::Extremes => rng.choose(&[low, low, low + 1, 0, high - 1, high, high]),
-            Shape::Narrow => {
+            ValueShape::Uniform => rng.int_in(range),
+            ValueShape::Lowest => low,
+            ValueShape::Highest => high,
+            ValueShape::Extremes => rng.choose(&[low, low, low + 1, 0, high - 1, high, high]),
+            ValueShape::Narrow => {
                 let reach = self.variety as Int - 1;
                 let units = Interval::new(low.div_euclid(self.unit), high / self.unit);
                 rng.int_in(units.near_simplest(reach)) * self.unit
             }
-            Shape::Modest => {
+            ValueShape::Modest => {
                 let reach = [10, 10, 30, 100, 1000, 100_000][(self.salt % 6) as usize];
                 rng.int_in(range.near_simplest(reach * self.unit))
             }
-            Shape::Equal => self.favourite(range, 0),
-            Shape::Ascending => slice(index, rng),
-            Shape::Descending => slice(of - 1 - index, rng),
-            Shape::Few => self.favourite(range, rng.below(self.variety.min(3))),
-            Shape::Overflow => {
+            ValueShape::Equal => self.fixed_value(range, 0),
+            ValueShape::Ascending => slice(index, rng),
+            ValueShape::Descending => slice(of - 1 - index, rng),
+            ValueShape::FewValues => self.fixed_value(range, rng.below(self.variety.min(3))),
+            ValueShape::Overflow => {
                 let downward = -low > high || (-low == high && self.salt.is_multiple_of(4));
                 let slack = rng.int_in(Interval::new(0, range.width() / 16));
                 if downward { low + slack } else { high - slack }
             }
-            Shape::Powers => {
+            ValueShape::Powers => {
                 let power = 1 << rng.below(range.magnitude().max(1).ilog2() as usize + 1);
                 let negative = low < 0 && (high <= 0 || rng.one_in(2));
                 (power + rng.choose(&[-1, 0, 0, 1])) * if negative { -1 } else { 1 }
             }
-            Shape::Periodic => self.favourite(range, index % self.variety),
-            Shape::Palindrome => self.favourite(range, index.min(of - 1 - index)),
-            Shape::Lonely => {
+            ValueShape::Periodic => self.fixed_value(range, index % self.variety),
+            ValueShape::Palindrome => self.fixed_value(range, index.min(of - 1 - index)),
+            ValueShape::OddOneOut => {
                 let odd_one = [0, of - 1, (self.salt % of as u64) as usize][self.variety % 3];
-                self.favourite(range, usize::from(index == odd_one))
+                self.fixed_value(range, usize::from(index == odd_one))
             }
         })
     }
 
     /// The `which`th of an endless list of fixed values. The first two always differ.
-    fn favourite(&self, range: Interval, which: usize) -> Int {
+    fn fixed_value(&self, range: Interval, which: usize) -> Int {
         // SplitMix64's finaliser: the list needs random access, which a stream cannot give.
         let hash = |which: usize| {
             let mut bits =

@@ -1,42 +1,53 @@
 //! What one attempt at an input should aim for.
 
-use super::family::Recipe;
+use super::family::SpecFamily;
 use crate::interval::Int;
-use crate::spec::reach::Bound;
+use crate::spec::bounds::Bound;
 
 /// What to make.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
-    pub recipe: &'static Recipe,
+pub(super) struct InputPlan {
+    pub family: &'static SpecFamily,
     /// The size to make for.
-    pub aim: Int,
+    pub target_size: Int,
     /// The size never to pass.
     pub cap: Int,
-    pub fill: Fill,
+    pub count_mode: CountMode,
     /// A bound to reach wherever it can be reached.
-    pub pin: Option<Bound>,
+    pub target_bound: Option<Bound>,
     /// Earlier attempts failed, so single values often keep close to the simplest.
-    pub tame: bool,
+    pub prefer_simple: bool,
 }
 
 /// Larger than any size.
 pub(super) const NO_CAP: Int = 1 << 80;
 
-impl Plan {
-    pub(super) fn new(recipe: &'static Recipe, aim: Int, fill: Fill) -> Self {
-        Self { recipe, aim, cap: NO_CAP, fill, pin: None, tame: false }
+impl InputPlan {
+    pub(super) fn new(
+        family: &'static SpecFamily,
+        target_size: Int,
+        count_mode: CountMode,
+    ) -> Self {
+        Self {
+            family,
+            target_size,
+            cap: NO_CAP,
+            count_mode,
+            target_bound: None,
+            prefer_simple: false,
+        }
     }
 }
 
 /// How counts relate to the aim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fill {
+pub(super) enum CountMode {
     /// Anywhere up to it.
-    Loose,
+    Random,
     /// At it. Counts that share a bound split the room, but a file has only one test.
-    Deep,
+    OneLargeTest,
     /// At it. Of counts that share a bound, the earlier get the room.
-    Wide,
+    EarliestFirst,
     /// At it. Counts that share a bound split the room, the number of tests too.
-    Even,
+    Balanced,
 }

@@ -1,81 +1,94 @@
 //! Decides what to attempt: the smallest input, a sample, or the next input of a stress test.
 
-use super::attempt::{Attempt, Made};
-use super::family::Recipe;
-use super::pattern::Shape;
-use super::plan::{Fill, NO_CAP, Plan};
+use super::attempt::{Attempt, Generated};
+use super::family::SpecFamily;
+use super::pattern::ValueShape;
+use super::plan::{CountMode, InputPlan, NO_CAP};
 use crate::interval::{Int, Interval};
 use crate::rng::Rng;
 use crate::seed::Seed;
-use crate::spec::error::Fault;
-use crate::spec::model::{Demand, Gauge, Model};
+use crate::spec::error::OffsetError;
+use crate::spec::model::{Constraint, Model, SizeMetric};
 
 /// The work, roughly in values and comparisons, after which a search for an input gives up.
-const PATIENCE: usize = 12_000_000;
-const TRIES: u64 = 48;
+const MAX_WORK: usize = 12_000_000;
+const MAX_TRIES: u64 = 48;
 /// Runs attempts until its patience ends.
-pub(super) struct Search<'a> {
+pub(super) struct AttemptRunner<'a> {
     model: &'a Model,
     seed: Seed,
     attempts: u64,
     pub work: usize,
     /// The failure that came latest in the spec.
-    obstacle: Option<Demand>,
+    last_failure: Option<Constraint>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> AttemptRunner<'a> {
     pub(super) fn new(model: &'a Model, seed: Seed) -> Self {
-        Self { model, seed, attempts: 0, work: 0, obstacle: None }
+        Self { model, seed, attempts: 0, work: 0, last_failure: None }
     }
 
-    pub(super) fn attempt(&mut self, plan: Plan) -> Option<Made> {
-        if self.work > PATIENCE {
+    pub(super) fn attempt(&mut self, plan: InputPlan) -> Option<Generated> {
+        if self.work > MAX_WORK {
             return None;
         }
         let mut attempt = Attempt::new(self.model, plan, self.seed.nth(self.attempts));
         let outcome = attempt.run();
-        let written = outcome.as_ref().map_or(&attempt.pen.text, |made| &made.text).len();
+        let written =
+            outcome.as_ref().map_or(&attempt.writer.text, |generated| &generated.text).len();
         self.attempts += 1;
         self.work += written / 4 + attempt.effort + self.model.variables.len();
-        let obstacles = [self.obstacle, outcome.as_ref().err().copied()];
-        self.obstacle = obstacles.into_iter().flatten().max_by_key(|demand| demand.at);
+        let failures = [self.last_failure, outcome.as_ref().err().copied()];
+        self.last_failure = failures.into_iter().flatten().max_by_key(|constraint| constraint.at);
         outcome.ok()
     }
 
     /// Tries the simplest values first.
-    fn any_input(&mut self, aim: Int, cap: Int) -> Option<Made> {
-        use Shape::{Extremes, Highest, Lowest, Narrow, Uniform};
-        let shapes = [Lowest, Narrow, Uniform, Highest, Extremes].map(Recipe::with_shape);
-        let recipes = shapes.into_iter().chain([Recipe::mixed(); 27]);
-        recipes.enumerate().find_map(|(turn, recipe)| {
-            let fill = [Fill::Deep, Fill::Wide, Fill::Loose, Fill::Loose][turn % 4];
-            self.attempt(Plan { cap, tame: turn % 3 == 2, ..Plan::new(recipe, aim, fill) })
+    fn any_input(&mut self, target_size: Int, cap: Int) -> Option<Generated> {
+        use ValueShape::{Extremes, Highest, Lowest, Narrow, Uniform};
+        let shapes = [Lowest, Narrow, Uniform, Highest, Extremes].map(SpecFamily::with_shape);
+        let families = shapes.into_iter().chain([SpecFamily::mixed(); 27]);
+        families.enumerate().find_map(|(turn, family)| {
+            let count_mode = [
+                CountMode::OneLargeTest,
+                CountMode::EarliestFirst,
+                CountMode::Random,
+                CountMode::Random,
+            ][turn % 4];
+            self.attempt(InputPlan {
+                cap,
+                prefer_simple: turn % 3 == 2,
+                ..InputPlan::new(family, target_size, count_mode)
+            })
         })
     }
 }
 
 /// The smallest input found. It proves that the spec can be satisfied, and stands in whenever a
 /// later search fails.
-pub(in crate::spec) fn smallest(model: &Model) -> Result<Made, Fault> {
-    let mut search = Search::new(model, Seed::default());
-    let larger = |&aim: &Int| (aim < model.largest_size).then(|| aim + 1 + aim / 2);
+pub(in crate::spec) fn smallest(model: &Model) -> Result<Generated, OffsetError> {
+    let mut runner = AttemptRunner::new(model, Seed::default());
+    let larger = |&target_size: &Int| {
+        (target_size < model.largest_size).then(|| target_size + 1 + target_size / 2)
+    };
     let mut too_small = -1;
-    for aim in std::iter::successors(Some(0), larger) {
-        let Some(mut best) = search.any_input(aim, NO_CAP) else {
-            too_small = aim;
+    for target_size in std::iter::successors(Some(0), larger) {
+        let Some(mut best) = runner.any_input(target_size, NO_CAP) else {
+            too_small = target_size;
             continue;
         };
         while best.size - too_small > 1 {
             let cap = too_small.midpoint(best.size);
-            match search.any_input(cap, cap) {
+            match runner.any_input(cap, cap) {
                 Some(smaller) => best = smaller,
                 None => too_small = cap,
             }
         }
         return Ok(best);
     }
-    let Demand { at, rule } = search.obstacle.unwrap_or(Demand { at: 0, rule: "every rule holds" });
-    Err(Fault::new(at, format!("found no input in which {rule}")).hint(
+    let Constraint { at, rule } =
+        runner.last_failure.unwrap_or(Constraint { at: 0, rule: "every rule holds" });
+    Err(OffsetError::new(at, format!("found no input in which {rule}")).hint(
         "check it against the earlier ranges; a rule that few inputs meet is better written as a \
          bound, as in `r in l..n`, or left to an external validator",
     ))
@@ -83,31 +96,36 @@ pub(in crate::spec) fn smallest(model: &Model) -> Result<Made, Fault> {
 
 /// Makes inputs of a spec that is known to be satisfiable.
 #[derive(Clone, Copy)]
-pub(in crate::spec) struct Maker<'a> {
+pub(in crate::spec) struct Generator<'a> {
     pub model: &'a Model,
-    pub smallest: &'a Made,
+    pub smallest: &'a Generated,
 }
 
-impl Maker<'_> {
+impl Generator<'_> {
     /// Follows `plan` if it can, and otherwise comes as close as it can below the plan's aim.
-    pub(super) fn make(self, mut plan: Plan, seed: Seed) -> Made {
-        let (aim, mut rng) = (plan.aim, Rng::for_specs(seed.named("retreat")));
-        plan.cap = aim.max(self.smallest.size);
-        let mut search = Search::new(self.model, seed);
-        for tries in 1..=TRIES {
-            if let Some(made) = search.attempt(plan) {
-                return made;
+    pub(super) fn make(self, mut plan: InputPlan, seed: Seed) -> Generated {
+        let (target_size, mut rng) = (plan.target_size, Rng::for_specs(seed.named("retreat")));
+        plan.cap = target_size.max(self.smallest.size);
+        let mut runner = AttemptRunner::new(self.model, seed);
+        for tries in 1..=MAX_TRIES {
+            if let Some(generated) = runner.attempt(plan) {
+                return generated;
             }
-            plan.tame = tries >= 2;
+            plan.prefer_simple = tries >= 2;
             if tries >= 4 {
-                plan.fill = rng.choose(&[Fill::Loose, Fill::Deep, Fill::Even, Fill::Wide]);
+                plan.count_mode = rng.choose(&[
+                    CountMode::Random,
+                    CountMode::OneLargeTest,
+                    CountMode::Balanced,
+                    CountMode::EarliestFirst,
+                ]);
             }
             if tries >= 8 {
-                plan.recipe = Recipe::mixed();
+                plan.family = SpecFamily::mixed();
             }
             // Large failures use up the patience, so the aim falls sooner after those.
-            if tries >= 12 || search.work > PATIENCE / 4 {
-                plan.aim = rng.log_uniform(Interval::new(0, plan.cap));
+            if tries >= 12 || runner.work > MAX_WORK / 4 {
+                plan.target_size = rng.log_uniform(Interval::new(0, plan.cap));
             }
         }
         self.smallest.clone()
@@ -115,41 +133,41 @@ impl Maker<'_> {
 
     pub(in crate::spec) fn sample(
         self,
-        recipe: Option<&'static Recipe>,
+        family: Option<&'static SpecFamily>,
         size: Option<u64>,
         seed: Seed,
-    ) -> Made {
+    ) -> Generated {
         let mut rng = Rng::for_specs(seed.named("plan"));
-        let recipe = recipe.unwrap_or_else(|| self.any_recipe(&mut rng));
+        let family = family.unwrap_or_else(|| self.random_family(&mut rng));
         let largest = self.model.largest_size;
-        let aim = match (size, self.model.gauge) {
+        let target_size = match (size, self.model.size_metric) {
             (Some(size), _) => size.into(),
-            (None, Gauge::Distance) => largest,
-            (None, Gauge::Counts) => rng.log_uniform(Interval::new(largest.min(3), largest)),
+            (None, SizeMetric::Distance) => largest,
+            (None, SizeMetric::Counts) => rng.log_uniform(Interval::new(largest.min(3), largest)),
         };
         // Small counts can all be had at once, even where they share a bound.
-        let fill = if aim <= largest.isqrt() {
-            Fill::Even
+        let count_mode = if target_size <= largest.isqrt() {
+            CountMode::Balanced
         } else {
-            rng.choose(&[Fill::Deep, Fill::Even, Fill::Wide])
+            rng.choose(&[CountMode::OneLargeTest, CountMode::Balanced, CountMode::EarliestFirst])
         };
-        self.make(Plan::new(recipe, aim, fill), seed)
+        self.make(InputPlan::new(family, target_size, count_mode), seed)
     }
 
-    fn any_recipe(self, rng: &mut Rng) -> &'static Recipe {
+    fn random_family(self, rng: &mut Rng) -> &'static SpecFamily {
         match rng.below(10) {
-            0 => Recipe::with_shape(Shape::Uniform),
-            1 => Recipe::with_shape(Shape::Narrow),
-            2 => Recipe::with_shape(Shape::Modest),
-            3 | 4 => Recipe::mixed(),
-            _ => rng.choose(&Recipe::all_for(self.model)),
+            0 => SpecFamily::with_shape(ValueShape::Uniform),
+            1 => SpecFamily::with_shape(ValueShape::Narrow),
+            2 => SpecFamily::with_shape(ValueShape::Modest),
+            3 | 4 => SpecFamily::mixed(),
+            _ => rng.choose(&SpecFamily::all_for(self.model)),
         }
     }
 
     /// Of every 64 inputs, 48 are tiny, 8 small, 7 of any size and one as large as it may be. That
     /// ceiling climbs by equal factors over the first [`RAMP`] inputs, so that a slow reference
     /// meets its limit gently.
-    pub(in crate::spec) fn stress(self, seed: Seed, index: u64, size_cap: u64) -> Made {
+    pub(in crate::spec) fn stress(self, seed: Seed, index: u64, size_cap: u64) -> Generated {
         const RAMP: u64 = 255;
         let seed = seed.nth(index);
         let mut rng = Rng::for_specs(seed.named("plan"));
@@ -159,19 +177,29 @@ impl Maker<'_> {
         let up_to = |most: Int| Interval::new(1, most.max(1));
         // There are few inputs of size 1 or 2, and a loose fill still makes them now and then.
         let tiny = Interval::new((1 + index / 12).min(4).into(), (2 + index / 6).min(9).into());
-        let (aim, fill) = match index % 64 {
-            63 => (ceiling, rng.choose(&[Fill::Deep, Fill::Deep, Fill::Wide])),
-            turn if turn % 8 == 7 && index < RAMP => (ceiling, Fill::Loose),
-            turn if turn % 8 == 7 => (rng.log_uniform(up_to(ceiling)), Fill::Loose),
+        let (target_size, count_mode) = match index % 64 {
+            63 => (
+                ceiling,
+                rng.choose(&[
+                    CountMode::OneLargeTest,
+                    CountMode::OneLargeTest,
+                    CountMode::EarliestFirst,
+                ]),
+            ),
+            turn if turn % 8 == 7 && index < RAMP => (ceiling, CountMode::Random),
+            turn if turn % 8 == 7 => (rng.log_uniform(up_to(ceiling)), CountMode::Random),
             // Without counts there are few tiny inputs, and a large one is no longer.
-            turn if self.model.gauge == Gauge::Distance => match turn % 4 {
-                1 => (ceiling, Fill::Loose),
-                3 => (rng.log_uniform(up_to(ceiling)), Fill::Loose),
-                _ => ((4 + index.min(96)).into(), Fill::Loose),
+            turn if self.model.size_metric == SizeMetric::Distance => match turn % 4 {
+                1 => (ceiling, CountMode::Random),
+                3 => (rng.log_uniform(up_to(ceiling)), CountMode::Random),
+                _ => ((4 + index.min(96)).into(), CountMode::Random),
             },
-            turn if turn % 8 == 3 => (rng.int_in(up_to(ceiling.min(40))), Fill::Loose),
-            _ => (rng.int_in(tiny), Fill::Loose),
+            turn if turn % 8 == 3 => (rng.int_in(up_to(ceiling.min(40))), CountMode::Random),
+            _ => (rng.int_in(tiny), CountMode::Random),
         };
-        self.make(Plan::new(self.any_recipe(&mut rng), aim.min(cap), fill), seed)
+        self.make(
+            InputPlan::new(self.random_family(&mut rng), target_size.min(cap), count_mode),
+            seed,
+        )
     }
 }

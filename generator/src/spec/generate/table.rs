@@ -1,58 +1,58 @@
 //! Fills arrays, strings, matrices and grids.
 
-use super::attempt::{Attempt, Outcome, require};
-use super::family::Theme;
-use super::pattern::{Pattern, Position, Shape};
-use super::terrain::Terrain;
+use super::attempt::{Attempt, AttemptResult, require};
+use super::family::FamilyKind;
+use super::grid::GridShape;
+use super::pattern::{Pattern, Position, ValueShape};
 use crate::interval::{Int, Interval};
 use crate::spec::document::Cells;
 use crate::spec::format::Format;
-use crate::spec::model::{Demand, Rules, Table, Variable};
-use crate::spec::solve::Solver;
+use crate::spec::guard_solver::GuardSolver;
+use crate::spec::model::{ArrayRules, Constraint, Table, Variable};
 
 impl Attempt<'_> {
-    pub(super) fn table(&mut self, table: &Table) -> Outcome<()> {
-        let at = table.span.at;
-        let rows = (table.rows.as_ref()).map_or(Ok(1), |rows| self.amount(rows, at))?;
+    pub(super) fn table(&mut self, table: &Table) -> AttemptResult<()> {
+        let at = table.limits.at;
+        let rows = (table.rows.as_ref()).map_or(Ok(1), |rows| self.eval_count(rows, at))?;
         let columns = self.count(&table.columns, at)?;
-        self.tally(rows.saturating_mul(columns + 1), at)?;
+        self.count_values(rows.saturating_mul(columns + 1), at)?;
         let mut cells = Cells { rows, columns, values: Vec::new() };
         if rows * columns > 0 {
             cells.values = self.fill(table, rows, columns)?;
         } else {
             // The range may be empty, but it must be defined.
-            self.eval(&table.span.low, at).and(self.eval(&table.span.high, at))?;
+            self.eval(&table.limits.low, at).and(self.eval(&table.limits.high, at))?;
         }
-        self.mark(table, &mut cells.values)?;
+        self.place_counted_letters(table, &mut cells.values)?;
         self.env[table.var] = cells.values.iter().sum();
         let Variable { format, range, .. } = &self.model[table.var];
-        (self.pen.text).reserve(cells.values.len() * format.widest(*range));
-        self.pen.table(table, format, &cells);
+        (self.writer.text).reserve(cells.values.len() * format.widest(*range));
+        self.writer.table(table, format, &cells);
         Ok(())
     }
 
-    fn fill(&mut self, table: &Table, rows: usize, columns: usize) -> Outcome<Vec<Int>> {
-        let (range, rules, length) = (self.range(&table.span)?, table.rules, rows * columns);
+    fn fill(&mut self, table: &Table, rows: usize, columns: usize) -> AttemptResult<Vec<Int>> {
+        let (range, rules, length) = (self.range(&table.limits)?, table.rules, rows * columns);
         if rules.parents {
-            let parents = self.layout().parents(length + 1, &mut self.rng);
+            let parents = self.graph_shape().parents(length + 1, &mut self.rng);
             return Ok(parents.into_iter().map(|parent| parent as Int + 1).collect());
         }
         let pattern = self.pattern(table.var);
         let mut values = self.draw_cells(table, pattern, range, rows, columns);
-        let pinned = self.pinned(&table.span, range);
-        if let Some(end) = pinned {
+        let target_end = self.target_end(&table.limits, range);
+        if let Some(end) = target_end {
             values[0] = end;
         }
         if rules.distinct {
-            let (at, rule) = (table.span.at, "this range holds enough distinct values");
-            require(length as Int <= range.width(), Demand { at, rule })?;
+            let (at, rule) = (table.limits.at, "this range holds enough distinct values");
+            require(length as Int <= range.width(), Constraint { at, rule })?;
             self.make_distinct(&mut values, range, pattern.shape, rules);
         } else {
-            let (fixed, free) = values.split_at_mut(pinned.is_some().into());
-            self.meet_sum(table, range, fixed.iter().sum(), free)?;
+            let (fixed, free) = values.split_at_mut(target_end.is_some().into());
+            self.adjust_sum(table, range, fixed.iter().sum(), free)?;
         }
-        if let Some(direction) = rules.direction {
-            direction.sort(&mut values);
+        if let Some(order) = rules.order {
+            order.sort(&mut values);
         }
         Ok(values)
     }
@@ -67,11 +67,11 @@ impl Attempt<'_> {
         columns: usize,
     ) -> Vec<Int> {
         let length = rows * columns;
-        if let Theme::Grid(terrain) = self.plan.recipe.theme
+        if let FamilyKind::Grid(grid_shape) = self.plan.family.kind
             && table.rows.is_some()
         {
             let GridValues { open, wall } = grid_values(&self.model[table.var].format, range);
-            let walls = terrain.walls(rows, columns, &mut self.rng).into_iter();
+            let walls = grid_shape.walls(rows, columns, &mut self.rng).into_iter();
             walls.map(|is_wall| if is_wall { wall } else { open }).collect()
         } else if table.rules.distinct && length as Int == range.width() {
             // A permutation has no values to choose, only an order.
@@ -83,31 +83,37 @@ impl Attempt<'_> {
     }
 
     /// Moves equal values apart, and orders them as `shape` does unless the rules fix an order.
-    fn make_distinct(&mut self, values: &mut [Int], range: Interval, shape: Shape, rules: Rules) {
+    fn make_distinct(
+        &mut self,
+        values: &mut [Int],
+        range: Interval,
+        shape: ValueShape,
+        rules: ArrayRules,
+    ) {
         values.sort_unstable();
         range.spread(values);
-        if rules.direction.is_none() {
+        if rules.order.is_none() {
             match shape {
-                Shape::Ascending => {}
-                Shape::Descending => values.reverse(),
+                ValueShape::Ascending => {}
+                ValueShape::Descending => values.reverse(),
                 _ => self.rng.shuffle(values),
             }
         }
     }
 
     /// Moves the values together until their sum, with `fixed` added, meets the conditions on it.
-    fn meet_sum(
+    fn adjust_sum(
         &mut self,
         table: &Table,
         range: Interval,
         fixed: Int,
         values: &mut [Int],
-    ) -> Outcome<()> {
+    ) -> AttemptResult<()> {
         if self.model[table.var].guards.is_empty() {
             return Ok(());
         }
         let (sum, length): (Int, _) = (values.iter().sum(), values.len() as Int);
-        let mut solver = Solver {
+        let mut solver = GuardSolver {
             model: self.model,
             env: &mut self.env,
             var: table.var,
@@ -128,48 +134,50 @@ impl Attempt<'_> {
     }
 
     /// Scatters the counted letters. On a terrain they keep to the open cells while those last.
-    fn mark(&mut self, table: &Table, values: &mut [Int]) -> Outcome<()> {
-        if table.marks.is_empty() {
+    fn place_counted_letters(&mut self, table: &Table, values: &mut [Int]) -> AttemptResult<()> {
+        if table.counted_letters.is_empty() {
             return Ok(());
         }
         let mut ranges = Vec::new();
-        for mark in &table.marks {
-            let range = self.range(&mark.count)?;
+        for counted in &table.counted_letters {
+            let range = self.range(&counted.count)?;
             ranges.push(Interval::new(range.low.max(0), range.high));
         }
         let least: Int = ranges.iter().map(|range| range.low).sum();
         let mut spare = values.len() as Int - least;
-        let (at, rule) = (table.span.at, "there are enough cells for the counted letters");
+        let (at, rule) = (table.limits.at, "there are enough cells for the counted letters");
         let fits = spare >= 0 && !ranges.iter().any(|range| range.is_empty());
-        require(fits, Demand { at, rule })?;
-        let mut places = self.places_for_marks(table, values).into_iter();
-        for (mark, range) in table.marks.iter().zip(ranges) {
+        require(fits, Constraint { at, rule })?;
+        let mut places = self.places_for_counted_letters(table, values).into_iter();
+        for (counted, range) in table.counted_letters.iter().zip(ranges) {
             let possible = Interval::new(range.low, range.clamp(range.low + spare));
-            let count = match (self.pinned(&mark.count, possible), self.patterns[table.var.0].shape)
-            {
-                (Some(end), _) => end,
-                (None, Shape::Lowest) => possible.low,
-                (None, Shape::Highest) => possible.high,
-                _ => self.rng.log_uniform(possible),
-            };
+            let count =
+                match (self.target_end(&counted.count, possible), self.patterns[table.var.0].shape)
+                {
+                    (Some(end), _) => end,
+                    (None, ValueShape::Lowest) => possible.low,
+                    (None, ValueShape::Highest) => possible.high,
+                    _ => self.rng.log_uniform(possible),
+                };
             spare -= count - range.low;
-            (places.by_ref().take(count as usize)).for_each(|place| values[place] = mark.value);
+            (places.by_ref().take(count as usize)).for_each(|place| values[place] = counted.value);
         }
         Ok(())
     }
 
     /// Every cell, in the order in which marks take them.
-    fn places_for_marks(&mut self, table: &Table, values: &[Int]) -> Vec<usize> {
+    fn places_for_counted_letters(&mut self, table: &Table, values: &[Int]) -> Vec<usize> {
         let mut places: Vec<_> = (0..values.len()).collect();
         self.rng.shuffle(&mut places);
-        if let Theme::Grid(terrain) = self.plan.recipe.theme {
+        if let FamilyKind::Grid(grid_shape) = self.plan.family.kind {
             let variable = &self.model[table.var];
-            let plain = Interval::new(0, table.marks[0].value - 1);
+            let plain = Interval::new(0, table.counted_letters[0].value - 1);
             let open = grid_values(&variable.format, plain).open;
             let first = values.iter().position(|&value| value == open);
             let last = values.iter().rposition(|&value| value == open);
             // In a corridor, the first two marks stand as far apart as they can.
-            let is_end = |place| terrain != Terrain::Open && [first, last].contains(&Some(place));
+            let is_end =
+                |place| grid_shape != GridShape::Open && [first, last].contains(&Some(place));
             places.sort_by_key(|&place| (!is_end(place), values[place] != open));
         }
         places

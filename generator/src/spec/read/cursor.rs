@@ -3,19 +3,19 @@
 use countercase_solver::{InputError, Place};
 
 use crate::spec::error::quoted;
-use crate::spec::format::Rigour;
+use crate::spec::format::Strictness;
 
 pub(super) struct Cursor<'a> {
     input: &'a [u8],
     at: usize,
     /// Where the last token began.
     pub token_at: usize,
-    pub rigour: Rigour,
+    pub strictness: Strictness,
 }
 
 impl<'a> Cursor<'a> {
-    pub(super) fn new(input: &'a [u8], rigour: Rigour) -> Self {
-        Self { input, at: 0, token_at: 0, rigour }
+    pub(super) fn new(input: &'a [u8], strictness: Strictness) -> Self {
+        Self { input, at: 0, token_at: 0, strictness }
     }
 
     pub(super) fn offset(&self) -> usize {
@@ -73,7 +73,7 @@ impl<'a> Cursor<'a> {
 
     /// Passes blanks if reading is lenient. 0x1A ends a file under DOS.
     fn skip_blanks(&mut self, line_ends_too: bool) {
-        while self.rigour == Rigour::Lenient {
+        while self.strictness == Strictness::Lenient {
             match self.input.get(self.at) {
                 Some(b' ' | b'\t' | b'\r' | 0x0B | 0x0C | 0x1A) => self.at += 1,
                 Some(b'\n') if line_ends_too => self.at += 1,
@@ -85,7 +85,7 @@ impl<'a> Cursor<'a> {
     /// `None` if something else comes next; the cursor then stands on that.
     #[inline]
     pub(super) fn token(&mut self) -> Option<&'a [u8]> {
-        if self.rigour == Rigour::Lenient {
+        if self.strictness == Strictness::Lenient {
             self.skip_blanks(true);
         } else if !self.starts_line() && !self.take(b' ') {
             return None;
@@ -127,10 +127,10 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(super) fn end_line(&mut self) -> Result<(), InputError> {
-        if self.rigour == Rigour::Lenient {
+        if self.strictness == Strictness::Lenient {
             self.skip_blanks(false);
         }
-        if self.take(b'\n') || self.rigour == Rigour::Lenient {
+        if self.take(b'\n') || self.strictness == Strictness::Lenient {
             Ok(())
         } else {
             Err(self.expected("a line end"))

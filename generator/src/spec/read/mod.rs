@@ -7,23 +7,23 @@ mod table;
 use countercase_solver::text::{Quirk, tidy};
 use countercase_solver::{InputError, Place};
 
-use self::reader::{Read, Reader};
+use self::reader::{ReadResult, Reader};
+use super::bounds::BoundsReached;
 use super::document::Record;
-use super::format::Rigour;
+use super::format::Strictness;
 use super::model::Model;
-use super::reach::BoundsReached;
 
 /// Insists on the exact form.
-pub(super) fn validate(model: &Model, input: &[u8]) -> Read<BoundsReached> {
-    let mut reader = Reader::<false>::new(model, input, Rigour::Strict);
+pub(super) fn validate(model: &Model, input: &[u8]) -> ReadResult<BoundsReached> {
+    let mut reader = Reader::<false>::new(model, input, Strictness::Strict);
     match reader.file() {
         Ok(_) => Ok(reader.reached),
-        Err(error) => Err(blame_quirk(input).unwrap_or(error)),
+        Err(error) => Err(encoding_error(input).unwrap_or(error)),
     }
 }
 
 /// How the file was saved explains more than the token that this spoiled.
-fn blame_quirk(input: &[u8]) -> Option<InputError> {
+fn encoding_error(input: &[u8]) -> Option<InputError> {
     let quirk = *tidy(input).quirks.first()?;
     let at = match quirk {
         Quirk::Crlf | Quirk::Cr => memchr::memchr(b'\r', input)?,
@@ -34,7 +34,7 @@ fn blame_quirk(input: &[u8]) -> Option<InputError> {
 }
 
 /// The values of an input, however it was saved and spaced.
-pub(super) fn values(model: &Model, input: &[u8]) -> Read<Record> {
+pub(super) fn values(model: &Model, input: &[u8]) -> ReadResult<Record> {
     let mut text = tidy(input).bytes;
     // Text copied from a web page or a PDF has these in place of spaces and minus signs.
     if !text.is_ascii()
@@ -43,6 +43,6 @@ pub(super) fn values(model: &Model, input: &[u8]) -> Read<Record> {
         let plain = unicode.replace(|c: char| !c.is_ascii() && c.is_whitespace(), " ");
         text = plain.replace('\u{2212}', "-").into_bytes().into();
     }
-    let read = |text, rigour| Reader::<true>::new(model, text, rigour).file();
-    read(input, Rigour::Strict).or_else(|_| read(&text, Rigour::Lenient))
+    let read = |text, strictness| Reader::<true>::new(model, text, strictness).file();
+    read(input, Strictness::Strict).or_else(|_| read(&text, Strictness::Lenient))
 }

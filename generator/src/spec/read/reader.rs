@@ -7,15 +7,17 @@ use countercase_solver::InputError;
 use super::cursor::Cursor;
 use crate::graph::Edge;
 use crate::interval::{Int, Interval};
+use crate::spec::bounds::BoundsReached;
 use crate::spec::document::{Node, Record};
 use crate::spec::error::quoted;
 use crate::spec::expr::{Env, Expr, VarId};
-use crate::spec::format::Rigour;
-use crate::spec::graph::Flaw;
-use crate::spec::model::{Check, Count, Graph, Kind, MOST_VALUES, Model, Repeat, Span, Step};
-use crate::spec::reach::BoundsReached;
+use crate::spec::format::Strictness;
+use crate::spec::graph::GraphViolation;
+use crate::spec::model::{
+    Check, Count, Graph, LineKind, MAX_VALUES, Model, RangeExpr, Repeat, Step,
+};
 
-pub(super) type Read<T> = Result<T, InputError>;
+pub(super) type ReadResult<T> = Result<T, InputError>;
 
 /// With `KEEP` it builds the tree of values; without, every record comes back empty.
 pub(super) struct Reader<'a, const KEEP: bool> {
@@ -27,22 +29,22 @@ pub(super) struct Reader<'a, const KEEP: bool> {
 }
 
 impl<'a, const KEEP: bool> Reader<'a, KEEP> {
-    pub(super) fn new(model: &'a Model, input: &'a [u8], rigour: Rigour) -> Self {
+    pub(super) fn new(model: &'a Model, input: &'a [u8], strictness: Strictness) -> Self {
         Self {
             model,
-            cursor: Cursor::new(input, rigour),
+            cursor: Cursor::new(input, strictness),
             env: model.env(),
             reached: BoundsReached::none(model),
             values: 0,
         }
     }
 
-    pub(super) fn file(&mut self) -> Read<Record> {
+    pub(super) fn file(&mut self) -> ReadResult<Record> {
         let record = self.block(&self.model.steps)?;
         self.cursor.end_file().map(|()| record)
     }
 
-    fn block(&mut self, steps: &[Step]) -> Read<Record> {
+    fn block(&mut self, steps: &[Step]) -> ReadResult<Record> {
         let mut record = Vec::with_capacity(if KEEP { steps.len() } else { 0 });
         for step in steps {
             let mut keep = |node| {
@@ -52,10 +54,10 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             };
             match step {
                 Step::Scalar(scalar) => {
-                    self.tally(1)?;
-                    let range = self.range(&scalar.span)?;
+                    self.count_values(1)?;
+                    let range = self.range(&scalar.limits)?;
                     let value = self.value(scalar.var, range, String::new)?;
-                    (self.reached).note(scalar.span.id, range, Interval::new(value, value));
+                    (self.reached).note(scalar.limits.id, range, Interval::new(value, value));
                     self.env[scalar.var] = value;
                     keep(Node::Value(scalar.var, value));
                 }
@@ -65,8 +67,8 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
                 Step::EndLine => keep(self.cursor.end_line().map(|()| Node::Blank)?),
                 Step::Literal(text) => keep(self.literal(text).map(|()| Node::Blank)?),
                 Step::Check(check) => keep(self.check(check).map(|()| Node::Blank)?),
-                Step::Spend { total, cost } => {
-                    self.env[*total] = self.env[*total].saturating_add(self.eval(cost)?);
+                Step::AddToSum { total, term } => {
+                    self.env[*total] = self.env[*total].saturating_add(self.eval(term)?);
                     keep(Node::Blank);
                 }
             }
@@ -76,17 +78,17 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
 
     /// Counts values towards the limit, which also bounds the work on empty rows and repeats.
     #[inline]
-    pub(super) fn tally(&mut self, values: usize) -> Read<()> {
+    pub(super) fn count_values(&mut self, values: usize) -> ReadResult<()> {
         self.values = self.values.saturating_add(values);
-        if self.values > MOST_VALUES {
-            let cause = format!("the input would hold more than {MOST_VALUES} values");
+        if self.values > MAX_VALUES {
+            let cause = format!("the input would hold more than {MAX_VALUES} values");
             return Err(self.cursor.error(cause));
         }
         Ok(())
     }
 
     #[inline]
-    pub(super) fn eval(&self, expr: &Expr) -> Read<Int> {
+    pub(super) fn eval(&self, expr: &Expr) -> ReadResult<Int> {
         expr.eval(&self.env).ok_or_else(|| {
             let cause = "with these values the spec divides by zero or raises to a negative power";
             self.cursor.error(cause.to_owned())
@@ -94,11 +96,11 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
     }
 
     #[inline]
-    pub(super) fn range(&self, span: &Span) -> Read<Interval> {
-        Ok(Interval::new(self.eval(&span.low)?, self.eval(&span.high)?))
+    pub(super) fn range(&self, limits: &RangeExpr) -> ReadResult<Interval> {
+        Ok(Interval::new(self.eval(&limits.low)?, self.eval(&limits.high)?))
     }
 
-    pub(super) fn count(&self, expr: &Expr) -> Read<usize> {
+    pub(super) fn count(&self, expr: &Expr) -> ReadResult<usize> {
         match self.eval(expr)? {
             count @ ..0 => {
                 Err((self.cursor).error(format!("these values make a count of {count}")))
@@ -108,10 +110,10 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
     }
 
     /// Checks a number that the input shows by its shape and does not write.
-    pub(super) fn measured(&mut self, span: &Span, amount: Int) -> Read<()> {
-        let range = self.range(span)?;
+    pub(super) fn check_implicit(&mut self, limits: &RangeExpr, amount: Int) -> ReadResult<()> {
+        let range = self.range(limits)?;
         if !range.contains(amount) {
-            let subject = &self.model.labels[span.id.0].subject;
+            let subject = &self.model.labels[limits.id.0].subject;
             let allowed = match range {
                 Interval { low: Int::MIN, high } => format!("at most {high}"),
                 Interval { low, high } if low == high => low.to_string(),
@@ -121,7 +123,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
                 (self.cursor).error(format!("{subject} is {amount}, but must be {allowed}"))
             );
         }
-        (self.reached).note(span.id, range, Interval::new(amount, amount));
+        (self.reached).note(limits.id, range, Interval::new(amount, amount));
         Ok(())
     }
 
@@ -132,10 +134,10 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         var: VarId,
         range: Interval,
         subscript: impl Fn() -> String,
-    ) -> Read<Int> {
+    ) -> ReadResult<Int> {
         let format = &self.model[var].format;
         let token = self.cursor.token();
-        match token.and_then(|token| format.read(token, self.cursor.rigour)) {
+        match token.and_then(|token| format.read(token, self.cursor.strictness)) {
             Some(value) if range.contains(value) => Ok(value),
             _ => Err(self.bad_value(var, range, &subscript(), token)),
         }
@@ -154,15 +156,15 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         let Some(token) = token else {
             return self.cursor.expected(&name);
         };
-        let allowed = match format.read(token, self.cursor.rigour) {
+        let allowed = match format.read(token, self.cursor.strictness) {
             Some(_) => format!("in {}..{}", format.show(range.low), format.show(range.high)),
             None => format.describe(),
         };
         (self.cursor).error(format!("{name} is {}, but must be {allowed}", quoted(token)))
     }
 
-    fn literal(&mut self, text: &str) -> Read<()> {
-        self.tally(1)?;
+    fn literal(&mut self, text: &str) -> ReadResult<()> {
+        self.count_values(1)?;
         match self.cursor.token() {
             Some(token) if token == text.as_bytes() => Ok(()),
             Some(token) => Err((self.cursor).error(format!(
@@ -174,19 +176,19 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         }
     }
 
-    fn check(&self, check: &Check) -> Read<()> {
+    fn check(&self, check: &Check) -> ReadResult<()> {
         if check.condition.holds(&self.env) {
             return Ok(());
         }
         let cause = format!("{} does not hold", check.text);
-        Err(self.cursor.error(match self.listed(&check.shown) {
+        Err(self.cursor.error(match self.show_values(&check.shown) {
             values if values.is_empty() => cause,
             values => format!("{cause} for {values}"),
         }))
     }
 
     /// As in "l = 5, r = 3".
-    fn listed(&self, variables: &[VarId]) -> String {
+    fn show_values(&self, variables: &[VarId]) -> String {
         let values = variables.iter().take(6).map(|&var| {
             let variable = &self.model[var];
             format!("{} = {}", variable.name, variable.format.show(self.env[var]))
@@ -194,7 +196,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         values.collect::<Vec<_>>().join(", ")
     }
 
-    fn one_of(&mut self, kinds: &[Kind]) -> Read<Node> {
+    fn one_of(&mut self, kinds: &[LineKind]) -> ReadResult<Node> {
         let tag = self.cursor.peek();
         let Some(kind) = (kinds.iter()).position(|kind| Some(kind.tag.as_bytes()) == tag) else {
             let tags: Vec<_> = kinds.iter().map(|kind| &*kind.tag).collect();
@@ -203,19 +205,19 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         Ok(Node::Kind(kind, self.block(&kinds[kind].steps)?))
     }
 
-    fn repeat(&mut self, repeat: &Repeat) -> Read<Vec<Record>> {
-        let stated = match &repeat.count {
+    fn repeat(&mut self, repeat: &Repeat) -> ReadResult<Vec<Record>> {
+        let exact_count = match &repeat.count {
             Count::Exact(count) => Some(self.count(count)?),
             Count::Free(_) => None,
         };
-        for budget in &repeat.budgets {
-            self.env[budget.total] = 0;
+        for sum_limit in &repeat.sum_limits {
+            self.env[sum_limit.total] = 0;
         }
         let start = self.cursor.offset();
         let (mut rounds, mut edges, mut done) = (Vec::new(), Vec::new(), 0);
-        let mut seen = vec![HashSet::new(); repeat.keys.len()];
-        while stated.map_or_else(|| !self.cursor.at_file_end(), |count| done < count) {
-            self.tally(1)?;
+        let mut seen = vec![HashSet::new(); repeat.distinct_keys.len()];
+        while exact_count.map_or_else(|| !self.cursor.at_file_end(), |count| done < count) {
+            self.count_values(1)?;
             let round = self.block(&repeat.body)?;
             done += 1;
             if KEEP {
@@ -227,10 +229,10 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             }
         }
         if let Count::Free(count) = &repeat.count {
-            self.measured(&count.span, done as Int)?;
+            self.check_implicit(&count.limits, done as Int)?;
         }
-        for budget in &repeat.budgets {
-            self.measured(&budget.limit, self.env[budget.total])?;
+        for sum_limit in &repeat.sum_limits {
+            self.check_implicit(&sum_limit.limit, self.env[sum_limit.total])?;
         }
         if let Some(graph) = &repeat.graph {
             self.graph(graph, &edges, start)?;
@@ -239,10 +241,10 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
     }
 
     /// Checks that the round just read differs from those `seen`, and adds it to them.
-    fn check_distinct(&self, repeat: &Repeat, seen: &mut [HashSet<Vec<Int>>]) -> Read<()> {
-        for (key, seen) in repeat.keys.iter().zip(seen) {
+    fn check_distinct(&self, repeat: &Repeat, seen: &mut [HashSet<Vec<Int>>]) -> ReadResult<()> {
+        for (key, seen) in repeat.distinct_keys.iter().zip(seen) {
             if !seen.insert(self.env.values_of(key)) {
-                let cause = format!("{} came before, but must be new", self.listed(key));
+                let cause = format!("{} came before, but must be new", self.show_values(key));
                 return Err(self.cursor.error(cause));
             }
         }
@@ -250,27 +252,27 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
     }
 
     /// The edges were read from offset `start` on.
-    fn graph(&mut self, graph: &Graph, edges: &[Edge], start: usize) -> Read<()> {
+    fn graph(&mut self, graph: &Graph, edges: &[Edge], start: usize) -> ReadResult<()> {
         let vertices = self.count(&graph.vertices)?;
         if vertices == 0 {
             return Err(self.cursor.error("a graph needs a vertex".to_owned()));
         }
-        self.tally(vertices)?;
+        self.count_values(vertices)?;
         let label = |vertex| graph.label(vertex);
-        let (edge, fault) = match graph.traits.flaw(vertices, edges) {
+        let (edge, problem) = match graph.properties.first_violation(vertices, edges) {
             None => return Ok(()),
-            Some(Flaw::Apart { vertex }) => {
-                let (first, apart) = (label(0), label(vertex));
+            Some(GraphViolation::Disconnected { vertex }) => {
+                let (first, disconnected) = (label(0), label(vertex));
                 let cause =
-                    format!("the graph is not connected: no path joins {first} and {apart}");
+                    format!("the graph is not connected: no path joins {first} and {disconnected}");
                 return Err(self.cursor.error(cause));
             }
-            Some(Flaw::Loop { edge }) => (edge, "is a loop"),
-            Some(Flaw::Repeated { edge }) => (edge, "repeats an earlier one"),
-            Some(Flaw::Cycle { edge }) => (edge, "lies on a cycle"),
+            Some(GraphViolation::Loop { edge }) => (edge, "is a loop"),
+            Some(GraphViolation::Repeated { edge }) => (edge, "repeats an earlier one"),
+            Some(GraphViolation::Cycle { edge }) => (edge, "lies on a cycle"),
         };
         let (from, to) = (label(edges[edge].from), label(edges[edge].to));
         let at = self.cursor.line_below(start, edge);
-        Err((self.cursor).error_at(at, format!("the edge {from} {to} {fault}")))
+        Err((self.cursor).error_at(at, format!("the edge {from} {to} {problem}")))
     }
 }

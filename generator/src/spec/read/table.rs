@@ -1,15 +1,15 @@
 //! Arrays, strings, matrices and grids.
 
-use super::reader::{Read, Reader};
+use super::reader::{ReadResult, Reader};
 use crate::interval::{Int, Interval};
 use crate::spec::document::Cells;
 use crate::spec::error::quoted;
 use crate::spec::format::{Alphabet, Format};
 use crate::spec::graph::first_repeat;
-use crate::spec::model::{Count, Direction, Rules, Table};
+use crate::spec::model::{ArrayRules, Count, SortOrder, Table};
 
 /// What has been seen of a table's cells.
-struct Summary {
+struct CellSummary {
     /// Empty unless `wants_values`.
     values: Vec<Int>,
     wants_values: bool,
@@ -17,7 +17,7 @@ struct Summary {
     sum: Int,
 }
 
-impl Summary {
+impl CellSummary {
     fn new(wants_values: bool, expected: usize) -> Self {
         Self {
             values: Vec::with_capacity(if wants_values { expected } else { 0 }),
@@ -56,41 +56,47 @@ fn subscript(table: &Table, row: usize, column: usize) -> String {
 }
 
 impl<'a, const KEEP: bool> Reader<'a, KEEP> {
-    pub(super) fn table(&mut self, table: &Table) -> Read<Cells> {
+    pub(super) fn table(&mut self, table: &Table) -> ReadResult<Cells> {
         let rows = (table.rows.as_ref()).map_or(Ok(1), |rows| self.count(rows))?;
-        let stated = match &table.columns {
+        let exact_count = match &table.columns {
             Count::Exact(count) => Some(self.count(count)?),
             Count::Free(_) => None,
         };
-        self.tally(rows.saturating_mul(stated.unwrap_or(0).saturating_add(1)))?;
-        let range = self.range(&table.span)?;
-        let wants_values = KEEP || table.rules != Rules::default();
-        let expected = (rows * stated.unwrap_or(0)).min(self.cursor.remaining());
-        let mut summary = Summary::new(wants_values, expected);
-        let mut marked = vec![0; table.marks.len()];
-        let mut columns = stated.unwrap_or(0);
+        self.count_values(rows.saturating_mul(exact_count.unwrap_or(0).saturating_add(1)))?;
+        let range = self.range(&table.limits)?;
+        let wants_values = KEEP || table.rules != ArrayRules::default();
+        let expected = (rows * exact_count.unwrap_or(0)).min(self.cursor.remaining());
+        let mut summary = CellSummary::new(wants_values, expected);
+        let mut letter_counts = vec![0; table.counted_letters.len()];
+        let mut columns = exact_count.unwrap_or(0);
         for row in 0..rows {
             columns = match &self.model[table.var].format {
                 Format::Letter(alphabet) => {
-                    let letters = self.letters(table, row, stated)?;
-                    self.spell(table, alphabet, letters, &mut summary, &mut marked)?;
+                    let letters = self.letters(table, row, exact_count)?;
+                    self.decode_letters(
+                        table,
+                        alphabet,
+                        letters,
+                        &mut summary,
+                        &mut letter_counts,
+                    )?;
                     letters.len()
                 }
-                _ => self.tokens(table, row, stated, range, &mut summary)?,
+                _ => self.tokens(table, row, exact_count, range, &mut summary)?,
             };
             if table.rows.is_some() {
                 self.cursor.end_line()?;
             }
         }
         if let Count::Free(length) = &table.columns {
-            self.measured(&length.span, columns as Int)?;
+            self.check_implicit(&length.limits, columns as Int)?;
             self.env[length.var] = columns as Int;
         }
-        for (mark, count) in table.marks.iter().zip(marked) {
-            self.measured(&mark.count, count)?;
+        for (counted, count) in table.counted_letters.iter().zip(letter_counts) {
+            self.check_implicit(&counted.count, count)?;
         }
         self.rules(table, &summary)?;
-        self.reached.note(table.span.id, range, summary.seen);
+        self.reached.note(table.limits.id, range, summary.seen);
         self.env[table.var] = summary.sum;
         Ok(Cells { rows, columns, values: summary.values })
     }
@@ -100,19 +106,19 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         &mut self,
         table: &Table,
         row: usize,
-        stated: Option<usize>,
+        exact_count: Option<usize>,
         range: Interval,
-        summary: &mut Summary,
-    ) -> Read<usize> {
+        summary: &mut CellSummary,
+    ) -> ReadResult<usize> {
         let mut column = 0;
         loop {
-            match stated {
+            match exact_count {
                 Some(columns) if column == columns => return Ok(column),
                 // Leniently, an array that cannot be empty may start on a later line.
                 None if (column > 0 || self.may_be_empty(table)?) && self.cursor.at_line_end() => {
                     return Ok(column);
                 }
-                None => self.tally(1)?,
+                None => self.count_values(1)?,
                 Some(_) => {}
             }
             summary.add(self.value(table.var, range, || subscript(table, row, column))?);
@@ -120,16 +126,21 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         }
     }
 
-    fn may_be_empty(&self, table: &Table) -> Read<bool> {
+    fn may_be_empty(&self, table: &Table) -> ReadResult<bool> {
         Ok(match &table.columns {
             Count::Exact(count) => self.eval(count)? == 0,
-            Count::Free(length) => self.eval(&length.span.low)? <= 0,
+            Count::Free(length) => self.eval(&length.limits.low)? <= 0,
         })
     }
 
     /// The token that is one row of a string or a grid. An empty row is no token at all.
-    fn letters(&mut self, table: &Table, row: usize, stated: Option<usize>) -> Read<&'a [u8]> {
-        if stated == Some(0) || (self.may_be_empty(table)? && self.cursor.at_line_end()) {
+    fn letters(
+        &mut self,
+        table: &Table,
+        row: usize,
+        exact_count: Option<usize>,
+    ) -> ReadResult<&'a [u8]> {
+        if exact_count == Some(0) || (self.may_be_empty(table)? && self.cursor.at_line_end()) {
             return Ok(&[]);
         }
         let name = || match table.rows {
@@ -139,26 +150,26 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         let Some(letters) = self.cursor.token() else {
             return Err(self.cursor.expected(&name()));
         };
-        match stated {
-            // A foreign letter is the better complaint, and `spell` makes it.
+        match exact_count {
+            // A foreign letter is the better complaint, and `decode_letters` makes it.
             Some(length) if length != letters.len() && letters.is_ascii() => {
                 let cause = format!("{} has length {}, not {length}", name(), letters.len());
                 Err(self.cursor.error(cause))
             }
             Some(_) => Ok(letters),
-            None => self.tally(letters.len()).map(|()| letters),
+            None => self.count_values(letters.len()).map(|()| letters),
         }
     }
 
-    fn spell(
+    fn decode_letters(
         &self,
         table: &Table,
         alphabet: &Alphabet,
         letters: &[u8],
-        summary: &mut Summary,
-        marked: &mut [Int],
-    ) -> Read<()> {
-        let first_mark = table.marks.first().map_or(Int::MAX, |mark| mark.value);
+        summary: &mut CellSummary,
+        letter_counts: &mut [Int],
+    ) -> ReadResult<()> {
+        let first_counted = table.counted_letters.first().map_or(Int::MAX, |counted| counted.value);
         for (index, &letter) in letters.iter().enumerate() {
             let Some(value) = alphabet.value_of(letter) else {
                 let variable = &self.model[table.var];
@@ -171,25 +182,25 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
                 );
                 return Err(self.cursor.error_at(self.cursor.token_at + index, cause));
             };
-            if value >= first_mark {
-                marked[(value - first_mark) as usize] += 1;
+            if value >= first_counted {
+                letter_counts[(value - first_counted) as usize] += 1;
             }
             summary.add(value);
         }
         Ok(())
     }
 
-    fn rules(&self, table: &Table, summary: &Summary) -> Read<()> {
+    fn rules(&self, table: &Table, summary: &CellSummary) -> ReadResult<()> {
         let (rules, values) = (table.rules, &summary.values);
-        let out_of_order = |direction| {
-            let wrong = |pair: &[Int]| match direction {
-                Direction::Up => pair[0] > pair[1],
-                Direction::Down => pair[0] < pair[1],
+        let out_of_order = |order| {
+            let wrong = |pair: &[Int]| match order {
+                SortOrder::Ascending => pair[0] > pair[1],
+                SortOrder::Descending => pair[0] < pair[1],
             };
             values.windows(2).position(wrong).map(|pair| pair + 1)
         };
         let above_own_place = || (1..).zip(values).position(|(place, &value)| value > place);
-        let (index, fault) = if let Some(index) = rules.direction.and_then(out_of_order) {
+        let (index, problem) = if let Some(index) = rules.order.and_then(out_of_order) {
             (index, "is out of order")
         } else if rules.distinct
             && let Some(index) = summary.first_repeat()
@@ -209,7 +220,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             Format::Letter(_) => self.cursor.token_at + index,
             _ => self.cursor.earlier_token(tokens_after),
         };
-        let cause = format!("{}{cell} = {value} {fault}", variable.name);
+        let cause = format!("{}{cell} = {value} {problem}", variable.name);
         Err(self.cursor.error_at(at, cause))
     }
 }

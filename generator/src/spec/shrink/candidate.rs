@@ -2,26 +2,26 @@
 
 use super::cut::Cut;
 use super::repair;
-use crate::descent::Specimen;
 use crate::interval::Int;
+use crate::shrinker::Shrinkable;
 use crate::spec::document::{Record, for_each_value, render};
 use crate::spec::expr::VarId;
 use crate::spec::model::{Model, Role};
 use crate::spec::read;
 
 /// A valid input with its values.
-pub(super) struct Draft<'a> {
+pub(super) struct Candidate<'a> {
     pub model: &'a Model,
     pub record: Record,
     pub text: String,
     /// Every value, in reading order.
-    pub slots: Vec<Slot>,
+    pub entries: Vec<VarValue>,
     /// Larger values weigh more, and a negative one more than its opposite.
     magnitude: Int,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Slot {
+pub(super) struct VarValue {
     pub var: VarId,
     pub value: Int,
 }
@@ -34,28 +34,29 @@ pub(super) struct InputComplexity {
     magnitude: Int,
 }
 
-impl Specimen for Draft<'_> {
-    type Weight = InputComplexity;
+impl Shrinkable for Candidate<'_> {
+    type Complexity = InputComplexity;
 
     fn text(&self) -> &str {
         &self.text
     }
 
-    fn weight(&self) -> Self::Weight {
+    fn complexity(&self) -> Self::Complexity {
         InputComplexity {
-            values: self.slots.len(),
+            values: self.entries.len(),
             bytes: self.text.len(),
             magnitude: self.magnitude,
         }
     }
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Candidate<'a> {
     pub(super) fn new(model: &'a Model, mut record: Record, text: String) -> Self {
-        let mut slots = Vec::new();
-        for_each_value(&mut record, &mut |var, &mut value| slots.push(Slot { var, value }));
-        let weights = slots.iter().map(|slot| 2 * slot.value.abs() + Int::from(slot.value < 0));
-        Self { model, record, text, magnitude: weights.sum(), slots }
+        let mut entries = Vec::new();
+        for_each_value(&mut record, &mut |var, &mut value| entries.push(VarValue { var, value }));
+        let weights =
+            entries.iter().map(|entry| 2 * entry.value.abs() + Int::from(entry.value < 0));
+        Self { model, record, text, magnitude: weights.sum(), entries }
     }
 
     pub(super) fn repaired(&self, mut record: Record, cut: Option<Cut>) -> Option<Self> {
@@ -66,34 +67,35 @@ impl<'a> Draft<'a> {
     }
 
     /// `change` gets each slot with its place in reading order, and gives its new value.
-    pub(super) fn mapped(&self, mut change: impl FnMut(usize, Slot) -> Int) -> Option<Self> {
+    pub(super) fn mapped(&self, mut change: impl FnMut(usize, VarValue) -> Int) -> Option<Self> {
         let (mut record, mut place) = (self.record.clone(), 0);
         for_each_value(&mut record, &mut |var, value| {
-            let wish = change(place, Slot { var, value: *value });
-            *value = self.model[var].range.clamp(wish);
+            let preferred = change(place, VarValue { var, value: *value });
+            *value = self.model[var].range.clamp(preferred);
             place += 1;
         });
         self.repaired(record, None)
     }
 
     /// Sets the slots at the ascending `places`.
-    pub(super) fn with(&self, places: &[usize], value: Int) -> Option<Self> {
+    pub(super) fn with_values(&self, places: &[usize], value: Int) -> Option<Self> {
         self.mapped(
-            |place, slot| if places.binary_search(&place).is_ok() { value } else { slot.value },
+            |place, entry| if places.binary_search(&place).is_ok() { value } else { entry.value },
         )
     }
 
     /// The places of the values that `wanted` accepts, without the counts that cutting lowers. A
     /// count above the number of values, as in `a[min(n, 9)]`, is not one of those.
-    pub(super) fn places(&self, wanted: impl Fn(Slot) -> bool) -> Vec<usize> {
-        let lengths = 0..=self.slots.len() as Int;
-        let is_length =
-            |slot: Slot| self.model[slot.var].role != Role::Value && lengths.contains(&slot.value);
-        let is_wanted = |slot: Slot| !is_length(slot) && wanted(slot);
-        (0..self.slots.len()).filter(|&place| is_wanted(self.slots[place])).collect()
+    pub(super) fn places(&self, wanted: impl Fn(VarValue) -> bool) -> Vec<usize> {
+        let lengths = 0..=self.entries.len() as Int;
+        let is_length = |entry: VarValue| {
+            self.model[entry.var].role != Role::Value && lengths.contains(&entry.value)
+        };
+        let is_wanted = |entry: VarValue| !is_length(entry) && wanted(entry);
+        (0..self.entries.len()).filter(|&place| is_wanted(self.entries[place])).collect()
     }
 
-    pub(super) fn simplest(&self, slot: Slot) -> Int {
-        self.model[slot.var].range.simplest()
+    pub(super) fn simplest(&self, entry: VarValue) -> Int {
+        self.model[entry.var].range.simplest()
     }
 }

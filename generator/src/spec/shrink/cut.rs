@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::graph::{Edge, Pieces};
+use crate::graph::{DisjointSets, Edge};
 use crate::interval::{Int, Interval};
 use crate::spec::document::{Cells, Node, Record};
 use crate::spec::model::{Count, Graph, Model, Role, Scalar, Step};
@@ -13,11 +13,11 @@ pub(super) struct Cut {
     /// A place in the list that [`dimensions`] gives.
     pub dimension: usize,
     pub slice: Range<usize>,
-    pub way: Way,
+    pub mode: CutMode,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Way {
+pub(super) enum CutMode {
     /// Values that point at positions follow them, and a vertex fuses with a neighbour.
     Renumber,
     /// As `Renumber`, and the numbers removed are added to those that stay, which keeps sums.
@@ -72,14 +72,14 @@ pub(super) fn dimensions(model: &Model, record: &[Node]) -> Vec<usize> {
     found
 }
 
-/// Where `position` is once `gone` is removed. One that was inside goes to what followed.
-pub(super) fn closed_up(position: usize, gone: &Range<usize>) -> usize {
-    position - (position.clamp(gone.start, gone.end) - gone.start)
+/// Where `position` is once `removed_range` is removed. One that was inside goes to what followed.
+pub(super) fn position_after_removal(position: usize, removed_range: &Range<usize>) -> usize {
+    position - (position.clamp(removed_range.start, removed_range.end) - removed_range.start)
 }
 
 /// Adds each of `removed` to one of `kept`, beginning at `first`. What a value has no room for
 /// goes to the next.
-pub(super) fn pour(removed: &[Int], kept: &mut [&mut Int], first: usize, range: Interval) {
+pub(super) fn distribute(removed: &[Int], kept: &mut [&mut Int], first: usize, range: Interval) {
     if kept.is_empty() {
         return;
     }
@@ -95,35 +95,40 @@ pub(super) fn pour(removed: &[Int], kept: &mut [&mut Int], first: usize, range: 
 /// With a `merge_within`, the cells removed from a row are added to its others.
 pub(super) fn remove_columns(
     cells: &mut Cells,
-    gone: &Range<usize>,
+    removed_range: &Range<usize>,
     merge_within: Option<Interval>,
 ) {
     let mut values = Vec::with_capacity(cells.values.len());
     for row in (0..cells.rows).map(|row| cells.row(row)) {
         let start = values.len();
-        values.extend(&row[..gone.start]);
-        values.extend(&row[gone.end..]);
+        values.extend(&row[..removed_range.start]);
+        values.extend(&row[removed_range.end..]);
         if let Some(range) = merge_within {
             let mut kept: Vec<_> = values[start..].iter_mut().collect();
-            pour(&row[gone.clone()], &mut kept, gone.start.saturating_sub(gone.len()), range);
+            distribute(
+                &row[removed_range.clone()],
+                &mut kept,
+                removed_range.start.saturating_sub(removed_range.len()),
+                range,
+            );
         }
     }
-    (cells.values, cells.columns) = (values, cells.columns - gone.len());
+    (cells.values, cells.columns) = (values, cells.columns - removed_range.len());
 }
 
 /// Removes cells of a parent array. A vertex that loses its parent gets its nearest ancestor.
-pub(super) fn remove_children(parents: &mut Vec<Int>, gone: &Range<usize>) {
+pub(super) fn remove_children(parents: &mut Vec<Int>, removed_range: &Range<usize>) {
     // Cell `i` belongs to vertex `i + 1`, counting vertices from 0.
-    let vertices = gone.start + 1..gone.end + 1;
+    let vertices = removed_range.start + 1..removed_range.end + 1;
     for cell in 0..parents.len() {
         let parent = parents[cell] as usize - 1;
         if vertices.contains(&parent) {
             parents[cell] = parents[parent - 1];
         }
     }
-    parents.drain(gone.clone());
+    parents.drain(removed_range.clone());
     for parent in parents {
-        *parent = closed_up(*parent as usize - 1, &vertices) as Int + 1;
+        *parent = position_after_removal(*parent as usize - 1, &vertices) as Int + 1;
     }
 }
 
@@ -143,7 +148,7 @@ pub(super) fn merge_rounds(
         if variable.role == Role::Value && variable.format.is_number() {
             let amounts: Vec<_> = removed.iter().filter_map(|round| round[step].value()).collect();
             let kept = kept.iter_mut().filter_map(|round| round[step].value_mut());
-            pour(&amounts, &mut kept.collect::<Vec<_>>(), first, variable.range);
+            distribute(&amounts, &mut kept.collect::<Vec<_>>(), first, variable.range);
         }
     }
 }
@@ -176,47 +181,56 @@ impl EdgeList<'_> {
         removed
     }
 
-    pub(super) fn remove_vertices(&mut self, gone: &Range<usize>, way: Way) -> Vec<Record> {
-        let (edges, traits) = (self.edges(), self.graph.traits);
+    pub(super) fn remove_vertices(
+        &mut self,
+        removed_range: &Range<usize>,
+        mode: CutMode,
+    ) -> Vec<Record> {
+        let (edges, properties) = (self.edges(), self.graph.properties);
 
         // A vertex that stays always leads its piece, and no piece holds two of them.
-        let mut pieces = Pieces::for_edges(&edges);
-        let mut fuses = |edge: &Edge| {
-            if way == Way::Delete {
+        let mut sets = DisjointSets::for_edges(&edges);
+        let mut contracts = |edge: &Edge| {
+            if mode == CutMode::Delete {
                 return false;
             }
-            let is_gone = [edge.from, edge.to].map(|end| gone.contains(&pieces.leader(end)));
-            match is_gone {
-                [_, true] => pieces.join(*edge),
-                [true, false] => pieces.join(edge.reversed()),
+            let is_removed =
+                [edge.from, edge.to].map(|end| removed_range.contains(&sets.find(end)));
+            match is_removed {
+                [_, true] => sets.union(*edge),
+                [true, false] => sets.union(edge.reversed()),
                 [false, false] => false,
             }
         };
-        let fused: Vec<_> = edges.iter().map(&mut fuses).collect();
+        let contracted: Vec<_> = edges.iter().map(&mut contracts).collect();
         let mut seen = HashSet::new();
-        self.rewrite(edges.iter().zip(fused).map(|(old, fused)| {
-            let ends = [old.from, old.to].map(|end| pieces.leader(end));
-            let new = Edge::new(closed_up(ends[0], gone), closed_up(ends[1], gone));
-            let is_dropped = fused
-                || ends.iter().any(|end| gone.contains(end))
+        self.rewrite(edges.iter().zip(contracted).map(|(old, contracted)| {
+            let ends = [old.from, old.to].map(|end| sets.find(end));
+            let new = Edge::new(
+                position_after_removal(ends[0], removed_range),
+                position_after_removal(ends[1], removed_range),
+            );
+            let is_dropped = contracted
+                || ends.iter().any(|end| removed_range.contains(end))
                 || (new.is_loop() && !old.is_loop())
-                || (traits.simple && !seen.insert(new.identity(traits.directed)));
+                || (properties.simple && !seen.insert(new.identity(properties.directed)));
             (!is_dropped).then_some(new)
         }))
     }
 
     /// In a connected graph, edges that hold it together stay.
-    pub(super) fn remove_edges(&mut self, gone: &Range<usize>) -> Vec<Record> {
+    pub(super) fn remove_edges(&mut self, removed_range: &Range<usize>) -> Vec<Record> {
         let edges = self.edges();
-        let stays_connected = self.graph.traits.connected;
-        let mut pieces = Pieces::for_edges(&edges);
+        let stays_connected = self.graph.properties.connected;
+        let mut sets = DisjointSets::for_edges(&edges);
         if stays_connected {
-            for &edge in edges[..gone.start].iter().chain(&edges[gone.end..]) {
-                pieces.join(edge);
+            for &edge in edges[..removed_range.start].iter().chain(&edges[removed_range.end..]) {
+                sets.union(edge);
             }
         }
         self.rewrite(edges.iter().enumerate().map(|(index, &edge)| {
-            (!gone.contains(&index) || (stays_connected && pieces.join(edge))).then_some(edge)
+            (!removed_range.contains(&index) || (stays_connected && sets.union(edge)))
+                .then_some(edge)
         }))
     }
 }

@@ -2,50 +2,50 @@
 
 use std::collections::BTreeMap;
 
-use super::candidate::{Draft, Slot};
-use super::cut::{Cut, Way, dimensions};
-use crate::descent::Descent;
+use super::candidate::{Candidate, VarValue};
+use super::cut::{Cut, CutMode, dimensions};
 use crate::inputs::Judge;
 use crate::interval::Int;
+use crate::shrinker::Shrinker;
 use crate::spec::expr::VarId;
 use crate::spec::model::Model;
 use crate::spec::read;
 
 /// Pairs of values are moved together only in an input with no more values than this.
-const MOST_FOR_PAIRS: usize = 8;
+const MAX_FOR_PAIRS: usize = 8;
 
 pub(in crate::spec) fn shrink(model: &Model, input: &str, judge: &mut dyn Judge) -> String {
     let Ok(record) = read::values(model, input.as_bytes()) else {
         return input.to_owned();
     };
-    let mut descent = Descent::new(Draft::new(model, record, input.to_owned()), judge);
-    descent.refine(|descent, pieces| {
-        cut_everywhere(descent, pieces, &[Way::Renumber]);
-        cut_everywhere(descent, pieces, &[Way::Merge, Way::Delete]);
-        simplify_in_bulk(descent, pieces);
-        simplify_each(descent, pieces);
+    let mut shrinker = Shrinker::new(Candidate::new(model, record, input.to_owned()), judge);
+    shrinker.run_passes(|shrinker, granularity| {
+        cut_everywhere(shrinker, granularity, &[CutMode::Renumber]);
+        cut_everywhere(shrinker, granularity, &[CutMode::Merge, CutMode::Delete]);
+        simplify_in_bulk(shrinker, granularity);
+        simplify_each(shrinker, granularity);
     });
-    descent.best.text
+    shrinker.best.text
 }
 
-fn cut_everywhere(descent: &mut Descent<Draft>, pieces: usize, ways: &[Way]) {
-    let extents = |draft: &Draft| dimensions(draft.model, &draft.record);
+fn cut_everywhere(shrinker: &mut Shrinker<Candidate>, granularity: usize, modes: &[CutMode]) {
+    let extents = |candidate: &Candidate| dimensions(candidate.model, &candidate.record);
     let mut first = 0;
     // Thousands of tests have thousands of counts, so those wait for the finer rounds.
-    let next_from = |draft: &Draft, first| {
-        let extents = extents(draft);
-        (first..extents.len().min(pieces)).find(|&dimension| extents[dimension] > 0)
+    let next_from = |candidate: &Candidate, first| {
+        let extents = extents(candidate);
+        (first..extents.len().min(granularity)).find(|&dimension| extents[dimension] > 0)
     };
-    while !descent.is_over()
-        && let Some(dimension) = next_from(&descent.best, first)
+    while !shrinker.is_finished()
+        && let Some(dimension) = next_from(&shrinker.best, first)
     {
-        descent.sweep_modes(
-            pieces,
-            ways,
-            |draft| extents(draft).get(dimension).copied().unwrap_or(0),
-            |draft, slice, way| {
-                let cut = Cut { dimension, slice, way };
-                draft.repaired(draft.record.clone(), Some(cut))
+        shrinker.sweep_modes(
+            granularity,
+            modes,
+            |candidate| extents(candidate).get(dimension).copied().unwrap_or(0),
+            |candidate, slice, mode| {
+                let cut = Cut { dimension, slice, mode };
+                candidate.repaired(candidate.record.clone(), Some(cut))
             },
         );
         first = dimension + 1;
@@ -53,96 +53,104 @@ fn cut_everywhere(descent: &mut Descent<Draft>, pieces: usize, ways: &[Way]) {
 }
 
 /// Edits that change many values of one variable at once.
-fn simplify_in_bulk(descent: &mut Descent<Draft>, pieces: usize) {
-    let model = descent.best.model;
+fn simplify_in_bulk(shrinker: &mut Shrinker<Candidate>, granularity: usize) {
+    let model = shrinker.best.model;
     for var in (0..model.variables.len()).map(VarId) {
-        let places = descent.best.places(|slot| slot.var == var);
-        if places.len() < 2 || descent.is_over() {
+        let places = shrinker.best.places(|entry| entry.var == var);
+        if places.len() < 2 || shrinker.is_finished() {
             continue;
         }
         let simplest = model[var].range.simplest();
-        if !descent.try_edit(|draft| draft.with(&places, simplest)) {
+        if !shrinker.try_edit(|candidate| candidate.with_values(&places, simplest)) {
             // Ranks keep every comparison, and most bugs depend on nothing else.
-            descent.try_edit(|draft| ranked(draft, var));
-            descent.sweep(
-                pieces,
+            shrinker.try_edit(|candidate| ranked(candidate, var));
+            shrinker.sweep(
+                granularity,
                 |_| places.len(),
-                |draft, slice| draft.with(&places[slice], simplest),
+                |candidate, slice| candidate.with_values(&places[slice], simplest),
             );
         }
     }
 }
 
 /// Replaces the values of `var` by the smallest that have the same order and signs.
-fn ranked<'a>(draft: &Draft<'a>, var: VarId) -> Option<Draft<'a>> {
-    let variable = &draft.model[var];
+fn ranked<'a>(candidate: &Candidate<'a>, var: VarId) -> Option<Candidate<'a>> {
+    let variable = &candidate.model[var];
     let (centre, unit) = (variable.range.simplest(), variable.format.unit());
-    let own = draft.slots.iter().filter(|slot| slot.var == var);
-    let mut values: Vec<_> = own.map(|slot| slot.value).collect();
+    let own = candidate.entries.iter().filter(|entry| entry.var == var);
+    let mut values: Vec<_> = own.map(|entry| entry.value).collect();
     if variable.range.low < centre {
         values.push(centre);
     }
     values.sort_unstable();
     values.dedup();
     let rank = |value| values.partition_point(|&other| other < value) as Int;
-    draft.mapped(|_, slot| {
-        if slot.var == var { centre + (rank(slot.value) - rank(centre)) * unit } else { slot.value }
+    candidate.mapped(|_, entry| {
+        if entry.var == var {
+            centre + (rank(entry.value) - rank(centre)) * unit
+        } else {
+            entry.value
+        }
     })
 }
 
 /// Moves values towards the simplest: equal ones together, then each alone, then pairs.
-fn simplify_each(descent: &mut Descent<Draft>, pieces: usize) {
-    let unsettled = |draft: &Draft| draft.places(|slot| slot.value != draft.simplest(slot));
-    let places = unsettled(&descent.best);
-    if places.len() > pieces {
+fn simplify_each(shrinker: &mut Shrinker<Candidate>, granularity: usize) {
+    let not_simplest =
+        |candidate: &Candidate| candidate.places(|entry| entry.value != candidate.simplest(entry));
+    let places = not_simplest(&shrinker.best);
+    if places.len() > granularity {
         return;
     }
     let mut equal = BTreeMap::<Int, Vec<usize>>::new();
     for &place in &places {
-        equal.entry(descent.best.slots[place].value).or_default().push(place);
+        equal.entry(shrinker.best.entries[place].value).or_default().push(place);
     }
     let groups = equal.into_values().filter(|group| group.len() > 1);
     for group in groups.chain(places.iter().map(|&place| vec![place])) {
-        simplify_together(descent, &group);
+        simplify_together(shrinker, &group);
     }
-    let places = unsettled(&descent.best);
-    if places.len() > MOST_FOR_PAIRS {
+    let places = not_simplest(&shrinker.best);
+    if places.len() > MAX_FOR_PAIRS {
         return;
     }
     for (index, &first) in places.iter().enumerate() {
         for &second in &places[index + 1..] {
-            shift_pair(descent, [first, second]);
+            shift_pair(shrinker, [first, second]);
         }
     }
 }
 
 /// Moves the equal values at `places` towards the simplest, and then tries them without a minus.
-fn simplify_together(descent: &mut Descent<Draft>, places: &[usize]) {
-    let Some(&slot) = descent.best.slots.get(places[0]) else {
+fn simplify_together(shrinker: &mut Shrinker<Candidate>, places: &[usize]) {
+    let Some(&entry) = shrinker.best.entries.get(places[0]) else {
         return;
     };
-    let unit = descent.best.model[slot.var].format.unit();
-    let simplest = descent.best.simplest(slot);
-    descent.approach(slot.value, simplest, unit, |draft, value| draft.with(places, value));
-    if let Some(&Slot { value, .. }) = descent.best.slots.get(places[0])
+    let unit = shrinker.best.model[entry.var].format.unit();
+    let simplest = shrinker.best.simplest(entry);
+    shrinker.approach(entry.value, simplest, unit, |candidate, value| {
+        candidate.with_values(places, value)
+    });
+    if let Some(&VarValue { value, .. }) = shrinker.best.entries.get(places[0])
         && value < 0
     {
-        descent.try_edit(|draft| draft.with(places, -value));
+        shrinker.try_edit(|candidate| candidate.with_values(places, -value));
     }
 }
 
 /// Moves two values by the same amount, for a failure that depends on their difference or sum.
-fn shift_pair(descent: &mut Descent<Draft>, places: [usize; 2]) {
-    let [Some(&first), Some(&second)] = places.map(|place| descent.best.slots.get(place)) else {
+fn shift_pair(shrinker: &mut Shrinker<Candidate>, places: [usize; 2]) {
+    let [Some(&first), Some(&second)] = places.map(|place| shrinker.best.entries.get(place)) else {
         return;
     };
-    let distances = [first, second].map(|slot| slot.value - descent.best.simplest(slot));
+    let distances = [first, second].map(|entry| entry.value - shrinker.best.simplest(entry));
     let room = distances[0].abs().min(distances[1].abs());
-    descent.approach(room, 0, 1, |draft, left| {
-        let shifted = |slot: Slot, distance: Int| slot.value - distance.signum() * (room - left);
-        draft.mapped(|place, slot| match places.iter().position(|&own| own == place) {
+    shrinker.approach(room, 0, 1, |candidate, left| {
+        let shifted =
+            |entry: VarValue, distance: Int| entry.value - distance.signum() * (room - left);
+        candidate.mapped(|place, entry| match places.iter().position(|&own| own == place) {
             Some(which) => shifted([first, second][which], distances[which]),
-            None => slot.value,
+            None => entry.value,
         })
     });
 }

@@ -3,40 +3,40 @@
 use std::ops::Range;
 
 use super::cut::{
-    Cut, Dimension, EdgeList, Way, closed_up, dimension, merge_rounds, remove_children,
-    remove_columns,
+    Cut, CutMode, Dimension, EdgeList, dimension, merge_rounds, position_after_removal,
+    remove_children, remove_columns,
 };
 use crate::interval::{Int, Interval};
 use crate::spec::document::{Cells, Node, Record};
 use crate::spec::expr::{Env, Expr, VarId};
-use crate::spec::model::{Count, Graph, Model, Repeat, Scalar, Span, Step, Table};
-use crate::spec::solve::Solver;
+use crate::spec::guard_solver::GuardSolver;
+use crate::spec::model::{Count, Graph, Model, RangeExpr, Repeat, Scalar, Step, Table};
 
 /// `None` if the tree is beyond repair. Otherwise it can be rendered, but may still be invalid.
 pub(super) fn repair(model: &Model, record: &mut Record, cut: Option<Cut>) -> Option<()> {
     let mut repair =
-        Repair { model, env: model.env(), cut, dimensions_passed: 0, lowered: None, effort: 0 };
+        Repairer { model, env: model.env(), cut, dimensions_passed: 0, lowered: None, effort: 0 };
     repair.block(&model.steps, record)
 }
 
 /// The count that the cut lowered, while the walk is inside its block.
-struct Lowered {
+struct LoweredCount {
     var: VarId,
     /// The positions that went.
-    gone: Range<usize>,
-    way: Way,
+    removed_range: Range<usize>,
+    mode: CutMode,
 }
 
-struct Repair<'a> {
+struct Repairer<'a> {
     model: &'a Model,
     env: Env,
     cut: Option<Cut>,
     dimensions_passed: usize,
-    lowered: Option<Lowered>,
+    lowered: Option<LoweredCount>,
     effort: usize,
 }
 
-impl Repair<'_> {
+impl Repairer<'_> {
     fn block(&mut self, steps: &[Step], record: &mut [Node]) -> Option<()> {
         let was_lowered = self.lowered.is_some();
         for (index, step) in steps.iter().enumerate() {
@@ -50,7 +50,7 @@ impl Repair<'_> {
             match (step, node) {
                 (Step::Scalar(scalar), Node::Value(var, value)) => {
                     if count.is_none() {
-                        self.settle(scalar, self.renumbered(&scalar.span, *value))?;
+                        self.set_nearest(scalar, self.renumbered(&scalar.limits, *value))?;
                     }
                     *value = self.env[*var];
                 }
@@ -71,40 +71,48 @@ impl Repair<'_> {
         Some(())
     }
 
-    /// Puts the allowed value nearest to `wish` in the environment.
-    fn settle(&mut self, &Scalar { var, ref span }: &Scalar, wish: Int) -> Option<Int> {
-        let range = span.eval(&self.env).filter(|range| !range.is_empty())?;
-        let mut solver =
-            Solver { model: self.model, env: &mut self.env, var, range, effort: &mut self.effort };
-        solver.nearest(range.clamp(wish)).ok()
+    /// Puts the allowed value nearest to `preferred` in the environment.
+    fn set_nearest(&mut self, &Scalar { var, ref limits }: &Scalar, preferred: Int) -> Option<Int> {
+        let range = limits.eval(&self.env).filter(|range| !range.is_empty())?;
+        let mut solver = GuardSolver {
+            model: self.model,
+            env: &mut self.env,
+            var,
+            range,
+            effort: &mut self.effort,
+        };
+        solver.nearest(range.clamp(preferred)).ok()
     }
 
     fn count(&mut self, scalar: &Scalar, value: Int) -> Option<()> {
         let number = self.dimensions_passed;
         self.dimensions_passed += 1;
-        let Some(Cut { slice, way, .. }) = self.cut.take_if(|cut| cut.dimension == number) else {
-            return self.settle(scalar, self.renumbered(&scalar.span, value)).map(drop);
+        let Some(Cut { slice, mode, .. }) = self.cut.take_if(|cut| cut.dimension == number) else {
+            return self.set_nearest(scalar, self.renumbered(&scalar.limits, value)).map(drop);
         };
-        let lowered = self.settle(scalar, value - slice.len() as Int)?;
+        let lowered = self.set_nearest(scalar, value - slice.len() as Int)?;
         let amount = usize::try_from(value - lowered).ok().filter(|&amount| amount > 0)?;
         let start = slice.end.saturating_sub(amount);
-        self.lowered = Some(Lowered { var: scalar.var, gone: start..start + amount, way });
+        self.lowered =
+            Some(LoweredCount { var: scalar.var, removed_range: start..start + amount, mode });
         Some(())
     }
 
-    fn lowered_in(&self, expr: &Expr) -> Option<&Lowered> {
+    fn lowered_in(&self, expr: &Expr) -> Option<&LoweredCount> {
         (self.lowered.as_ref()).filter(|lowered| expr.variables().contains(&lowered.var))
     }
 
     /// A value whose upper bound is the lowered count is taken for a position.
-    fn renumbered(&self, span: &Span, value: Int) -> Int {
+    fn renumbered(&self, limits: &RangeExpr, value: Int) -> Int {
         match &self.lowered {
-            Some(Lowered { var, gone, way })
-                if *way != Way::Delete && span.high.shifted_variable() == Some(*var) =>
+            Some(LoweredCount { var, removed_range, mode })
+                if *mode != CutMode::Delete && limits.high.shifted_variable() == Some(*var) =>
             {
-                let first = Int::from(span.high == Expr::Variable(*var));
+                let first = Int::from(limits.high == Expr::Variable(*var));
                 let position = usize::try_from(value - first);
-                position.map_or(value, |position| closed_up(position, gone) as Int + first)
+                position.map_or(value, |position| {
+                    position_after_removal(position, removed_range) as Int + first
+                })
             }
             _ => value,
         }
@@ -118,37 +126,40 @@ impl Repair<'_> {
     fn excess(&self, length: usize, count: &Expr, skipped: usize) -> Option<Range<usize>> {
         let wanted = self.eval(count)?;
         let amount = length.checked_sub(wanted)?;
-        let start = self.lowered.as_ref().map_or(wanted, |Lowered { gone, .. }| {
-            // Under `a[2*n]` each position of the count stands for two cells.
-            let stride = (amount / gone.len()).max(1);
-            gone.start.saturating_mul(stride).saturating_sub(skipped).min(wanted)
-        });
+        let start =
+            self.lowered.as_ref().map_or(wanted, |LoweredCount { removed_range, .. }| {
+                // Under `a[2*n]` each position of the count stands for two cells.
+                let stride = (amount / removed_range.len()).max(1);
+                removed_range.start.saturating_mul(stride).saturating_sub(skipped).min(wanted)
+            });
         Some(start..start + amount)
     }
 
     fn is_merging(&self) -> bool {
-        (self.lowered.as_ref()).is_some_and(|lowered| lowered.way == Way::Merge)
+        (self.lowered.as_ref()).is_some_and(|lowered| lowered.mode == CutMode::Merge)
     }
 
     fn table(&mut self, table: &Table, cells: &mut Cells) -> Option<()> {
-        let range = table.span.eval(&self.env)?;
+        let range = table.limits.eval(&self.env)?;
         if let Some(rows) = &table.rows {
-            let gone = self.excess(cells.rows, rows, 0)?;
-            (cells.values).drain(gone.start * cells.columns..gone.end * cells.columns);
-            cells.rows -= gone.len();
+            let removed_range = self.excess(cells.rows, rows, 0)?;
+            (cells.values)
+                .drain(removed_range.start * cells.columns..removed_range.end * cells.columns);
+            cells.rows -= removed_range.len();
         }
         // A parent array has no cell for the root.
-        let gone = self.excess(cells.columns, &table.columns.expr(), table.rules.parents.into())?;
+        let removed_range =
+            self.excess(cells.columns, &table.columns.expr(), table.rules.parents.into())?;
         if table.rules.parents {
             for (place, parent) in (1..).zip(&mut cells.values) {
                 *parent = Interval::new(1, place).clamp(*parent);
             }
-            remove_children(&mut cells.values, &gone);
+            remove_children(&mut cells.values, &removed_range);
             cells.columns = cells.values.len();
         } else {
             let merges = self.is_merging() && self.model[table.var].format.is_number();
-            if !gone.is_empty() {
-                remove_columns(cells, &gone, merges.then_some(range));
+            if !removed_range.is_empty() {
+                remove_columns(cells, &removed_range, merges.then_some(range));
             }
             self.cells(table, range, &mut cells.values)?;
         }
@@ -160,29 +171,30 @@ impl Repair<'_> {
         if table.rules.distinct {
             make_distinct(values, range)?;
         } else {
-            let with_marks = Interval::new(range.low, range.high + table.marks.len() as Int);
+            let with_counted =
+                Interval::new(range.low, range.high + table.counted_letters.len() as Int);
             if range.is_empty() && !values.is_empty() {
                 return None;
             }
             for value in &mut *values {
-                *value = with_marks.clamp(self.renumbered(&table.span, *value));
+                *value = with_counted.clamp(self.renumbered(&table.limits, *value));
             }
         }
-        if let Some(direction) = table.rules.direction {
-            direction.sort(values);
+        if let Some(order) = table.rules.order {
+            order.sort(values);
         }
         self.letter_counts(table, range, values)
     }
 
     /// Adds or removes counted letters until each count is allowed.
     fn letter_counts(&self, table: &Table, range: Interval, values: &mut [Int]) -> Option<()> {
-        for mark in &table.marks {
-            let allowed = mark.count.eval(&self.env)?;
-            let present = values.iter().filter(|&&value| value == mark.value).count() as Int;
+        for counted in &table.counted_letters {
+            let allowed = counted.count.eval(&self.env)?;
+            let present = values.iter().filter(|&&value| value == counted.value).count() as Int;
             let change = allowed.clamp(present) - present;
-            let new = if change > 0 { mark.value } else { range.low };
+            let new = if change > 0 { counted.value } else { range.low };
             let is_old = |value: &&mut Int| {
-                if change > 0 { range.contains(**value) } else { **value == mark.value }
+                if change > 0 { range.contains(**value) } else { **value == counted.value }
             };
             let changed = values.iter_mut().filter(is_old).take(change.abs().try_into().ok()?);
             changed.for_each(|value| *value = new);
@@ -194,9 +206,9 @@ impl Repair<'_> {
         let count = repeat.count.expr();
         let (removed, first) = match &repeat.graph {
             None => {
-                let gone = self.excess(rounds.len(), &count, 0)?;
-                let first = gone.start.saturating_sub(gone.len());
-                (rounds.drain(gone).collect(), first)
+                let removed_range = self.excess(rounds.len(), &count, 0)?;
+                let first = removed_range.start.saturating_sub(removed_range.len());
+                (rounds.drain(removed_range).collect(), first)
             }
             Some(graph) => (self.remove_from_graph(graph, &count, rounds)?, 0),
         };
@@ -224,15 +236,16 @@ impl Repair<'_> {
         let mut list = EdgeList { graph, rounds };
         let mut removed = Vec::new();
         if let Some(lowered) = self.lowered_in(&graph.vertices) {
-            let start = lowered.gone.start.min(vertices);
-            removed = list.remove_vertices(&(start..start + lowered.gone.len()), lowered.way);
+            let start = lowered.removed_range.start.min(vertices);
+            removed =
+                list.remove_vertices(&(start..start + lowered.removed_range.len()), lowered.mode);
             if list.rounds.len() <= self.eval(count)? {
                 return Some(removed);
             }
         }
-        let gone = self.excess(list.rounds.len(), count, 0)?;
-        if !gone.is_empty() {
-            removed.extend(list.remove_edges(&gone));
+        let removed_range = self.excess(list.rounds.len(), count, 0)?;
+        if !removed_range.is_empty() {
+            removed.extend(list.remove_edges(&removed_range));
         }
         Some(removed)
     }

@@ -2,9 +2,9 @@
 
 use crate::interval::Int;
 use crate::spec::expr::{Operator, Relation};
-use crate::spec::format::Places;
-use crate::spec::graph::Traits;
-use crate::spec::model::Rules;
+use crate::spec::format::DecimalPlaces;
+use crate::spec::graph::GraphProperties;
+use crate::spec::model::ArrayRules;
 
 /// A piece of the source.
 #[derive(Clone, Copy, Debug)]
@@ -16,11 +16,11 @@ pub(in crate::spec) struct Snippet<'a> {
 #[derive(Debug)]
 pub(in crate::spec) struct Statement<'a> {
     pub at: usize,
-    pub form: Form<'a>,
+    pub kind: StatementKind<'a>,
 }
 
 #[derive(Debug)]
-pub(in crate::spec) enum Form<'a> {
+pub(in crate::spec) enum StatementKind<'a> {
     Line(Line<'a>),
     Where(Formula<'a>),
     Repeat(Extent<'a>, Vec<Statement<'a>>),
@@ -40,7 +40,7 @@ pub(in crate::spec) struct Edges<'a> {
     pub vertices: Range<'a>,
     /// Absent for a tree.
     pub count: Option<Formula<'a>>,
-    pub traits: Traits,
+    pub properties: GraphProperties,
     pub ends: [Snippet<'a>; 2],
     /// What follows the two ends.
     pub rest: Line<'a>,
@@ -50,12 +50,12 @@ pub(in crate::spec) struct Edges<'a> {
 pub(in crate::spec) enum Field<'a> {
     Literal(String),
     /// Names that share one domain.
-    Values(Vec<Declared<'a>>, Box<Domain<'a>>),
+    Values(Vec<Declaration<'a>>, Box<Domain<'a>>),
 }
 
 /// A name with its brackets.
 #[derive(Debug)]
-pub(in crate::spec) struct Declared<'a> {
+pub(in crate::spec) struct Declaration<'a> {
     pub name: Snippet<'a>,
     pub extents: Vec<Extent<'a>>,
 }
@@ -64,20 +64,20 @@ pub(in crate::spec) struct Declared<'a> {
 pub(in crate::spec) struct Domain<'a> {
     pub at: usize,
     pub values: Values<'a>,
-    pub rules: Rules,
+    pub rules: ArrayRules,
 }
 
 #[derive(Debug)]
 pub(in crate::spec) enum Values<'a> {
-    Numbers(Range<'a>, Option<Places>),
+    Numbers(Range<'a>, Option<DecimalPlaces>),
     Words(Vec<String>),
-    Letters(Vec<u8>, Vec<MarkCount<'a>>),
+    Letters(Vec<u8>, Vec<LetterCount<'a>>),
     /// From 1 to the array's own length.
     Positions,
 }
 
 #[derive(Debug)]
-pub(in crate::spec) struct MarkCount<'a> {
+pub(in crate::spec) struct LetterCount<'a> {
     pub count: Extent<'a>,
     pub letter: u8,
 }

@@ -1,32 +1,32 @@
 //! What stands on one line of an input.
 
-use super::ast::{Declared, Domain, Extent, Field, Formula, Line, MarkCount, Term, Values};
+use super::ast::{Declaration, Domain, Extent, Field, Formula, LetterCount, Line, Term, Values};
 use super::formula::{condition, extent, range};
-use super::lexeme::{
-    Parsed, Source, bare_token, expected, keyword, keyword_from, literal_integer, name, offset,
-    require, string, symbol,
+use super::lexer::{
+    ParseResult, Source, bare_token, expected, keyword, keyword_from, literal_integer, name,
+    offset, require, string, symbol,
 };
-use crate::spec::error::{Fault, quoted};
-use crate::spec::format::Places;
-use crate::spec::model::{Direction, Rules};
+use crate::spec::error::{OffsetError, quoted};
+use crate::spec::format::DecimalPlaces;
+use crate::spec::model::{ArrayRules, SortOrder};
 
-const MOST_PLACES: u32 = 18;
-const LONGEST_TOKEN: usize = 32;
+const MAX_PLACES: u32 = 18;
+const MAX_TOKEN_BYTES: usize = 32;
 
-const fn rules(distinct: bool, direction: Option<Direction>) -> Rules {
-    Rules { distinct, direction, parents: false }
+const fn rules(distinct: bool, order: Option<SortOrder>) -> ArrayRules {
+    ArrayRules { distinct, order, parents: false }
 }
 
-pub(super) const RULES: [(&str, Rules); 6] = [
+pub(super) const RULES: [(&str, ArrayRules); 6] = [
     ("distinct", rules(true, None)),
-    ("sorted", rules(false, Some(Direction::Up))),
-    ("nondecreasing", rules(false, Some(Direction::Up))),
-    ("nonincreasing", rules(false, Some(Direction::Down))),
-    ("increasing", rules(true, Some(Direction::Up))),
-    ("decreasing", rules(true, Some(Direction::Down))),
+    ("sorted", rules(false, Some(SortOrder::Ascending))),
+    ("nondecreasing", rules(false, Some(SortOrder::Ascending))),
+    ("nonincreasing", rules(false, Some(SortOrder::Descending))),
+    ("increasing", rules(true, Some(SortOrder::Ascending))),
+    ("decreasing", rules(true, Some(SortOrder::Descending))),
 ];
 
-pub(super) fn line<'a>(input: &mut Source<'a>) -> Parsed<Line<'a>> {
+pub(super) fn line<'a>(input: &mut Source<'a>) -> ParseResult<Line<'a>> {
     let first = field(input)?;
     let mut line = line_tail(input)?;
     line.fields.insert(0, first);
@@ -34,7 +34,7 @@ pub(super) fn line<'a>(input: &mut Source<'a>) -> Parsed<Line<'a>> {
 }
 
 /// More fields, each after a comma, and then a condition.
-pub(super) fn line_tail<'a>(input: &mut Source<'a>) -> Parsed<Line<'a>> {
+pub(super) fn line_tail<'a>(input: &mut Source<'a>) -> ParseResult<Line<'a>> {
     let mut fields = Vec::new();
     while symbol(input, ",") {
         fields.push(field(input)?);
@@ -43,13 +43,13 @@ pub(super) fn line_tail<'a>(input: &mut Source<'a>) -> Parsed<Line<'a>> {
     Ok(Line { fields, condition })
 }
 
-fn field<'a>(input: &mut Source<'a>) -> Parsed<Field<'a>> {
+fn field<'a>(input: &mut Source<'a>) -> ParseResult<Field<'a>> {
     if let Some(text) = token(input, literal_integer)? {
         return Ok(Field::Literal(text));
     }
-    let mut names = vec![declared(input)?];
+    let mut names = vec![declaration(input)?];
     while symbol(input, ",") {
-        names.push(declared(input)?);
+        names.push(declaration(input)?);
     }
     Ok(Field::Values(names, Box::new(domain(input)?)))
 }
@@ -58,16 +58,18 @@ fn field<'a>(input: &mut Source<'a>) -> Parsed<Field<'a>> {
 fn token<'a>(
     input: &mut Source<'a>,
     bare: fn(&mut Source<'a>) -> Option<&'a str>,
-) -> Parsed<Option<String>> {
+) -> ParseResult<Option<String>> {
     let at = offset(input);
     match string(input)?.or_else(|| bare(input).map(str::to_owned)) {
-        Some(text) if text.len() > LONGEST_TOKEN => Err(Fault::new(at, "this word is too long")
-            .hint(format!("a fixed word has at most {LONGEST_TOKEN} bytes"))),
+        Some(text) if text.len() > MAX_TOKEN_BYTES => {
+            Err(OffsetError::new(at, "this word is too long")
+                .hint(format!("a fixed word has at most {MAX_TOKEN_BYTES} bytes")))
+        }
         token => Ok(token),
     }
 }
 
-fn declared<'a>(input: &mut Source<'a>) -> Parsed<Declared<'a>> {
+fn declaration<'a>(input: &mut Source<'a>) -> ParseResult<Declaration<'a>> {
     let Some(name) = name(input) else {
         return Err(expected(input, "a name").hint("a line looks like `n in 1..100, k in 1..n`"));
     };
@@ -76,12 +78,12 @@ fn declared<'a>(input: &mut Source<'a>) -> Parsed<Declared<'a>> {
         extents.push(extent(input)?);
         require(input, "]", "an array is `a[n]`, and a matrix `a[n][m]`")?;
     }
-    Ok(Declared { name, extents })
+    Ok(Declaration { name, extents })
 }
 
-fn domain<'a>(input: &mut Source<'a>) -> Parsed<Domain<'a>> {
+fn domain<'a>(input: &mut Source<'a>) -> ParseResult<Domain<'a>> {
     let at = offset(input);
-    let mut rules = Rules::default();
+    let mut rules = ArrayRules::default();
     let values = if keyword(input, "in") {
         if symbol(input, "{") {
             Values::Words(words(input)?)
@@ -89,11 +91,11 @@ fn domain<'a>(input: &mut Source<'a>) -> Parsed<Domain<'a>> {
             Values::Numbers(range(input)?, places(input)?)
         }
     } else if keyword(input, "of") {
-        Values::Letters(alphabet(input)?, marks(input)?)
+        Values::Letters(alphabet(input)?, counted_letters(input)?)
     } else {
         rules.distinct = keyword(input, "permutation");
         rules.parents = !rules.distinct && keyword(input, "parents");
-        if rules == Rules::default() {
+        if rules == ArrayRules::default() {
             return Err(expected(input, "`in`, `of`, `permutation` or `parents`").hint(
                 r#"write `n in 1..100`, `s[n] of "a-z"` or `p[n] permutation`; a fixed word takes quotes"#,
             ));
@@ -101,17 +103,17 @@ fn domain<'a>(input: &mut Source<'a>) -> Parsed<Domain<'a>> {
         return Ok(Domain { at, values: Values::Positions, rules });
     };
     while let Some(more) = keyword_from(input, &RULES) {
-        if (rules.direction.zip(more.direction)).is_some_and(|(old, new)| old != new) {
-            return Err(Fault::new(at, "these values are asked to both rise and fall")
+        if (rules.order.zip(more.order)).is_some_and(|(old, new)| old != new) {
+            return Err(OffsetError::new(at, "these values are asked to both rise and fall")
                 .hint("keep one of the two orders"));
         }
         rules.distinct |= more.distinct;
-        rules.direction = rules.direction.or(more.direction);
+        rules.order = rules.order.or(more.order);
     }
     Ok(Domain { at, values, rules })
 }
 
-fn words(input: &mut Source) -> Parsed<Vec<String>> {
+fn words(input: &mut Source) -> ParseResult<Vec<String>> {
     const HINT: &str = r#"a set looks like `{left, right}` or `{"+", "-"}`"#;
     let mut words = Vec::new();
     loop {
@@ -119,7 +121,9 @@ fn words(input: &mut Source) -> Parsed<Vec<String>> {
         let word = token(input, bare_token)?;
         let word = word.ok_or_else(|| expected(input, "a word").hint(HINT))?;
         if words.contains(&word) {
-            return Err(Fault::new(at, format!("{} is listed twice", quoted(word))).hint(HINT));
+            return Err(
+                OffsetError::new(at, format!("{} is listed twice", quoted(word))).hint(HINT)
+            );
         }
         words.push(word);
         if !symbol(input, ",") {
@@ -128,7 +132,7 @@ fn words(input: &mut Source) -> Parsed<Vec<String>> {
     }
 }
 
-fn places(input: &mut Source) -> Parsed<Option<Places>> {
+fn places(input: &mut Source) -> ParseResult<Option<DecimalPlaces>> {
     if !keyword(input, "decimals") {
         return Ok(None);
     }
@@ -142,21 +146,21 @@ fn places(input: &mut Source) -> Parsed<Option<Places>> {
         Extent::Between(range) => plain(&range.low).zip(plain(&range.high)),
     };
     match ends {
-        Some((fewest, most @ 1..=MOST_PLACES)) if fewest <= most => {
-            Ok(Some(Places { fewest, most }))
+        Some((fewest, most @ 1..=MAX_PLACES)) if fewest <= most => {
+            Ok(Some(DecimalPlaces { fewest, most }))
         }
-        _ => Err(Fault::new(at, format!("a decimal has from 1 to {MOST_PLACES} places"))
+        _ => Err(OffsetError::new(at, format!("a decimal has from 1 to {MAX_PLACES} places"))
             .hint("write `decimals 2` for exactly two, or `decimals 0..6` for up to six")),
     }
 }
 
 /// A dash between two letters of one case, or between two digits, is a range.
-fn alphabet(input: &mut Source) -> Parsed<Vec<u8>> {
+fn alphabet(input: &mut Source) -> ParseResult<Vec<u8>> {
     const HINT: &str = r##"an alphabet looks like "a-z", "01" or ".#""##;
     let at = offset(input);
     let text = string(input)?.ok_or_else(|| expected(input, "letters in quotes").hint(HINT))?;
     if !text.is_ascii() {
-        return Err(Fault::new(at, "an alphabet holds only ASCII characters").hint(HINT));
+        return Err(OffsetError::new(at, "an alphabet holds only ASCII characters").hint(HINT));
     }
     let classes = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit];
     let (mut letters, mut rest) = (Vec::new(), text.as_bytes());
@@ -164,7 +168,9 @@ fn alphabet(input: &mut Source) -> Parsed<Vec<u8>> {
         rest = match rest {
             [first, b'-', last, rest @ ..] if classes.iter().any(|is| is(first) && is(last)) => {
                 if first > last {
-                    return Err(Fault::new(at, "a range of letters runs backwards").hint(HINT));
+                    return Err(
+                        OffsetError::new(at, "a range of letters runs backwards").hint(HINT)
+                    );
                 }
                 letters.extend(*first..=*last);
                 rest
@@ -178,21 +184,21 @@ fn alphabet(input: &mut Source) -> Parsed<Vec<u8>> {
     }
 }
 
-fn marks<'a>(input: &mut Source<'a>) -> Parsed<Vec<MarkCount<'a>>> {
+fn counted_letters<'a>(input: &mut Source<'a>) -> ParseResult<Vec<LetterCount<'a>>> {
     const HINT: &str = r#"marked cells look like `with 1 "S" and 0..k "*"`"#;
-    let mut marks: Vec<MarkCount> = Vec::new();
-    while keyword(input, if marks.is_empty() { "with" } else { "and" }) {
-        let count = extent(input).map_err(|fault| fault.hint(HINT))?;
+    let mut counted_letters: Vec<LetterCount> = Vec::new();
+    while keyword(input, if counted_letters.is_empty() { "with" } else { "and" }) {
+        let count = extent(input).map_err(|error| error.hint(HINT))?;
         let at = offset(input);
         match string(input)?.as_deref().map(str::as_bytes) {
-            Some(&[letter]) if marks.iter().all(|mark| mark.letter != letter) => {
-                marks.push(MarkCount { count, letter });
+            Some(&[letter]) if counted_letters.iter().all(|counted| counted.letter != letter) => {
+                counted_letters.push(LetterCount { count, letter });
             }
             _ => {
                 let cause = "expected one character in quotes that has no count yet";
-                return Err(Fault::new(at, cause).hint(HINT));
+                return Err(OffsetError::new(at, cause).hint(HINT));
             }
         }
     }
-    Ok(marks)
+    Ok(counted_letters)
 }

@@ -3,15 +3,15 @@
 use winnow::stream::Location;
 
 use super::ast::{Extent, Formula, Range, Snippet, Term};
-use super::lexeme::{
-    Parsed, Source, expected, keyword, name, number, offset, require, symbol, symbol_from,
+use super::lexer::{
+    ParseResult, Source, expected, keyword, name, number, offset, require, symbol, symbol_from,
 };
-use crate::spec::error::Fault;
+use crate::spec::error::OffsetError;
 use crate::spec::expr::{Operator, Relation};
 
 /// Every later walk over a formula recurses, so its size is bounded here.
-const MOST_TERMS: usize = 100;
-const DEEPEST: usize = 20;
+const MAX_TERMS: usize = 100;
+const MAX_DEPTH: usize = 20;
 
 const RELATIONS: [(&str, Relation); 10] = [
     ("<=", Relation::AtMost),
@@ -29,16 +29,16 @@ const SUMS: [(&str, Operator); 2] = [("+", Operator::Add), ("-", Operator::Subtr
 const PRODUCTS: [(&str, Operator); 3] =
     [("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)];
 
-pub(super) fn condition<'a>(input: &mut Source<'a>) -> Parsed<Formula<'a>> {
-    Climb::over(input).either()
+pub(super) fn condition<'a>(input: &mut Source<'a>) -> ParseResult<Formula<'a>> {
+    FormulaParser::new(input).disjunction()
 }
 
-pub(super) fn arithmetic<'a>(input: &mut Source<'a>) -> Parsed<Formula<'a>> {
-    Climb::over(input).sum()
+pub(super) fn arithmetic<'a>(input: &mut Source<'a>) -> ParseResult<Formula<'a>> {
+    FormulaParser::new(input).sum()
 }
 
 /// `n` or `1..n`.
-pub(super) fn extent<'a>(input: &mut Source<'a>) -> Parsed<Extent<'a>> {
+pub(super) fn extent<'a>(input: &mut Source<'a>) -> ParseResult<Extent<'a>> {
     let low = arithmetic(input)?;
     if !symbol(input, "..") {
         return Ok(Extent::Exactly(low));
@@ -51,7 +51,7 @@ pub(super) fn extent<'a>(input: &mut Source<'a>) -> Parsed<Extent<'a>> {
     Ok(Extent::Between(Range { low, high }))
 }
 
-pub(super) fn range<'a>(input: &mut Source<'a>) -> Parsed<Range<'a>> {
+pub(super) fn range<'a>(input: &mut Source<'a>) -> ParseResult<Range<'a>> {
     match extent(input)? {
         Extent::Between(range) => Ok(range),
         Extent::Exactly(_) => {
@@ -61,16 +61,16 @@ pub(super) fn range<'a>(input: &mut Source<'a>) -> Parsed<Range<'a>> {
 }
 
 /// One method for each level of precedence, loosest first.
-struct Climb<'a, 'i> {
+struct FormulaParser<'a, 'i> {
     input: &'i mut Source<'a>,
     terms: usize,
     depth: usize,
 }
 
-type Level<'a, 'i> = fn(&mut Climb<'a, 'i>) -> Parsed<Formula<'a>>;
+type Level<'a, 'i> = fn(&mut FormulaParser<'a, 'i>) -> ParseResult<Formula<'a>>;
 
-impl<'a, 'i> Climb<'a, 'i> {
-    fn over(input: &'i mut Source<'a>) -> Self {
+impl<'a, 'i> FormulaParser<'a, 'i> {
+    fn new(input: &'i mut Source<'a>) -> Self {
         Self { input, terms: 0, depth: 0 }
     }
 
@@ -79,18 +79,18 @@ impl<'a, 'i> Climb<'a, 'i> {
         *self.input
     }
 
-    fn since(&self, start: Source<'a>, term: Term<'a>) -> Formula<'a> {
+    fn formula_from(&self, start: Source<'a>, term: Term<'a>) -> Formula<'a> {
         let at = start.current_token_start();
         let rest: &'a str = *start;
         let text = rest[..self.input.current_token_start() - at].trim_end();
         Formula { source: Snippet { at, text }, term }
     }
 
-    fn either(&mut self) -> Parsed<Formula<'a>> {
-        self.list("or", Self::both, Term::Or)
+    fn disjunction(&mut self) -> ParseResult<Formula<'a>> {
+        self.list("or", Self::conjunction, Term::Or)
     }
 
-    fn both(&mut self) -> Parsed<Formula<'a>> {
+    fn conjunction(&mut self) -> ParseResult<Formula<'a>> {
         self.list("and", Self::chain, Term::And)
     }
 
@@ -99,7 +99,7 @@ impl<'a, 'i> Climb<'a, 'i> {
         separator: &str,
         part: Level<'a, 'i>,
         join: fn(Vec<Formula<'a>>) -> Term<'a>,
-    ) -> Parsed<Formula<'a>> {
+    ) -> ParseResult<Formula<'a>> {
         let start = self.start();
         let mut parts = vec![part(self)?];
         while keyword(self.input, separator) {
@@ -107,11 +107,11 @@ impl<'a, 'i> Climb<'a, 'i> {
         }
         Ok(match parts.len() {
             1 => parts.remove(0),
-            _ => self.since(start, join(parts)),
+            _ => self.formula_from(start, join(parts)),
         })
     }
 
-    fn chain(&mut self) -> Parsed<Formula<'a>> {
+    fn chain(&mut self) -> ParseResult<Formula<'a>> {
         let start = self.start();
         let (mut operands, mut relations) = (vec![self.sum()?], Vec::new());
         while let Some(relation) = symbol_from(self.input, &RELATIONS) {
@@ -120,15 +120,15 @@ impl<'a, 'i> Climb<'a, 'i> {
         }
         Ok(match relations.len() {
             0 => operands.remove(0),
-            _ => self.since(start, Term::Chain(operands, relations)),
+            _ => self.formula_from(start, Term::Chain(operands, relations)),
         })
     }
 
-    fn sum(&mut self) -> Parsed<Formula<'a>> {
+    fn sum(&mut self) -> ParseResult<Formula<'a>> {
         self.left_to_right(&SUMS, Self::product)
     }
 
-    fn product(&mut self) -> Parsed<Formula<'a>> {
+    fn product(&mut self) -> ParseResult<Formula<'a>> {
         self.left_to_right(&PRODUCTS, Self::signed)
     }
 
@@ -136,27 +136,27 @@ impl<'a, 'i> Climb<'a, 'i> {
         &mut self,
         operators: &[(&'static str, Operator)],
         operand: Level<'a, 'i>,
-    ) -> Parsed<Formula<'a>> {
+    ) -> ParseResult<Formula<'a>> {
         let start = self.start();
         let mut left = operand(self)?;
         while let Some(operator) = symbol_from(self.input, operators) {
             let right = operand(self)?;
-            left = self.since(start, Term::Apply(operator, Box::new([left, right])));
+            left = self.formula_from(start, Term::Apply(operator, Box::new([left, right])));
         }
         Ok(left)
     }
 
     /// Every recursion passes through here.
-    fn signed(&mut self) -> Parsed<Formula<'a>> {
+    fn signed(&mut self) -> ParseResult<Formula<'a>> {
         let start = self.start();
         self.terms += 1;
         self.depth += 1;
-        if self.terms > MOST_TERMS || self.depth > DEEPEST {
-            return Err(Fault::new(
+        if self.terms > MAX_TERMS || self.depth > MAX_DEPTH {
+            return Err(OffsetError::new(
                 offset(self.input),
                 "this expression is too long or nests too deep",
             )
-            .hint(format!("an expression has at most {MOST_TERMS} terms and {DEEPEST} levels")));
+            .hint(format!("an expression has at most {MAX_TERMS} terms and {MAX_DEPTH} levels")));
         }
         let mut term = if symbol(self.input, "-") {
             Term::Negate(Box::new(self.signed()?))
@@ -164,16 +164,16 @@ impl<'a, 'i> Climb<'a, 'i> {
             self.atom()?
         };
         if symbol(self.input, "^") || symbol(self.input, "**") {
-            let base = self.since(start, term);
+            let base = self.formula_from(start, term);
             term = Term::Apply(Operator::Power, Box::new([base, self.signed()?]));
         }
         self.depth -= 1;
-        Ok(self.since(start, term))
+        Ok(self.formula_from(start, term))
     }
 
-    fn atom(&mut self) -> Parsed<Term<'a>> {
+    fn atom(&mut self) -> ParseResult<Term<'a>> {
         if symbol(self.input, "(") {
-            let inner = self.either()?;
+            let inner = self.disjunction()?;
             require(self.input, ")", "every `(` needs its `)`")?;
             return Ok(inner.term);
         }

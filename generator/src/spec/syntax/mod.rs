@@ -3,7 +3,7 @@
 pub(super) mod ast;
 mod field;
 mod formula;
-mod lexeme;
+mod lexer;
 mod statement;
 
 pub(super) use statement::parse;

@@ -1,31 +1,31 @@
 //! Statements and blocks.
 
-use super::ast::{Edges, Form, Line, Statement};
+use super::ast::{Edges, Line, Statement, StatementKind};
 use super::field::{RULES, line, line_tail};
 use super::formula::{arithmetic, condition, extent, range};
-use super::lexeme::{
-    Parsed, Source, expected, keyword, keyword_from, line_end, literal_integer, name, offset,
+use super::lexer::{
+    ParseResult, Source, expected, keyword, keyword_from, line_end, literal_integer, name, offset,
     require, rest_of_line, symbol,
 };
-use crate::spec::error::{Fault, quoted};
-use crate::spec::graph::Traits;
+use crate::spec::error::{OffsetError, quoted};
+use crate::spec::graph::GraphProperties;
 use crate::suggest::did_you_mean;
 
 const VERSION: &str = "1";
-const DEEPEST: usize = 8;
+const MAX_DEPTH: usize = 8;
 
 const TREE_HINT: &str = "a tree looks like `tree on 1..n: u, v`";
 const GRAPH_HINT: &str = "a graph looks like `graph on 1..n with m edges, simple, connected: u, v`";
 
-type TraitSwitch = fn(&mut Traits) -> &mut bool;
-const TRAITS: [(&str, TraitSwitch); 4] = [
-    ("directed", |traits| &mut traits.directed),
-    ("simple", |traits| &mut traits.simple),
-    ("connected", |traits| &mut traits.connected),
-    ("acyclic", |traits| &mut traits.acyclic),
+type PropertyField = fn(&mut GraphProperties) -> &mut bool;
+const PROPERTIES: [(&str, PropertyField); 4] = [
+    ("directed", |properties| &mut properties.directed),
+    ("simple", |properties| &mut properties.simple),
+    ("connected", |properties| &mut properties.connected),
+    ("acyclic", |properties| &mut properties.acyclic),
 ];
 
-pub(in crate::spec) fn parse(source: &str) -> Parsed<Vec<Statement<'_>>> {
+pub(in crate::spec) fn parse(source: &str) -> ParseResult<Vec<Statement<'_>>> {
     let input = &mut Source::new(source);
     skip_empty_lines(input);
     if opens(input, "version") {
@@ -33,22 +33,22 @@ pub(in crate::spec) fn parse(source: &str) -> Parsed<Vec<Statement<'_>>> {
     }
     let statements = statements(input, 0)?;
     if !input.is_empty() {
-        return Err(Fault::new(offset(input), "this `}` closes no block").hint("remove it"));
+        return Err(OffsetError::new(offset(input), "this `}` closes no block").hint("remove it"));
     }
     if statements.is_empty() {
-        return Err(Fault::new(0, "the spec describes no input")
+        return Err(OffsetError::new(0, "the spec describes no input")
             .hint("write one statement for each input line, such as `n in 1..100`"));
     }
     Ok(statements)
 }
 
-fn version(input: &mut Source) -> Parsed<()> {
+fn version(input: &mut Source) -> ParseResult<()> {
     let (at, hint) = (offset(input), format!("the only version is {VERSION}"));
     match literal_integer(input) {
         Some(VERSION) => end_of_statement(input),
         Some(other) => {
             let cause = format!("spec version {} is unknown", quoted(other));
-            Err(Fault::new(at, cause).hint(hint))
+            Err(OffsetError::new(at, cause).hint(hint))
         }
         None => Err(expected(input, "a version number").hint(hint)),
     }
@@ -67,7 +67,7 @@ fn opens(input: &mut Source, word: &str) -> bool {
 }
 
 /// Reads up to a `}` or the end of the file.
-fn statements<'a>(input: &mut Source<'a>, depth: usize) -> Parsed<Vec<Statement<'a>>> {
+fn statements<'a>(input: &mut Source<'a>, depth: usize) -> ParseResult<Vec<Statement<'a>>> {
     let mut statements = Vec::new();
     loop {
         skip_empty_lines(input);
@@ -82,7 +82,7 @@ fn statements<'a>(input: &mut Source<'a>, depth: usize) -> Parsed<Vec<Statement<
     }
 }
 
-fn end_of_statement(input: &mut Source) -> Parsed<()> {
+fn end_of_statement(input: &mut Source) -> ParseResult<()> {
     if line_end(input) {
         return Ok(());
     }
@@ -102,33 +102,33 @@ fn end_of_statement(input: &mut Source) -> Parsed<()> {
     Err(expected(input, "the end of the line").hint(hint))
 }
 
-fn statement<'a>(input: &mut Source<'a>, depth: usize) -> Parsed<Statement<'a>> {
+fn statement<'a>(input: &mut Source<'a>, depth: usize) -> ParseResult<Statement<'a>> {
     let at = offset(input);
-    if depth > DEEPEST {
-        return Err(Fault::new(at, "blocks nest too deep")
-            .hint(format!("blocks nest at most {DEEPEST} deep")));
+    if depth > MAX_DEPTH {
+        return Err(OffsetError::new(at, "blocks nest too deep")
+            .hint(format!("blocks nest at most {MAX_DEPTH} deep")));
     }
-    let form = if opens(input, "repeat") {
+    let kind = if opens(input, "repeat") {
         repeat(input, depth)?
     } else if opens(input, "one") {
         let hint = "write `one of {`, then one line for each kind, then `}`";
         require(input, "of", hint)?;
-        Form::OneOf(block(input, depth, hint)?)
+        StatementKind::OneOf(block(input, depth, hint)?)
     } else if opens(input, "tree") {
-        Form::Edges(Box::new(edges(input, Some(Traits::TREE))?))
+        StatementKind::Edges(Box::new(edges(input, Some(GraphProperties::TREE))?))
     } else if opens(input, "graph") {
-        Form::Edges(Box::new(edges(input, None)?))
+        StatementKind::Edges(Box::new(edges(input, None)?))
     } else if opens(input, "where") {
-        Form::Where(condition(input)?)
+        StatementKind::Where(condition(input)?)
     } else if opens(input, "version") {
-        return Err(Fault::new(at, "the version must come first").hint("move it to the top"));
+        return Err(OffsetError::new(at, "the version must come first").hint("move it to the top"));
     } else {
-        Form::Line(line_or_misspelt_keyword(input)?)
+        StatementKind::Line(line_or_misspelt_keyword(input)?)
     };
-    Ok(Statement { at, form })
+    Ok(Statement { at, kind })
 }
 
-fn repeat<'a>(input: &mut Source<'a>, depth: usize) -> Parsed<Form<'a>> {
+fn repeat<'a>(input: &mut Source<'a>, depth: usize) -> ParseResult<StatementKind<'a>> {
     let hint = "write `repeat n: x in 1..9` on one line, or `repeat n {` before several";
     let count = extent(input)?;
     let body = if symbol(input, ":") {
@@ -139,47 +139,47 @@ fn repeat<'a>(input: &mut Source<'a>, depth: usize) -> Parsed<Form<'a>> {
     } else {
         block(input, depth, hint)?
     };
-    Ok(Form::Repeat(count, body))
+    Ok(StatementKind::Repeat(count, body))
 }
 
 /// Reads a line. If that fails and its first word is close to a keyword, the hint suggests it.
-fn line_or_misspelt_keyword<'a>(input: &mut Source<'a>) -> Parsed<Line<'a>> {
+fn line_or_misspelt_keyword<'a>(input: &mut Source<'a>) -> ParseResult<Line<'a>> {
     let first_word = name(&mut input.clone()).map_or("", |word| word.text);
     let meant = did_you_mean(first_word, ["repeat", "tree", "graph", "where", "version"]);
-    line(input).map_err(|fault| match meant {
-        Some(meant) if meant != first_word => fault.hint(format!("did you mean `{meant}`?")),
-        _ => fault,
+    line(input).map_err(|error| match meant {
+        Some(meant) if meant != first_word => error.hint(format!("did you mean `{meant}`?")),
+        _ => error,
     })
 }
 
-fn block<'a>(input: &mut Source<'a>, depth: usize, hint: &str) -> Parsed<Vec<Statement<'a>>> {
+fn block<'a>(input: &mut Source<'a>, depth: usize, hint: &str) -> ParseResult<Vec<Statement<'a>>> {
     let at = offset(input);
     require(input, "{", hint)?;
     let body = statements(input, depth + 1)?;
     if !symbol(input, "}") {
-        return Err(Fault::new(at, "this block is never closed").hint("add a line with `}`"));
+        return Err(OffsetError::new(at, "this block is never closed").hint("add a line with `}`"));
     }
-    if body.iter().all(|inner| matches!(inner.form, Form::Where(_))) {
-        return Err(Fault::new(at, "this block describes no line").hint(hint));
+    if body.iter().all(|inner| matches!(inner.kind, StatementKind::Where(_))) {
+        return Err(OffsetError::new(at, "this block describes no line").hint(hint));
     }
     Ok(body)
 }
 
 /// A tree's traits are fixed; a graph lists its own.
-fn edges<'a>(input: &mut Source<'a>, fixed: Option<Traits>) -> Parsed<Edges<'a>> {
+fn edges<'a>(input: &mut Source<'a>, fixed: Option<GraphProperties>) -> ParseResult<Edges<'a>> {
     let hint = if fixed.is_some() { TREE_HINT } else { GRAPH_HINT };
     require(input, "on", hint)?;
     let vertices = range(input)?;
-    let (mut count, mut traits) = (None, fixed.unwrap_or_default());
+    let (mut count, mut properties) = (None, fixed.unwrap_or_default());
     if fixed.is_none() {
         require(input, "with", hint)?;
         count = Some(arithmetic(input)?);
         require(input, "edges", hint)?;
         while symbol(input, ",") {
-            let switch = keyword_from(input, &TRAITS).ok_or_else(|| {
+            let field = keyword_from(input, &PROPERTIES).ok_or_else(|| {
                 expected(input, "`directed`, `simple`, `connected` or `acyclic`").hint(hint)
             })?;
-            *switch(&mut traits) = true;
+            *field(&mut properties) = true;
         }
     }
     let mut end_after = |separator| {
@@ -188,7 +188,7 @@ fn edges<'a>(input: &mut Source<'a>, fixed: Option<Traits>) -> Parsed<Edges<'a>>
     };
     let ends = [end_after(":")?, end_after(",")?];
     if keyword(&mut input.clone(), "in") {
-        return Err(Fault::new(offset(input), "the ends of an edge take no range").hint(hint));
+        return Err(OffsetError::new(offset(input), "the ends of an edge take no range").hint(hint));
     }
-    Ok(Edges { vertices, count, traits, ends, rest: line_tail(input)? })
+    Ok(Edges { vertices, count, properties, ends, rest: line_tail(input)? })
 }

@@ -4,7 +4,7 @@ use crate::inputs::RequestError;
 use crate::suggest::did_you_mean;
 
 /// Longer lists would bury the suggestion.
-const MOST_NAMES_LISTED: usize = 32;
+const MAX_NAMES_LISTED: usize = 32;
 
 /// A shorter text is a part of too many names to point at one.
 const MIN_PARTIAL_LEN: usize = 3;
@@ -24,7 +24,7 @@ pub(crate) fn find<'a, T>(
     if let Some(name) = did_you_mean(wanted, &names).or_else(|| partial_match(wanted, &names)) {
         message += &format!(" (did you mean `{name}`?)");
     }
-    if names.len() <= MOST_NAMES_LISTED {
+    if names.len() <= MAX_NAMES_LISTED {
         message += &format!("; choose from {}", names.join(", "));
     }
     Err(RequestError(message))

@@ -7,21 +7,21 @@ use crate::inputs::{Judge, Probe};
 
 /// A batch ends at this many candidates or bytes. Whatever follows the first failing candidate of
 /// a batch may be judged in vain.
-const BATCH: usize = 4;
+const BATCH_SIZE: usize = 4;
 const BATCH_BYTES: usize = 128 << 10;
 /// Candidates that never reach the judge take time too, and the judge cannot call a stop to them.
 /// After this many bytes of those in a row, a list of edits is abandoned.
-const IDLE_BYTES: usize = 16 << 20;
+const MAX_SKIPPED_BYTES_PER_BATCH: usize = 16 << 20;
 /// And after this many since the judge was last asked, the whole search is.
-const FRUITLESS_BYTES: usize = 64 << 20;
+const MAX_SKIPPED_BYTES: usize = 64 << 20;
 
 /// An input that a shrinker works on.
-pub(crate) trait Specimen {
+pub(crate) trait Shrinkable {
     /// Lower is simpler. Each accepted step lowers it, so no search goes round in circles.
-    type Weight: Ord;
+    type Complexity: Ord;
 
     fn text(&self) -> &str;
-    fn weight(&self) -> Self::Weight;
+    fn complexity(&self) -> Self::Complexity;
 }
 
 /// An edit, the input that it gives, and the hash of that input's text.
@@ -32,68 +32,68 @@ struct Edited<E, S> {
 }
 
 /// Holds the simplest failing input so far, and offers edits of it to the judge.
-pub(crate) struct Descent<'a, S> {
+pub(crate) struct Shrinker<'a, S> {
     pub best: S,
     judge: &'a mut dyn Judge,
     passed: HashSet<blake3::Hash>,
-    fruitless_bytes: usize,
+    skipped_bytes: usize,
     steps: usize,
     stopped: bool,
 }
 
-impl<'a, S: Specimen> Descent<'a, S> {
+impl<'a, S: Shrinkable> Shrinker<'a, S> {
     pub(crate) fn new(start: S, judge: &'a mut dyn Judge) -> Self {
         Self {
             best: start,
             judge,
             passed: HashSet::new(),
-            fruitless_bytes: 0,
+            skipped_bytes: 0,
             steps: 0,
             stopped: false,
         }
     }
 
-    pub(crate) fn is_over(&self) -> bool {
-        self.stopped || self.fruitless_bytes > FRUITLESS_BYTES
+    pub(crate) fn is_finished(&self) -> bool {
+        self.stopped || self.skipped_bytes > MAX_SKIPPED_BYTES
     }
 
     /// Runs `passes` until they change nothing, first allowing them only coarse edits and then
     /// ever finer ones. Their argument is the most pieces that they may split anything into.
-    pub(crate) fn refine(&mut self, passes: impl Fn(&mut Self, usize)) {
+    pub(crate) fn run_passes(&mut self, passes: impl Fn(&mut Self, usize)) {
         // Two values that hold each other back could otherwise creep down for ever.
-        const MOST_ROUNDS: usize = 40;
-        let mut pieces = 16;
+        const MAX_ROUNDS: usize = 40;
+        let mut granularity = 16;
         loop {
-            for _ in 0..MOST_ROUNDS {
+            for _ in 0..MAX_ROUNDS {
                 let steps = self.steps;
-                passes(self, pieces);
-                if self.is_over() {
+                passes(self, granularity);
+                if self.is_finished() {
                     return;
                 }
                 if steps == self.steps {
                     break;
                 }
             }
-            if pieces >= self.best.text().len() {
+            if granularity >= self.best.text().len() {
                 return;
             }
-            pieces *= 8;
+            granularity *= 8;
         }
     }
 
     /// Adopts the first of `edits` whose result is simpler and still fails, and returns that edit.
-    pub(crate) fn first_of<E>(
+    pub(crate) fn first_failing_edit<E>(
         &mut self,
         edits: impl IntoIterator<Item = E>,
         apply: impl Fn(&S, &E) -> Option<S>,
     ) -> Option<E> {
         let mut edits = edits.into_iter().fuse();
-        while !self.is_over() {
+        while !self.is_finished() {
             let mut batch = self.next_batch(&mut edits, &apply);
             if batch.is_empty() {
                 break;
             }
-            self.fruitless_bytes = 0;
+            self.skipped_bytes = 0;
             let texts: Vec<_> = batch.iter().map(|edited| edited.input.text().to_owned()).collect();
             match self.judge.first_failing(&texts) {
                 Probe::Fails(index) if index < batch.len() => {
@@ -112,7 +112,7 @@ impl<'a, S: Specimen> Descent<'a, S> {
 
     /// Adopts the result of one edit if it is simpler and still fails, and says whether it did.
     pub(crate) fn try_edit(&mut self, apply: impl Fn(&S) -> Option<S>) -> bool {
-        self.first_of([()], |best, ()| apply(best)).is_some()
+        self.first_failing_edit([()], |best, ()| apply(best)).is_some()
     }
 
     /// Applies edits until a batch of simpler inputs is ready that the judge has not yet seen.
@@ -123,10 +123,13 @@ impl<'a, S: Specimen> Descent<'a, S> {
     ) -> Vec<Edited<E, S>> {
         let mut batch: Vec<Edited<E, S>> = Vec::new();
         let (mut bytes, mut skipped_bytes) = (0, 0);
-        while batch.len() < BATCH && bytes < BATCH_BYTES && skipped_bytes < IDLE_BYTES {
+        while batch.len() < BATCH_SIZE
+            && bytes < BATCH_BYTES
+            && skipped_bytes < MAX_SKIPPED_BYTES_PER_BATCH
+        {
             let Some(edit) = edits.next() else { break };
             if let Some(input) = apply(&self.best, &edit)
-                && input.weight() < self.best.weight()
+                && input.complexity() < self.best.complexity()
                 && let hash = blake3::hash(input.text().as_bytes())
                 && !self.passed.contains(&hash)
                 && batch.iter().all(|other| other.hash != hash)
@@ -137,7 +140,7 @@ impl<'a, S: Specimen> Descent<'a, S> {
                 skipped_bytes += self.best.text().len() + 16;
             }
         }
-        self.fruitless_bytes += skipped_bytes;
+        self.skipped_bytes += skipped_bytes;
         batch
     }
 
@@ -145,31 +148,32 @@ impl<'a, S: Specimen> Descent<'a, S> {
     /// each from the back.
     pub(crate) fn sweep(
         &mut self,
-        pieces: usize,
+        granularity: usize,
         length: impl Fn(&S) -> usize,
         apply: impl Fn(&S, Range<usize>) -> Option<S>,
     ) {
-        self.sweep_modes(pieces, &[()], length, |best, slice, ()| apply(best, slice));
+        self.sweep_modes(granularity, &[()], length, |best, slice, ()| apply(best, slice));
     }
 
-    /// Like [`Self::sweep`], but tries each slice in each of `ways`.
+    /// Like [`Self::sweep`], but tries each slice in each of `modes`.
     pub(crate) fn sweep_modes<W: Copy>(
         &mut self,
-        pieces: usize,
-        ways: &[W],
+        granularity: usize,
+        modes: &[W],
         length: impl Fn(&S) -> usize,
         apply: impl Fn(&S, Range<usize>, W) -> Option<S>,
     ) {
         let mut width = length(&self.best);
-        while width > 0 && length(&self.best) / width <= pieces && !self.is_over() {
+        while width > 0 && length(&self.best) / width <= granularity && !self.is_finished() {
             let mut end = length(&self.best);
             while end > 0 {
                 let slices =
                     (1..=end).rev().step_by(width).map(|end| end.saturating_sub(width)..end);
                 let edits =
-                    slices.flat_map(|slice| ways.iter().map(move |&way| (slice.clone(), way)));
-                let done =
-                    self.first_of(edits, |best, (slice, way)| apply(best, slice.clone(), *way));
+                    slices.flat_map(|slice| modes.iter().map(move |&mode| (slice.clone(), mode)));
+                let done = self.first_failing_edit(edits, |best, (slice, mode)| {
+                    apply(best, slice.clone(), *mode)
+                });
                 end = done.map_or(0, |(slice, _)| slice.start.min(length(&self.best)));
             }
             if width == 1 {
@@ -188,9 +192,10 @@ impl<'a, S: Specimen> Descent<'a, S> {
         apply: impl Fn(&S, i128) -> Option<S>,
     ) {
         let (away, distance) = ((start - goal).signum(), (start - goal).abs());
-        let mut reach = |distances: &[i128]| {
+        let mut try_distances = |distances: &[i128]| {
             let closer = distances.iter().filter(|&&closer| (0..distance).contains(&closer));
-            (self.first_of(closer, |best, &&closer| apply(best, goal + away * closer))).copied()
+            (self.first_failing_edit(closer, |best, &&closer| apply(best, goal + away * closer)))
+                .copied()
         };
         let whole = |distance| distance / unit * unit;
         let guesses = [
@@ -204,7 +209,7 @@ impl<'a, S: Specimen> Descent<'a, S> {
             distance - 2,
         ];
         // If not even a small move works, the value sits on an edge and a bisection is wasted.
-        let Some(mut failing) = reach(&guesses) else {
+        let Some(mut failing) = try_distances(&guesses) else {
             return;
         };
         let passed = guesses.into_iter().take_while(|&guess| guess != failing);
@@ -215,7 +220,7 @@ impl<'a, S: Specimen> Descent<'a, S> {
             let middle = ((passing.midpoint(failing) / step * step)
                 .max((passing / step + 1) * step))
             .min(failing - 1);
-            match reach(&[middle]) {
+            match try_distances(&[middle]) {
                 Some(_) => failing = middle,
                 None => passing = middle,
             }

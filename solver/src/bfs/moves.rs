@@ -1,6 +1,6 @@
 //! How a problem states its moves to the search.
 
-use super::plane::Patch;
+use super::plane::WordMask;
 use super::vector::Vector;
 
 /// The most patches that one patch spreads to.
@@ -16,8 +16,8 @@ pub(crate) trait Moves {
     /// The states of block `index` that are one move from those in it and in the blocks beside it.
     fn spread_block<V: Vector>(&self, index: usize, before: V, here: V, after: V) -> V;
 
-    /// Offers the states one move from `patch`, in at most [`MAX_FAN_OUT`] patches.
-    fn spread_patch(&self, patch: Patch, sink: &mut impl Sink);
+    /// Offers the states one move from `mask`, in at most [`MAX_FAN_OUT`] patches.
+    fn spread_mask(&self, mask: WordMask, sink: &mut impl Sink);
 
     /// The states of a word that are one move from `bits` of the same word.
     fn spread_in_word(bits: u64) -> u64;
@@ -26,5 +26,5 @@ pub(crate) trait Moves {
 /// Takes the states that a patch spreads to.
 pub(crate) trait Sink {
     /// Offers patches that lie in different words.
-    fn offer<const N: usize>(&mut self, patches: [Patch; N]);
+    fn offer<const N: usize>(&mut self, masks: [WordMask; N]);
 }

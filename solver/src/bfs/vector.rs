@@ -29,7 +29,7 @@ pub(crate) trait Vector: Copy {
 ///
 /// Mark `run`, and all that it calls with vectors, `#[inline(always)]`: only code inlined into the
 /// AVX2 entry point is compiled with those instructions.
-pub(crate) trait Job {
+pub(crate) trait VectorJob {
     type Output;
 
     fn run<V: Vector>(self) -> Self::Output;

@@ -26,6 +26,6 @@ pub(crate) use frontier::Frontier;
 pub(crate) use moves::{Moves, Sink};
 pub(crate) use observer::Observer;
 pub use observer::Survey;
-pub(crate) use plane::{Block, LANES, Patch, Plane};
-pub(crate) use state::Wave;
+pub(crate) use plane::{Block, LANES, Plane, WordMask};
+pub(crate) use state::Bfs;
 pub(crate) use vector::Vector;

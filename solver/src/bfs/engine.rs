@@ -2,8 +2,8 @@
 
 use super::backend::Backend;
 use super::frontier::Frontier;
-use super::observer::{Ignore, Observer, Survey, Trail};
-use super::vector::{Job, Vector};
+use super::observer::{LevelHistory, NoObserver, Observer, Survey};
+use super::vector::{Vector, VectorJob};
 
 /// The planes into which a problem lays out a map.
 pub(crate) trait Board {
@@ -11,8 +11,8 @@ pub(crate) trait Board {
 
     const EMPTY: Self;
 
-    /// Lays out `map` and runs a [`Wave`](super::Wave) over it. Mark it `#[inline(always)]`, as any
-    /// part of a [`Job`].
+    /// Lays out `map` and runs a [`Bfs`](super::Bfs) over it. Mark it `#[inline(always)]`, as any
+    /// part of a [`VectorJob`].
     fn search<V: Vector>(
         &mut self,
         map: &Self::Map,
@@ -29,7 +29,7 @@ pub(crate) struct Engine<B> {
     /// The last map, as its search left it.
     pub(crate) board: Box<B>,
     /// The levels of the last [`Engine::record`].
-    pub(crate) trail: Trail,
+    pub(crate) history: LevelHistory,
 }
 
 impl<B: Board> Engine<B> {
@@ -38,12 +38,12 @@ impl<B: Board> Engine<B> {
             backend,
             frontier: Box::new(Frontier::EMPTY),
             board: Box::new(B::EMPTY),
-            trail: Trail::default(),
+            history: LevelHistory::default(),
         }
     }
 
     pub(crate) fn solve(&mut self, map: &B::Map) -> Option<u32> {
-        self.run(map, &mut Ignore)
+        self.run(map, &mut NoObserver)
     }
 
     pub(crate) fn survey(&mut self, map: &B::Map) -> Survey {
@@ -54,15 +54,15 @@ impl<B: Board> Engine<B> {
 
     /// Solves `map` and keeps the trail.
     pub(crate) fn record(&mut self, map: &B::Map) -> Option<u32> {
-        let mut trail = std::mem::take(&mut self.trail);
-        trail.clear();
-        let answer = self.run(map, &mut trail);
-        self.trail = trail;
+        let mut history = std::mem::take(&mut self.history);
+        history.clear();
+        let answer = self.run(map, &mut history);
+        self.history = history;
         answer
     }
 
     fn run(&mut self, map: &B::Map, observer: &mut impl Observer) -> Option<u32> {
-        self.backend.run(Search { engine: self, map, observer })
+        self.backend.run(SearchJob { engine: self, map, observer })
     }
 }
 
@@ -72,13 +72,13 @@ impl<B: Board> Default for Engine<B> {
     }
 }
 
-struct Search<'a, B: Board, O> {
+struct SearchJob<'a, B: Board, O> {
     engine: &'a mut Engine<B>,
     map: &'a B::Map,
     observer: &'a mut O,
 }
 
-impl<B: Board, O: Observer> Job for Search<'_, B, O> {
+impl<B: Board, O: Observer> VectorJob for SearchJob<'_, B, O> {
     type Output = Option<u32>;
 
     #[inline(always)]

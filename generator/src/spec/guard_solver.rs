@@ -1,17 +1,17 @@
 //! Finds a value that meets a variable's guards and lies close to a wished one.
 
 use super::expr::{Comparison, Condition, Env, Expr, Operator, Relation, VarId};
-use super::model::{Demand, Guard, Model};
+use super::model::{Constraint, Guard, Model};
 use crate::interval::{Int, Interval};
 
 /// Mending one guard may break another, so this many rounds are tried.
-const MENDS: usize = 5;
+const MAX_FIXES: usize = 5;
 /// Failing that, the values this close to the last one are tried in turn. A value outside any
 /// block is chosen only once, and so is worth a longer search.
-const SCAN: Int = 12;
-const LONG_SCAN: Int = 1_000;
+const SCAN_DISTANCE: Int = 12;
+const LONG_SCAN_DISTANCE: Int = 1_000;
 
-pub(super) struct Solver<'a> {
+pub(super) struct GuardSolver<'a> {
     pub model: &'a Model,
     pub env: &'a mut Env,
     pub var: VarId,
@@ -20,29 +20,29 @@ pub(super) struct Solver<'a> {
     pub effort: &'a mut usize,
 }
 
-impl<'a> Solver<'a> {
+impl<'a> GuardSolver<'a> {
     /// Leaves the value in the environment, or blames a rule.
-    pub(super) fn nearest(&mut self, wish: Int) -> Result<Int, Demand> {
-        let mut value = wish;
+    pub(super) fn nearest(&mut self, preferred: Int) -> Result<Int, Constraint> {
+        let mut value = preferred;
         let Some(mut broken) = self.first_broken(value) else {
             return Ok(value);
         };
-        for _ in 0..MENDS {
-            let Some(mended) = self.mend(&broken.condition, value) else {
+        for _ in 0..MAX_FIXES {
+            let Some(fixed) = self.fix(&broken.condition, value) else {
                 break;
             };
-            value = mended;
+            value = fixed;
             match self.first_broken(value) {
                 Some(guard) => broken = guard,
                 None => return Ok(value),
             }
         }
         let range = self.range;
-        let scan = if self.model[self.var].is_nested { SCAN } else { LONG_SCAN };
+        let scan = if self.model[self.var].is_nested { SCAN_DISTANCE } else { LONG_SCAN_DISTANCE };
         let nearby = (1..=scan.min(range.width())).flat_map(|step| [value - step, value + step]);
         (nearby.filter(|&value| range.contains(value)))
             .find(|&value| self.first_broken(value).is_none())
-            .ok_or(broken.demand)
+            .ok_or(broken.constraint)
     }
 
     fn first_broken(&mut self, value: Int) -> Option<&'a Guard> {
@@ -53,17 +53,17 @@ impl<'a> Solver<'a> {
         })
     }
 
-    fn mend(&mut self, condition: &Condition, value: Int) -> Option<Int> {
+    fn fix(&mut self, condition: &Condition, value: Int) -> Option<Int> {
         match condition {
-            Condition::Compare(comparison) => self.mend_comparison(comparison, value),
+            Condition::Compare(comparison) => self.fix_comparison(comparison, value),
             Condition::All(parts) => {
                 self.env[self.var] = value;
                 let broken = parts.iter().find(|part| !part.holds(self.env))?;
-                self.mend(broken, value)
+                self.fix(broken, value)
             }
             Condition::Any(parts) => (parts.iter())
-                .filter_map(|part| self.mend(part, value))
-                .min_by_key(|mended| mended.abs_diff(value)),
+                .filter_map(|part| self.fix(part, value))
+                .min_by_key(|fixed| fixed.abs_diff(value)),
         }
     }
 
@@ -79,7 +79,7 @@ impl<'a> Solver<'a> {
                 .is_some_and(|gap| comparison.relation.admits(gap.cmp(&0)))
     }
 
-    fn mend_comparison(&mut self, comparison: &Comparison, value: Int) -> Option<Int> {
+    fn fix_comparison(&mut self, comparison: &Comparison, value: Int) -> Option<Int> {
         let width = self.range.width();
         let gap = self.gap(comparison, value)?;
         let step = gap.clamp(-width, width);

@@ -1,20 +1,20 @@
 //! What can be learnt from the levels of a search as they pass.
 
-use super::plane::Patch;
+use super::plane::WordMask;
 
 /// Sees each level of a search, from the start to the one that holds the goal.
 pub(crate) trait Observer {
     /// Takes the next level. Patches share no state, and may be empty; so may the last levels of a
     /// search that fails.
-    fn level(&mut self, patches: impl Iterator<Item = Patch>);
+    fn level(&mut self, masks: impl Iterator<Item = WordMask>);
 }
 
 /// For a search that wants the answer alone.
-pub(crate) struct Ignore;
+pub(crate) struct NoObserver;
 
-impl Observer for Ignore {
+impl Observer for NoObserver {
     #[inline(always)]
-    fn level(&mut self, _: impl Iterator<Item = Patch>) {}
+    fn level(&mut self, _: impl Iterator<Item = WordMask>) {}
 }
 
 /// An answer, with the size of the breadth-first search that found it.
@@ -33,8 +33,8 @@ pub struct Survey {
 
 impl Observer for Survey {
     #[inline(always)]
-    fn level(&mut self, patches: impl Iterator<Item = Patch>) {
-        let states = patches.map(|patch| patch.bits.count_ones()).sum();
+    fn level(&mut self, masks: impl Iterator<Item = WordMask>) {
+        let states = masks.map(|mask| mask.bits.count_ones()).sum();
         self.states += states;
         self.widest_frontier = self.widest_frontier.max(states);
     }
@@ -42,36 +42,36 @@ impl Observer for Survey {
 
 /// Every level of a search, kept so that a route can be traced back through them.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Trail {
-    patches: Vec<Patch>,
+pub(crate) struct LevelHistory {
+    masks: Vec<WordMask>,
     level_ends: Vec<usize>,
 }
 
-impl Trail {
+impl LevelHistory {
     pub(crate) fn clear(&mut self) {
-        self.patches.clear();
+        self.masks.clear();
         self.level_ends.clear();
     }
 
     /// The moves of a best route to `goal`, which lies on level `length`.
     ///
-    /// `ways_into` lists the moves that can end on a state, best liked first, each with the state
+    /// `predecessors` lists the moves that can end on a state, best liked first, each with the state
     /// that it starts from. That order alone picks the route, whichever way the search ran.
-    pub(crate) fn trace<State: Copy, Move, Ways: Iterator<Item = (Move, State)>>(
+    pub(crate) fn trace<State: Copy, Move, Predecessors: Iterator<Item = (Move, State)>>(
         &self,
         goal: State,
         length: u32,
-        patch_of: impl Fn(State) -> Patch,
-        ways_into: impl Fn(State) -> Ways,
+        mask_of: impl Fn(State) -> WordMask,
+        predecessors: impl Fn(State) -> Predecessors,
     ) -> Option<Vec<Move>> {
         let mut route = Vec::with_capacity(length as usize);
         let mut state = goal;
         for level in (0..length as usize).rev() {
             let start = level.checked_sub(1).map_or(0, |before| self.level_ends[before]);
-            let patches = &self.patches[start..self.level_ends[level]];
-            let (action, from) = ways_into(state).find(|&(_, from)| {
-                let wanted = patch_of(from);
-                patches.iter().any(|patch| patch.overlaps(wanted))
+            let masks = &self.masks[start..self.level_ends[level]];
+            let (action, from) = predecessors(state).find(|&(_, from)| {
+                let wanted = mask_of(from);
+                masks.iter().any(|mask| mask.overlaps(wanted))
             })?;
             route.push(action);
             state = from;
@@ -81,10 +81,10 @@ impl Trail {
     }
 }
 
-impl Observer for Trail {
+impl Observer for LevelHistory {
     #[inline(always)]
-    fn level(&mut self, patches: impl Iterator<Item = Patch>) {
-        self.patches.extend(patches.filter(|patch| patch.bits != 0));
-        self.level_ends.push(self.patches.len());
+    fn level(&mut self, masks: impl Iterator<Item = WordMask>) {
+        self.masks.extend(masks.filter(|mask| mask.bits != 0));
+        self.level_ends.push(self.masks.len());
     }
 }

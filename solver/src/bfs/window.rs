@@ -5,11 +5,11 @@
 
 use std::ops::ControlFlow;
 
-use super::list::List;
+use super::list::MaskList;
 use super::moves::Moves;
 use super::observer::Observer;
-use super::plane::{LANES, Patch, WORDS};
-use super::state::{Progress, Wave};
+use super::plane::{LANES, WORDS, WordMask};
+use super::state::{Bfs, Progress};
 
 const HEIGHT: usize = 4;
 
@@ -20,43 +20,48 @@ pub(super) struct Window {
 }
 
 impl Window {
-    /// The window that holds all of `patches`, if one does, no state can leave its column, and
+    /// The window that holds all of `masks`, if one does, no state can leave its column, and
     /// they are enough to fill it: fewer are followed faster as a list.
     #[inline(always)]
-    pub(super) fn around<M: Moves>(patches: &[Patch]) -> Option<Self> {
-        let can_leave = patches.iter().any(|patch| patch.bits & M::WORD_EXITS != 0);
-        if patches.len() < HEIGHT || can_leave {
+    pub(super) fn around<M: Moves>(masks: &[WordMask]) -> Option<Self> {
+        let can_leave = masks.iter().any(|mask| mask.bits & M::WORD_EXITS != 0);
+        if masks.len() < HEIGHT || can_leave {
             return None;
         }
-        let first = patches.iter().map(|patch| patch.word).min()?;
+        let first = masks.iter().map(|mask| mask.word).min()?;
         // The block below the window has to be in the plane too.
         let top = first.min(WORDS - (HEIGHT + 1) * LANES + first % LANES);
         let mut words = [0; HEIGHT];
-        for patch in patches {
-            let offset = patch.word - top;
+        for mask in masks {
+            let offset = mask.word - top;
             if !offset.is_multiple_of(LANES) {
                 return None;
             }
-            *words.get_mut(offset / LANES)? |= patch.bits;
+            *words.get_mut(offset / LANES)? |= mask.bits;
         }
         Some(Self { top, words })
     }
 }
 
 #[inline(always)]
-fn column<const N: usize>(top: usize, words: [u64; N]) -> impl Iterator<Item = Patch> {
-    (0..N).map(move |index| Patch { word: top + index * LANES, bits: words[index] })
+fn column<const N: usize>(top: usize, words: [u64; N]) -> impl Iterator<Item = WordMask> {
+    (0..N).map(move |index| WordMask { word: top + index * LANES, bits: words[index] })
 }
 
-impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {
+impl<M: Moves, O: Observer, const PHASES: usize> Bfs<'_, M, O, PHASES> {
     /// Slides the window along with the frontier, and refills `list` once it no longer fits.
     #[inline(never)]
-    pub(super) fn slide(&mut self, window: Window, list: &mut List, mut time: usize) -> Progress {
+    pub(super) fn slide(
+        &mut self,
+        window: Window,
+        list: &mut MaskList,
+        mut time: usize,
+    ) -> Progress {
         let (Window { mut top, mut words }, goal) = (window, self.goal);
         loop {
             self.observer.level(column(top, words));
             let is_goal_near = goal.word.wrapping_sub(top) < HEIGHT * LANES;
-            if is_goal_near && column(top, words).any(|patch| patch.overlaps(goal)) {
+            if is_goal_near && column(top, words).any(|mask| mask.overlaps(goal)) {
                 return ControlFlow::Break(Some(time as u32));
             }
             time += 1;
@@ -69,7 +74,7 @@ impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {
                 [0, 0, words @ ..] if stays => (top + LANES, words),
                 [words @ .., 0, 0] if stays => (above, words),
                 _ => {
-                    list.refill(column(above, reached).filter(|patch| patch.bits != 0));
+                    list.refill(column(above, reached).filter(|mask| mask.bits != 0));
                     return ControlFlow::Continue(time);
                 }
             };

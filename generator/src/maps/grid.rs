@@ -31,7 +31,7 @@ impl Tile {
 
 /// How far a piece sticks out from its centre, on both sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Reach {
+pub(crate) struct Radius {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
 }
@@ -40,33 +40,33 @@ pub(crate) struct Reach {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Pose {
     pub(crate) centre: Cell,
-    pub(crate) reach: Reach,
+    pub(crate) radius: Radius,
 }
 
 impl Pose {
-    pub(crate) fn new(row: usize, column: usize, reach: Reach) -> Self {
+    pub(crate) fn new(row: usize, column: usize, radius: Radius) -> Self {
         let centre = Cell::new(row, column);
-        Self { centre, reach }
+        Self { centre, radius }
     }
 
     /// The covered cells and `margin` more on every side, cut off at the top and the left.
-    pub(crate) fn surroundings(self, margin: usize) -> Area {
-        let span = |centre: usize, reach| centre.saturating_sub(reach)..centre + reach + 1;
+    pub(crate) fn area_with_margin(self, margin: usize) -> Area {
+        let span = |centre: usize, radius| centre.saturating_sub(radius)..centre + radius + 1;
         Area {
-            rows: span(self.centre.row, self.reach.rows + margin),
-            columns: span(self.centre.column, self.reach.columns + margin),
+            rows: span(self.centre.row, self.radius.rows + margin),
+            columns: span(self.centre.column, self.radius.columns + margin),
         }
     }
 
     /// The covered cells, in reading order.
     pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
-        self.surroundings(0).cells()
+        self.area_with_margin(0).cells()
     }
 
     pub(crate) fn overlaps(self, other: Self) -> bool {
         let (one, two) = (self.centre, other.centre);
-        one.row.abs_diff(two.row) <= self.reach.rows + other.reach.rows
-            && one.column.abs_diff(two.column) <= self.reach.columns + other.reach.columns
+        one.row.abs_diff(two.row) <= self.radius.rows + other.radius.rows
+            && one.column.abs_diff(two.column) <= self.radius.columns + other.radius.columns
     }
 }
 
@@ -96,12 +96,12 @@ impl Area {
 
 /// The start or the goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum End {
+pub(crate) enum Endpoint {
     Start,
     Goal,
 }
 
-impl End {
+impl Endpoint {
     pub(crate) fn other(self) -> Self {
         match self {
             Self::Start => Self::Goal,
@@ -112,7 +112,7 @@ impl End {
 
 /// Tiles with a start and a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Sketch {
+pub(crate) struct Grid {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
     /// Row by row.
@@ -121,10 +121,10 @@ pub(crate) struct Sketch {
     pub(crate) goal: Pose,
 }
 
-impl Sketch {
+impl Grid {
     /// One tile everywhere, with both ends still to be placed.
     pub(crate) fn filled(rows: usize, columns: usize, tile: Tile) -> Self {
-        let unplaced = Pose::new(0, 0, Reach { rows: 0, columns: 0 });
+        let unplaced = Pose::new(0, 0, Radius { rows: 0, columns: 0 });
         Self { rows, columns, tiles: vec![tile; rows * columns], start: unplaced, goal: unplaced }
     }
 
@@ -132,17 +132,17 @@ impl Sketch {
         Cell::all(self.rows, self.columns)
     }
 
-    pub(crate) fn end(&self, end: End) -> Pose {
+    pub(crate) fn end(&self, end: Endpoint) -> Pose {
         match end {
-            End::Start => self.start,
-            End::Goal => self.goal,
+            Endpoint::Start => self.start,
+            Endpoint::Goal => self.goal,
         }
     }
 
     /// The outermost row or column that way.
-    pub(crate) fn edge(&self, way: Direction) -> Area {
+    pub(crate) fn edge(&self, direction: Direction) -> Area {
         let (rows, columns) = (self.rows, self.columns);
-        match way {
+        match direction {
             Direction::Right => Area::new(0..rows, columns - 1..columns),
             Direction::Down => Area::new(rows - 1..rows, 0..columns),
             Direction::Left => Area::new(0..rows, 0..1),
@@ -176,36 +176,41 @@ impl Sketch {
     }
 
     /// The empty cells from the neighbour of `cell` onwards, up to an obstacle or the edge.
-    pub(crate) fn clear_line(&self, cell: Cell, way: Direction) -> impl Iterator<Item = Cell> {
-        successors(Some(cell.step(way)), move |cell| Some(cell.step(way)))
+    pub(crate) fn clear_line(
+        &self,
+        cell: Cell,
+        direction: Direction,
+    ) -> impl Iterator<Item = Cell> {
+        successors(Some(cell.step(direction)), move |cell| Some(cell.step(direction)))
             .take_while(|&cell| self.tile(cell) == Some(Tile::Empty))
     }
 
     /// The obstacle, or the cell off the map, at which a clear line ends.
-    pub(crate) fn beyond_clear_line(&self, cell: Cell, way: Direction) -> Cell {
-        self.clear_line(cell, way).last().unwrap_or(cell).step(way)
+    pub(crate) fn beyond_clear_line(&self, cell: Cell, direction: Direction) -> Cell {
+        self.clear_line(cell, direction).last().unwrap_or(cell).step(direction)
     }
 
     /// The nearest pose that lies wholly on the map, if the map can hold the piece.
     pub(crate) fn nearest_fit(&self, pose: Pose) -> Pose {
-        let fit = |at: usize, reach, side: usize| at.min(side.saturating_sub(reach + 1)).max(reach);
+        let fit =
+            |at: usize, radius, side: usize| at.min(side.saturating_sub(radius + 1)).max(radius);
         Pose::new(
-            fit(pose.centre.row, pose.reach.rows, self.rows),
-            fit(pose.centre.column, pose.reach.columns, self.columns),
-            pose.reach,
+            fit(pose.centre.row, pose.radius.rows, self.rows),
+            fit(pose.centre.column, pose.radius.columns, self.columns),
+            pose.radius,
         )
     }
 
     /// Makes room for the ends: pulls them onto the map, clears their cells, and turns away any
     /// ghost that faces the start. Only ends that overlap are left to be refused.
-    pub(crate) fn settle(&mut self) {
+    pub(crate) fn make_room_for_ends(&mut self) {
         (self.start, self.goal) = (self.nearest_fit(self.start), self.nearest_fit(self.goal));
         for end in [self.start, self.goal] {
-            self.paint(end.surroundings(0), Tile::Empty);
+            self.paint(end.area_with_margin(0), Tile::Empty);
         }
-        for way in Direction::ALL {
-            let beyond = self.beyond_clear_line(self.start.centre, way);
-            if self.tile(beyond) == Some(Tile::Ghost(way.opposite().into())) {
+        for direction in Direction::ALL {
+            let beyond = self.beyond_clear_line(self.start.centre, direction);
+            if self.tile(beyond) == Some(Tile::Ghost(direction.opposite().into())) {
                 self[beyond] = self[beyond].after(1);
             }
         }
@@ -228,11 +233,11 @@ impl Sketch {
 
     /// The map that these rows and columns make, each list ascending. An end whose line is gone
     /// moves to the next line that stays.
-    pub(crate) fn keeping(&self, rows: &[usize], columns: &[usize]) -> Self {
+    pub(crate) fn select_lines(&self, rows: &[usize], columns: &[usize]) -> Self {
         let moved = |end: Pose| {
             let row = rows.partition_point(|&row| row < end.centre.row);
             let column = columns.partition_point(|&column| column < end.centre.column);
-            Pose::new(row, column, end.reach)
+            Pose::new(row, column, end.radius)
         };
         let tile = |cell: Cell| self[Cell::new(rows[cell.row], columns[cell.column])];
         Self {
@@ -245,7 +250,7 @@ impl Sketch {
     }
 }
 
-impl Index<Cell> for Sketch {
+impl Index<Cell> for Grid {
     type Output = Tile;
 
     fn index(&self, cell: Cell) -> &Tile {
@@ -253,7 +258,7 @@ impl Index<Cell> for Sketch {
     }
 }
 
-impl IndexMut<Cell> for Sketch {
+impl IndexMut<Cell> for Grid {
     fn index_mut(&mut self, cell: Cell) -> &mut Tile {
         let offset = self.offset(cell);
         &mut self.tiles[offset]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::descent::Specimen;
+use crate::shrinker::Shrinkable;
 
 pub(super) type Line = Vec<String>;
 
@@ -15,7 +15,7 @@ pub(super) struct Text {
 
 /// The place of a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Spot {
+pub(super) struct TokenPosition {
     pub line: usize,
     pub token: usize,
 }
@@ -66,14 +66,14 @@ pub(super) struct TextComplexity {
     magnitude: u128,
 }
 
-impl Specimen for Text {
-    type Weight = TextComplexity;
+impl Shrinkable for Text {
+    type Complexity = TextComplexity;
 
     fn text(&self) -> &str {
         &self.text
     }
 
-    fn weight(&self) -> Self::Weight {
+    fn complexity(&self) -> Self::Complexity {
         TextComplexity { bytes: self.text.len(), magnitude: self.magnitude }
     }
 }
@@ -104,22 +104,24 @@ impl Text {
         Self::from_lines(lines)
     }
 
-    pub(super) fn with(&self, spots: &[Spot], value: i128) -> Self {
+    pub(super) fn with_numbers(&self, positions: &[TokenPosition], value: i128) -> Self {
         self.edited(|lines| {
-            for spot in spots {
-                lines[spot.line][spot.token] = value.to_string();
+            for position in positions {
+                lines[position.line][position.token] = value.to_string();
             }
         })
     }
 
-    pub(super) fn number(&self, spot: Spot) -> Option<i128> {
-        integer(self.lines.get(spot.line)?.get(spot.token)?)
+    pub(super) fn number(&self, position: TokenPosition) -> Option<i128> {
+        integer(self.lines.get(position.line)?.get(position.token)?)
     }
 
-    pub(super) fn numbers(&self) -> impl Iterator<Item = (Spot, i128)> {
+    pub(super) fn numbers(&self) -> impl Iterator<Item = (TokenPosition, i128)> {
         self.lines.iter().enumerate().flat_map(|(line, tokens)| {
             let tokens = tokens.iter().enumerate();
-            tokens.filter_map(move |(token, text)| Some((Spot { line, token }, integer(text)?)))
+            tokens.filter_map(move |(token, text)| {
+                Some((TokenPosition { line, token }, integer(text)?))
+            })
         })
     }
 }

@@ -4,12 +4,12 @@ use std::sync::OnceLock;
 
 use countercase_solver::{Cell, InputError, MAX_INPUT_BYTES};
 
-use super::edit::Draft;
-use super::model::{self, HasMistakes, Slip};
+use super::edit::ValidMap;
+use super::grid::Pose;
+use super::mistake::{self, Flaw, HasMistakes};
 use super::plan::{self, HasSuite};
 use super::problem::Problem;
 use super::search::{self, HasObjectives};
-use super::sketch::Pose;
 use super::{sample, shrink, stress};
 use crate::builtin::{Builtin, Facts, Found, Mistake, Objective, PackageFile, SearchRequest};
 use crate::inputs::{Family, Inputs, Judge, NamedInput, Request, RequestError, Sampled};
@@ -18,33 +18,33 @@ use crate::scene::{Frame, Scene, Spot};
 use crate::seed::Seed;
 
 /// A built-in problem.
-pub(crate) struct Registered<P: Problem> {
-    catalogue: OnceLock<Catalogue<P::Flaw>>,
+pub(crate) struct BuiltinAdapter<P: Problem> {
+    mistake_table: OnceLock<MistakeTable<P::RuleFlaw>>,
 }
 
 /// The mistake models, with their names apart so that they can be lent as a slice.
-struct Catalogue<F> {
+struct MistakeTable<F> {
     mistakes: Vec<Mistake>,
-    slips: Vec<Slip<F>>,
+    flaws: Vec<Flaw<F>>,
 }
 
-impl<P: HasMistakes> Registered<P> {
+impl<P: HasMistakes> BuiltinAdapter<P> {
     pub(crate) const fn new() -> Self {
-        Self { catalogue: OnceLock::new() }
+        Self { mistake_table: OnceLock::new() }
     }
 
-    fn catalogue(&self) -> &Catalogue<P::Flaw> {
-        self.catalogue.get_or_init(|| {
-            let (mistakes, slips) =
-                P::models().into_iter().map(|model| (model.mistake, model.slip)).unzip();
-            Catalogue { mistakes, slips }
+    fn mistake_table(&self) -> &MistakeTable<P::RuleFlaw> {
+        self.mistake_table.get_or_init(|| {
+            let (mistakes, flaws) =
+                P::models().into_iter().map(|model| (model.mistake, model.flaw)).unzip();
+            MistakeTable { mistakes, flaws }
         })
     }
 }
 
-impl<P: HasSuite> Inputs for Registered<P> {
+impl<P: HasSuite> Inputs for BuiltinAdapter<P> {
     fn families(&self) -> Vec<Family> {
-        P::FAMILIES.iter().map(|shape| Family { name: shape.name, about: shape.about }).collect()
+        P::FAMILIES.iter().map(|family| Family { name: family.name, about: family.about }).collect()
     }
 
     fn largest_size(&self) -> u64 {
@@ -64,12 +64,12 @@ impl<P: HasSuite> Inputs for Registered<P> {
     }
 
     fn neighbour(&self, input: &str, seed: Seed) -> Option<String> {
-        let draft = Draft::<P>::of(P::parse_lenient(input.as_bytes()).ok()?);
+        let valid = ValidMap::<P>::of(P::parse_lenient(input.as_bytes()).ok()?);
         let rng = &mut Rng::for_maps(seed);
         // One cell of a large map changes a running time by less than its noise.
-        let most_edits = 1 + (draft.sketch.tiles.len() >> rng.within(6..=12));
+        let most_edits = 1 + (valid.grid.tiles.len() >> rng.within(6..=12));
         let edits = rng.within(1..=most_edits);
-        Some(draft.edited(edits, rng)?.map.to_string())
+        Some(valid.edited(edits, rng)?.map.to_string())
     }
 
     fn suite(&self, seed: Seed) -> Result<Vec<NamedInput>, RequestError> {
@@ -92,7 +92,7 @@ impl<P: HasSuite> Inputs for Registered<P> {
     }
 }
 
-impl<P: HasSuite + HasObjectives> Builtin for Registered<P> {
+impl<P: HasSuite + HasObjectives> Builtin for BuiltinAdapter<P> {
     fn facts(&self) -> &'static Facts {
         P::FACTS
     }
@@ -102,18 +102,18 @@ impl<P: HasSuite + HasObjectives> Builtin for Registered<P> {
     }
 
     fn scene(&self, input: &[u8]) -> Result<Scene, InputError> {
-        let Draft { sketch, map } = Draft::<P>::of(P::parse_lenient(input)?);
+        let ValidMap { grid, map } = ValidMap::<P>::of(P::parse_lenient(input)?);
         let spots =
             |pose: Pose| pose.cells().map(|Cell { row, column }| Spot { row, column }).collect();
         let frames = P::route(&map)
             .into_iter()
-            .map(|stage| Frame { covered: spots(stage.pose), letter: stage.letter });
+            .map(|step| Frame { covered: spots(step.pose), letter: step.letter });
         Ok(Scene {
             piece: P::PIECE,
-            rows: sketch.rows,
-            columns: sketch.columns,
-            goal: spots(sketch.goal),
-            tiles: sketch.tiles,
+            rows: grid.rows,
+            columns: grid.columns,
+            goal: spots(grid.goal),
+            tiles: grid.tiles,
             frames: frames.collect(),
             watched: P::watched(&map),
             answer: P::output(P::answer(&map)).trim_end().to_owned(),
@@ -121,19 +121,19 @@ impl<P: HasSuite + HasObjectives> Builtin for Registered<P> {
     }
 
     fn mistakes(&self) -> &[Mistake] {
-        &self.catalogue().mistakes
+        &self.mistake_table().mistakes
     }
 
     fn solve_mistaken(&self, index: usize, input: &[u8]) -> Result<Option<String>, InputError> {
-        let sketch = P::sketch(&P::parse_lenient(input)?);
-        let slip = self.catalogue().slips.get(index);
-        Ok(slip.and_then(|&slip| model::run::<P>(slip, &sketch)))
+        let grid = P::grid(&P::parse_lenient(input)?);
+        let flaw = self.mistake_table().flaws.get(index);
+        Ok(flaw.and_then(|&flaw| mistake::run::<P>(flaw, &grid)))
     }
 
     fn objectives(&self) -> Vec<Objective> {
         P::OBJECTIVES
             .iter()
-            .map(|measure| Objective { name: measure.name, about: measure.about })
+            .map(|metric| Objective { name: metric.name, about: metric.about })
             .collect()
     }
 

@@ -1,7 +1,7 @@
 //! The AVX2 vector: all of the crate's `unsafe` code.
 //!
 //! [`Avx2`] is private, and only `run_with_avx2` names it. Its methods therefore run only below
-//! that function, which takes a [`Detected`] to reach.
+//! that function, which takes a [`Avx2Token`] to reach.
 
 #![expect(unsafe_code, reason = "vector instructions chosen at run time")]
 
@@ -9,26 +9,26 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::plane::Block;
-use super::vector::{Job, Vector};
+use super::vector::{Vector, VectorJob};
 
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Detected(());
+pub(crate) struct Avx2Token(());
 
-impl Detected {
+impl Avx2Token {
     pub(super) fn new() -> Option<Self> {
         let has_all = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt");
         has_all.then_some(Self(()))
     }
 
-    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
+    pub(super) fn run<J: VectorJob>(self, job: J) -> J::Output {
         // SAFETY: `self` exists only if the processor has the features that the callee enables.
         unsafe { run_with_avx2(job) }
     }
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-fn run_with_avx2<J: Job>(job: J) -> J::Output {
+fn run_with_avx2<J: VectorJob>(job: J) -> J::Output {
     job.run::<Avx2>()
 }
 

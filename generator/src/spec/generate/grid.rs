@@ -3,13 +3,13 @@
 use crate::rng::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Terrain {
+pub(super) enum GridShape {
     Maze,
     Snake,
     Open,
 }
 
-impl Terrain {
+impl GridShape {
     /// Whether each cell is a wall, row by row.
     pub(super) fn walls(self, rows: usize, columns: usize, rng: &mut Rng) -> Vec<bool> {
         let cells = 0..rows * columns;

@@ -12,12 +12,12 @@ pub(super) const WORDS: usize = 202 * LANES;
 
 /// Some states that share a word of a [`Plane`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Patch {
+pub(crate) struct WordMask {
     pub(crate) word: usize,
     pub(crate) bits: u64,
 }
 
-impl Patch {
+impl WordMask {
     /// The patch of `bits` that lies `words` further on in the plane.
     #[inline(always)]
     pub(crate) fn beside(self, words: isize, bits: u64) -> Self {
@@ -50,8 +50,8 @@ impl Plane {
     }
 
     #[inline(always)]
-    pub(crate) fn contains_any(&self, patch: Patch) -> bool {
-        self.word(patch.word) & patch.bits != 0
+    pub(crate) fn contains_any(&self, mask: WordMask) -> bool {
+        self.word(mask.word) & mask.bits != 0
     }
 
     #[inline(always)]

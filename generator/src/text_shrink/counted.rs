@@ -2,30 +2,30 @@
 
 use std::ops::Range;
 
-use super::text::{Line, Spot, Text, Unit, integer};
-use crate::descent::{Descent, Specimen};
-use crate::graph::{Edge, Pieces};
+use super::text::{Line, Text, TokenPosition, Unit, integer};
+use crate::graph::{DisjointSets, Edge};
+use crate::shrinker::{Shrinkable, Shrinker};
 
 /// A count stands on a line of at most this many tokens, or first on a longer one.
-const LONGEST_HEADER: usize = 6;
+const MAX_HEADER_TOKENS: usize = 6;
 /// Each suspected count costs a pass over the text.
-const MOST_SUSPECTS: usize = 200;
+const MAX_POSSIBLE_COUNTS: usize = 200;
 /// A block of lines starts at most this far below its count, or ends the file.
-const MOST_LINES_BETWEEN: usize = 3;
+const MAX_LINES_BETWEEN: usize = 3;
 /// A test of a file with several has at most this many lines, if they all have the same number.
-const MOST_LINES_PER_TEST: usize = 4;
+const MAX_LINES_PER_TEST: usize = 4;
 
 /// One guess at what a count counts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Guess {
+struct CountGuess {
     /// The lines, counted from the count's own, that have that many tokens or characters.
-    across: Option<Unit>,
-    down: Option<Block>,
+    per_line: Option<Unit>,
+    block: Option<LineBlock>,
 }
 
 /// A run of lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Block {
+struct LineBlock {
     start: usize,
     /// The number of lines in each thing counted.
     height: usize,
@@ -35,91 +35,108 @@ struct Block {
 
 /// What happens to other numbers that are no larger than the count.
 #[derive(Clone, Copy)]
-enum Others {
+enum OtherNumbers {
     Stay,
     /// Those past the cut move down with it, as positions would.
     Follow,
     /// Those above the new count come down to it.
     Clamp,
     /// The lines are the edges of a tree, and the two ends of each one cut become one vertex.
-    Fuse,
+    Contract,
 }
 
-pub(super) fn cut_by_counts(descent: &mut Descent<Text>, pieces: usize) {
-    let mut suspect = 0;
-    while let Some(spot) =
-        { suspects(&descent.best).take(pieces.clamp(LONGEST_HEADER, MOST_SUSPECTS)).nth(suspect) }
-    {
-        for index in 0..guesses(&descent.best, spot).len() {
+pub(super) fn cut_by_counts(shrinker: &mut Shrinker<Text>, granularity: usize) {
+    let mut count_index = 0;
+    while let Some(position) = {
+        possible_counts(&shrinker.best)
+            .take(granularity.clamp(MAX_HEADER_TOKENS, MAX_POSSIBLE_COUNTS))
+            .nth(count_index)
+    } {
+        for index in 0..guesses(&shrinker.best, position).len() {
             // An earlier guess may have cut so much that this one no longer stands.
-            let Some(guess) = guesses(&descent.best, spot).get(index).cloned() else {
+            let Some(guess) = guesses(&shrinker.best, position).get(index).cloned() else {
                 break;
             };
-            descent.sweep_modes(
-                pieces,
-                match guess.down {
-                    Some(Block { short_by: 1, .. }) => &[Others::Fuse, Others::Stay],
-                    _ => &[Others::Stay, Others::Follow, Others::Clamp],
+            shrinker.sweep_modes(
+                granularity,
+                match guess.block {
+                    Some(LineBlock { short_by: 1, .. }) => {
+                        &[OtherNumbers::Contract, OtherNumbers::Stay]
+                    }
+                    _ => &[OtherNumbers::Stay, OtherNumbers::Follow, OtherNumbers::Clamp],
                 },
-                |text| count_at(text, spot),
-                |text, slice, others| guess.cut(text, spot, slice, others),
+                |text| count_at(text, position),
+                |text, slice, others| guess.cut(text, position, slice, others),
             );
         }
-        if descent.is_over() {
+        if shrinker.is_finished() {
             return;
         }
-        suspect += 1;
+        count_index += 1;
     }
 }
 
-fn count_at(text: &Text, spot: Spot) -> usize {
-    let count = text.number(spot).and_then(|value| value.try_into().ok());
+fn count_at(text: &Text, position: TokenPosition) -> usize {
+    let count = text.number(position).and_then(|value| value.try_into().ok());
     count.filter(|&count| count <= text.text().len()).unwrap_or(0)
 }
 
-fn suspects(text: &Text) -> impl Iterator<Item = Spot> {
-    let spots = text.numbers().map(|(spot, _)| spot).filter(|&spot| count_at(text, spot) > 0);
-    spots.filter(|spot| spot.token == 0 || text.lines[spot.line].len() <= LONGEST_HEADER)
+fn possible_counts(text: &Text) -> impl Iterator<Item = TokenPosition> {
+    let positions = text
+        .numbers()
+        .map(|(position, _)| position)
+        .filter(|&position| count_at(text, position) > 0);
+    positions.filter(|position| {
+        position.token == 0 || text.lines[position.line].len() <= MAX_HEADER_TOKENS
+    })
 }
 
-/// How many units of `line` come before the `count` that the number at `spot` could govern.
-fn lead_in(text: &Text, spot: Spot, line: usize, unit: Unit, count: usize) -> Option<usize> {
-    let (own, length) = (line == spot.line, unit.count(&text.lines[line]));
+/// How many units of `line` come before the `count` that the number at `position` could govern.
+fn units_before(
+    text: &Text,
+    position: TokenPosition,
+    line: usize,
+    unit: Unit,
+    count: usize,
+) -> Option<usize> {
+    let (own, length) = (line == position.line, unit.count(&text.lines[line]));
     let lead = match unit {
-        Unit::Token if own => spot.token + 1,
-        Unit::Character if own && spot.token + 1 == text.lines[line].len() => return None,
+        Unit::Token if own => position.token + 1,
+        Unit::Character if own && position.token + 1 == text.lines[line].len() => return None,
         _ => 0,
     };
     (length == lead + count).then_some(lead)
 }
 
 /// Most complete first: a square grid must lose rows and columns together.
-fn guesses(text: &Text, spot: Spot) -> Vec<Guess> {
-    let count = count_at(text, spot);
+fn guesses(text: &Text, position: TokenPosition) -> Vec<CountGuess> {
+    let count = count_at(text, position);
     let fits = |unit: &Unit| {
-        (spot.line..text.lines.len()).any(|line| lead_in(text, spot, line, *unit, count).is_some())
+        (position.line..text.lines.len())
+            .any(|line| units_before(text, position, line, *unit, count).is_some())
     };
     let units = [Unit::Token, Unit::Character].into_iter().filter(fits);
     let units: Vec<_> = units.map(Some).chain([None]).collect();
     let blocks =
-        plausible_blocks(&text.lines, spot.line, count).into_iter().map(Some).chain([None]);
-    let pairs = blocks.flat_map(|down| units.iter().map(move |&across| Guess { across, down }));
-    pairs.filter(|guess| *guess != Guess::default()).collect()
+        plausible_blocks(&text.lines, position.line, count).into_iter().map(Some).chain([None]);
+    let pairs =
+        blocks.flat_map(|block| units.iter().map(move |&per_line| CountGuess { per_line, block }));
+    pairs.filter(|guess| *guess != CountGuess::default()).collect()
 }
 
 /// The runs of lines that a `count` on line `header` could be counting.
-fn plausible_blocks(lines: &[Line], header: usize, count: usize) -> Vec<Block> {
+fn plausible_blocks(lines: &[Line], header: usize, count: usize) -> Vec<LineBlock> {
     let mut blocks = Vec::new();
-    let shapes = (1..=MOST_LINES_PER_TEST).map(|height| (height, 0));
+    let shapes = (1..=MAX_LINES_PER_TEST).map(|height| (height, 0));
     for (height, short_by) in shapes.chain([(1, 1)]) {
         let length = count.saturating_sub(short_by).saturating_mul(height);
-        let near = header + 1..=header + 1 + MOST_LINES_BETWEEN;
+        let near = header + 1..=header + 1 + MAX_LINES_BETWEEN;
         for start in near.chain(lines.len().checked_sub(length)) {
-            let block = Block { start, height, short_by };
+            let block = LineBlock { start, height, short_by };
             let is_last = start.checked_add(length) == Some(lines.len());
             let body = lines.get(start..).and_then(|rest| rest.get(..length));
             let is_plausible = if height == 1 {
-                body.is_some_and(|body| is_last || stands_apart(lines, start, body))
+                body.is_some_and(|body| is_last || is_distinct_run(lines, start, body))
             } else {
                 is_last && start == header + 1
             };
@@ -132,7 +149,7 @@ fn plausible_blocks(lines: &[Line], header: usize, count: usize) -> Vec<Block> {
 }
 
 /// Whether the lines of `body`, which begins at `start`, look alike and like the start of a run.
-fn stands_apart(lines: &[Line], start: usize, body: &[Line]) -> bool {
+fn is_distinct_run(lines: &[Line], start: usize, body: &[Line]) -> bool {
     let width = body.first().map(Vec::len);
     let continues_run =
         start >= 3 && (lines[start - 3..start].iter()).all(|line| Some(line.len()) == width);
@@ -141,38 +158,38 @@ fn stands_apart(lines: &[Line], start: usize, body: &[Line]) -> bool {
 
 /// The new label of the vertex that a token names.
 struct Relabelling {
-    spot: Spot,
+    position: TokenPosition,
     label: usize,
 }
 
 /// The new label of each end of the tree in `lines`, which begin at line `start`, once the edges
 /// in `rows` are contracted. `None` unless its vertices are numbered from 0 or 1.
-fn fuse(lines: &[Line], start: usize, rows: &Range<usize>) -> Option<Vec<Relabelling>> {
+fn contract_edges(lines: &[Line], start: usize, rows: &Range<usize>) -> Option<Vec<Relabelling>> {
     let label = |line: &Line, end: usize| {
         let label = line.get(end)?.parse().ok();
         label.filter(|&label| label <= lines.len() + 1)
     };
     let edges = lines.iter().map(|line| Some(Edge::new(label(line, 0)?, label(line, 1)?)));
     let edges: Vec<_> = edges.collect::<Option<_>>()?;
-    let mut pieces = Pieces::for_edges(&edges);
+    let mut sets = DisjointSets::for_edges(&edges);
     for &edge in &edges[rows.start - start..rows.end - start] {
-        pieces.join(edge);
+        sets.union(edge);
     }
     let ends: Vec<_> = edges.iter().flat_map(|edge| [edge.from, edge.to]).collect();
     let first = *ends.iter().min()?;
-    let ends: Vec<_> = ends.into_iter().map(|end| pieces.leader(end)).collect();
-    let mut leaders = ends.clone();
-    leaders.sort_unstable();
-    leaders.dedup();
+    let ends: Vec<_> = ends.into_iter().map(|end| sets.find(end)).collect();
+    let mut roots = ends.clone();
+    roots.sort_unstable();
+    roots.dedup();
     let relabelled = ends.iter().enumerate().map(|(index, end)| {
         let (line, token) = (start + index / 2, index % 2);
-        let label = first + leaders.partition_point(|leader| leader < end);
-        Relabelling { spot: Spot { line, token }, label }
+        let label = first + roots.partition_point(|find| find < end);
+        Relabelling { position: TokenPosition { line, token }, label }
     });
     Some(relabelled.collect())
 }
 
-impl Others {
+impl OtherNumbers {
     /// Lowers the numbers of `line` from 1 to `count`, as `slice` is cut from that many things.
     fn lower(self, line: &mut Line, count: usize, slice: &Range<usize>) {
         for token in line {
@@ -187,50 +204,56 @@ impl Others {
                 Self::Follow => {
                     (value - (value.clamp(slice.start, slice.end) - slice.start)).max(1)
                 }
-                Self::Clamp | Self::Fuse => value.min(count - slice.len()),
+                Self::Clamp | Self::Contract => value.min(count - slice.len()),
             };
             *token = lowered.to_string();
         }
     }
 }
 
-impl Guess {
+impl CountGuess {
     /// The lines that go when `slice` is cut and `left` things stay.
     fn lines_to_remove(&self, slice: &Range<usize>, left: usize) -> Option<Range<usize>> {
-        let Some(Block { start, height, short_by }) = self.down else {
+        let Some(LineBlock { start, height, short_by }) = self.block else {
             return Some(0..0);
         };
         let first = slice.start.min(left.checked_sub(short_by)?);
         Some(start + first * height..start + (first + slice.len()) * height)
     }
 
-    /// The text without `slice` of the things that the number at `spot` counts.
-    fn cut(&self, text: &Text, spot: Spot, slice: Range<usize>, others: Others) -> Option<Text> {
-        let count = count_at(text, spot);
+    /// The text without `slice` of the things that the number at `position` counts.
+    fn cut(
+        &self,
+        text: &Text,
+        position: TokenPosition,
+        slice: Range<usize>,
+        others: OtherNumbers,
+    ) -> Option<Text> {
+        let count = count_at(text, position);
         let left = count - slice.len();
         let rows = self.lines_to_remove(&slice, left)?;
         if rows.end > text.lines.len() {
             return None;
         }
-        let relabellings = match (others, self.down) {
-            (Others::Fuse, Some(Block { start, .. })) => {
-                fuse(text.lines.get(start..start + count - 1)?, start, &rows)?
+        let relabellings = match (others, self.block) {
+            (OtherNumbers::Contract, Some(LineBlock { start, .. })) => {
+                contract_edges(text.lines.get(start..start + count - 1)?, start, &rows)?
             }
             _ => Vec::new(),
         };
         let mut lines = text.lines.clone();
-        for (index, line) in lines.iter_mut().enumerate().skip(spot.line) {
-            if let Some(unit) = self.across
-                && let Some(lead) = lead_in(text, spot, index, unit, count)
+        for (index, line) in lines.iter_mut().enumerate().skip(position.line) {
+            if let Some(unit) = self.per_line
+                && let Some(lead) = units_before(text, position, index, unit, count)
             {
                 unit.remove(line, lead + slice.start..lead + slice.end);
             }
             others.lower(line, count, &slice);
         }
-        for Relabelling { spot, label } in relabellings {
-            *lines[spot.line].get_mut(spot.token)? = label.to_string();
+        for Relabelling { position, label } in relabellings {
+            *lines[position.line].get_mut(position.token)? = label.to_string();
         }
-        *lines[spot.line].get_mut(spot.token)? = left.to_string();
+        *lines[position.line].get_mut(position.token)? = left.to_string();
         lines.drain(rows);
         Some(Text::from_lines(lines))
     }

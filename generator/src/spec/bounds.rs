@@ -1,6 +1,6 @@
 //! Which bounds of a spec its cases touch.
 
-use super::model::{Model, SpanId};
+use super::model::{Model, RangeId};
 use crate::interval::Interval;
 
 /// The bounds that some inputs reach. It means something only to the spec that made it.
@@ -23,7 +23,7 @@ pub(super) enum Side {
 /// One end of one range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Bound {
-    pub span: SpanId,
+    pub range: RangeId,
     pub side: Side,
 }
 
@@ -41,16 +41,16 @@ impl BoundsReached {
         Self(vec![SidesReached::default(); model.labels.len()])
     }
 
-    /// Notes values from `seen.low` to `seen.high` where `span` allowed `range`.
+    /// Notes values from `seen.low` to `seen.high` where `id` allowed `range`.
     #[inline]
-    pub(super) fn note(&mut self, span: SpanId, range: Interval, seen: Interval) {
-        let SidesReached { lower, upper } = &mut self.0[span.0];
+    pub(super) fn note(&mut self, id: RangeId, range: Interval, seen: Interval) {
+        let SidesReached { lower, upper } = &mut self.0[id.0];
         *lower |= seen.low == range.low;
         *upper |= seen.high == range.high;
     }
 
     pub(super) fn has(&self, bound: Bound) -> bool {
-        let sides = self.0.get(bound.span.0);
+        let sides = self.0.get(bound.range.0);
         sides.is_some_and(|sides| match bound.side {
             Side::Lower => sides.lower,
             Side::Upper => sides.upper,
@@ -59,9 +59,9 @@ impl BoundsReached {
 
     /// The bounds that a suite should reach and these inputs do not, in the order of the spec.
     pub(super) fn missing(&self, model: &Model) -> Vec<Bound> {
-        let spans = (0..model.labels.len()).map(SpanId);
+        let ids = (0..model.labels.len()).map(RangeId);
         let bounds =
-            spans.flat_map(|span| [Side::Lower, Side::Upper].map(|side| Bound { span, side }));
+            ids.flat_map(|range| [Side::Lower, Side::Upper].map(|side| Bound { range, side }));
         bounds.filter(|&bound| bound.text(model).is_some() && !self.has(bound)).collect()
     }
 }
@@ -77,7 +77,7 @@ impl Side {
 
 impl Bound {
     fn text(self, model: &Model) -> Option<&str> {
-        let label = &model.labels[self.span.0];
+        let label = &model.labels[self.range.0];
         match self.side {
             Side::Lower => label.low.as_deref(),
             Side::Upper => label.high.as_deref(),
@@ -85,7 +85,7 @@ impl Bound {
     }
 
     pub(super) fn warning(self, model: &Model) -> String {
-        let label = &model.labels[self.span.0];
+        let label = &model.labels[self.range.0];
         format!(
             "line {}: no case has {} at its {} bound, {}",
             label.line,

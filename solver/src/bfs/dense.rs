@@ -4,12 +4,12 @@ use std::ops::{ControlFlow, Range};
 
 use super::moves::Moves;
 use super::observer::Observer;
-use super::plane::{LANES, Patch, Plane};
-use super::state::{Progress, Wave, break_even};
+use super::plane::{LANES, Plane, WordMask};
+use super::state::{Bfs, Progress, break_even};
 use super::vector::Vector;
 
 /// The levels between two looks at the frontier's shape, each of which costs about a sweep.
-const LEVELS_PER_LOOK: usize = 8;
+const LEVELS_PER_CHECK: usize = 8;
 
 /// A plane that is empty outside a range of blocks.
 #[derive(Clone, Debug)]
@@ -21,12 +21,12 @@ pub(super) struct Band {
 impl Band {
     pub(super) const EMPTY: Self = Self { plane: Plane::EMPTY, blocks: 0..0 };
 
-    /// Puts `patches`, which lie in `blocks`, into an empty band.
+    /// Puts `masks`, which lie in `blocks`, into an empty band.
     #[inline(always)]
-    pub(super) fn fill(&mut self, blocks: Range<usize>, patches: &[Patch]) {
+    pub(super) fn fill(&mut self, blocks: Range<usize>, masks: &[WordMask]) {
         self.blocks = blocks;
-        for patch in patches {
-            *self.plane.word_mut(patch.word) |= patch.bits;
+        for mask in masks {
+            *self.plane.word_mut(mask.word) |= mask.bits;
         }
     }
 
@@ -37,11 +37,11 @@ impl Band {
 
     /// Every word of the band, empty or not.
     #[inline(always)]
-    pub(super) fn patches(&self) -> impl Iterator<Item = Patch> {
+    pub(super) fn masks(&self) -> impl Iterator<Item = WordMask> {
         let first = self.blocks.start * LANES;
         let words = self.plane.blocks()[self.blocks.clone()].as_flattened();
-        let patch = move |(offset, &bits)| Patch { word: first + offset, bits };
-        words.iter().enumerate().map(patch)
+        let mask = move |(offset, &bits)| WordMask { word: first + offset, bits };
+        words.iter().enumerate().map(mask)
     }
 
     /// Drops the empty blocks at both ends.
@@ -60,21 +60,21 @@ impl Band {
     #[inline(always)]
     fn is_thin(&self) -> bool {
         let most = break_even(self.blocks.len()) / 2;
-        let mut patches = 0;
+        let mut masks = 0;
         self.plane.blocks()[self.blocks.clone()].chunks(8).all(|blocks| {
-            patches += blocks.as_flattened().iter().filter(|&&bits| bits != 0).count();
-            patches <= most
+            masks += blocks.as_flattened().iter().filter(|&&bits| bits != 0).count();
+            masks <= most
         })
     }
 }
 
-impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {
+impl<M: Moves, O: Observer, const PHASES: usize> Bfs<'_, M, O, PHASES> {
     /// Advances the band until it holds the goal or has grown thin.
     #[inline(always)]
     pub(super) fn sweep<V: Vector>(&mut self, band: &mut Band, mut time: usize) -> Progress {
         loop {
-            for _ in 0..LEVELS_PER_LOOK {
-                self.observer.level(band.patches());
+            for _ in 0..LEVELS_PER_CHECK {
+                self.observer.level(band.masks());
                 if band.plane.contains_any(self.goal) {
                     return ControlFlow::Break(Some(time as u32));
                 }

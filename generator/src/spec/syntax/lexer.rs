@@ -9,13 +9,13 @@ use winnow::{LocatingSlice, Parser};
 
 use super::ast::{Snippet, Term};
 use crate::interval::Int;
-use crate::spec::error::{Fault, quoted};
+use crate::spec::error::{OffsetError, quoted};
 
 pub(super) type Source<'a> = LocatingSlice<&'a str>;
-pub(super) type Parsed<T> = Result<T, Fault>;
+pub(super) type ParseResult<T> = Result<T, OffsetError>;
 
 /// Runs `parser` after any blanks, and consumes nothing else if it fails. The grammar needs no
-/// more backtracking than this, so every [`Fault`] is final and can be specific.
+/// more backtracking than this, so every [`OffsetError`] is final and can be specific.
 pub(super) fn accept<'a, T>(
     input: &mut Source<'a>,
     parser: impl Parser<Source<'a>, T, EmptyError>,
@@ -72,7 +72,7 @@ pub(super) fn line_end(input: &mut Source) -> bool {
 }
 
 /// "expected `what`, found" whatever comes next.
-pub(super) fn expected(input: &mut Source, what: &str) -> Fault {
+pub(super) fn expected(input: &mut Source, what: &str) -> OffsetError {
     let at = offset(input);
     let found = if line_end(&mut input.clone()) {
         "the end of the line".to_owned()
@@ -80,11 +80,11 @@ pub(super) fn expected(input: &mut Source, what: &str) -> Fault {
         let next = alt((take_while(1.., is_word_part), any.take()));
         quoted(accept(input, peek(next)).unwrap_or_default())
     };
-    Fault::new(at, format!("expected {what}, found {found}"))
+    OffsetError::new(at, format!("expected {what}, found {found}"))
 }
 
 /// Insists on a symbol or a keyword.
-pub(super) fn require(input: &mut Source, text: &'static str, hint: &str) -> Parsed<()> {
+pub(super) fn require(input: &mut Source, text: &'static str, hint: &str) -> ParseResult<()> {
     let is_word = text.starts_with(char::is_alphabetic);
     if (is_word && keyword(input, text)) || (!is_word && symbol(input, text)) {
         return Ok(());
@@ -98,7 +98,7 @@ pub(super) fn rest_of_line<'a>(input: &mut Source<'a>) -> &'a str {
 }
 
 /// A number such as `7`, `200_000`, `2.5e5` or `1e-6`.
-pub(super) fn number<'a>(input: &mut Source<'a>) -> Parsed<Option<Term<'a>>> {
+pub(super) fn number<'a>(input: &mut Source<'a>) -> ParseResult<Option<Term<'a>>> {
     let at = offset(input);
     let whole = (digit1, take_while(0.., ('0'..='9', '_'))).take();
     let exponent = (opt(one_of(['+', '-'])), digit1).take();
@@ -115,7 +115,7 @@ pub(super) fn number<'a>(input: &mut Source<'a>) -> Parsed<Option<Term<'a>>> {
             .hint("write thousands with `_`, as in `200_000`"));
     }
     exact_number(whole, fraction, exponent).map(Some).ok_or_else(|| {
-        Fault::new(at, "this number has too many digits").hint("values have at most 64 bits")
+        OffsetError::new(at, "this number has too many digits").hint("values have at most 64 bits")
     })
 }
 
@@ -138,7 +138,7 @@ fn exact_number<'a>(
 }
 
 /// A text in double quotes that can stand in an input as one token.
-pub(super) fn string(input: &mut Source) -> Parsed<Option<String>> {
+pub(super) fn string(input: &mut Source) -> ParseResult<Option<String>> {
     let at = offset(input);
     if !symbol(input, "\"") {
         return Ok(None);
@@ -147,9 +147,9 @@ pub(super) fn string(input: &mut Source) -> Parsed<Option<String>> {
     let body: Result<String, EmptyError> =
         terminated(repeat(0.., character), '"').parse_next(input);
     match body {
-        Err(_) => Err(Fault::new(at, "this text has no closing quote")
+        Err(_) => Err(OffsetError::new(at, "this text has no closing quote")
             .hint(r#"inside quotes, write a quote as \" and a backslash as \\"#)),
-        Ok(text) if text.is_empty() || text.contains(separates_tokens) => Err(Fault::new(
+        Ok(text) if text.is_empty() || text.contains(separates_tokens) => Err(OffsetError::new(
             at,
             "a text must be one token: not empty, and with no space or control character",
         )

@@ -5,20 +5,20 @@ use std::ops::{BitAnd, BitOr, Sub};
 use countercase_solver::log::{Move, Orientation, Position, SIZES};
 use countercase_solver::{Cell, Direction};
 
-use crate::maps::sketch::{Pose, Sketch};
+use crate::maps::grid::{Grid, Pose};
 use crate::scene::Tile;
 
 /// The cells kept on every side of the map. A flawed log gets at most one cell out, looks at a
 /// place one further, and reads a patch around that.
 pub(super) const MARGIN: usize = 4;
 
-const SPAN: usize = *SIZES.end() + 2 * MARGIN;
+const PADDED_SIDE: usize = *SIZES.end() + 2 * MARGIN;
 
 /// Some of the 5×5 cells around a centre, a bit for each in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Patch(u32);
+pub(crate) struct LocalMask(u32);
 
-impl Patch {
+impl LocalMask {
     pub(super) const NONE: Self = Self(0);
     pub(super) const ALL: Self = Self((1 << 25) - 1);
     pub(super) const CENTRE: Self = Self(1 << 12);
@@ -42,8 +42,8 @@ impl Patch {
     }
 
     /// The cells one step away. None may leave the patch.
-    pub(super) fn shifted(self, way: Direction) -> Self {
-        Self(match way {
+    pub(super) fn shifted(self, direction: Direction) -> Self {
+        Self(match direction {
             Direction::Right => self.0 << 1,
             Direction::Down => self.0 << 5,
             Direction::Left => self.0 >> 1,
@@ -57,7 +57,7 @@ impl Patch {
         wide | wide.shifted(Direction::Up) | wide.shifted(Direction::Down)
     }
 
-    pub(super) fn meets(self, other: Self) -> bool {
+    pub(super) fn intersects(self, other: Self) -> bool {
         self & other != Self::NONE
     }
 
@@ -76,7 +76,7 @@ impl Patch {
     }
 }
 
-impl BitOr for Patch {
+impl BitOr for LocalMask {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -84,7 +84,7 @@ impl BitOr for Patch {
     }
 }
 
-impl BitAnd for Patch {
+impl BitAnd for LocalMask {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
@@ -92,7 +92,7 @@ impl BitAnd for Patch {
     }
 }
 
-impl Sub for Patch {
+impl Sub for LocalMask {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
@@ -102,23 +102,23 @@ impl Sub for Patch {
 
 /// Some cells of the map and its margin.
 #[derive(Clone)]
-pub(super) struct Layer([u64; SPAN]);
+pub(super) struct Bitboard([u64; PADDED_SIDE]);
 
-impl Layer {
+impl Bitboard {
     /// The given cells of the map.
     pub(super) fn of(cells: impl Iterator<Item = Cell>) -> Self {
-        let mut layer = Self([0; SPAN]);
+        let mut layer = Self([0; PADDED_SIDE]);
         cells.for_each(|cell| layer.add(cell));
         layer
     }
 
-    pub(super) fn trees(sketch: &Sketch) -> Self {
-        Self::of(sketch.cells().filter(|&cell| sketch[cell] != Tile::Empty))
+    pub(super) fn trees(grid: &Grid) -> Self {
+        Self::of(grid.cells().filter(|&cell| grid[cell] != Tile::Empty))
     }
 
     /// The margin of a map of this side.
     pub(super) fn outside(side: usize) -> Self {
-        let mut rows = [u64::MAX; SPAN];
+        let mut rows = [u64::MAX; PADDED_SIDE];
         rows[MARGIN..MARGIN + side].fill(!(((1 << side) - 1) << MARGIN));
         Self(rows)
     }
@@ -133,10 +133,10 @@ impl Layer {
     }
 
     #[inline]
-    pub(super) fn around(&self, centre: Cell) -> Patch {
+    pub(super) fn around(&self, centre: Cell) -> LocalMask {
         let Cell { row, column } = padded(centre);
         let rows = self.0[row - 2..row + 3].iter().rev();
-        Patch(rows.fold(0, |patch, bits| patch << 5 | (bits >> (column - 2)) as u32 & 0b11111))
+        LocalMask(rows.fold(0, |patch, bits| patch << 5 | (bits >> (column - 2)) as u32 & 0b11111))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Mistake models: a flaw in a problem's rules, or one in the search that any problem can have.
 
-use super::explore::{Order, Rules, Trace, explore, over_best_routes};
+use super::explore::{SearchTrace, StateSpace, VisitOrder, explore, over_best_routes};
+use super::grid::Grid;
 use super::problem::Problem;
-use super::sketch::Sketch;
 use crate::builtin::Mistake;
 
 /// With more queue entries than this, a program is out of memory or time.
@@ -10,30 +10,30 @@ const EXPLODED_QUEUE: u64 = 50_000_000;
 
 /// A problem with a list of mistake models.
 pub(crate) trait HasMistakes: Problem {
-    fn models() -> Vec<Model<Self::Flaw>>;
+    fn models() -> Vec<MistakeModel<Self::RuleFlaw>>;
 }
 
 /// A named wrong program.
-pub(crate) struct Model<F> {
+pub(crate) struct MistakeModel<F> {
     pub(crate) mistake: Mistake,
-    pub(crate) slip: Slip<F>,
+    pub(crate) flaw: Flaw<F>,
 }
 
-impl<F> Model<F> {
-    pub(crate) fn new(slip: Slip<F>, name: impl Into<String>, about: impl Into<String>) -> Self {
+impl<F> MistakeModel<F> {
+    pub(crate) fn new(flaw: Flaw<F>, name: impl Into<String>, about: impl Into<String>) -> Self {
         let (name, about) = (name.into(), about.into());
-        Self { mistake: Mistake { name, about }, slip }
+        Self { mistake: Mistake { name, about }, flaw }
     }
 
     /// A program that has the rules wrong.
     pub(crate) fn rule(flaw: F, name: impl Into<String>, about: impl Into<String>) -> Self {
-        Self::new(Slip::Rule(flaw), name, about)
+        Self::new(Flaw::Rule(flaw), name, about)
     }
 }
 
 /// Where a program goes wrong.
 #[derive(Clone, Copy)]
-pub(crate) enum Slip<F> {
+pub(crate) enum Flaw<F> {
     Rule(F),
     Search(SearchFlaw),
 }
@@ -78,71 +78,71 @@ impl SearchFlaw {
     ];
 
     /// `pause` is the problem's word for a move that stays in place.
-    pub(crate) fn model<F>(self, pause: &str) -> Model<F> {
-        let slip = Slip::Search(self);
+    pub(crate) fn model<F>(self, pause: &str) -> MistakeModel<F> {
+        let flaw = Flaw::Search(self);
         match self {
-            Self::DepthFirst => Model::new(
-                slip,
+            Self::DepthFirst => MistakeModel::new(
+                flaw,
                 "depth-first",
                 "the first route that a depth-first search finds is taken for the best",
             ),
-            Self::MarksOnPop => Model::new(
-                slip,
+            Self::MarksOnPop => MistakeModel::new(
+                flaw,
                 "marks-on-pop",
                 "states are marked when they leave the queue, which then explodes",
             ),
-            Self::PausesUnmarked => Model::new(
-                slip,
+            Self::PausesUnmarked => MistakeModel::new(
+                flaw,
                 format!("endless-{pause}ing"),
                 format!("a {pause} skips the visited set, so a search with no route never ends"),
             ),
-            Self::PausesFirst => Model::new(
-                slip,
+            Self::PausesFirst => MistakeModel::new(
+                flaw,
                 format!("{pause}s-jump-the-queue"),
                 format!("a {pause} goes to the front of the queue, though it costs a move"),
             ),
-            Self::QueueArray(size) => Model::new(
-                slip,
+            Self::QueueArray(size) => MistakeModel::new(
+                flaw,
                 format!("queue-array-{size}"),
                 format!("the queue is an array of {size} entries"),
             ),
-            Self::QueueRing(size) => Model::new(
-                slip,
+            Self::QueueRing(size) => MistakeModel::new(
+                flaw,
                 format!("queue-ring-{size}"),
                 format!("the circular queue holds {size} states and drops any more"),
             ),
-            Self::Unsigned { bits } => Model::new(
-                slip,
+            Self::Unsigned { bits } => MistakeModel::new(
+                flaw,
                 format!("distance-u{bits}"),
                 format!("distances are unsigned {bits}-bit integers"),
             ),
-            Self::Signed { bits } => Model::new(
-                slip,
+            Self::Signed { bits } => MistakeModel::new(
+                flaw,
                 format!("distance-i{bits}"),
                 format!("distances are signed {bits}-bit integers"),
             ),
-            Self::Infinity(bound) => Model::new(
-                slip,
+            Self::Infinity(bound) => MistakeModel::new(
+                flaw,
                 format!("infinity-{bound}"),
                 format!("{bound} stands for an infinite distance"),
             ),
-            Self::BoundedByCells => Model::new(
-                slip,
+            Self::BoundedByCells => MistakeModel::new(
+                flaw,
                 "bounded-by-cells",
                 "the search gives up after as many moves as the map has cells",
             ),
             Self::CountsStart => {
-                Model::new(slip, "counts-the-start", "the start is counted as a move")
+                MistakeModel::new(flaw, "counts-the-start", "the start is counted as a move")
             }
-            Self::FailureWord(word) => Model::new(
-                slip,
+            Self::FailureWord(word) => MistakeModel::new(
+                flaw,
                 format!("prints-{}", word.replace('-', "minus-")),
                 format!("{word} is printed when there is no route"),
             ),
         }
     }
 
-    fn never_finishes<R: Rules>(self, rules: &R, trace: &Trace<R::State>) -> bool {
+    fn never_finishes<R: StateSpace>(self, rules: &R, trace: &SearchTrace<R::State>) -> bool {
         let mut visits = trace.visits.iter();
         match self {
             // Such a program queues a state once for each best route to it.
@@ -176,7 +176,7 @@ impl SearchFlaw {
 }
 
 /// Four pauses in a row lead back to the same state, be they turns or waits.
-fn can_pause_forever<R: Rules>(rules: &R, state: R::State) -> bool {
+fn can_pause_forever<R: StateSpace>(rules: &R, state: R::State) -> bool {
     let pause = |from, _| {
         let mut paused = None;
         rules.successors(from, |to| {
@@ -190,28 +190,28 @@ fn can_pause_forever<R: Rules>(rules: &R, state: R::State) -> bool {
 }
 
 /// What a program with this slip prints for a valid sketch; `None` if it crashes or never ends.
-pub(crate) fn run<P: Problem>(slip: Slip<P::Flaw>, sketch: &Sketch) -> Option<String> {
-    match slip {
-        Slip::Rule(flaw) => {
-            let rules = P::rules(sketch, Some(flaw))?;
-            Some(P::output(explore(&rules, Order::Queue).answer()))
+pub(crate) fn run<P: Problem>(flaw: Flaw<P::RuleFlaw>, grid: &Grid) -> Option<String> {
+    match flaw {
+        Flaw::Rule(flaw) => {
+            let rules = P::rules(grid, Some(flaw))?;
+            Some(P::output(explore(&rules, VisitOrder::Queue).answer()))
         }
-        Slip::Search(flaw) => {
-            let rules = P::rules(sketch, None)?;
+        Flaw::Search(flaw) => {
+            let rules = P::rules(grid, None)?;
             let order = match flaw {
-                SearchFlaw::DepthFirst => Order::Stack,
-                SearchFlaw::PausesFirst => Order::PausesFirst,
-                SearchFlaw::QueueRing(size) => Order::Bounded(size),
-                _ => Order::Queue,
+                SearchFlaw::DepthFirst => VisitOrder::Stack,
+                SearchFlaw::PausesFirst => VisitOrder::PausesFirst,
+                SearchFlaw::QueueRing(size) => VisitOrder::Bounded(size),
+                _ => VisitOrder::Queue,
             };
             let trace = explore(&rules, order);
             (!flaw.never_finishes(&rules, &trace))
-                .then(|| flaw.output::<P>(trace.answer(), sketch.tiles.len()))
+                .then(|| flaw.output::<P>(trace.answer(), grid.tiles.len()))
         }
     }
 }
 
 /// Whether a program with this slip fails on a valid sketch that has this answer.
-pub(crate) fn fails<P: Problem>(slip: Slip<P::Flaw>, sketch: &Sketch, answer: Option<u32>) -> bool {
-    run::<P>(slip, sketch) != Some(P::output(answer))
+pub(crate) fn fails<P: Problem>(flaw: Flaw<P::RuleFlaw>, grid: &Grid, answer: Option<u32>) -> bool {
+    run::<P>(flaw, grid) != Some(P::output(answer))
 }

@@ -3,28 +3,32 @@
 use std::ops::ControlFlow;
 
 use super::dense::Band;
-use super::list::List;
+use super::list::MaskList;
 use super::moves::Moves;
 use super::observer::Observer;
-use super::plane::Patch;
-use super::state::{Progress, Wave};
+use super::plane::WordMask;
+use super::state::{Bfs, Progress};
 use super::vector::Vector;
 
 /// The memory of a search's frontier, reused from map to map.
 #[derive(Clone, Debug)]
 pub(crate) struct Frontier {
-    list: List,
+    list: MaskList,
     band: Band,
 }
 
 impl Frontier {
-    pub(super) const EMPTY: Self = Self { list: List::EMPTY, band: Band::EMPTY };
+    pub(super) const EMPTY: Self = Self { list: MaskList::EMPTY, band: Band::EMPTY };
 }
 
-impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {
+impl<M: Moves, O: Observer, const PHASES: usize> Bfs<'_, M, O, PHASES> {
     /// The fewest moves from `start` to the goal.
     #[inline(always)]
-    pub(crate) fn run<V: Vector>(mut self, frontier: &mut Frontier, start: Patch) -> Option<u32> {
+    pub(crate) fn run<V: Vector>(
+        mut self,
+        frontier: &mut Frontier,
+        start: WordMask,
+    ) -> Option<u32> {
         *self.open[0].word_mut(start.word) &= !start.bits;
         frontier.list.refill([start].into_iter());
         let mut time = 0;
@@ -41,10 +45,10 @@ impl<M: Moves, O: Observer, const PHASES: usize> Wave<'_, M, O, PHASES> {
     fn advance<V: Vector>(&mut self, frontier: &mut Frontier, time: usize) -> Progress {
         let Frontier { list, band } = frontier;
         let time = self.follow(list, time)?;
-        band.fill(list.blocks(), list.patches());
+        band.fill(list.blocks(), list.masks());
         let progress = self.sweep::<V>(band, time);
         if progress.is_continue() {
-            list.refill(band.patches().filter(|patch| patch.bits != 0));
+            list.refill(band.masks().filter(|mask| mask.bits != 0));
         }
         band.clear();
         progress

@@ -1,8 +1,8 @@
 //! A map's tiles as bits, which the map keeps up to date so that no search has to convert them.
 
 use super::tile::{PHASES, Tile};
+use crate::bfs::{Block, LANES, WordMask};
 use crate::grid::{Cell, Direction};
-use crate::wave::{Block, LANES, Patch};
 
 const WORD_BITS: usize = u64::BITS as usize;
 
@@ -11,41 +11,41 @@ const MARGIN: usize = 1;
 
 /// Up to 64 cells of one row, a bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Stretch {
+pub(super) struct RowSegment {
     pub(super) empty: u64,
     /// For each phase, the ghosts that face right then.
     pub(super) facing_right: Block,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Layers {
-    stretches_per_row: usize,
-    stretches: Vec<Stretch>,
+pub(super) struct TileBits {
+    segments_per_row: usize,
+    segments: Vec<RowSegment>,
 }
 
-impl Layers {
+impl TileBits {
     pub(super) fn walled(rows: usize, columns: usize) -> Self {
-        let stretches_per_row = (MARGIN + columns).div_ceil(WORD_BITS);
-        Self { stretches_per_row, stretches: vec![Stretch::default(); rows * stretches_per_row] }
+        let segments_per_row = (MARGIN + columns).div_ceil(WORD_BITS);
+        Self { segments_per_row, segments: vec![RowSegment::default(); rows * segments_per_row] }
     }
 
     #[inline]
     pub(super) fn replace(&mut self, cell: Cell, old: Tile, new: Tile) {
-        let Patch { word, bits } = patch_of(cell);
-        let stretch = &mut self.stretches[cell.row * self.stretches_per_row + word % LANES];
+        let WordMask { word, bits } = mask_of(cell);
+        let segment = &mut self.segments[cell.row * self.segments_per_row + word % LANES];
         for tile in [old, new] {
             let layer = match tile {
                 Tile::Wall => continue,
-                Tile::Empty => &mut stretch.empty,
-                Tile::Ghost(facing) => &mut stretch.facing_right[first_faces_right(facing)],
+                Tile::Empty => &mut segment.empty,
+                Tile::Ghost(facing) => &mut segment.facing_right[first_faces_right(facing)],
             };
             *layer ^= bits;
         }
     }
 
     #[inline(always)]
-    pub(super) fn rows(&self) -> std::slice::ChunksExact<'_, Stretch> {
-        self.stretches.chunks_exact(self.stretches_per_row)
+    pub(super) fn rows(&self) -> std::slice::ChunksExact<'_, RowSegment> {
+        self.segments.chunks_exact(self.segments_per_row)
     }
 }
 
@@ -55,7 +55,7 @@ fn first_faces_right(at_first: Direction) -> usize {
 
 /// Where a cell lies in a plane, whose first block stays empty.
 #[inline]
-pub(super) fn patch_of(cell: Cell) -> Patch {
+pub(super) fn mask_of(cell: Cell) -> WordMask {
     let bit = MARGIN + cell.column;
-    Patch { word: (cell.row + 1) * LANES + bit / WORD_BITS, bits: 1 << (bit % WORD_BITS) }
+    WordMask { word: (cell.row + 1) * LANES + bit / WORD_BITS, bits: 1 << (bit % WORD_BITS) }
 }
