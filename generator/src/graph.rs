@@ -26,7 +26,7 @@ impl Edge {
     }
 }
 
-/// The connected pieces of a graph as its edges arrive: a disjoint-set forest.
+/// A union-find structure, which tracks the connected components as edges are added.
 pub(crate) struct DisjointSets(Vec<usize>);
 
 impl DisjointSets {
@@ -34,7 +34,7 @@ impl DisjointSets {
         Self((0..vertices).collect())
     }
 
-    /// With every vertex that `edges` touch.
+    /// Large enough for every vertex that `edges` touch.
     pub(crate) fn for_edges(edges: &[Edge]) -> Self {
         let highest = edges.iter().map(|edge| edge.from.max(edge.to)).max();
         Self::new(highest.map_or(0, |highest| highest + 1))
@@ -48,7 +48,8 @@ impl DisjointSets {
         vertex
     }
 
-    /// Puts the piece of `edge.to` under the leader of `edge.from`; false if it was there.
+    /// Joins the components of the two ends under the root of `edge.from`. False if they were
+    /// already joined.
     pub(crate) fn union(&mut self, edge: Edge) -> bool {
         let (kept, absorbed) = (self.find(edge.from), self.find(edge.to));
         self.0[absorbed] = kept;

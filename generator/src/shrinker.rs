@@ -1,23 +1,24 @@
-//! The search that both shrinkers run: offer simpler candidates, keep the first that still fails.
+//! The shrinking loop for specs and for plain text: offer simpler candidates to the judge, and keep
+//! the first that still fails.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::inputs::{Judge, Probe};
 
-/// A batch ends at this many candidates or bytes. Whatever follows the first failing candidate of
-/// a batch may be judged in vain.
+/// A batch ends at this many candidates or bytes. Batches are small because the judge may run the
+/// candidates after the first failing one for nothing.
 const BATCH_SIZE: usize = 4;
 const BATCH_BYTES: usize = 128 << 10;
-/// Candidates that never reach the judge take time too, and the judge cannot call a stop to them.
-/// After this many bytes of those in a row, a list of edits is abandoned.
+/// The judge enforces the time limit, so it cannot stop work on candidates that are skipped before
+/// they reach it. A batch is closed after skipping this many bytes.
 const MAX_SKIPPED_BYTES_PER_BATCH: usize = 16 << 20;
-/// And after this many since the judge was last asked, the whole search is.
+/// Shrinking ends after skipping this many bytes since the judge was last called.
 const MAX_SKIPPED_BYTES: usize = 64 << 20;
 
 /// An input that a shrinker works on.
 pub(crate) trait Shrinkable {
-    /// Lower is simpler. Each accepted step lowers it, so no search goes round in circles.
+    /// Lower is simpler. Every accepted edit lowers it, so shrinking cannot loop.
     type Complexity: Ord;
 
     fn text(&self) -> &str;
@@ -57,10 +58,10 @@ impl<'a, S: Shrinkable> Shrinker<'a, S> {
         self.stopped || self.skipped_bytes > MAX_SKIPPED_BYTES
     }
 
-    /// Runs `passes` until they change nothing, first allowing them only coarse edits and then
-    /// ever finer ones. Their argument is the most pieces that they may split anything into.
+    /// Runs `passes` until they change nothing, first with coarse edits and then with finer ones.
+    /// Their argument is the granularity: the most slices that they may split anything into.
     pub(crate) fn run_passes(&mut self, passes: impl Fn(&mut Self, usize)) {
-        // Two values that hold each other back could otherwise creep down for ever.
+        // Without a limit, two values that bound each other could take turns to fall by one.
         const MAX_ROUNDS: usize = 40;
         let mut granularity = 16;
         loop {
@@ -208,7 +209,8 @@ impl<'a, S: Shrinkable> Shrinker<'a, S> {
             distance - 1,
             distance - 2,
         ];
-        // If not even a small move works, the value sits on an edge and a bisection is wasted.
+        // If even a step of one or two passes, the value is already minimal, so bisection is
+        // skipped.
         let Some(mut failing) = try_distances(&guesses) else {
             return;
         };

@@ -24,7 +24,8 @@ impl ClauseKey for Move {
     }
 }
 
-/// The nearest thing behind a cell, for a line of sight that would run through it one way.
+/// The nearest wall, ghost or edge behind a cell, where a line of sight through that cell in one
+/// direction would start.
 #[derive(Clone, Copy)]
 struct SightSource {
     cell: Cell,

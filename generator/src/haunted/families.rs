@@ -77,7 +77,7 @@ const FAMILIES: &[MapFamily] = &[
     ),
 ];
 
-/// The sketch with every wall a ghost that can be one and still leave a route.
+/// Turns as many walls into ghosts as still leaves a route.
 fn with_ghosts(mut grid: Grid, rng: &mut Rng) -> Grid {
     Haunted::add_hazards(&mut grid, Probability::percent(100), rng);
     grid

@@ -11,15 +11,15 @@ use crate::maps::problem::RouteStep;
 use crate::rng::{Probability, Rng};
 use crate::scene::Tile;
 
-/// When the planted walker is on a cell, and when another move would have led there.
+/// When the planted walker is on a cell, and when a different move would have led there.
 #[derive(Clone, Copy, Default)]
 struct CellUse {
     taken: PhaseSet,
     alternatives: PhaseSet,
 }
 
-/// Turns about this share of a settled sketch's walls into ghosts. They never see a walker who
-/// dawdles along a best route, but watch the other moves where they can, which forces the dawdling.
+/// Turns about this share of the walls into ghosts. They never see a walker who follows `route`
+/// with some random delays, but they watch other moves where they can, which forces those delays.
 pub(super) fn add_ghosts(grid: &mut Grid, route: &[RouteStep], share: Probability, rng: &mut Rng) {
     let mut cell_use = cell_use(grid, &walk_with_delays(grid, route, rng));
     for cell in grid.cells() {
@@ -59,7 +59,7 @@ fn best_facing(grid: &Grid, cell_use: &[CellUse], cell: Cell, rng: &mut Rng) -> 
 
 /// The cell at each time of a walker who follows a best route, but waits and steps back at random.
 fn walk_with_delays(grid: &Grid, route: &[RouteStep], rng: &mut Rng) -> Vec<Cell> {
-    // A short route has few chances to wait, and should take them.
+    // A short route has few places to wait, so it waits more often.
     let rarest = if route.len() < 6 { 70 } else { 5 };
     let (waiting, retreating) = (rng.percent_in(rarest..=70), rng.percent_in(0..=20));
     let mut walk = vec![grid.start.centre];

@@ -43,7 +43,7 @@ pub(crate) struct WalkerState {
     waits: u8,
 }
 
-/// A cell's offset in the map with a barred margin around it, which spares every bounds check.
+/// A cell's index in the map padded with a forbidden border, so that no move needs a bounds check.
 type PaddedIndex = u32;
 
 pub(crate) struct HauntedRules {

@@ -1,4 +1,4 @@
-//! A map as bit sets, read in patches of 5×5 cells so that any variant of a rule is one mask.
+//! A map as a bitboard, read through 5×5 masks so that any variant of a rule is one mask.
 
 use std::ops::{BitAnd, BitOr, Sub};
 
@@ -8,8 +8,8 @@ use countercase_solver::{Cell, Direction};
 use crate::maps::grid::{Grid, Pose};
 use crate::scene::Tile;
 
-/// The cells kept on every side of the map. A flawed log gets at most one cell out, looks at a
-/// place one further, and reads a patch around that.
+/// The padding on every side of the map. A flawed log gets at most one cell out, tries a move one
+/// cell further, and reads the 5×5 cells around that.
 pub(super) const MARGIN: usize = 4;
 
 const PADDED_SIDE: usize = *SIZES.end() + 2 * MARGIN;
@@ -41,7 +41,7 @@ impl LocalMask {
         }
     }
 
-    /// The cells one step away. None may leave the patch.
+    /// The cells one step away. None may leave the 5×5 square.
     pub(super) fn shifted(self, direction: Direction) -> Self {
         Self(match direction {
             Direction::Right => self.0 << 1,
@@ -51,7 +51,7 @@ impl LocalMask {
         })
     }
 
-    /// These cells and all eight around each. None may leave the patch.
+    /// These cells and all eight around each. None may leave the 5×5 square.
     pub(super) fn grown(self) -> Self {
         let wide = self | self.shifted(Direction::Left) | self.shifted(Direction::Right);
         wide | wide.shifted(Direction::Up) | wide.shifted(Direction::Down)

@@ -30,7 +30,7 @@ impl ClauseKey for Move {
     }
 }
 
-/// One move, legal or not. Its patches lie around the place where it ends.
+/// One move, legal or not. Its masks are centred where it ends.
 struct LogMove {
     from: Position,
     to: Position,

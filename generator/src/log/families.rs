@@ -102,8 +102,8 @@ fn zigzag(params: &MapParams, rng: &mut Rng) -> Grid {
     layouts::rooms_of::<Log>(Log::GEOMETRY.corridor_width, Probability::percent(100), params, rng)
 }
 
-/// Few small maps have a goal that suits, so many are drawn. An error of two moves may come of a
-/// tie and so of the order of the moves, which is why the largest error is kept.
+/// Draws many maps and keeps the one on which a search that favours turns is most wrong, since few
+/// small maps mislead it, and an error of two moves can come from move order alone.
 fn rivals(params: &MapParams, rng: &mut Rng) -> Grid {
     let cells = (params.rows * params.columns).max(64) as u64;
     let mut draw = || with_worst_goal(layouts::uniform::<Log>(params, rng));
@@ -112,7 +112,7 @@ fn rivals(params: &MapParams, rng: &mut Rng) -> Grid {
     others.fold(first, |best, other| if other.error > best.error { other } else { best }).grid
 }
 
-/// A map, and the moves too many that a search which favours turns makes on it.
+/// A map, and by how many moves a search that favours turns overestimates its answer.
 struct MapWithError {
     grid: Grid,
     error: u32,

@@ -73,7 +73,7 @@ impl Problem for Log {
     }
 
     fn symmetry(map: Map, index: usize) -> Map {
-        // Mirroring every other one gives even a batch of two cases both hands.
+        // Every other map is mirrored, so even a batch of two has a mirror image.
         let map = if (index + index / 4) % 2 == 1 { map.mirrored() } else { map };
         (0..index % 4).fold(map, |map, _| map.rotated())
     }

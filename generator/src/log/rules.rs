@@ -164,7 +164,7 @@ impl LogRules {
         }
     }
 
-    /// The memory after a move; `None` if the flaw rules the move out.
+    /// The state's history after a move; `None` if the flaw forbids the move.
     fn history_after(&self, state: LogState, action: Move) -> Option<u8> {
         let turns = u8::from(action == Move::Turn);
         match self.flaw {
@@ -217,7 +217,7 @@ impl StateSpace for LogRules {
     fn slot(&self, LogState { position, history }: LogState, _depth: u32) -> usize {
         let orientation = position.orientation as usize;
         let (cell, base, orientation) = match self.flaw {
-            // Turns are marked apart, by the memory, or the log could never make one.
+            // The history tells a turn from a shift here, or the log could never turn.
             Some(LogFlaw::VisitedByCentre) => (position.centre, self.padded_side, 0),
             Some(LogFlaw::VisitedByFirstCell) => (position.cells()[0], self.padded_side, 0),
             Some(LogFlaw::VisitedByLastCell) => (position.cells()[2], self.padded_side, 0),

@@ -1,4 +1,4 @@
-//! Offers any [`Problem`] through the crate's public traits.
+//! Implements the public [`Inputs`] and [`Builtin`] traits for any [`Problem`].
 
 use std::sync::OnceLock;
 
@@ -22,7 +22,7 @@ pub(crate) struct BuiltinAdapter<P: Problem> {
     mistake_table: OnceLock<MistakeTable<P::RuleFlaw>>,
 }
 
-/// The mistake models, with their names apart so that they can be lent as a slice.
+/// The mistake models as parallel lists, so that the public part can be returned as a slice.
 struct MistakeTable<F> {
     mistakes: Vec<Mistake>,
     flaws: Vec<Flaw<F>>,
@@ -64,12 +64,12 @@ impl<P: HasSuite> Inputs for BuiltinAdapter<P> {
     }
 
     fn neighbour(&self, input: &str, seed: Seed) -> Option<String> {
-        let valid = ValidMap::<P>::of(P::parse_lenient(input.as_bytes()).ok()?);
+        let valid_map = ValidMap::<P>::of(P::parse_lenient(input.as_bytes()).ok()?);
         let rng = &mut Rng::for_maps(seed);
         // One cell of a large map changes a running time by less than its noise.
-        let most_edits = 1 + (valid.grid.tiles.len() >> rng.within(6..=12));
+        let most_edits = 1 + (valid_map.grid.tiles.len() >> rng.within(6..=12));
         let edits = rng.within(1..=most_edits);
-        Some(valid.edited(edits, rng)?.map.to_string())
+        Some(valid_map.edited(edits, rng)?.map.to_string())
     }
 
     fn suite(&self, seed: Seed) -> Result<Vec<NamedInput>, RequestError> {

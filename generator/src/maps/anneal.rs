@@ -7,23 +7,23 @@ use crate::rng::Rng;
 /// A score that nothing can beat, which ends a search.
 pub(crate) const PERFECT_SCORE: u64 = u64::MAX;
 
-/// The loss of score that is accepted half of the time, in hundredths.
+/// The annealing temperature: the loss of score, in hundredths, that is accepted half of the time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Temperature(pub(crate) u64);
 
 /// A map and its score.
 pub(crate) struct Scored<P: Problem> {
-    pub(crate) valid: ValidMap<P>,
+    pub(crate) valid_map: ValidMap<P>,
     pub(crate) score: u64,
 }
 
 impl<P: Problem> Clone for Scored<P> {
     fn clone(&self) -> Self {
-        Self { valid: self.valid.clone(), score: self.score }
+        Self { valid_map: self.valid_map.clone(), score: self.score }
     }
 }
 
-/// A walk from map to map that remembers the best one.
+/// One annealing chain: its current map and the best that it has seen.
 pub(crate) struct Chain<P: Problem> {
     pub(crate) current: Scored<P>,
     pub(crate) best: Scored<P>,
@@ -35,7 +35,8 @@ impl<P: Problem> Chain<P> {
         maps: impl IntoIterator<Item = ValidMap<P>>,
         score: impl Fn(&ValidMap<P>) -> u64,
     ) -> Option<Self> {
-        let scored = maps.into_iter().map(|valid| Scored { score: score(&valid), valid });
+        let scored =
+            maps.into_iter().map(|valid_map| Scored { score: score(&valid_map), valid_map });
         scored.min_by_key(|scored| std::cmp::Reverse(scored.score)).map(Self::at)
     }
 
@@ -56,13 +57,13 @@ impl<P: Problem> Chain<P> {
                 return;
             }
             let edits = 1 + usize::from(rng.one_in(4));
-            let Some(valid) = self.current.valid.edited(edits, rng) else {
+            let Some(valid_map) = self.current.valid_map.edited(edits, rng) else {
                 continue;
             };
-            let score = score(&valid);
+            let score = score(&valid_map);
             let accepted_loss = temperature.0 * rng.exponential() / (100 * 256);
             if score >= self.current.score.saturating_sub(accepted_loss) {
-                self.current = Scored { valid, score };
+                self.current = Scored { valid_map, score };
                 if score > self.best.score {
                     self.best = self.current.clone();
                 }

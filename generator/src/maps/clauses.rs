@@ -12,13 +12,13 @@ use super::grid::{Grid, Pose};
 /// Some of a topic's clauses, a bit for each.
 pub(crate) type ClauseSet = u128;
 
-/// Gives those of the wanted clauses that decide a valid sketch.
+/// Gives those of the wanted clauses that decide a valid grid.
 pub(crate) type Topic = fn(&Grid, ClauseSet) -> ClauseSet;
 
 /// The bit of the program that has every clause right.
 const CORRECT_PROGRAM: ClauseSet = 1 << (ClauseSet::BITS - 1);
 
-/// What tells the clauses of one group apart, such as a direction.
+/// Identifies a clause within its group, as a direction does.
 pub(crate) trait ClauseKey: Copy {
     const COUNT: usize;
 

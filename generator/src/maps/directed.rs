@@ -1,4 +1,5 @@
-//! Small maps found by a short climb: ones that given clauses decide, and ones with long answers.
+//! Small maps found by a short run of annealing, called a climb: ones that given clauses decide,
+//! and ones with long answers.
 
 use countercase_solver::Cell;
 
@@ -41,7 +42,7 @@ impl Coverage {
         Self { target, ..Self::default() }
     }
 
-    /// Whether a map with these clauses would bring the aim no nearer.
+    /// Whether the target is not met yet and a map with these clauses would add none.
     fn is_stalled_by(&self, decided: ClauseSet) -> bool {
         self.once.count_ones() < self.target && decided & !self.once == 0
     }
@@ -71,16 +72,16 @@ pub(crate) fn deciding_map<P: Problem>(
         columns: params.columns.min(LARGEST_CORE),
         ..*params
     };
-    // Without a route a map says less, as a program that misreads it mostly finds none either. So
-    // such maps are made only on request.
-    let score = |valid: &ValidMap<P>| {
-        let answer = P::answer(&valid.map);
+    // A map without a route catches fewer mistakes, as most wrong programs find no route either.
+    // Such maps are made only on request.
+    let score = |valid_map: &ValidMap<P>| {
+        let answer = P::answer(&valid_map.map);
         if answer.is_none() != coverage.is_blocked {
             return 0;
         }
-        // Of two maps that are worth the same, the longer route tests more besides.
+        // Between maps with the same gain, prefer the longer route, which exercises more moves.
         let length = answer.map_or(0, |moves| u64::from(moves.min(30)) / 2);
-        1 + 4 * coverage.gain(topic(&valid.grid, !coverage.thrice)) + length
+        1 + 4 * coverage.gain(topic(&valid_map.grid, !coverage.thrice)) + length
     };
     let mut found = climb(&core, Temperature(300), rng, score)?;
     for _ in 0..SPARE_CLIMBS {
@@ -101,7 +102,7 @@ pub(crate) fn winding<P: Problem>(
     params: &MapParams,
     rng: &mut Rng,
 ) -> Result<ValidMap<P>, RequestError> {
-    climb(params, Temperature(40), rng, |valid| P::answer(&valid.map).map_or(0, u64::from))
+    climb(params, Temperature(40), rng, |valid_map| P::answer(&valid_map.map).map_or(0, u64::from))
 }
 
 /// A map on which every best route turns or waits often.
@@ -109,8 +110,8 @@ pub(crate) fn pausing<P: Problem>(
     params: &MapParams,
     rng: &mut Rng,
 ) -> Result<ValidMap<P>, RequestError> {
-    climb(params, Temperature(30), rng, |valid| {
-        fewest_pauses::<P>(&valid.grid).map_or(0, |pauses| 1 + u64::from(pauses))
+    climb(params, Temperature(30), rng, |valid_map| {
+        fewest_pauses::<P>(&valid_map.grid).map_or(0, |pauses| 1 + u64::from(pauses))
     })
 }
 
@@ -131,5 +132,5 @@ pub(crate) fn climb<P: Problem>(
         Chain::from_best(maps, &score)
     })?;
     chain.run(params.effort.saturating_sub(starts), temperature, rng, score);
-    Ok(chain.best.valid)
+    Ok(chain.best.valid_map)
 }

@@ -11,7 +11,7 @@ use crate::scene::Tile;
 /// Nearly every edit gives a new valid map, so this many cannot all fail in practice.
 const MAX_ATTEMPTS: usize = 64;
 
-/// A valid map, in both of its forms.
+/// A valid map, both as an editable grid and in the solver's form.
 pub(crate) struct ValidMap<P: Problem> {
     pub(crate) grid: Grid,
     pub(crate) map: P::Map,
@@ -28,7 +28,7 @@ impl<P: Problem> ValidMap<P> {
         Self { grid: P::grid(&map), map }
     }
 
-    /// `None` if the sketch is not valid even when settled.
+    /// Makes room for the ends of `grid`; `None` if it is still not a valid map.
     pub(crate) fn from_grid(mut grid: Grid) -> Option<Self> {
         grid.make_room_for_ends();
         P::build(&grid).map(|map| Self { grid, map })

@@ -1,4 +1,4 @@
-//! The one plain search under every mistake model.
+//! The simple graph search that every mistake model runs.
 
 use std::collections::VecDeque;
 
@@ -26,7 +26,7 @@ pub(crate) trait StateSpace {
     fn is_pause(&self, from: Self::State, to: Self::State) -> bool;
 }
 
-/// Which waiting state a search takes next.
+/// The order in which a search takes states from its queue.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum VisitOrder {
     Queue,

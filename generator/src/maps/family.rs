@@ -32,7 +32,7 @@ pub(crate) struct MapFamily {
 /// How a family makes a map.
 #[derive(Clone, Copy)]
 pub(crate) enum Method {
-    /// By construction. The sketch need not be settled.
+    /// By direct construction. The function need not make room for the ends.
     Constructed(fn(&MapParams, &mut Rng) -> Grid),
     /// By a short climb towards a small map that many clauses of the topic decide.
     Directed(Topic),

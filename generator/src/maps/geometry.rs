@@ -6,7 +6,7 @@ use super::grid::{Grid, Pose, Radius};
 use crate::rng::Rng;
 use crate::scene::Tile;
 
-/// The shapes of a problem's maps and of its piece.
+/// The allowed sizes of a problem's maps, and the shape of its piece.
 #[derive(Clone, Debug)]
 pub(crate) struct Geometry {
     pub(crate) sides: RangeInclusive<usize>,
@@ -33,7 +33,7 @@ impl Geometry {
         Pose::new(row, column, self.radii[rng.below(self.radii.len())])
     }
 
-    /// The piece anywhere on the sketch, whatever stands there.
+    /// The piece anywhere on the grid, whatever stands there.
     pub(crate) fn random_pose(&self, grid: &Grid, rng: &mut Rng) -> Pose {
         let radius = self.pose(0, 0, rng).radius;
         let mut along = |radius, side: usize| rng.within(radius..=side.saturating_sub(radius + 1));

@@ -1,4 +1,4 @@
-//! A map of any built-in problem while it is drawn or edited, and so perhaps not valid.
+//! A map of any built-in problem while it is being generated or edited, so it may be invalid.
 
 use std::iter::successors;
 use std::ops::{Index, IndexMut, Range};

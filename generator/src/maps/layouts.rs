@@ -52,13 +52,13 @@ pub(crate) fn far<P: Problem>(params: &MapParams, rng: &mut Rng) -> Grid {
     with_far_goal::<P>(uniform::<P>(params, rng), rng)
 }
 
-/// Moves the goal to where the longest of the best routes ends, and settles the sketch. On a large
+/// Moves the goal to the place farthest from the start, and makes room for both ends. On a large
 /// map, a start that turns out to be shut in is moved too.
 pub(crate) fn with_far_goal<P: Problem>(mut grid: Grid, rng: &mut Rng) -> Grid {
     let side = grid.rows.max(grid.columns);
     let mut goal = grid.goal;
     for spare_starts in (0..=(side / 8).min(4)).rev() {
-        // The old goal must not leave a clearing behind.
+        // Making room for the old goal would leave a needless gap in the obstacles.
         grid.goal = grid.start;
         grid.make_room_for_ends();
         let found = first_arrivals::<P>(&grid, VisitOrder::Queue).pop();
@@ -103,7 +103,8 @@ pub(super) fn rooms<P: Problem>(params: &MapParams, rng: &mut Rng) -> Grid {
     rooms_of::<P>(width, Probability::percent(70), params, rng)
 }
 
-/// Rooms of this width, with doors one cell wide in all but the share `wall_density` of spare walls.
+/// Rooms of this width, with doors one cell wide in all but the share `wall_density` of spare
+/// walls.
 pub(crate) fn rooms_of<P: Problem>(
     width: usize,
     wall_density: Probability,
@@ -177,8 +178,8 @@ pub(super) fn snake<P: Problem>(params: &MapParams, rng: &mut Rng) -> Grid {
     with_ends_and_hazards::<P>(grid, rng)
 }
 
-/// A ring round a solid middle, cut once beside the start. Notches in the middle give the piece
-/// room that it does not need, and the corners the room that it does.
+/// A ring-shaped corridor round a solid middle, blocked once beside the start. The corners are wide
+/// enough to turn in, and random notches in the middle add spare room.
 pub(super) fn borders<P: Problem>(params: &MapParams, rng: &mut Rng) -> Grid {
     let (rows, columns, corridor_width) = (params.rows, params.columns, P::GEOMETRY.corridor_width);
     let mut grid = Grid::filled(rows, columns, Tile::Empty);

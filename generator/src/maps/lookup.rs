@@ -3,7 +3,7 @@
 use crate::inputs::RequestError;
 use crate::suggest::did_you_mean;
 
-/// Longer lists would bury the suggestion.
+/// An error lists the valid names only if there are at most this many.
 const MAX_NAMES_LISTED: usize = 32;
 
 /// A shorter text is a part of too many names to point at one.

@@ -14,7 +14,7 @@ pub(crate) struct Metric<P: Problem> {
     pub(crate) score: fn(&Grid, &P::Map) -> u32,
     /// The time that a score takes, in runs of the fast solver.
     pub(crate) cost: u64,
-    /// The heat at first. It falls to a tenth.
+    /// The initial temperature, which falls to a tenth during the search.
     pub(crate) temperature: Temperature,
 }
 
@@ -53,7 +53,8 @@ impl<P: Problem> Metric<P> {
     }
 }
 
-/// All zero without a route, as a program that loses states then still gives the right answer.
+/// The survey, or all zeros if there is no route: a program that loses states still answers such a
+/// map correctly, so it tests nothing.
 fn survey_with_route<P: Problem>(map: &P::Map) -> Survey {
     let survey = P::survey(map);
     if survey.answer.is_some() { survey } else { Survey::default() }

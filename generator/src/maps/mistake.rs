@@ -189,7 +189,7 @@ fn can_pause_forever<R: StateSpace>(rules: &R, state: R::State) -> bool {
     (0..4).try_fold(state, pause).is_some()
 }
 
-/// What a program with this slip prints for a valid sketch; `None` if it crashes or never ends.
+/// What a program with this flaw prints for a valid grid; `None` if it crashes or never ends.
 pub(crate) fn run<P: Problem>(flaw: Flaw<P::RuleFlaw>, grid: &Grid) -> Option<String> {
     match flaw {
         Flaw::Rule(flaw) => {
@@ -211,7 +211,7 @@ pub(crate) fn run<P: Problem>(flaw: Flaw<P::RuleFlaw>, grid: &Grid) -> Option<St
     }
 }
 
-/// Whether a program with this slip fails on a valid sketch that has this answer.
+/// Whether a program with this flaw fails on a valid grid that has this answer.
 pub(crate) fn fails<P: Problem>(flaw: Flaw<P::RuleFlaw>, grid: &Grid, answer: Option<u32>) -> bool {
     run::<P>(flaw, grid) != Some(P::output(answer))
 }

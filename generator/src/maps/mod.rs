@@ -1,5 +1,9 @@
-//! What the built-in problems share. Each is a piece that crosses a grid, so drawing, editing,
-//! searching and shrinking work on one [`Grid`] type, and a [`Problem`] adds the rules.
+//! What the built-in problems share. Each is a piece that crosses a grid, so generating, editing,
+//! searching and shrinking all work on one [`grid::Grid`] type.
+//!
+//! A problem states its rules by implementing [`problem::Problem`], and lists what is built on them
+//! through [`family::HasFamilies`], [`mistake::HasMistakes`], [`search::HasObjectives`] and
+//! [`plan::HasSuite`]. [`adapter`] then gives it the crate's public traits.
 
 pub(crate) mod adapter;
 pub(crate) mod anneal;

@@ -22,7 +22,7 @@ pub(crate) struct MapParams {
 }
 
 impl MapParams {
-    /// A sketch of its size with one tile everywhere.
+    /// A grid of its size with one tile everywhere.
     pub(crate) fn filled(&self, tile: Tile) -> Grid {
         Grid::filled(self.rows, self.columns, tile)
     }

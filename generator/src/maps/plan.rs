@@ -175,8 +175,8 @@ fn exposing<P: HasMistakes>(
     let models = P::models();
     let MistakeModel { flaw, .. } =
         lookup::find("mistake", mistake, &models, |model| &model.mistake.name)?;
-    let score = |valid: &ValidMap<P>| match P::answer(&valid.map) {
-        Some(moves) if mistake::fails::<P>(*flaw, &valid.grid, Some(moves)) => {
+    let score = |valid_map: &ValidMap<P>| match P::answer(&valid_map.map) {
+        Some(moves) if mistake::fails::<P>(*flaw, &valid_map.grid, Some(moves)) => {
             SHOWS + u64::from(moves)
         }
         answer => answer.map_or(0, u64::from),

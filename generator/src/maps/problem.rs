@@ -29,7 +29,7 @@ pub(crate) trait Problem: Sized + 'static {
 
     fn parse_lenient(input: &[u8]) -> Result<Self::Map, InputError>;
 
-    /// `None` if the sketch breaks a limit or a guarantee.
+    /// `None` if the grid breaks a limit or a guarantee.
     fn build(grid: &Grid) -> Option<Self::Map>;
 
     fn grid(map: &Self::Map) -> Grid;
@@ -38,8 +38,8 @@ pub(crate) trait Problem: Sized + 'static {
     /// grows, and any four in a row from 0 hold every rotation.
     fn symmetry(map: Self::Map, index: usize) -> Self::Map;
 
-    /// Turns about this share of a settled sketch's obstacles into hazards, and leaves it a route
-    /// if it has one.
+    /// Turns about this share of the obstacles into hazards, and keeps a route if there is one. The
+    /// ends must already be clear.
     fn add_hazards(_sketch: &mut Grid, _share: Probability, _dice: &mut Rng) {}
 
     fn answer(map: &Self::Map) -> Option<u32>;
@@ -56,7 +56,7 @@ pub(crate) trait Problem: Sized + 'static {
 
     fn output(answer: Option<u32>) -> String;
 
-    /// The rules on a valid sketch; `None` if a program with the flaw would crash on reading it.
+    /// The rules on a valid grid; `None` if a program with the flaw would crash on reading it.
     fn rules(grid: &Grid, flaw: Option<Self::RuleFlaw>) -> Option<Self::Rules>;
 }
 

@@ -2,7 +2,7 @@
 
 use crate::inputs::RequestError;
 
-/// A drawing is refused only when its ends overlap, at worst about two times in three.
+/// A random grid is refused only when its ends overlap, at worst about two times in three.
 const MAX_ATTEMPTS: usize = 256;
 
 /// The first map that `attempt` gives.

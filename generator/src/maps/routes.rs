@@ -13,7 +13,8 @@ pub(crate) fn fewest_pauses<P: Problem>(grid: &Grid) -> Option<u32> {
     Some(over_best_routes(&rules, &trace, 0, count, u32::min)[arrival])
 }
 
-/// Every place for a goal on a settled sketch, as a search that never stops first reaches it.
+/// Every pose that could be the goal, with the depth at which a search in this order first reaches
+/// it. The start must already be clear.
 pub(crate) fn first_arrivals<P: Problem>(grid: &Grid, order: VisitOrder) -> Vec<Visit<Pose>> {
     let Some(rules) = P::rules(grid, None) else {
         return Vec::new();

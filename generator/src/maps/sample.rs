@@ -6,7 +6,7 @@ use super::retry::first_valid;
 use crate::inputs::{Request, RequestError, Sampled};
 use crate::rng::{Probability, Rng};
 
-/// The maps that a family tries for one that a user asked for.
+/// The maps that a climb may try when a user asks for one map.
 const SAMPLE_EFFORT: u64 = 400;
 
 /// The map that a user asked for.
@@ -22,7 +22,7 @@ pub(crate) fn requested_map<P: HasFamilies>(request: &Request) -> Result<Sampled
     let sides = family.allowed_sides::<P>();
     let side = match request.size {
         Some(size) => checked_side(size, &sides, &format!("the family `{}`", family.name))?,
-        // Unasked, a map should fit on a screen.
+        // By default a map should fit on a screen.
         None => rng.within(*sides.start()..=(*sides.end()).min(20)),
     };
     let mut params = family.params(side, SAMPLE_EFFORT, rng);

@@ -21,7 +21,7 @@ use crate::seed::Seed;
 /// A fixed number, so that the result does not depend on the number of threads.
 const CHAINS: u64 = 4;
 
-/// After each round the heat falls, and the worst chain goes on from the best one's map.
+/// After each round the temperature falls, and the worst chain goes on from the best one's map.
 const ROUNDS: u64 = 64;
 
 /// The maps drawn from each family, of which the best is the start.
@@ -56,7 +56,7 @@ impl<'a, P: HasObjectives> SearchTarget<'a, P> {
     fn score(&self, ValidMap { grid, map }: &ValidMap<P>) -> u64 {
         match self {
             Self::Maximise(metric) => (metric.score)(grid, map).into(),
-            // Until the mistake shows, a longer route gives it more chances to.
+            // Until the mistake shows, prefer longer routes, which give it more chances.
             Self::Expose(model) => match P::answer(map) {
                 answer if mistake::fails::<P>(model.flaw, grid, answer) => PERFECT_SCORE,
                 answer => answer.map_or(0, u64::from),
@@ -64,7 +64,7 @@ impl<'a, P: HasObjectives> SearchTarget<'a, P> {
         }
     }
 
-    /// A few seconds' worth.
+    /// The number of steps that takes a few seconds.
     fn default_steps(&self, cells: usize) -> u64 {
         let cost = match self {
             Self::Maximise(metric) => metric.cost,
@@ -91,7 +91,7 @@ impl<'a, P: HasObjectives> SearchTarget<'a, P> {
                 family.make::<P>(&family.params(side, 16, rng), rng).ok()
             })
         });
-        maps.filter(|valid| valid.grid.tiles.len() == side * side).collect()
+        maps.filter(|valid_map| valid_map.grid.tiles.len() == side * side).collect()
     }
 
     fn anneal(
@@ -100,9 +100,9 @@ impl<'a, P: HasObjectives> SearchTarget<'a, P> {
         steps: Option<u64>,
         seed: Seed,
     ) -> Option<Scored<P>> {
-        let score = |valid: &ValidMap<P>| self.score(valid);
+        let score = |valid_map: &ValidMap<P>| self.score(valid_map);
         let start = Chain::from_best(starts, score)?.best;
-        let steps = steps.unwrap_or(self.default_steps(start.valid.grid.tiles.len()));
+        let steps = steps.unwrap_or(self.default_steps(start.valid_map.grid.tiles.len()));
         let mut chains: Vec<_> = (0..CHAINS).map(|_| Chain::at(start.clone())).collect();
         for round in 0..ROUNDS {
             chains.par_iter_mut().enumerate().for_each(|(index, chain)| {
@@ -136,7 +136,7 @@ pub(crate) fn search<P: HasObjectives>(request: &SearchRequest) -> Result<Found,
         (Some(text), side, _) => target.anneal(vec![given_start(text, side)?], steps, seed),
         (None, Some(side), _) => at_side(side, steps),
         (None, None, SearchTarget::Maximise(_)) => at_side(P::GEOMETRY.largest(), steps),
-        // A small map says more about a mistake, but some need a large one.
+        // A small counterexample is easier to read, but some mistakes need a large map.
         (None, None, SearchTarget::Expose(_)) => {
             at_side(SMALL_SIDE, steps.map(|steps| steps - steps / 2))
                 .filter(|best| best.score == PERFECT_SCORE)
@@ -145,7 +145,7 @@ pub(crate) fn search<P: HasObjectives>(request: &SearchRequest) -> Result<Found,
     };
     let best = best.ok_or_else(|| RequestError("no family has a map to start from".to_owned()))?;
     Ok(Found {
-        text: best.valid.map.to_string(),
+        text: best.valid_map.map.to_string(),
         score: match target {
             SearchTarget::Maximise(_) => best.score,
             SearchTarget::Expose(_) => (best.score == PERFECT_SCORE).into(),
@@ -156,12 +156,12 @@ pub(crate) fn search<P: HasObjectives>(request: &SearchRequest) -> Result<Found,
 fn given_start<P: Problem>(text: &str, side: Option<usize>) -> Result<ValidMap<P>, RequestError> {
     let map = P::parse_lenient(text.as_bytes())
         .map_err(|error| RequestError(format!("the map to start from is not valid: {error}")))?;
-    let valid = ValidMap::<P>::of(map);
-    let Grid { rows, columns, .. } = valid.grid;
+    let valid_map = ValidMap::<P>::of(map);
+    let Grid { rows, columns, .. } = valid_map.grid;
     match side {
         Some(side) if side != rows.max(columns) => Err(RequestError(format!(
             "the map to start from is {rows} by {columns} and a search keeps its size, so the size cannot be {side}"
         ))),
-        _ => Ok(valid),
+        _ => Ok(valid_map),
     }
 }

@@ -51,7 +51,7 @@ pub(crate) fn random_map<P: HasFamilies>(
 ) -> Result<Sampled, RequestError> {
     let weight = |family: &MapFamily| match family.method {
         Method::Constructed(_) => 1,
-        // A climb pays on small maps only, where a step is cheap and changes much.
+        // A climb is worthwhile only on a small map, where a step is cheap and changes much.
         _ if side > 2 * SMALL_SIDE => 0,
         // The rarest mistakes show on long routes with many pauses.
         Method::Winding | Method::Pausing if side <= SMALL_SIDE => 3,

@@ -18,7 +18,8 @@ impl VarId {
 pub(super) struct Env(Vec<Int>);
 
 impl Env {
-    /// Caps and allowances start so high that they bind nothing.
+    /// Every variable starts very high, so that a cap or an allowance that is never set limits
+    /// nothing.
     pub(super) fn new(variables: usize) -> Self {
         Self(vec![1 << 100; variables])
     }

@@ -1,4 +1,5 @@
-//! What a graph may be asked to be, and whether a list of edges is that.
+//! The properties that a spec can require of a graph, and the check of a list of edges against
+//! them.
 
 use crate::graph::{DisjointSets, Edge};
 
@@ -7,7 +8,7 @@ pub(super) struct GraphProperties {
     pub directed: bool,
     /// No loop and no repeated edge.
     pub simple: bool,
-    /// In one piece when directions are ignored.
+    /// Connected when directions are ignored.
     pub connected: bool,
     pub acyclic: bool,
 }

@@ -1,10 +1,10 @@
-//! Finds a value that meets a variable's guards and lies close to a wished one.
+//! Finds the value nearest to a preferred one that meets a variable's guards.
 
 use super::expr::{Comparison, Condition, Env, Expr, Operator, Relation, VarId};
 use super::model::{Constraint, Guard, Model};
 use crate::interval::{Int, Interval};
 
-/// Mending one guard may break another, so this many rounds are tried.
+/// Fixing one guard may break another, so this many rounds are tried.
 const MAX_FIXES: usize = 5;
 /// Failing that, the values this close to the last one are tried in turn. A value outside any
 /// block is chosen only once, and so is worth a longer search.
@@ -21,7 +21,8 @@ pub(super) struct GuardSolver<'a> {
 }
 
 impl<'a> GuardSolver<'a> {
-    /// Leaves the value in the environment, or blames a rule.
+    /// Stores the value found in the environment. On failure, gives the constraint that was not
+    /// met.
     pub(super) fn nearest(&mut self, preferred: Int) -> Result<Int, Constraint> {
         let mut value = preferred;
         let Some(mut broken) = self.first_broken(value) else {

@@ -68,8 +68,8 @@ pub(super) struct Variable {
     /// Whether it is declared inside a block.
     pub is_nested: bool,
     pub role: Role,
-    /// What later steps ask of it, so that a good value can be chosen at once. Reading does not
-    /// use these: each step checks its own rules.
+    /// Conditions from later steps that depend on it, so that a valid value can be chosen at once.
+    /// Reading does not use these: each step checks its own rules.
     pub guards: Vec<Guard>,
 }
 
@@ -106,7 +106,7 @@ pub(super) struct Guard {
     pub constraint: Constraint,
 }
 
-/// A rule of the spec, to blame when no input can be found.
+/// A rule of the spec, which the error names when no input can be found.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Constraint {
     /// Its offset in the source.
@@ -163,7 +163,7 @@ impl RangeExpr {
     }
 }
 
-/// How to tell a user about the ends of a span. An end that no case need reach has no text.
+/// How messages describe a range. An end that no case has to reach has no text.
 #[derive(Debug)]
 pub(super) struct RangeLabel {
     pub line: usize,
@@ -201,7 +201,7 @@ pub(super) struct Table {
     /// With rows, it takes whole lines and ends them itself.
     pub rows: Option<Expr>,
     pub columns: Count,
-    /// The range of a cell that bears no mark.
+    /// The range of a cell that is not a counted letter.
     pub limits: RangeExpr,
     pub rules: ArrayRules,
     pub counted_letters: Vec<CountedLetter>,
@@ -271,12 +271,12 @@ impl Repeat {
 #[derive(Debug)]
 pub(super) struct SumLimit {
     pub total: VarId,
-    /// Holds what the round being generated may spend.
+    /// Holds the most that the round being generated may add.
     pub allowance: VarId,
     pub term: Expr,
-    /// No round spends less.
+    /// No round adds less.
     pub least_term: Int,
-    /// Only its upper end binds.
+    /// Only its upper end is used.
     pub limit: RangeExpr,
 }
 

@@ -8,7 +8,7 @@ use crate::shrinker::{Shrinkable, Shrinker};
 
 /// A count stands on a line of at most this many tokens, or first on a longer one.
 const MAX_HEADER_TOKENS: usize = 6;
-/// Each suspected count costs a pass over the text.
+/// Each number tried as a count costs a pass over the text.
 const MAX_POSSIBLE_COUNTS: usize = 200;
 /// A block of lines starts at most this far below its count, or ends the file.
 const MAX_LINES_BETWEEN: usize = 3;
@@ -18,7 +18,8 @@ const MAX_LINES_PER_TEST: usize = 4;
 /// One guess at what a count counts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct CountGuess {
-    /// The lines, counted from the count's own, that have that many tokens or characters.
+    /// Set if the count is the length of some lines, in this unit. Only its own line and later ones
+    /// are considered.
     per_line: Option<Unit>,
     block: Option<LineBlock>,
 }
@@ -53,7 +54,7 @@ pub(super) fn cut_by_counts(shrinker: &mut Shrinker<Text>, granularity: usize) {
             .nth(count_index)
     } {
         for index in 0..guesses(&shrinker.best, position).len() {
-            // An earlier guess may have cut so much that this one no longer stands.
+            // An earlier guess may have cut so much that this one no longer applies.
             let Some(guess) = guesses(&shrinker.best, position).get(index).cloned() else {
                 break;
             };
@@ -108,7 +109,8 @@ fn units_before(
     (length == lead + count).then_some(lead)
 }
 
-/// Most complete first: a square grid must lose rows and columns together.
+/// The guesses at what the number at `position` counts. Those that cut both lines and columns come
+/// first, since a square grid must lose rows and columns together.
 fn guesses(text: &Text, position: TokenPosition) -> Vec<CountGuess> {
     let count = count_at(text, position);
     let fits = |unit: &Unit| {
@@ -148,7 +150,8 @@ fn plausible_blocks(lines: &[Line], header: usize, count: usize) -> Vec<LineBloc
     blocks
 }
 
-/// Whether the lines of `body`, which begins at `start`, look alike and like the start of a run.
+/// Whether the lines of `body`, which begins at `start`, all have the same number of tokens, and do
+/// not merely continue a run of such lines.
 fn is_distinct_run(lines: &[Line], start: usize, body: &[Line]) -> bool {
     let width = body.first().map(Vec::len);
     let continues_run =

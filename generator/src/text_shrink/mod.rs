@@ -14,7 +14,8 @@ use crate::shrinker::Shrinker;
 pub fn shrink_text(input: &str, judge: &mut dyn Judge) -> String {
     let mut shrinker = Shrinker::new(Text::read(input), judge);
     shrinker.run_passes(|shrinker, granularity| {
-        // A wrong guess at a count is costly to sweep finely, so every guess gets its halves first.
+        // Fine slices are costly when a guess at a count is wrong, so try halves for every guess
+        // first.
         cut_by_counts(shrinker, 2);
         cut_by_counts(shrinker, granularity);
         cut_without_counts(shrinker, granularity);

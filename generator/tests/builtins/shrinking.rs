@@ -1,4 +1,4 @@
-//! Finding a mistake by stress and shrinking the find, within a budget of runs.
+//! Finding a mistake by stress and shrinking the counterexample, within a budget of runs.
 
 use countercase_generator::{Builtin, Judge, Probe, Seed, builtins};
 

@@ -74,7 +74,7 @@ fn rows(text: &str) -> Vec<Vec<i64>> {
     text.lines().map(numbers).collect()
 }
 
-/// A judge that asks a function, and calls a stop when its patience ends.
+/// A judge that asks a function, and stops the shrinker after `budget` candidates.
 struct PredicateJudge<F> {
     fails: F,
     asked: usize,

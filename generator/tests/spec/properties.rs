@@ -39,7 +39,7 @@ fn generate_mutate_and_shrink(
         let spaced = input.replace(' ', " \t").replace('\n', " \r\n");
         assert_eq!(spec.normalise(spaced.as_bytes()).as_ref(), Ok(&input), "{source}");
         let mut last_failing = input.clone();
-        // Failures that follow no rule lead the shrinker into odd corners.
+        // Arbitrary failures make the shrinker try unusual candidates.
         let mut judge = PredicateJudge::new(40, |candidate: &str| {
             assert_valid(spec, source, candidate);
             let fails = seed.named(candidate).0.is_multiple_of(5);
@@ -166,7 +166,7 @@ const FRAGMENTS: [&str; 32] = [
     " decimals 9",
 ];
 
-/// `text` with short pieces replaced by scraps of the language.
+/// `text` with short pieces replaced by fragments of the language.
 fn damaged(text: &str, edits: &[(Index, usize, &str)]) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
     for (place, length, scrap) in edits {

@@ -20,13 +20,13 @@ const BUDGET: Duration = Duration::from_millis(600);
 /// The branching and the branch-free scalar search, then the portable and the fast one.
 const IMPLEMENTATIONS: usize = 4;
 
-/// The mean time that each contender takes on a map, in microseconds.
+/// The mean time that each implementation takes on a map, in microseconds.
 type Times = [f64; IMPLEMENTATIONS];
 
 /// Solves the map with this index in the batch.
 type Implementation<'a> = &'a mut dyn FnMut(usize) -> Option<u32>;
 
-/// The contenders take turns at the whole batch, so that all meet the same noise, and no branch
+/// The implementations take turns at the whole batch, so all meet the same noise, and no branch
 /// predictor can learn one map. Noise only adds time, so each keeps its fastest turn.
 fn compare_times(maps: usize, mut implementations: [Implementation<'_>; IMPLEMENTATIONS]) -> Times {
     for map in 0..maps {

@@ -1,4 +1,4 @@
-//! The yardstick: a queue search, one state at a time, tuned as far as that design goes.
+//! The baseline: a queue search, one state at a time, tuned as far as that design goes.
 //!
 //! Arrays are flat, padded and indexed by `u16`, so there are no edge tests and no bounds checks.
 //! One byte says both "allowed" and "not reached yet". The queue holds no distances, and nothing

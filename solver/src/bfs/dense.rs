@@ -8,7 +8,7 @@ use super::plane::{LANES, Plane, WordMask};
 use super::state::{Bfs, Progress, break_even};
 use super::vector::Vector;
 
-/// The levels between two looks at the frontier's shape, each of which costs about a sweep.
+/// The levels between two checks of the frontier's width, each of which costs about a sweep.
 const LEVELS_PER_CHECK: usize = 8;
 
 /// A plane that is empty outside a range of blocks.
@@ -56,7 +56,7 @@ impl Band {
         }
     }
 
-    /// Whether a list would be clearly faster; the margin stops the forms from taking turns.
+    /// Whether a list would be clearly faster. The margin avoids switching back and forth.
     #[inline(always)]
     fn is_thin(&self) -> bool {
         let most = break_even(self.blocks.len()) / 2;

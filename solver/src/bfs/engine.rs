@@ -1,4 +1,5 @@
-//! What every problem's solver does around its search.
+//! The part of a solver that both problems share: its memory, its backend and its three ways to
+//! run.
 
 use super::backend::Backend;
 use super::frontier::Frontier;
@@ -52,7 +53,7 @@ impl<B: Board> Engine<B> {
         survey
     }
 
-    /// Solves `map` and keeps the trail.
+    /// Solves `map` and keeps every level of the search.
     pub(crate) fn record(&mut self, map: &B::Map) -> Option<u32> {
         let mut history = std::mem::take(&mut self.history);
         history.clear();

@@ -12,7 +12,7 @@ pub(super) const CAPACITY: usize = (break_even(WORDS / LANES) * MAX_FAN_OUT).nex
 
 pub(super) type Buffer = [WordMask; CAPACITY];
 
-/// One level of patches, and room to build the next.
+/// One level of masks, and room to build the next.
 #[derive(Clone, Debug)]
 pub(super) struct MaskList {
     pub buffers: [Buffer; 2],
@@ -41,7 +41,7 @@ impl MaskList {
         &self.buffers[usize::from(self.is_in_second)][..self.length]
     }
 
-    /// The shortest range of blocks that holds every patch.
+    /// The shortest range of blocks that holds every mask.
     #[inline(always)]
     pub(super) fn blocks(&self) -> Range<usize> {
         let (mut first, mut last) = (usize::MAX, 0);

@@ -3,7 +3,7 @@
 use super::plane::WordMask;
 use super::vector::Vector;
 
-/// The most patches that one patch spreads to.
+/// The most masks that one mask spreads to.
 pub(super) const MAX_FAN_OUT: usize = 5;
 
 /// A problem's moves, stated once for each form of the frontier. Both may name states that are
@@ -16,15 +16,15 @@ pub(crate) trait Moves {
     /// The states of block `index` that are one move from those in it and in the blocks beside it.
     fn spread_block<V: Vector>(&self, index: usize, before: V, here: V, after: V) -> V;
 
-    /// Offers the states one move from `mask`, in at most [`MAX_FAN_OUT`] patches.
+    /// Offers the states one move from `mask`, in at most [`MAX_FAN_OUT`] masks.
     fn spread_mask(&self, mask: WordMask, sink: &mut impl Sink);
 
     /// The states of a word that are one move from `bits` of the same word.
     fn spread_in_word(bits: u64) -> u64;
 }
 
-/// Takes the states that a patch spreads to.
+/// Takes the states that a mask spreads to.
 pub(crate) trait Sink {
-    /// Offers patches that lie in different words.
+    /// Offers masks that lie in different words.
     fn offer<const N: usize>(&mut self, masks: [WordMask; N]);
 }

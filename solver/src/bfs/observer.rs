@@ -1,10 +1,10 @@
-//! What can be learnt from the levels of a search as they pass.
+//! Observers, which collect statistics or history from each level of a search.
 
 use super::plane::WordMask;
 
 /// Sees each level of a search, from the start to the one that holds the goal.
 pub(crate) trait Observer {
-    /// Takes the next level. Patches share no state, and may be empty; so may the last levels of a
+    /// Takes the next level. Masks share no state, and may be empty; so may the last levels of a
     /// search that fails.
     fn level(&mut self, masks: impl Iterator<Item = WordMask>);
 }
@@ -55,8 +55,8 @@ impl LevelHistory {
 
     /// The moves of a best route to `goal`, which lies on level `length`.
     ///
-    /// `predecessors` lists the moves that can end on a state, best liked first, each with the state
-    /// that it starts from. That order alone picks the route, whichever way the search ran.
+    /// `predecessors` lists the moves that can end on a state, best liked first, each with the
+    /// state that it starts from. That order alone picks the route, whichever way the search ran.
     pub(crate) fn trace<State: Copy, Move, Predecessors: Iterator<Item = (Move, State)>>(
         &self,
         goal: State,

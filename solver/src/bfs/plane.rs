@@ -18,7 +18,7 @@ pub(crate) struct WordMask {
 }
 
 impl WordMask {
-    /// The patch of `bits` that lies `words` further on in the plane.
+    /// The mask of `bits` that lies `words` further on in the plane.
     #[inline(always)]
     pub(crate) fn beside(self, words: isize, bits: u64) -> Self {
         let word = self.word.wrapping_add_signed(words);

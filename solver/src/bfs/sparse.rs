@@ -1,4 +1,5 @@
-//! Advances the thin frontier: a list of words, which costs nothing for the empty space between them.
+//! Advances the thin frontier: a list of words, which costs nothing for the empty space between
+//! them.
 
 use std::ops::ControlFlow;
 
@@ -9,7 +10,7 @@ use super::plane::{LANES, Plane, WORDS, WordMask};
 use super::state::{Bfs, Progress, break_even};
 use super::window::Window;
 
-/// The levels between two looks at how far apart the patches lie.
+/// The levels between two checks of how far apart the masks lie.
 const LEVELS_PER_CHECK: usize = 32;
 
 /// Collects the open states of what it is offered, and closes them.
@@ -17,7 +18,7 @@ struct Collector<'a, const BRANCH_FREE: bool> {
     open: &'a mut Plane,
     buffer: &'a mut Buffer,
     length: usize,
-    /// Unless `BRANCH_FREE`, the last patch collected.
+    /// Unless `BRANCH_FREE`, the last mask collected.
     last: WordMask,
 }
 
@@ -56,8 +57,8 @@ impl<const BRANCH_FREE: bool> Sink for Collector<'_, BRANCH_FREE> {
 }
 
 impl<M: Moves, O: Observer, const PHASES: usize> Bfs<'_, M, O, PHASES> {
-    /// The patches of a corridor: one for each phase, or one for each way along it. Up to this
-    /// many, branches on cells are mostly predicted; beyond it, it is faster to have none.
+    /// The masks of a corridor: one for each phase, or one for each way along it. Up to this many,
+    /// branches on cells are mostly predicted; beyond it, it is faster to have none.
     const MAX_BRANCHING_LENGTH: usize = if PHASES > 2 { PHASES } else { 2 };
 
     /// Advances the list until it holds the goal, runs out, or is too long to beat a sweep.
@@ -86,7 +87,7 @@ impl<M: Moves, O: Observer, const PHASES: usize> Bfs<'_, M, O, PHASES> {
         }
     }
 
-    /// Follows a lone patch in registers, for as long as it stays alone.
+    /// Follows a lone mask in registers, for as long as it stays alone.
     #[inline(never)]
     fn follow_one(&mut self, list: &mut MaskList, mut time: usize) -> Progress {
         let (mut mask, goal) = (list.masks()[0], self.goal);
@@ -107,7 +108,7 @@ impl<M: Moves, O: Observer, const PHASES: usize> Bfs<'_, M, O, PHASES> {
         }
     }
 
-    /// Follows the list for a while, or until its length calls for another way.
+    /// Follows the list for a while, or until another method suits its length better.
     #[inline(never)]
     fn follow_many<const BRANCH_FREE: bool>(
         &mut self,

@@ -1,7 +1,7 @@
 //! The frontier of a corridor down a column: four words, one above the other, kept in registers.
 //!
-//! A walker there trails one state for each phase, every one in a word of its own, so a list would
-//! gain nothing from bits and still pay for them.
+//! In such a corridor the frontier has one state for each phase, each in a different word, so a
+//! list of words would pay for bit sets and gain nothing from them.
 
 use std::ops::ControlFlow;
 

@@ -1,4 +1,4 @@
-//! Routes, and a check of one against the rules that owes nothing to any search.
+//! Routes, and a check of a route against the rules that is independent of any search.
 
 use super::map::Map;
 use crate::grid::{Cell, Direction};

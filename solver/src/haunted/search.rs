@@ -98,8 +98,8 @@ impl Moves for WalkerMoves {
             std::hint::cold_path();
             sink.offer([mask.beside(1, bits >> 63), mask.beside(-1, bits << 63)]);
         }
-        // The patch's own word comes last. A walker in the lead then stays ahead, in the list, of
-        // those who waited, and takes their states into its own patch when it goes along a row.
+        // The mask's own word comes last. A walker in the lead then stays ahead, in the list, of
+        // those who waited, and takes their states into its own mask when it goes along a row.
         sink.offer([
             mask.beside(LANES as isize, bits),
             mask.beside(-(LANES as isize), bits),

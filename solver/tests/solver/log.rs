@@ -16,7 +16,7 @@ fn solvers() -> [Solver; 2] {
     [Solver::new(), Solver::portable()]
 }
 
-/// Holds every fast result against the oracle and the rules, and gives the answer.
+/// Checks every fast result against the oracle and the rules, and gives the answer.
 fn check(solvers: &mut [Solver; 2], map: &Map) -> Option<u32> {
     let answer = oracle(map);
     let [fast, portable] = solvers.each_mut().map(|solver| {

@@ -19,7 +19,7 @@ use crate::seed::Seed;
 /// The candidates offered to the judge at once.
 const BATCH_SIZE: usize = 16;
 
-/// A hunt ends after this many candidates in a row have brought no smaller map.
+/// The search for a smaller map gives up after this many candidates.
 const MAX_FRUITLESS_CANDIDATES: usize = 1500;
 
 /// The judge has no time left.
@@ -60,7 +60,7 @@ struct MapShrinker<'a, P: Problem> {
     rng: Rng,
     /// The candidates that the judge has had to run.
     judged: usize,
-    /// How many that will be when a large map next gives way to a batch of fresh ones.
+    /// The value of `judged` at which a batch of fresh maps is next tried in place of a large one.
     next_fresh_at: usize,
 }
 
@@ -104,8 +104,9 @@ impl<P: HasFamilies> MapShrinker<'_, P> {
         }
     }
 
-    /// Tries candidates made from the best map. A large one may give way only slowly or not at all
-    /// though some small map fails as well, so fresh maps get as many turns until it is small.
+    /// Tries candidates made from the best map. A large map may shrink slowly or not at all even
+    /// though some small map fails too, so half of the runs go to fresh small maps until the best
+    /// is small.
     fn step(&mut self, candidates: impl Iterator<Item = Grid>) -> StepResult {
         while self.cells() > SMALL_SIDE * SMALL_SIDE && self.judged >= self.next_fresh_at {
             self.next_fresh_at += 2 * BATCH_SIZE;
@@ -130,7 +131,7 @@ impl<P: HasFamilies> MapShrinker<'_, P> {
                 let batch: Vec<_> = blocks.by_ref().take(BATCH_SIZE).collect();
                 while self.step(steps::cleared(&self.best.grid.clone(), &batch, simpler))? {
                     if self.cells() < cells {
-                        // A fresh map has taken over, and the blocks belong to the old one.
+                        // A fresh map replaced the best one, so these blocks no longer fit.
                         return Ok(true);
                     }
                 }
@@ -139,8 +140,8 @@ impl<P: HasFamilies> MapShrinker<'_, P> {
         Ok(Complexity::of(&self.best.grid) < before)
     }
 
-    /// Looks for a failure on a map with fewer cells: among fresh maps, and among cuts of a map
-    /// that drifts from the best one by edits that keep it failing.
+    /// Looks for a failure on a map with fewer cells: among fresh maps, and among cuts of a copy of
+    /// the best map that is mutated in ways that keep it failing.
     fn search_smaller(&mut self) -> StepResult {
         let (cells, least) = (self.cells(), P::GEOMETRY.smallest());
         if cells == least * least {
@@ -180,16 +181,16 @@ impl<P: HasFamilies> MapShrinker<'_, P> {
     }
 
     /// A random cut, often with an edit that may make up for what it took away.
-    fn mutated_cut(&mut self, valid: &ValidMap<P>) -> Option<Grid> {
+    fn mutated_cut(&mut self, valid_map: &ValidMap<P>) -> Option<Grid> {
         let cut =
-            Self::padded_to_valid(steps::random_cut(&valid.grid, &P::GEOMETRY, &mut self.rng))?;
+            Self::padded_to_valid(steps::random_cut(&valid_map.grid, &P::GEOMETRY, &mut self.rng))?;
         match self.rng.below(3) {
             0 => Some(cut.grid),
             edits => Some(cut.edited(edits, &mut self.rng)?.grid),
         }
     }
 
-    /// The sketch as a valid map, filled up with obstacles if it is too small or not square.
+    /// The grid as a valid map, filled up with obstacles if it is too small or not square.
     fn padded_to_valid(mut grid: Grid) -> Option<ValidMap<P>> {
         let mut least = P::GEOMETRY.smallest();
         if P::GEOMETRY.is_square {
@@ -207,7 +208,7 @@ impl<P: HasFamilies> MapShrinker<'_, P> {
         let limit = Complexity::of(&self.best.grid);
         let simpler = candidates
             .filter_map(Self::padded_to_valid)
-            .filter(|valid| Complexity::of(&valid.grid) < limit);
+            .filter(|valid_map| Complexity::of(&valid_map.grid) < limit);
         let Some(found) = self.first_failing(simpler)? else {
             return Ok(false);
         };
@@ -222,7 +223,8 @@ impl<P: HasFamilies> MapShrinker<'_, P> {
         let mut candidates = candidates.into_iter();
         let hash = |text: &String| blake3::hash(text.as_bytes());
         loop {
-            let written = candidates.by_ref().map(|valid| (valid.map.to_string(), valid));
+            let written =
+                candidates.by_ref().map(|valid_map| (valid_map.map.to_string(), valid_map));
             let untried = written.filter(|(text, _)| self.passed.insert(hash(text)));
             let (texts, maps): (Vec<_>, Vec<_>) = untried.take(BATCH_SIZE).unzip();
             if texts.is_empty() {

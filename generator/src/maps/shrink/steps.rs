@@ -20,7 +20,8 @@ fn halvings(length: usize) -> impl Iterator<Item = usize> {
         .filter(|&length| length > 0)
 }
 
-/// The map with a stretch of its route as the whole task. Ghosts face as they did at its start.
+/// The map with its ends moved to steps `first` and `last` of the route. Ghosts are turned to where
+/// they faced at step `first`.
 fn with_subroute(grid: &Grid, route: &[RouteStep], first: usize, last: usize) -> Grid {
     let mut part = Grid { start: route[first].pose, goal: route[last].pose, ..grid.clone() };
     part.advance(first);
@@ -33,8 +34,8 @@ fn cropped(grid: &Grid, area: &Area) -> Grid {
     grid.select_lines(&lines(&area.rows, grid.rows), &lines(&area.columns, grid.columns))
 }
 
-/// The surroundings of the route and of stretches of it, the smallest first: one success there
-/// saves many cuts.
+/// The map cropped to the route or to a part of it, smallest first, since one success saves many
+/// cuts.
 pub(super) fn route_crops<'a>(
     grid: &'a Grid,
     route: &'a [RouteStep],

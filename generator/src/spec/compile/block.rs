@@ -165,7 +165,7 @@ impl<'a> Compiler<'a> {
                 compiler.scalar(name, Format::Integer, ends)
             };
             let ends = [end(edges.ends[0])?, end(edges.ends[1])?];
-            // Which end of an edge bears which number says nothing about a suite.
+            // A suite need not reach the bounds of each end of an edge separately.
             for label in compiler.labels.iter_mut().rev().take(2) {
                 (label.low, label.high) = (None, None);
             }

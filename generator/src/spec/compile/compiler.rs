@@ -95,7 +95,7 @@ impl<'a> Compiler<'a> {
         VarId(self.variables.len() - 1)
     }
 
-    /// A place for bookkeeping, which no expression of the spec can name.
+    /// A variable for internal use, which no expression of the spec can name.
     pub(super) fn hidden_variable(&mut self, name: &str) -> VarId {
         self.variable(name.to_owned(), Format::Integer, Interval::new(0, 0))
     }

@@ -48,7 +48,8 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    /// Under `n*m <= 1e6` the largest `n` is only one of the shapes worth having.
+    /// Records that the variables of a product or a sum share a bound, so that the first does not
+    /// always take all of it: under `n*m <= 1e6`, a square is worth testing too.
     fn share_bound(&mut self, bounded: &Expr) {
         let role = match bounded {
             Expr::Apply(Operator::Multiply, _) => Role::Factor,

@@ -126,7 +126,7 @@ impl<'a> Compiler<'a> {
         Ok(var)
     }
 
-    /// The format and the range of a cell that bears no mark.
+    /// The format and the range of a value. Counted letters are outside that range.
     fn value_type(
         &self,
         name: Snippet<'a>,
@@ -151,8 +151,7 @@ impl<'a> Compiler<'a> {
                 ends: between(1, length.combine(Operator::Max, 1)),
             },
             Values::Letters(letters, counted_letters) => {
-                let counted: Vec<u8> =
-                    counted_letters.iter().map(|count| count.letter).collect();
+                let counted: Vec<u8> = counted_letters.iter().map(|count| count.letter).collect();
                 let plain = letters.iter().filter(|letter| !counted.contains(letter));
                 let alphabet = Alphabet::new(plain.chain(&counted).copied());
                 let plain = alphabet.letters().len() - counted.len();

@@ -1,4 +1,4 @@
-//! Formulas become integer expressions, conditions and spans.
+//! Compiles formulas into integer expressions, conditions and ranges.
 
 use countercase_solver::Place;
 
@@ -237,7 +237,7 @@ impl<'a> Compiler<'a> {
             .map(|(expr, source)| RangeEnd { expr, source }))
     }
 
-    /// A span for the values of `subject`, and an interval that holds them all.
+    /// The range of the values of `subject`, and a constant interval that holds them all.
     pub(super) fn limits(
         &mut self,
         subject: String,

@@ -1,5 +1,5 @@
-//! Turns a syntax tree into a [`Model`]: resolves names, bounds every expression, and hands each
-//! rule back to the last value that it depends on.
+//! Turns a syntax tree into a [`Model`]: resolves names, bounds every expression, and attaches each
+//! rule as a guard to the last variable that it depends on.
 
 mod block;
 mod compiler;
@@ -9,9 +9,9 @@ mod formula;
 mod volume;
 
 use self::compiler::{CompileResult, Compiler};
+pub(super) use self::volume::byte_limit;
 use super::model::Model;
 use super::syntax::ast::Statement;
-pub(super) use volume::byte_limit;
 
 pub(super) fn compile<'a>(source: &'a str, statements: &[Statement<'a>]) -> CompileResult<Model> {
     let mut compiler = Compiler::new(source);

@@ -65,7 +65,7 @@ fn volume_without_conditions(model: &Model, steps: &[Step]) -> Int {
     all.clamp(volumes.sum())
 }
 
-/// Some values of an input: as many as the product of `factors`.
+/// A number of values in an input, as the product of `factors`.
 struct ValueCount {
     factors: Vec<Expr>,
     at: usize,
@@ -197,8 +197,8 @@ impl VolumeEstimator<'_> {
         counts
     }
 
-    /// The values of `values` over all rounds, if `sum_limit` limits them: as many of the largest
-    /// rounds as it pays for.
+    /// The most `values` over all rounds, if `sum_limit` bounds them: as many of the largest rounds
+    /// as fit within the limit.
     fn total_under(&self, values: &ValueCount, sum_limit: &SumLimit) -> Option<Int> {
         let summed = sum_limit.term.variables();
         let mut variables = values.factors.iter().flat_map(Expr::variables);

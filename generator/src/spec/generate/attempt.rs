@@ -165,7 +165,8 @@ impl<'a> Attempt<'a> {
         self.eval_count(&count.expr(), at)
     }
 
-    /// Kinds come evenly, or in the runs that the family's shape gives.
+    /// Chooses the kind of line uniformly, or in runs if the family's values are sorted or
+    /// periodic.
     fn one_of(&mut self, kinds: &[LineKind]) -> AttemptResult<()> {
         let all = Interval::new(0, kinds.len() as Int - 1);
         let pattern = self.patterns[VarId::SIZE_CAP.0];

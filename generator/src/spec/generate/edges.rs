@@ -25,7 +25,8 @@ impl GraphShape {
 
     /// The parent of each vertex from 1 on; it always has a lower number.
     pub(super) fn parents(self, vertices: usize, rng: &mut Rng) -> Vec<usize> {
-        // A short reach makes a random tree deep, which an even choice of parent never does.
+        // Choosing each parent among the last few vertices makes a tree deep, which a uniform
+        // choice does not.
         let reach = rng.choose(&[vertices, vertices, 3, vertices.isqrt() + 1]);
         let spine = vertices.div_ceil(2);
         let parent = |child: usize| match self {
@@ -71,7 +72,8 @@ impl GraphParams {
         if edges.len() < self.edges {
             self.add_extra_edges(&mut edges, rng)?;
         }
-        // Left as built, a path runs from the first vertex to the last: the deepest recursion.
+        // Labels are sometimes left in order, since a path from the first vertex to the last gives
+        // the deepest recursion.
         if self.graph_shape == GraphShape::Random || !rng.one_in(3) {
             self.shuffle_labels(&mut edges, rng);
         }
@@ -116,7 +118,8 @@ impl GraphParams {
         Some(())
     }
 
-    /// The extra edges to try first. Short hops keep a path long, and a few hubs keep a star a star.
+    /// The extra edges to try first. Short hops keep a path long, and a few hubs keep a star a
+    /// star.
     fn preferred_edges(&self) -> Box<dyn Iterator<Item = Edge>> {
         let vertices = self.vertices;
         match self.graph_shape {

@@ -1,5 +1,6 @@
-//! Makes inputs. An [`attempt`] walks the spec once and writes as it goes; where it gets stuck it
-//! redoes the current repeat, and [`schedule`] redoes the whole input with a humbler plan.
+//! Generates inputs. An [`attempt`] walks the spec once and writes as it goes. When it gets stuck
+//! it retries the current round of a repeat, and [`schedule`] retries the whole input with an
+//! easier plan.
 
 mod attempt;
 mod edges;

@@ -57,8 +57,9 @@ impl Attempt<'_> {
             value = solver.nearest(preferred)?;
             let is_drawn =
                 !matches!(self.patterns[var.0].shape, ValueShape::Lowest | ValueShape::Highest);
-            // Moving alone piles values up on the edge of a condition: half of all pairs under
-            // `l <= r` would have `l == r`. So a moved value is drawn again from beyond that edge.
+            // Taking the nearest allowed value piles values up on the boundary of a condition: half
+            // of all pairs under `l <= r` would have `l == r`. So such a value is drawn again from
+            // the allowed side.
             if value != preferred
                 && is_drawn
                 && target_end.is_none()

@@ -4,18 +4,18 @@ use super::family::SpecFamily;
 use crate::interval::Int;
 use crate::spec::bounds::Bound;
 
-/// What to make.
+/// The settings for one attempt.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct InputPlan {
     pub family: &'static SpecFamily,
-    /// The size to make for.
+    /// The size to aim for.
     pub target_size: Int,
-    /// The size never to pass.
+    /// The largest size allowed.
     pub cap: Int,
     pub count_mode: CountMode,
     /// A bound to reach wherever it can be reached.
     pub target_bound: Option<Bound>,
-    /// Earlier attempts failed, so single values often keep close to the simplest.
+    /// Whether single values often stay close to the simplest. Set after earlier attempts failed.
     pub prefer_simple: bool,
 }
 
@@ -39,15 +39,15 @@ impl InputPlan {
     }
 }
 
-/// How counts relate to the aim.
+/// How counts are chosen relative to the target size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum CountMode {
-    /// Anywhere up to it.
+    /// Each count is random, up to the target.
     Random,
-    /// At it. Counts that share a bound split the room, but a file has only one test.
+    /// Counts reach the target. Those that share a bound split it, but a file has only one test.
     OneLargeTest,
-    /// At it. Of counts that share a bound, the earlier get the room.
+    /// Counts reach the target. Of those that share a bound, the earlier take all of it.
     EarliestFirst,
-    /// At it. Counts that share a bound split the room, the number of tests too.
+    /// Counts reach the target. Those that share a bound split it, the number of tests included.
     Balanced,
 }

@@ -71,7 +71,7 @@ impl Attempt<'_> {
         params.build(&mut self.rng).ok_or(no_such_graph(repeat))
     }
 
-    /// Writes one round, trying again with looser shapes as long as that seems worthwhile.
+    /// Writes one round. After a failure it retries with more random values, up to a limit.
     fn round(
         &mut self,
         repeat: &Repeat,
@@ -143,7 +143,8 @@ impl Attempt<'_> {
             && distinct_keys().zip(seen).all(|(key, seen)| seen.insert(key))
     }
 
-    /// An even share of what is left, or at times all that the later rounds can spare.
+    /// How much this round may add to a bounded sum: an even share of what is left, or at times all
+    /// that the later rounds can spare.
     fn allowance(&mut self, sum_limit: &SumLimit) -> AttemptResult<Int> {
         let limit = self.eval(&sum_limit.limit.high, sum_limit.limit.at)?;
         let left = limit.saturating_sub(self.env[sum_limit.total]);

@@ -13,7 +13,7 @@ use crate::spec::model::{Constraint, Model, SizeMetric};
 /// The work, roughly in values and comparisons, after which a search for an input gives up.
 const MAX_WORK: usize = 12_000_000;
 const MAX_TRIES: u64 = 48;
-/// Runs attempts until its patience ends.
+/// Runs attempts until they have used up [`MAX_WORK`].
 pub(super) struct AttemptRunner<'a> {
     model: &'a Model,
     seed: Seed,
@@ -64,8 +64,8 @@ impl<'a> AttemptRunner<'a> {
     }
 }
 
-/// The smallest input found. It proves that the spec can be satisfied, and stands in whenever a
-/// later search fails.
+/// The smallest input found. It proves that the spec can be satisfied, and is the fallback whenever
+/// later attempts fail.
 pub(in crate::spec) fn smallest(model: &Model) -> Result<Generated, OffsetError> {
     let mut runner = AttemptRunner::new(model, Seed::default());
     let larger = |&target_size: &Int| {
@@ -102,7 +102,8 @@ pub(in crate::spec) struct Generator<'a> {
 }
 
 impl Generator<'_> {
-    /// Follows `plan` if it can, and otherwise comes as close as it can below the plan's aim.
+    /// Follows `plan` if it can, and otherwise relaxes it step by step, never above its target
+    /// size.
     pub(super) fn make(self, mut plan: InputPlan, seed: Seed) -> Generated {
         let (target_size, mut rng) = (plan.target_size, Rng::for_specs(seed.named("retreat")));
         plan.cap = target_size.max(self.smallest.size);
@@ -123,7 +124,7 @@ impl Generator<'_> {
             if tries >= 8 {
                 plan.family = SpecFamily::mixed();
             }
-            // Large failures use up the patience, so the aim falls sooner after those.
+            // Failed attempts at large inputs use up the work limit, so the size falls sooner then.
             if tries >= 12 || runner.work > MAX_WORK / 4 {
                 plan.target_size = rng.log_uniform(Interval::new(0, plan.cap));
             }
@@ -164,9 +165,9 @@ impl Generator<'_> {
         }
     }
 
-    /// Of every 64 inputs, 48 are tiny, 8 small, 7 of any size and one as large as it may be. That
-    /// ceiling climbs by equal factors over the first [`RAMP`] inputs, so that a slow reference
-    /// meets its limit gently.
+    /// Of every 64 inputs, 48 are tiny, 8 small, 7 of any size and one as large as the ceiling. The
+    /// ceiling grows geometrically over the first `RAMP` inputs, so that a slow reference times out
+    /// on a modest input first.
     pub(in crate::spec) fn stress(self, seed: Seed, index: u64, size_cap: u64) -> Generated {
         const RAMP: u64 = 255;
         let seed = seed.nth(index);
@@ -175,7 +176,7 @@ impl Generator<'_> {
         let digits = u64::from(self.model.largest_size.ilog2());
         let ceiling = if index < RAMP { cap.min(4 << (digits * index / RAMP)) } else { cap };
         let up_to = |most: Int| Interval::new(1, most.max(1));
-        // There are few inputs of size 1 or 2, and a loose fill still makes them now and then.
+        // There are few inputs of size 1 or 2, and random counts still give them now and then.
         let tiny = Interval::new((1 + index / 12).min(4).into(), (2 + index / 6).min(9).into());
         let (target_size, count_mode) = match index % 64 {
             63 => (
@@ -188,7 +189,7 @@ impl Generator<'_> {
             ),
             turn if turn % 8 == 7 && index < RAMP => (ceiling, CountMode::Random),
             turn if turn % 8 == 7 => (rng.log_uniform(up_to(ceiling)), CountMode::Random),
-            // Without counts there are few tiny inputs, and a large one is no longer.
+            // A spec without counts has few tiny inputs, and its large ones cost no more to run.
             turn if self.model.size_metric == SizeMetric::Distance => match turn % 4 {
                 1 => (ceiling, CountMode::Random),
                 3 => (rng.log_uniform(up_to(ceiling)), CountMode::Random),

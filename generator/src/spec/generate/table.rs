@@ -133,7 +133,7 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    /// Scatters the counted letters. On a terrain they keep to the open cells while those last.
+    /// Scatters the counted letters. In a maze or another grid shape they take open cells first.
     fn place_counted_letters(&mut self, table: &Table, values: &mut [Int]) -> AttemptResult<()> {
         if table.counted_letters.is_empty() {
             return Ok(());
@@ -165,7 +165,7 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    /// Every cell, in the order in which marks take them.
+    /// Every cell, in the order in which counted letters take them.
     fn places_for_counted_letters(&mut self, table: &Table, values: &[Int]) -> Vec<usize> {
         let mut places: Vec<_> = (0..values.len()).collect();
         self.rng.shuffle(&mut places);
@@ -175,7 +175,7 @@ impl Attempt<'_> {
             let open = grid_values(&variable.format, plain).open;
             let first = values.iter().position(|&value| value == open);
             let last = values.iter().rposition(|&value| value == open);
-            // In a corridor, the first two marks stand as far apart as they can.
+            // In a corridor, the first two counted letters stand as far apart as they can.
             let is_end =
                 |place| grid_shape != GridShape::Open && [first, last].contains(&Some(place));
             places.sort_by_key(|&place| (!is_end(place), values[place] != open));

@@ -31,7 +31,7 @@ impl<'a> Cursor<'a> {
         InputError::new(Place::of_offset(self.input, at), cause)
     }
 
-    /// A fault in the last token.
+    /// An error at the last token.
     #[cold]
     pub(super) fn error(&self, cause: String) -> InputError {
         self.error_at(self.token_at, cause)

@@ -13,7 +13,7 @@ use super::document::Record;
 use super::format::Strictness;
 use super::model::Model;
 
-/// Insists on the exact form.
+/// Reads strictly: whitespace and the spelling of numbers must be exact.
 pub(super) fn validate(model: &Model, input: &[u8]) -> ReadResult<BoundsReached> {
     let mut reader = Reader::<false>::new(model, input, Strictness::Strict);
     match reader.file() {
@@ -22,7 +22,8 @@ pub(super) fn validate(model: &Model, input: &[u8]) -> ReadResult<BoundsReached>
     }
 }
 
-/// How the file was saved explains more than the token that this spoiled.
+/// An error about the file's encoding or line ends, which is clearer than one about the token that
+/// they spoiled.
 fn encoding_error(input: &[u8]) -> Option<InputError> {
     let quirk = *tidy(input).quirks.first()?;
     let at = match quirk {

@@ -109,7 +109,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         }
     }
 
-    /// Checks a number that the input shows by its shape and does not write.
+    /// Checks a number that the input implies but does not write, such as the length of a string.
     pub(super) fn check_implicit(&mut self, limits: &RangeExpr, amount: Int) -> ReadResult<()> {
         let range = self.range(limits)?;
         if !range.contains(amount) {

@@ -38,7 +38,7 @@ impl CellSummary {
 
     fn first_repeat(&self) -> Option<usize> {
         let mut offsets = self.values.iter().map(|value| value - self.seen.low);
-        // Ticking values off is much faster than sorting them, where they lie close together.
+        // A table of seen values is much faster than sorting when the values lie close together.
         if (1..=16 * self.values.len() as Int).contains(&self.seen.width()) {
             let mut taken = vec![false; self.seen.width() as usize];
             offsets.position(|offset| std::mem::replace(&mut taken[offset as usize], true))
@@ -151,7 +151,8 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             return Err(self.cursor.expected(&name()));
         };
         match exact_count {
-            // A foreign letter is the better complaint, and `decode_letters` makes it.
+            // A non-ASCII letter is reported by `decode_letters` instead, since it also throws the
+            // length off.
             Some(length) if length != letters.len() && letters.is_ascii() => {
                 let cause = format!("{} has length {}, not {length}", name(), letters.len());
                 Err(self.cursor.error(cause))

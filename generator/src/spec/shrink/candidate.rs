@@ -66,7 +66,7 @@ impl<'a> Candidate<'a> {
         Some(Self::new(self.model, record, text))
     }
 
-    /// `change` gets each slot with its place in reading order, and gives its new value.
+    /// `change` gets each value with its place in reading order, and gives the new value.
     pub(super) fn mapped(&self, mut change: impl FnMut(usize, VarValue) -> Int) -> Option<Self> {
         let (mut record, mut place) = (self.record.clone(), 0);
         for_each_value(&mut record, &mut |var, value| {
@@ -77,7 +77,7 @@ impl<'a> Candidate<'a> {
         self.repaired(record, None)
     }
 
-    /// Sets the slots at the ascending `places`.
+    /// Sets the values at the ascending `places`.
     pub(super) fn with_values(&self, places: &[usize], value: Int) -> Option<Self> {
         self.mapped(
             |place, entry| if places.binary_search(&place).is_ok() { value } else { entry.value },

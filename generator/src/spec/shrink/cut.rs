@@ -188,7 +188,7 @@ impl EdgeList<'_> {
     ) -> Vec<Record> {
         let (edges, properties) = (self.edges(), self.graph.properties);
 
-        // A vertex that stays always leads its piece, and no piece holds two of them.
+        // A vertex that stays is always the root of its set, and no set holds two such vertices.
         let mut sets = DisjointSets::for_edges(&edges);
         let mut contracts = |edge: &Edge| {
             if mode == CutMode::Delete {

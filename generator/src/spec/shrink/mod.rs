@@ -1,5 +1,5 @@
-//! Shrinks an input by editing its tree of values. After each edit, [`repair`] makes the rest
-//! follow, and the validator has the last word, so an edit need only be right most of the time.
+//! Shrinks an input by editing its tree of values. After each edit, [`repair`] adjusts the values
+//! that depend on it, and the result is validated, so an edit need only be right most of the time.
 
 mod candidate;
 mod cut;

@@ -1,4 +1,4 @@
-//! Small random changes to an input, which lean on the shrinker's repairs to stay valid.
+//! Small random changes to an input, kept valid by the shrinker's repairs.
 
 use super::candidate::Candidate;
 use crate::interval::Interval;

@@ -31,7 +31,7 @@ pub(in crate::spec) fn shrink(model: &Model, input: &str, judge: &mut dyn Judge)
 fn cut_everywhere(shrinker: &mut Shrinker<Candidate>, granularity: usize, modes: &[CutMode]) {
     let extents = |candidate: &Candidate| dimensions(candidate.model, &candidate.record);
     let mut first = 0;
-    // Thousands of tests have thousands of counts, so those wait for the finer rounds.
+    // A file with thousands of tests has thousands of counts, so most wait for a finer granularity.
     let next_from = |candidate: &Candidate, first| {
         let extents = extents(candidate);
         (first..extents.len().min(granularity)).find(|&dimension| extents[dimension] > 0)

@@ -1,4 +1,4 @@
-//! Walks an edited tree in reading order and makes each part follow the values before it.
+//! Walks an edited tree in reading order and makes each part consistent with the values before it.
 
 use std::ops::Range;
 
@@ -22,7 +22,7 @@ pub(super) fn repair(model: &Model, record: &mut Record, cut: Option<Cut>) -> Op
 /// The count that the cut lowered, while the walk is inside its block.
 struct LoweredCount {
     var: VarId,
-    /// The positions that went.
+    /// The positions that were removed.
     removed_range: Range<usize>,
     mode: CutMode,
 }
@@ -122,7 +122,8 @@ impl Repairer<'_> {
         count.eval(&self.env)?.try_into().ok()
     }
 
-    /// What must go for `length` things to become `count`: the cut's slice, or else the last.
+    /// The range to remove so that `length` items become `count`: the cut's slice, or else the last
+    /// items.
     fn excess(&self, length: usize, count: &Expr, skipped: usize) -> Option<Range<usize>> {
         let wanted = self.eval(count)?;
         let amount = length.checked_sub(wanted)?;
@@ -225,7 +226,8 @@ impl Repairer<'_> {
         Some(())
     }
 
-    /// Removes the vertices that were cut and the edges beyond `count`, and gives the lines removed.
+    /// Removes the vertices that were cut and the edges beyond `count`, and gives the lines
+    /// removed.
     fn remove_from_graph(
         &self,
         graph: &Graph,
@@ -266,7 +268,7 @@ impl Repairer<'_> {
         }
     }
 
-    /// Makes a count that was already written follow a graph that lost more or fewer edges.
+    /// Corrects a count earlier in the input after its graph lost more or fewer edges than planned.
     fn recount(&mut self, count: &Count, actual: usize, before: &mut [Node]) -> Option<()> {
         let count = count.expr();
         let change = actual as Int - count.eval(&self.env)?;

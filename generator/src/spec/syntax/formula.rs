@@ -60,7 +60,7 @@ pub(super) fn range<'a>(input: &mut Source<'a>) -> ParseResult<Range<'a>> {
     }
 }
 
-/// One method for each level of precedence, loosest first.
+/// A recursive-descent parser with one method for each level of precedence, loosest first.
 struct FormulaParser<'a, 'i> {
     input: &'i mut Source<'a>,
     terms: usize,
@@ -146,7 +146,7 @@ impl<'a, 'i> FormulaParser<'a, 'i> {
         Ok(left)
     }
 
-    /// Every recursion passes through here.
+    /// Every recursion passes through here, so this is where depth and size are limited.
     fn signed(&mut self) -> ParseResult<Formula<'a>> {
         let start = self.start();
         self.terms += 1;

@@ -1,4 +1,4 @@
-//! The smallest pieces of a spec. Each parser skips the blanks before its piece.
+//! The tokens of a spec. Each parser skips the blanks before its token.
 
 use winnow::ascii::{digit1, till_line_ending};
 use winnow::combinator::{alt, eof, not, opt, peek, preceded, repeat, terminated};
@@ -83,7 +83,7 @@ pub(super) fn expected(input: &mut Source, what: &str) -> OffsetError {
     OffsetError::new(at, format!("expected {what}, found {found}"))
 }
 
-/// Insists on a symbol or a keyword.
+/// Consumes a symbol or a keyword, or fails with `hint`.
 pub(super) fn require(input: &mut Source, text: &'static str, hint: &str) -> ParseResult<()> {
     let is_word = text.starts_with(char::is_alphabetic);
     if (is_word && keyword(input, text)) || (!is_word && symbol(input, text)) {

@@ -165,7 +165,7 @@ fn block<'a>(input: &mut Source<'a>, depth: usize, hint: &str) -> ParseResult<Ve
     Ok(body)
 }
 
-/// A tree's traits are fixed; a graph lists its own.
+/// A tree's properties are fixed; a graph lists its own.
 fn edges<'a>(input: &mut Source<'a>, fixed: Option<GraphProperties>) -> ParseResult<Edges<'a>> {
     let hint = if fixed.is_some() { TREE_HINT } else { GRAPH_HINT };
     require(input, "on", hint)?;
