@@ -24,22 +24,28 @@
 #![forbid(unsafe_code)]
 
 mod builtin;
-mod cut;
-mod descent;
+mod graph;
 mod haunted;
 mod inputs;
+mod interval;
 mod log;
 mod maps;
 mod registry;
+mod rng;
 mod scene;
 mod seed;
+mod shrinker;
 mod spec;
+mod suggest;
+mod text_shrink;
 
 pub use builtin::{Builtin, Facts, Found, Mistake, Objective, PackageFile, SearchRequest};
 pub use countercase_solver::{InputError, Place};
-pub use cut::shrink_text;
 pub use inputs::{Family, Inputs, Judge, NamedInput, Probe, Request, RequestError, Sampled};
 pub use registry::builtins;
-pub use scene::{Facing, Frame, Scene, Spot, Tile};
+pub use scene::{Facing, Frame, Piece, Scene, Spot, Tile};
 pub use seed::Seed;
 pub use spec::{BoundsReached, Spec, SpecError};
+#[doc(hidden)]
+pub use suggest::did_you_mean;
+pub use text_shrink::shrink_text;

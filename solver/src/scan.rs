@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use crate::error::{InputError, Place};
+use crate::grid::Cell;
 use crate::text::{self, Quirk};
-use crate::{Cell, InputError, Place};
 
 /// The longest input that the readers take. Stop reading a stream one byte after this, and they
 /// refuse what you have.
@@ -17,7 +18,7 @@ const BLANKS: [char; 8] = [' ', '\t', '\r', '\u{1A}', '\u{A0}', '\u{3000}', '\u{
 
 /// How closely an input has to follow the statement's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
+pub(crate) enum Strictness {
     Strict,
     Lenient,
 }
@@ -29,18 +30,32 @@ pub(crate) struct Alphabet {
     pub(crate) name: &'static str,
 }
 
+impl Alphabet {
+    /// The symbol that each byte stands for.
+    fn lookup_table(&self, strictness: Strictness) -> [Option<u8>; 256] {
+        let mut symbol_of = [None; 256];
+        for &symbol in self.symbols {
+            symbol_of[usize::from(symbol)] = Some(symbol);
+            if strictness == Strictness::Lenient {
+                symbol_of[usize::from(symbol.to_ascii_lowercase())] = Some(symbol);
+            }
+        }
+        symbol_of
+    }
+}
+
 /// A cursor over an input.
 pub(crate) struct Scanner<'a> {
     text: &'a [u8],
     offset: usize,
-    mode: Mode,
+    strictness: Strictness,
     row_offsets: Vec<usize>,
 }
 
 /// Runs `read` on the text of `raw`, unless its size or encoding already rules it out.
 pub(crate) fn scan<T>(
     raw: &[u8],
-    mode: Mode,
+    strictness: Strictness,
     read: impl FnOnce(Scanner<'_>) -> Result<T, InputError>,
 ) -> Result<T, InputError> {
     let refuse = |offset, cause| Err(InputError::new(Place::of_offset(raw, offset), cause));
@@ -49,14 +64,14 @@ pub(crate) fn scan<T>(
         return refuse(0, cause);
     }
     let tidied = text::tidy(raw);
-    let text = match (mode, tidied.quirks.first()) {
-        (Mode::Lenient, _) => &tidied.bytes,
-        (Mode::Strict, Some(quirk @ (Quirk::Utf16 | Quirk::Bom))) => {
+    let text = match (strictness, tidied.quirks.first()) {
+        (Strictness::Lenient, _) => &tidied.bytes,
+        (Strictness::Strict, Some(quirk @ (Quirk::Utf16 | Quirk::Bom))) => {
             return refuse(0, format!("expected plain ASCII, but the file has {quirk}"));
         }
-        (Mode::Strict, _) => raw,
+        (Strictness::Strict, _) => raw,
     };
-    read(Scanner { text, offset: 0, mode, row_offsets: Vec::new() })
+    read(Scanner { text, offset: 0, strictness, row_offsets: Vec::new() })
 }
 
 /// A number of the input, and where it stands.
@@ -80,7 +95,7 @@ impl Scanner<'_> {
         if digits.is_empty() {
             return Err(self.expected(&format!("{name}, a number from {least} to {most}")));
         }
-        if self.mode == Mode::Strict && matches!(digits, [b'0', _, ..]) {
+        if self.strictness == Strictness::Strict && matches!(digits, [b'0', _, ..]) {
             return Err(self.error(format!("{name} has a leading zero")));
         }
         let value = digits.iter().try_fold(0_usize, |value, digit| {
@@ -117,32 +132,14 @@ impl Scanner<'_> {
         columns: usize,
         alphabet: &Alphabet,
     ) -> Result<Vec<u8>, InputError> {
-        let mut symbol_of = [None; 256];
-        for &symbol in alphabet.symbols {
-            symbol_of[usize::from(symbol)] = Some(symbol);
-            if self.mode == Mode::Lenient {
-                symbol_of[usize::from(symbol.to_ascii_lowercase())] = Some(symbol);
-            }
-        }
+        let symbol_of = alphabet.lookup_table(self.strictness);
         let mut symbols = Vec::with_capacity(rows * columns);
         for row in 1..=rows {
             self.skip_blank_lines();
             if self.rest().is_empty() {
                 return Err(self.expected(&format!("row {row} of {rows}")));
             }
-            self.row_offsets.push(self.offset);
-            let mut length = 0;
-            while let Some(&byte) = self.rest().first().filter(|&&byte| byte != b'\n') {
-                if let Some(symbol) = symbol_of[usize::from(byte)] {
-                    symbols.push(symbol);
-                    self.offset += 1;
-                    length += 1;
-                } else if !self.skip_blank() {
-                    let is_full = length >= columns;
-                    let wanted = if is_full { "the end of the line" } else { alphabet.name };
-                    return Err(self.expected(wanted));
-                }
-            }
+            let length = self.row(columns, alphabet, &symbol_of, &mut symbols)?;
             if length != columns {
                 let place = self.place_of(Cell::new(row - 1, length.min(columns)));
                 let cause = format!("row {row} must have {columns} cells, but has {length}");
@@ -155,6 +152,30 @@ impl Scanner<'_> {
             [] => Ok(symbols),
             _ => Err(self.expected(&format!("the end of the input after {rows} rows"))),
         }
+    }
+
+    /// Appends the symbols up to the end of the line, and gives their number.
+    fn row(
+        &mut self,
+        columns: usize,
+        alphabet: &Alphabet,
+        symbol_of: &[Option<u8>; 256],
+        symbols: &mut Vec<u8>,
+    ) -> Result<usize, InputError> {
+        self.row_offsets.push(self.offset);
+        let mut length = 0;
+        while let Some(&byte) = self.rest().first().filter(|&&byte| byte != b'\n') {
+            if let Some(symbol) = symbol_of[usize::from(byte)] {
+                symbols.push(symbol);
+                self.offset += 1;
+                length += 1;
+            } else if !self.skip_blank() {
+                let is_full = length >= columns;
+                let wanted = if is_full { "the end of the line" } else { alphabet.name };
+                return Err(self.expected(wanted));
+            }
+        }
+        Ok(length)
     }
 
     /// Where a cell of the grid is written; the end of its line if the row is too short for it.
@@ -172,13 +193,14 @@ impl Scanner<'_> {
             self.offset += 1;
             return Ok(());
         }
-        let is_absent = self.mode == Mode::Lenient && self.rest().is_empty();
+        let is_absent = self.strictness == Strictness::Lenient && self.rest().is_empty();
         if is_absent || self.skip_blank_lines() { Ok(()) } else { Err(self.expected(name)) }
     }
 
     /// Skips one blank, if the mode allows it and there is one.
     fn skip_blank(&mut self) -> bool {
-        let is_skipped = |next: &char| self.mode == Mode::Lenient && BLANKS.contains(next);
+        let is_skipped =
+            |next: &char| self.strictness == Strictness::Lenient && BLANKS.contains(next);
         let blank = self.next_character().filter(is_skipped);
         self.offset += blank.map_or(0, char::len_utf8);
         blank.is_some()
@@ -187,7 +209,7 @@ impl Scanner<'_> {
     /// Skips blanks and line ends, if the mode allows it, and says whether there were any.
     fn skip_blank_lines(&mut self) -> bool {
         let start = self.offset;
-        while self.mode == Mode::Lenient {
+        while self.strictness == Strictness::Lenient {
             if self.rest().first() == Some(&b'\n') {
                 self.offset += 1;
             } else if !self.skip_blank() {

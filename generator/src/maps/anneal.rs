@@ -1,40 +1,42 @@
 //! Simulated annealing on maps, in integers so that a seed gives the same map everywhere.
 
-use super::edit::Draft;
-use super::{Dice, Problem};
+use super::edit::ValidMap;
+use super::problem::Problem;
+use crate::rng::Rng;
 
 /// A score that nothing can beat, which ends a search.
-pub(crate) const PERFECT: u64 = u64::MAX;
+pub(crate) const PERFECT_SCORE: u64 = u64::MAX;
 
-/// The loss of score that is accepted half of the time, in hundredths.
+/// The annealing temperature: the loss of score, in hundredths, that is accepted half of the time.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Heat(pub(crate) u64);
+pub(crate) struct Temperature(pub(crate) u64);
 
 /// A map and its score.
 pub(crate) struct Scored<P: Problem> {
-    pub(crate) draft: Draft<P>,
+    pub(crate) valid_map: ValidMap<P>,
     pub(crate) score: u64,
 }
 
 impl<P: Problem> Clone for Scored<P> {
     fn clone(&self) -> Self {
-        Self { draft: self.draft.clone(), score: self.score }
+        Self { valid_map: self.valid_map.clone(), score: self.score }
     }
 }
 
-/// A walk from map to map that remembers the best one.
+/// One annealing chain: its current map and the best that it has seen.
 pub(crate) struct Chain<P: Problem> {
     pub(crate) current: Scored<P>,
     pub(crate) best: Scored<P>,
 }
 
 impl<P: Problem> Chain<P> {
-    /// Starts at the first of the best of `drafts`; `None` if there are none.
+    /// Starts at the first of the best of `maps`; `None` if there are none.
     pub(crate) fn from_best(
-        drafts: impl IntoIterator<Item = Draft<P>>,
-        score: impl Fn(&Draft<P>) -> u64,
+        maps: impl IntoIterator<Item = ValidMap<P>>,
+        score: impl Fn(&ValidMap<P>) -> u64,
     ) -> Option<Self> {
-        let scored = drafts.into_iter().map(|draft| Scored { score: score(&draft), draft });
+        let scored =
+            maps.into_iter().map(|valid_map| Scored { score: score(&valid_map), valid_map });
         scored.min_by_key(|scored| std::cmp::Reverse(scored.score)).map(Self::at)
     }
 
@@ -43,25 +45,25 @@ impl<P: Problem> Chain<P> {
     }
 
     /// Tries `steps` edits, keeping every gain and some losses.
-    pub(crate) fn walk(
+    pub(crate) fn run(
         &mut self,
         steps: u64,
-        heat: Heat,
-        dice: &mut Dice,
-        score: impl Fn(&Draft<P>) -> u64,
+        temperature: Temperature,
+        rng: &mut Rng,
+        score: impl Fn(&ValidMap<P>) -> u64,
     ) {
         for _ in 0..steps {
-            if self.best.score == PERFECT {
+            if self.best.score == PERFECT_SCORE {
                 return;
             }
-            let edits = 1 + usize::from(dice.one_in(4));
-            let Some(draft) = self.current.draft.edited(edits, dice) else {
+            let edits = 1 + usize::from(rng.one_in(4));
+            let Some(valid_map) = self.current.valid_map.edited(edits, rng) else {
                 continue;
             };
-            let score = score(&draft);
-            let bearable_loss = heat.0 * dice.exponential() / (100 * 256);
-            if score >= self.current.score.saturating_sub(bearable_loss) {
-                self.current = Scored { draft, score };
+            let score = score(&valid_map);
+            let accepted_loss = temperature.0 * rng.exponential() / (100 * 256);
+            if score >= self.current.score.saturating_sub(accepted_loss) {
+                self.current = Scored { valid_map, score };
                 if score > self.best.score {
                     self.best = self.current.clone();
                 }

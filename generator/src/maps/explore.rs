@@ -1,11 +1,11 @@
-//! The one plain search under every mistake model.
+//! The simple graph search that every mistake model runs.
 
 use std::collections::VecDeque;
 
-use super::{Pose, Problem, Sketch};
+use super::grid::Pose;
 
 /// The states and moves of one map.
-pub(crate) trait Rules {
+pub(crate) trait StateSpace {
     type State: Copy;
 
     fn start(&self) -> Self::State;
@@ -26,9 +26,9 @@ pub(crate) trait Rules {
     fn is_pause(&self, from: Self::State, to: Self::State) -> bool;
 }
 
-/// Which waiting state a search takes next.
+/// The order in which a search takes states from its queue.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Order {
+pub(crate) enum VisitOrder {
     Queue,
     Stack,
 
@@ -46,14 +46,14 @@ pub(crate) struct Visit<S> {
 }
 
 /// What a search did.
-pub(crate) struct Trace<S> {
+pub(crate) struct SearchTrace<S> {
     /// In the order of discovery.
     pub(crate) visits: Vec<Visit<S>>,
     /// The index of the visit that ended the search.
     pub(crate) arrival: Option<usize>,
 }
 
-impl<S> Trace<S> {
+impl<S> SearchTrace<S> {
     pub(crate) fn answer(&self) -> Option<u32> {
         self.arrival.map(|index| self.visits[index].depth)
     }
@@ -61,29 +61,30 @@ impl<S> Trace<S> {
 
 /// Searches until the goal is taken or no state is left. Each slot is visited once, so it ends
 /// quickly whatever the rules.
-pub(crate) fn explore<R: Rules>(rules: &R, order: Order) -> Trace<R::State> {
+pub(crate) fn explore<R: StateSpace>(rules: &R, order: VisitOrder) -> SearchTrace<R::State> {
     explore_until(rules, order, |state| rules.is_goal(state))
 }
 
-fn explore_until<R: Rules>(
+/// Like [`explore`], with another goal test.
+pub(super) fn explore_until<R: StateSpace>(
     rules: &R,
-    order: Order,
+    order: VisitOrder,
     is_goal: impl Fn(R::State) -> bool,
-) -> Trace<R::State> {
+) -> SearchTrace<R::State> {
     let state = rules.start();
     let mut is_marked = vec![false; rules.slots()];
     is_marked[rules.slot(state, 0)] = true;
     let mut visits = Vec::with_capacity(is_marked.len());
     visits.push(Visit { state, depth: 0 });
-    let mut waiting = VecDeque::from([0]);
+    let mut queue = VecDeque::from([0]);
     let room = match order {
-        Order::Bounded(room) => room,
+        VisitOrder::Bounded(room) => room,
         _ => usize::MAX,
     };
-    while let Some(index) = waiting.pop_front() {
+    while let Some(index) = queue.pop_front() {
         let Visit { state: from, depth } = visits[index];
         if is_goal(from) {
-            return Trace { visits, arrival: Some(index) };
+            return SearchTrace { visits, arrival: Some(index) };
         }
         let depth = depth + 1;
         rules.successors(
@@ -91,73 +92,53 @@ fn explore_until<R: Rules>(
             #[inline(always)]
             |state| {
                 let is_marked = &mut is_marked[rules.slot(state, depth)];
-                if *is_marked || waiting.len() >= room {
+                if *is_marked || queue.len() >= room {
                     return;
                 }
                 *is_marked = true;
                 match order {
-                    Order::Stack => waiting.push_front(visits.len()),
-                    Order::PausesFirst if rules.is_pause(from, state) => {
-                        waiting.push_front(visits.len())
+                    VisitOrder::Stack => queue.push_front(visits.len()),
+                    VisitOrder::PausesFirst if rules.is_pause(from, state) => {
+                        queue.push_front(visits.len())
                     }
-                    _ => waiting.push_back(visits.len()),
+                    _ => queue.push_back(visits.len()),
                 }
                 visits.push(Visit { state, depth });
             },
         );
     }
-    Trace { visits, arrival: None }
+    SearchTrace { visits, arrival: None }
+}
+
+/// The depth at which a state was first reached, and the value of the best routes to it.
+#[derive(Clone, Copy)]
+struct Carried<T> {
+    depth: u32,
+    value: T,
 }
 
 /// Carries a value along every best route to every visit of a breadth-first trace. `extend` gives
 /// the value after one more move, and `merge` joins those of two routes.
-pub(crate) fn over_best_routes<R: Rules, T: Copy>(
+pub(crate) fn over_best_routes<R: StateSpace, T: Copy>(
     rules: &R,
-    trace: &Trace<R::State>,
+    trace: &SearchTrace<R::State>,
     at_start: T,
     extend: impl Fn(T, R::State, R::State) -> T,
     merge: impl Fn(T, T) -> T,
 ) -> Vec<T> {
-    // For each slot, the depth at which it was first reached and its value.
     let mut slots = vec![None; rules.slots()];
     let value_of = |&Visit { state, depth }: &Visit<R::State>| {
-        let value = slots[rules.slot(state, depth)].get_or_insert((depth, at_start)).1;
+        let value =
+            slots[rules.slot(state, depth)].get_or_insert(Carried { depth, value: at_start }).value;
         rules.successors(state, |next| {
             let extended = extend(value, state, next);
             match &mut slots[rules.slot(next, depth + 1)] {
-                Some((first, known)) if *first > depth => *known = merge(*known, extended),
+                Some(known) if known.depth > depth => known.value = merge(known.value, extended),
                 Some(_) => {}
-                unreached => *unreached = Some((depth + 1, extended)),
+                unreached => *unreached = Some(Carried { depth: depth + 1, value: extended }),
             }
         });
         value
     };
     trace.visits.iter().map(value_of).collect()
-}
-
-/// The turns or waits that no best route can do without; `None` if there is no route.
-pub(crate) fn fewest_pauses<P: Problem>(sketch: &Sketch) -> Option<u32> {
-    let rules = P::rules(sketch, None)?;
-    let trace = explore(&rules, Order::Queue);
-    let arrival = trace.arrival?;
-    let count = |pauses, from, to| pauses + u32::from(rules.is_pause(from, to));
-    Some(over_best_routes(&rules, &trace, 0, count, u32::min)[arrival])
-}
-
-/// Every place for a goal on a settled sketch, as a search that never stops first reaches it.
-pub(crate) fn first_arrivals<P: Problem>(sketch: &Sketch, order: Order) -> Vec<Visit<Pose>> {
-    let Some(rules) = P::rules(sketch, None) else {
-        return Vec::new();
-    };
-    // A pose comes up again at later times, and only its first visit counts.
-    let mut known_lies = vec![0_u8; sketch.tiles.len()];
-    let first = |Visit { state, depth }| {
-        let pose = rules.pose(state);
-        let lie = 1 << P::GEOMETRY.reaches.iter().position(|&reach| reach == pose.reach)?;
-        let known = &mut known_lies[sketch.offset(pose.centre)];
-        let is_first = *known & lie == 0;
-        *known |= lie;
-        (is_first && !pose.overlaps(sketch.start)).then_some(Visit { state: pose, depth })
-    };
-    explore_until(&rules, order, |_| false).visits.into_iter().filter_map(first).collect()
 }

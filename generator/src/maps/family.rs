@@ -1,21 +1,25 @@
-//! Families of maps, and how a request picks and sets one.
+//! Families: the named ways to generate a map.
 
 use std::ops::RangeInclusive;
 
 use super::clauses::Topic;
 use super::directed::{self, Coverage};
-use super::edit::Draft;
-use super::{Dice, Problem, Share, Sketch, names};
-use crate::{Request, RequestError, Sampled, Tile};
+use super::edit::ValidMap;
+use super::grid::Grid;
+use super::lookup;
+use super::params::MapParams;
+use super::problem::Problem;
+use super::retry::first_valid;
+use crate::inputs::{RequestError, Sampled};
+use crate::rng::{Probability, Rng};
 
-/// A drawing is refused only when its ends overlap, at worst about two times in three.
-const ATTEMPTS: usize = 256;
-
-/// The maps that a family tries for one that a user asked for.
-const SAMPLE_EFFORT: u64 = 400;
+/// A problem with a list of families.
+pub(crate) trait HasFamilies: Problem {
+    const FAMILIES: &'static [MapFamily];
+}
 
 /// A named way to make maps.
-pub(crate) struct Shape {
+pub(crate) struct MapFamily {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
     pub(crate) method: Method,
@@ -28,8 +32,8 @@ pub(crate) struct Shape {
 /// How a family makes a map.
 #[derive(Clone, Copy)]
 pub(crate) enum Method {
-    /// By construction. The sketch need not be settled.
-    Drawn(fn(&Brief, &mut Dice) -> Sketch),
+    /// By direct construction. The function need not make room for the ends.
+    Constructed(fn(&MapParams, &mut Rng) -> Grid),
     /// By a short climb towards a small map that many clauses of the topic decide.
     Directed(Topic),
     /// By a short climb towards a long answer.
@@ -38,23 +42,13 @@ pub(crate) enum Method {
     Pausing,
 }
 
-/// The settings for one map.
-#[derive(Clone, Copy)]
-pub(crate) struct Brief {
-    pub(crate) rows: usize,
-    pub(crate) columns: usize,
-    pub(crate) density: Share,
-    /// The maps that a climb may try.
-    pub(crate) effort: u64,
-}
-
-impl Shape {
-    pub(crate) const fn drawn(
+impl MapFamily {
+    pub(crate) const fn constructed(
         name: &'static str,
         about: &'static str,
-        draw: fn(&Brief, &mut Dice) -> Sketch,
+        draw: fn(&MapParams, &mut Rng) -> Grid,
     ) -> Self {
-        Self::new(name, about, Method::Drawn(draw))
+        Self::new(name, about, Method::Constructed(draw))
     }
 
     pub(crate) const fn directed(name: &'static str, about: &'static str, topic: Topic) -> Self {
@@ -75,139 +69,55 @@ impl Shape {
         self
     }
 
-    pub(crate) fn named<P: Problem>(name: &str) -> Result<&'static Self, RequestError> {
-        names::find("family", name, P::FAMILIES, |shape| shape.name)
+    pub(crate) fn named<P: HasFamilies>(name: &str) -> Result<&'static Self, RequestError> {
+        lookup::find("family", name, P::FAMILIES, |family| family.name)
     }
 
     /// The families that can make a map of this side.
-    pub(crate) fn all_for<P: Problem>(side: usize) -> impl Iterator<Item = &'static Self> {
-        P::FAMILIES.iter().filter(move |shape| shape.allowed_sides::<P>().contains(&side))
+    pub(crate) fn all_for<P: HasFamilies>(side: usize) -> impl Iterator<Item = &'static Self> {
+        P::FAMILIES.iter().filter(move |family| family.allowed_sides::<P>().contains(&side))
     }
 
-    fn allowed_sides<P: Problem>(&self) -> RangeInclusive<usize> {
+    pub(super) fn allowed_sides<P: Problem>(&self) -> RangeInclusive<usize> {
         self.sides.clone().unwrap_or(P::GEOMETRY.sides)
     }
 
     /// The settings for a square map, with a density that is usual for the family.
-    pub(crate) fn brief(&self, side: usize, effort: u64, dice: &mut Dice) -> Brief {
-        let density = dice.share(self.densities.clone().unwrap_or(0..=0));
-        Brief { rows: side, columns: side, density, effort }
+    pub(crate) fn params(&self, side: usize, effort: u64, rng: &mut Rng) -> MapParams {
+        MapParams { rows: side, columns: side, density: self.random_density(rng), effort }
+    }
+
+    pub(super) fn random_density(&self, rng: &mut Rng) -> Probability {
+        rng.percent_in(self.densities.clone().unwrap_or(0..=0))
     }
 
     /// A map in the family's own orientation.
     pub(crate) fn make<P: Problem>(
         &self,
-        brief: &Brief,
-        dice: &mut Dice,
-    ) -> Result<Draft<P>, RequestError> {
+        params: &MapParams,
+        rng: &mut Rng,
+    ) -> Result<ValidMap<P>, RequestError> {
         match self.method {
-            Method::Drawn(draw) => first_valid(|| Draft::settled(draw(brief, dice))),
+            Method::Constructed(draw) => first_valid(|| ValidMap::from_grid(draw(params, rng))),
             Method::Directed(topic) => {
-                directed::decided(topic, &mut Coverage::default(), brief, dice)
+                directed::deciding_map(topic, &mut Coverage::default(), params, rng)
             }
-            Method::Winding => directed::winding(brief, dice),
-            Method::Pausing => directed::pausing(brief, dice),
+            Method::Winding => directed::winding(params, rng),
+            Method::Pausing => directed::pausing(params, rng),
         }
     }
 
     /// A map in a random orientation.
     pub(crate) fn sample<P: Problem>(
         &self,
-        brief: &Brief,
-        dice: &mut Dice,
+        params: &MapParams,
+        rng: &mut Rng,
     ) -> Result<Sampled, RequestError> {
-        let Draft { sketch, map } = self.make::<P>(brief, dice)?;
+        let ValidMap { grid, map } = self.make::<P>(params, rng)?;
         Ok(Sampled {
-            text: P::symmetry(map, dice.below(8)).to_string(),
+            text: P::symmetry(map, rng.below(8)).to_string(),
             family: self.name,
-            size: sketch.rows.max(sketch.columns) as u64,
+            size: grid.rows.max(grid.columns) as u64,
         })
     }
-}
-
-impl Brief {
-    /// A sketch of its size with one tile everywhere.
-    pub(crate) fn filled(&self, tile: Tile) -> Sketch {
-        Sketch::filled(self.rows, self.columns, tile)
-    }
-
-    /// The same with fewer rows at times, if the problem's maps need not be square.
-    pub(crate) fn oblong<P: Problem>(mut self, dice: &mut Dice) -> Self {
-        if !P::GEOMETRY.is_square {
-            self.rows = dice.within(P::GEOMETRY.smallest()..=self.rows);
-        }
-        self
-    }
-}
-
-/// The first map that `attempt` gives.
-pub(crate) fn first_valid<T>(mut attempt: impl FnMut() -> Option<T>) -> Result<T, RequestError> {
-    (0..ATTEMPTS)
-        .find_map(|_| attempt())
-        .ok_or_else(|| RequestError("no valid map came of this seed; try another".to_owned()))
-}
-
-/// Checks a side that a user asked `owner` for.
-pub(crate) fn checked_side(
-    size: u64,
-    sides: &RangeInclusive<usize>,
-    owner: &str,
-) -> Result<usize, RequestError> {
-    let side = usize::try_from(size).ok().filter(|side| sides.contains(side));
-    side.ok_or_else(|| {
-        let allowed = match (sides.start(), sides.end()) {
-            (least, most) if least == most => least.to_string(),
-            (least, most) => format!("from {least} to {most}"),
-        };
-        RequestError(format!("the size for {owner} must be {allowed}, but is {size}"))
-    })
-}
-
-/// The map that a user asked for.
-pub(crate) fn sample<P: Problem>(request: &Request) -> Result<Sampled, RequestError> {
-    let dice = &mut Dice::new(request.seed);
-    let density = request.density.map(|fraction| {
-        Share::of_fraction(fraction).ok_or_else(|| {
-            RequestError(format!("the density must be from 0 to 1, but is {fraction}"))
-        })
-    });
-    let density = density.transpose()?;
-    let shape = requested_shape::<P>(request, dice)?;
-    let sides = shape.allowed_sides::<P>();
-    let side = match request.size {
-        Some(size) => checked_side(size, &sides, &format!("the family `{}`", shape.name))?,
-        // Unasked, a map should fit on a screen.
-        None => dice.within(*sides.start()..=(*sides.end()).min(20)),
-    };
-    let mut brief = shape.brief(side, SAMPLE_EFFORT, dice);
-    brief.density = density.unwrap_or(brief.density);
-    if request.size.is_none() && shape.sides.is_none() {
-        brief = brief.oblong::<P>(dice);
-    }
-    shape.sample::<P>(&brief, dice)
-}
-
-fn requested_shape<P: Problem>(
-    request: &Request,
-    dice: &mut Dice,
-) -> Result<&'static Shape, RequestError> {
-    let takes_density = |shape: &&Shape| request.density.is_none() || shape.densities.is_some();
-    let Some(name) = &request.family else {
-        let fitting: Vec<&Shape> = match request.size {
-            Some(size) => {
-                let side = checked_side(size, &P::GEOMETRY.sides, P::FACTS.name)?;
-                Shape::all_for::<P>(side).filter(takes_density).collect()
-            }
-            None => Shape::all_for::<P>(10).filter(takes_density).collect(),
-        };
-        return first_valid(|| dice.pick(&fitting));
-    };
-    Some(Shape::named::<P>(name)?).filter(takes_density).ok_or_else(|| {
-        let others: Vec<_> =
-            P::FAMILIES.iter().filter(takes_density).map(|shape| shape.name).collect();
-        RequestError(format!(
-            "the family `{name}` has no density; these have one: {}",
-            others.join(", ")
-        ))
-    })
 }

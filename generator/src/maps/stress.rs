@@ -2,18 +2,19 @@
 
 use std::iter::repeat_n;
 
-use super::family::{Method, Shape, checked_side, first_valid};
-use super::{Dice, Problem};
-use crate::{RequestError, Sampled, Seed};
+use super::family::{HasFamilies, MapFamily, Method};
+use super::params::{SMALL_SIDE, checked_side};
+use super::problem::Problem;
+use super::retry::first_valid;
+use crate::inputs::{RequestError, Sampled};
+use crate::rng::Rng;
+use crate::seed::Seed;
 
 /// One input in this many is as large as the cap allows.
 const FULL_SIZE_EVERY: u64 = 64;
 
-/// Most mistakes show on a map of this side, and such a map is read at a glance.
-pub(crate) const SMALL_SIDE: usize = 8;
-
 /// Input `index` of the stream.
-pub(crate) fn input<P: Problem>(
+pub(crate) fn input<P: HasFamilies>(
     seed: Seed,
     index: u64,
     size_cap: u64,
@@ -21,48 +22,52 @@ pub(crate) fn input<P: Problem>(
     let geometry = P::GEOMETRY;
     let cap =
         checked_side(size_cap.min(geometry.largest() as u64), &geometry.sides, P::FACTS.name)?;
-    let dice = &mut Dice::new(seed.nth(index));
+    let rng = &mut Rng::for_maps(seed.nth(index));
     let is_full_size = index % FULL_SIZE_EVERY == FULL_SIZE_EVERY / 2;
-    let side = match dice.below(64) {
-        _ if is_full_size => cap,
-        0 => dice.within(geometry.smallest()..=cap),
-        1..=8 => dice.within(SMALL_SIDE..=2 * SMALL_SIDE).min(cap),
-        _ => small_side::<P>(cap, dice),
+    // Drawn for a full-size map too, since later draws depend on this one.
+    let size_class = rng.below(64);
+    if is_full_size {
+        return random_map::<P>(cap, true, rng);
+    }
+    let side = match size_class {
+        0 => rng.within(geometry.smallest()..=cap),
+        1..=8 => rng.within(SMALL_SIDE..=2 * SMALL_SIDE).min(cap),
+        _ => small_side::<P>(cap, rng),
     };
-    any_map::<P>(side, is_full_size, dice)
+    random_map::<P>(side, false, rng)
 }
 
 /// The larger of two draws, as the very smallest maps are few and soon all seen.
-pub(crate) fn small_side<P: Problem>(cap: usize, dice: &mut Dice) -> usize {
-    let mut draw = || dice.within(P::GEOMETRY.smallest()..=cap.min(SMALL_SIDE));
+pub(crate) fn small_side<P: Problem>(cap: usize, rng: &mut Rng) -> usize {
+    let mut draw = || rng.within(P::GEOMETRY.smallest()..=cap.min(SMALL_SIDE));
     draw().max(draw())
 }
 
 /// A cheap map of any family whose longer side is `side`.
-pub(crate) fn any_map<P: Problem>(
+pub(crate) fn random_map<P: HasFamilies>(
     side: usize,
     is_square: bool,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Result<Sampled, RequestError> {
-    let tickets = |shape: &Shape| match shape.method {
-        Method::Drawn(_) => 1,
-        // A climb pays on small maps only, where a step is cheap and changes much.
+    let weight = |family: &MapFamily| match family.method {
+        Method::Constructed(_) => 1,
+        // A climb is worthwhile only on a small map, where a step is cheap and changes much.
         _ if side > 2 * SMALL_SIDE => 0,
         // The rarest mistakes show on long routes with many pauses.
         Method::Winding | Method::Pausing if side <= SMALL_SIDE => 3,
         _ => 1,
     };
-    let shapes: Vec<_> =
-        Shape::all_for::<P>(side).flat_map(|shape| repeat_n(shape, tickets(shape))).collect();
-    let shape = first_valid(|| dice.pick(&shapes))?;
-    let effort = match shape.method {
+    let families: Vec<_> =
+        MapFamily::all_for::<P>(side).flat_map(|family| repeat_n(family, weight(family))).collect();
+    let family = first_valid(|| rng.try_choose(&families))?;
+    let effort = match family.method {
         Method::Winding if side <= SMALL_SIDE => 100,
         Method::Pausing if side <= SMALL_SIDE => 60,
         _ => 10,
     };
-    let mut brief = shape.brief(side, effort, dice);
-    if !is_square && shape.sides.is_none() {
-        brief = brief.oblong::<P>(dice);
+    let mut params = family.params(side, effort, rng);
+    if !is_square && family.sides.is_none() {
+        params = params.with_random_rows::<P>(rng);
     }
-    shape.sample::<P>(&brief, dice)
+    family.sample::<P>(&params, rng)
 }

@@ -1,6 +1,6 @@
 //! Why a spec was refused.
 
-use crate::Place;
+use countercase_solver::Place;
 
 /// A spec that cannot be used. The caller adds the name of the file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,13 +17,13 @@ pub struct SpecError {
 
 /// A [`SpecError`] whose place is still a byte offset.
 #[derive(Debug)]
-pub(super) struct Fault {
+pub(super) struct OffsetError {
     at: usize,
     cause: String,
     hint: Option<String>,
 }
 
-impl Fault {
+impl OffsetError {
     pub(super) fn new(at: usize, cause: impl Into<String>) -> Self {
         Self { at, cause: cause.into(), hint: None }
     }
@@ -40,13 +40,15 @@ impl Fault {
 
 /// A user's text, made short and safe for a terminal.
 pub(super) fn excerpt(text: impl AsRef<[u8]>) -> String {
-    const LONGEST: usize = 40;
+    const MAX_CHARS: usize = 40;
     let text = text.as_ref();
-    let start = String::from_utf8_lossy(&text[..text.len().min(4 * (LONGEST + 1))]);
+    let start = String::from_utf8_lossy(&text[..text.len().min(4 * (MAX_CHARS + 1))]);
     let mut shown = String::new();
     for (index, character) in start.chars().enumerate() {
+        if index == MAX_CHARS {
+            return shown + "...";
+        }
         match character {
-            _ if index == LONGEST => return shown + "...",
             '"' | '\'' | '\\' => shown.push(character),
             _ => shown.extend(character.escape_debug()),
         }
@@ -57,18 +59,4 @@ pub(super) fn excerpt(text: impl AsRef<[u8]>) -> String {
 /// An [`excerpt`] in backticks.
 pub(super) fn quoted(text: impl AsRef<[u8]>) -> String {
     format!("`{}`", excerpt(text))
-}
-
-/// The option that `typed` is most likely a slip for.
-pub(super) fn closest<'a>(
-    typed: &str,
-    options: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
-    let distance = |option| strsim::osa_distance(&typed.to_lowercase(), &str::to_lowercase(option));
-    options
-        .into_iter()
-        .map(|option| (distance(option), option))
-        .filter(|&(distance, _)| distance <= typed.len() / 3)
-        .min()
-        .map(|(_, option)| option)
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::{Index, IndexMut};
 
-use super::interval::{Int, Interval};
+use crate::interval::{Int, Interval};
 
 /// A variable's number. Later declarations have higher numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +18,8 @@ impl VarId {
 pub(super) struct Env(Vec<Int>);
 
 impl Env {
-    /// Caps and allowances start so high that they bind nothing.
+    /// Every variable starts very high, so that a cap or an allowance that is never set limits
+    /// nothing.
     pub(super) fn new(variables: usize) -> Self {
         Self(vec![1 << 100; variables])
     }
@@ -120,7 +121,7 @@ impl From<&Expr> for Expr {
 
 impl Expr {
     /// `self operator right`, folded where that is simple.
-    pub(super) fn then(&self, operator: Operator, right: impl Into<Self>) -> Self {
+    pub(super) fn combine(&self, operator: Operator, right: impl Into<Self>) -> Self {
         let right = right.into();
         let constants = self.constant().zip(right.constant());
         if let Some(value) = constants.and_then(|(left, right)| operator.apply(left, right)) {
@@ -134,7 +135,7 @@ impl Expr {
     }
 
     pub(super) fn negated(&self) -> Self {
-        Self::Constant(0).then(Operator::Subtract, self)
+        Self::Constant(0).combine(Operator::Subtract, self)
     }
 
     pub(super) fn constant(&self) -> Option<Int> {
@@ -190,13 +191,13 @@ impl Expr {
     }
 
     /// A copy in which `value_of` fixes some variables.
-    pub(super) fn fixing(&self, value_of: &impl Fn(VarId) -> Option<Int>) -> Self {
+    pub(super) fn substitute(&self, value_of: &impl Fn(VarId) -> Option<Int>) -> Self {
         match self {
             Self::Constant(_) => self.clone(),
             Self::Variable(var) => value_of(*var).map_or(self.clone(), Self::Constant),
             Self::Apply(operator, operands) => {
                 let [left, right] = &**operands;
-                left.fixing(value_of).then(*operator, right.fixing(value_of))
+                left.substitute(value_of).combine(*operator, right.substitute(value_of))
             }
         }
     }

@@ -1,51 +1,28 @@
-//! What a graph may be asked to be, and whether a list of edges is that.
+//! The properties that a spec can require of a graph, and the check of a list of edges against
+//! them.
+
+use crate::graph::{DisjointSets, Edge};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Traits {
+pub(super) struct GraphProperties {
     pub directed: bool,
     /// No loop and no repeated edge.
     pub simple: bool,
-    /// In one piece when directions are ignored.
+    /// Connected when directions are ignored.
     pub connected: bool,
     pub acyclic: bool,
 }
 
-/// Vertices are counted from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Edge {
-    pub from: usize,
-    pub to: usize,
-}
-
-impl Edge {
-    pub(crate) fn new(from: usize, to: usize) -> Self {
-        Self { from, to }
-    }
-
-    pub(super) fn reversed(self) -> Self {
-        Self::new(self.to, self.from)
-    }
-
-    pub(super) fn is_loop(self) -> bool {
-        self.from == self.to
-    }
-
-    /// Equal for two edges exactly when one repeats the other.
-    pub(super) fn identity(self, directed: bool) -> Self {
-        if directed { self } else { self.min(self.reversed()) }
-    }
-}
-
 /// The first rule that a graph breaks. Edges are named by their place in the list.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Flaw {
+pub(super) enum GraphViolation {
     Loop { edge: usize },
     Repeated { edge: usize },
     Cycle { edge: usize },
-    Apart { vertex: usize },
+    Disconnected { vertex: usize },
 }
 
-impl Traits {
+impl GraphProperties {
     pub(super) const TREE: Self =
         Self { directed: false, simple: false, connected: true, acyclic: true };
 
@@ -53,30 +30,34 @@ impl Traits {
         self.acyclic && !self.directed
     }
 
-    pub(super) fn flaw(self, vertices: usize, edges: &[Edge]) -> Option<Flaw> {
+    pub(super) fn first_violation(self, vertices: usize, edges: &[Edge]) -> Option<GraphViolation> {
         if self.simple || self.acyclic {
             if let Some(edge) = edges.iter().position(|edge| edge.is_loop()) {
-                return Some(Flaw::Loop { edge });
+                return Some(GraphViolation::Loop { edge });
             }
             let identities = edges.iter().map(|edge| edge.identity(self.directed));
-            if let Some(edge) = self.simple.then(|| first_repeat(identities)).flatten() {
-                return Some(Flaw::Repeated { edge });
+            if self.simple
+                && let Some(edge) = first_repeat(identities)
+            {
+                return Some(GraphViolation::Repeated { edge });
             }
         }
         if self.connected || self.is_forest() {
-            let mut pieces = Pieces::new(vertices);
+            let mut sets = DisjointSets::new(vertices);
             for (edge, &ends) in edges.iter().enumerate() {
-                if !pieces.join(ends) && self.is_forest() {
-                    return Some(Flaw::Cycle { edge });
+                if !sets.union(ends) && self.is_forest() {
+                    return Some(GraphViolation::Cycle { edge });
                 }
             }
-            let apart = |&vertex: &usize| pieces.leader(vertex) != pieces.leader(0);
-            if let Some(vertex) = (1..vertices).filter(|_| self.connected).find(apart) {
-                return Some(Flaw::Apart { vertex });
+            let disconnected = |&vertex: &usize| sets.find(vertex) != sets.find(0);
+            if self.connected
+                && let Some(vertex) = (1..vertices).find(disconnected)
+            {
+                return Some(GraphViolation::Disconnected { vertex });
             }
         }
         if self.acyclic && self.directed {
-            return edge_on_cycle(vertices, edges).map(|edge| Flaw::Cycle { edge });
+            return edge_on_cycle(vertices, edges).map(|edge| GraphViolation::Cycle { edge });
         }
         None
     }
@@ -114,34 +95,4 @@ fn edge_on_cycle(vertices: usize, edges: &[Edge]) -> Option<usize> {
         }
     }
     None
-}
-
-/// The connected pieces of a graph as its edges arrive: a disjoint-set forest.
-pub(crate) struct Pieces(Vec<usize>);
-
-impl Pieces {
-    pub(super) fn new(vertices: usize) -> Self {
-        Self((0..vertices).collect())
-    }
-
-    /// With every vertex that `edges` touch.
-    pub(crate) fn for_edges(edges: &[Edge]) -> Self {
-        let highest = edges.iter().map(|edge| edge.from.max(edge.to)).max();
-        Self::new(highest.map_or(0, |highest| highest + 1))
-    }
-
-    pub(crate) fn leader(&mut self, mut vertex: usize) -> usize {
-        while self.0[vertex] != vertex {
-            self.0[vertex] = self.0[self.0[vertex]];
-            vertex = self.0[vertex];
-        }
-        vertex
-    }
-
-    /// Puts the piece of `edge.to` under the leader of `edge.from`; false if it was there.
-    pub(crate) fn join(&mut self, edge: Edge) -> bool {
-        let (kept, absorbed) = (self.leader(edge.from), self.leader(edge.to));
-        self.0[absorbed] = kept;
-        kept != absorbed
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use countercase_generator::{Facing, Request, Seed, Spot, Tile, builtins};
+use countercase_generator::{Facing, Piece, Request, Seed, Spot, Tile, builtins};
 
 use crate::{answer, cells, digest, grid, lines, problem};
 
@@ -66,7 +66,7 @@ fn density_is_the_share_of_obstacles() {
 }
 
 #[test]
-fn families_keep_their_promise_about_a_route() {
+fn families_have_a_route_or_none_as_described() {
     let promises = [
         ("log", "0", &["snake", "lattice", "zigzag", "borders"][..], &["sealed"][..]),
         (
@@ -89,9 +89,10 @@ fn families_keep_their_promise_about_a_route() {
 }
 
 #[test]
-fn an_impossible_request_says_what_would_do() {
+fn an_impossible_request_lists_the_valid_choices() {
     let refusals = [
         (request(0, Some("maez"), None, None), "(did you mean `maze`?); choose from uniform, far,"),
+        (request(0, Some("uni"), None, None), "(did you mean `uniform`?)"),
         (request(0, Some(""), None, None), "there is no family ``; choose from"),
         (request(0, None, Some(3), None), "the size for log must be from 4 to 50, but is 3"),
         (request(0, None, Some(u64::MAX), None), "must be from 4 to 50"),
@@ -184,4 +185,12 @@ fn a_scene_without_a_route_shows_the_start_alone() {
     let scene = problem("log").scene(lines("4/B000/B01E/B00E/000E").as_bytes()).unwrap();
     assert_eq!((&*scene.answer, scene.frames.len(), scene.watched.len()), ("0", 1, 0));
     assert_eq!(scene.frames[0].covered, [0, 1, 2].map(|row| Spot { row, column: 0 }));
+}
+
+#[test]
+fn a_scene_says_what_moves() {
+    for (name, piece) in [("log", Piece::Log), ("haunted", Piece::Walker)] {
+        let input = problem(name).sample(&Request::default()).unwrap().text;
+        assert_eq!(problem(name).scene(input.as_bytes()).unwrap().piece, piece);
+    }
 }

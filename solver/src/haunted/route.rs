@@ -1,7 +1,7 @@
-//! Routes, and a check of one against the rules that owes nothing to any search.
+//! Routes, and a check of a route against the rules that is independent of any search.
 
-use super::Map;
-use crate::{Cell, Direction};
+use super::map::Map;
+use crate::grid::{Cell, Direction};
 
 /// What the walker does in one second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,7 +39,7 @@ impl Move {
         }
     }
 
-    pub(super) const fn undone(self) -> Self {
+    pub(super) const fn inverse(self) -> Self {
         match self {
             Self::Step(direction) => Self::Step(direction.opposite()),
             Self::Wait => self,

@@ -1,0 +1,53 @@
+//! What one attempt at an input should aim for.
+
+use super::family::SpecFamily;
+use crate::interval::Int;
+use crate::spec::bounds::Bound;
+
+/// The settings for one attempt.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct InputPlan {
+    pub family: &'static SpecFamily,
+    /// The size to aim for.
+    pub target_size: Int,
+    /// The largest size allowed.
+    pub cap: Int,
+    pub count_mode: CountMode,
+    /// A bound to reach wherever it can be reached.
+    pub target_bound: Option<Bound>,
+    /// Whether single values often stay close to the simplest. Set after earlier attempts failed.
+    pub prefer_simple: bool,
+}
+
+/// Larger than any size.
+pub(super) const NO_CAP: Int = 1 << 80;
+
+impl InputPlan {
+    pub(super) fn new(
+        family: &'static SpecFamily,
+        target_size: Int,
+        count_mode: CountMode,
+    ) -> Self {
+        Self {
+            family,
+            target_size,
+            cap: NO_CAP,
+            count_mode,
+            target_bound: None,
+            prefer_simple: false,
+        }
+    }
+}
+
+/// How counts are chosen relative to the target size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum CountMode {
+    /// Each count is random, up to the target.
+    Random,
+    /// Counts reach the target. Those that share a bound split it, but a file has only one test.
+    OneLargeTest,
+    /// Counts reach the target. Of those that share a bound, the earlier take all of it.
+    EarliestFirst,
+    /// Counts reach the target. Those that share a bound split it, the number of tests included.
+    Balanced,
+}
