@@ -1,14 +1,13 @@
 // The largest sum of k consecutive values, with a sliding window.
-// Wrong on purpose: the best sum is kept in 32 bits.
-#include <cstdio>
+// Wrong on purpose.
+#include <iostream>
 #include <vector>
 
 int main() {
     int n, k;
-    if (std::scanf("%d %d", &n, &k) != 2) return 1;
+    std::cin >> n >> k;
     std::vector<long long> a(n);
-    for (auto &value : a)
-        if (std::scanf("%lld", &value) != 1) return 1;
+    for (auto &value : a) std::cin >> value;
 
     long long window = 0;
     for (int i = 0; i < k; i++) window += a[i];
@@ -17,5 +16,5 @@ int main() {
         window += a[i] - a[i - k];
         if (window > best) best = window;
     }
-    std::printf("%d\n", best);
+    std::cout << best << '\n';
 }
