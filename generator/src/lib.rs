@@ -45,7 +45,7 @@ pub use inputs::{Family, Inputs, Judge, NamedInput, Probe, Request, RequestError
 pub use registry::builtins;
 pub use scene::{Facing, Frame, Piece, Scene, Spot, Tile};
 pub use seed::Seed;
-pub use spec::{BoundsReached, Spec, SpecError};
+pub use spec::{BoundsReached, Spec, SpecError, UnreachedBound};
 #[doc(hidden)]
 pub use suggest::did_you_mean;
 pub use text_shrink::shrink_text;

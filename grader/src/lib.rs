@@ -13,24 +13,17 @@
 
 mod build;
 mod cli;
-mod compare;
-mod context;
-mod digest;
-mod engine;
-mod error;
-mod files;
-mod interrupt;
-mod picture;
-mod pool;
-mod problem;
-mod report;
+mod commands;
+mod formats;
+mod judge;
+mod model;
+mod render;
 mod run;
-mod store;
-mod text;
+mod util;
 
 use std::ffi::OsString;
 
-pub use error::Exit;
+pub use util::Exit;
 
 /// Runs one command line, whose first word is the program's name, and prints as the command does.
 ///
@@ -43,5 +36,5 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Exit {
         let _ = run::supervise();
         return Exit::Passed;
     }
-    cli::run(&arguments)
+    cli::run_command_line(&arguments)
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 /// One way in which a saved file differs from plain UTF-8 with LF line ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -79,21 +81,16 @@ pub fn crlf_to_lf(bytes: &[u8]) -> Cow<'_, [u8]> {
 
 fn decode_utf16(raw: &[u8]) -> Option<String> {
     // Without a mark, only ASCII text is taken for UTF-16: binary data must stay untouched.
-    let is_ascii = |unit: fn([u8; 2]) -> u16| {
-        let plain = |pair: &[u8; 2]| matches!(unit(*pair), 9..=13 | 32..=126);
-        raw.as_chunks().0.iter().all(plain)
+    let is_plain = |text: &str| text.bytes().all(|byte| matches!(byte, 9..=13 | 32..=126));
+    let decode = |encoding: &'static Encoding, body| {
+        encoding.decode_without_bom_handling_and_without_replacement(body).map(Cow::into_owned)
     };
-    let (body, unit): (_, fn([u8; 2]) -> u16) = match raw {
-        [0xFF, 0xFE, body @ ..] => (body, u16::from_le_bytes),
-        [0xFE, 0xFF, body @ ..] => (body, u16::from_be_bytes),
-        [_, 0, ..] if is_ascii(u16::from_le_bytes) => (raw, u16::from_le_bytes),
-        [0, _, ..] if is_ascii(u16::from_be_bytes) => (raw, u16::from_be_bytes),
-        _ => return None,
-    };
-    let (pairs, []) = body.as_chunks() else {
-        return None;
-    };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
+    match (Encoding::for_bom(raw), raw) {
+        (Some((encoding, mark)), _) if encoding != UTF_8 => decode(encoding, &raw[mark..]),
+        (None, [9..=126, 0, ..]) => decode(UTF_16LE, raw).filter(|text| is_plain(text)),
+        (None, [0, 9..=126, ..]) => decode(UTF_16BE, raw).filter(|text| is_plain(text)),
+        _ => None,
+    }
 }
 
 #[cfg(test)]

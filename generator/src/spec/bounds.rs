@@ -84,14 +84,25 @@ impl Bound {
         }
     }
 
-    pub(super) fn warning(self, model: &Model) -> String {
+    pub(super) fn unreached(self, model: &Model) -> UnreachedBound {
         let label = &model.labels[self.range.0];
-        format!(
-            "line {}: no case has {} at its {} bound, {}",
-            label.line,
-            label.subject,
-            self.side.name(),
-            self.text(model).unwrap_or_default()
-        )
+        let bound = self.text(model).unwrap_or_default();
+        let cause =
+            format!("no case has {} at its {} bound, {bound}", label.subject, self.side.name());
+        UnreachedBound { line: label.line, cause }
+    }
+}
+
+/// A bound that no input reaches. It serves the grader, and is not part of the promised interface.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct UnreachedBound {
+    pub line: usize,
+    cause: String,
+}
+
+impl std::fmt::Display for UnreachedBound {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "line {}: {}", self.line, self.cause)
     }
 }

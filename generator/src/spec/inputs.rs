@@ -3,7 +3,7 @@
 use countercase_solver::InputError;
 use countercase_solver::text::tidy;
 
-use super::bounds::BoundsReached;
+use super::bounds::{BoundsReached, UnreachedBound};
 use super::error::{OffsetError, SpecError, quoted};
 use super::generate::schedule::{self, Generator};
 use super::generate::{self, Generated, SpecFamily};
@@ -61,8 +61,13 @@ impl Spec {
 
     /// One line for each bound that is not among those `reached`.
     pub fn unreached(&self, reached: &BoundsReached) -> Vec<String> {
+        self.unreached_bounds(reached).iter().map(ToString::to_string).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn unreached_bounds(&self, reached: &BoundsReached) -> Vec<UnreachedBound> {
         let missing = reached.missing(&self.model).into_iter();
-        missing.map(|bound| bound.warning(&self.model)).collect()
+        missing.map(|bound| bound.unreached(&self.model)).collect()
     }
 
     fn generator(&self) -> Generator<'_> {

@@ -19,6 +19,6 @@ mod read;
 mod shrink;
 mod syntax;
 
-pub use bounds::BoundsReached;
+pub use bounds::{BoundsReached, UnreachedBound};
 pub use error::SpecError;
 pub use inputs::Spec;

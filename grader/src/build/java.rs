@@ -1,16 +1,16 @@
 //! Reads from Java source the names that its file and its command line must use.
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Outline {
+pub(super) struct JavaClasses {
     /// `javac` insists that the file be named after it.
     pub(super) public_class: Option<String>,
     /// The classes that declare `main`, as the `java` command takes them.
     pub(super) main_classes: Vec<String>,
 }
 
-pub(super) fn outline(source: &str) -> Outline {
+pub(super) fn classes_in(source: &str) -> JavaClasses {
     let tokens = tokens(source);
-    let mut outline = Outline::default();
+    let mut classes = JavaClasses::default();
     let mut package = String::new();
     // One entry for each open brace: the class that it opens, if any.
     let mut open: Vec<Option<&str>> = Vec::new();
@@ -34,24 +34,27 @@ pub(super) fn outline(source: &str) -> Outline {
             {
                 declared = Some(*name);
                 if is_public && open.is_empty() {
-                    outline.public_class.get_or_insert_with(|| (*name).to_owned());
+                    classes.public_class.get_or_insert_with(|| (*name).to_owned());
                 }
             }
             ("void", ["main", "(", parameters @ ..])
                 if takes_strings(parameters) && !open.is_empty() && open.len() < 20 =>
             {
                 let nesting: Option<Vec<_>> = open.iter().copied().collect();
-                outline
+                classes
                     .main_classes
                     .extend(nesting.map(|names| format!("{package}{}", names.join("$"))));
             }
             ("{", _) => open.push(declared.take()),
-            ("}", _) => (is_public, _) = (false, open.pop()),
+            ("}", _) => {
+                is_public = false;
+                open.pop();
+            }
             (";", _) => (is_public, declared) = (false, None),
             _ => {}
         }
     }
-    outline
+    classes
 }
 
 fn takes_strings(parameters: &[&str]) -> bool {
@@ -104,7 +107,7 @@ mod tests {
 
     #[test]
     fn names_come_from_code_and_not_from_comments_or_strings() {
-        let found = outline(
+        let found = classes_in(
             "package 백준.g2; // public class No\n class Pair { void main() {} char c = '}'; String s = \"\\\" class X {\"; }
              /* void main( */ public final class Solver { Object o = Pair.class;
              static class Inner { public static void main(String[] a) {} } }",

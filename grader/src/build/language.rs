@@ -5,35 +5,34 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::Syntax;
+use super::syntax::Syntax;
 use super::tool::without_version;
-use crate::error::{Error, Result, refuse};
-use crate::{files, text};
+use crate::util::{Error, ErrorKind, Result, files, refuse, text};
 
 /// A command line, split as a shell would split it.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(try_from = "Written")]
-pub(crate) struct Words(pub(crate) Vec<String>);
+#[serde(try_from = "LineOrList")]
+pub(crate) struct CommandLine(pub(crate) Vec<String>);
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a string or a list of strings")]
-enum Written {
+enum LineOrList {
     Line(String),
     List(Vec<String>),
 }
 
-impl TryFrom<Written> for Words {
+impl TryFrom<LineOrList> for CommandLine {
     type Error = &'static str;
 
-    fn try_from(written: Written) -> Result<Self, Self::Error> {
+    fn try_from(written: LineOrList) -> Result<Self, Self::Error> {
         match written {
-            Written::Line(line) => shlex::split(&line).map(Self).ok_or("a quote is not closed"),
-            Written::List(words) => Ok(Self(words)),
+            LineOrList::Line(line) => shlex::split(&line).map(Self).ok_or("a quote is not closed"),
+            LineOrList::List(words) => Ok(Self(words)),
         }
     }
 }
 
-/// Declares [`Language`] and [`Changes`], which has the same keys, all optional.
+/// Declares [`Language`] and [`LanguageConfig`], which has the same keys, all optional.
 macro_rules! language_keys {
     ($($key:ident: $type:ty,)*) => {
         #[derive(Clone, Debug, Default)]
@@ -45,12 +44,12 @@ macro_rules! language_keys {
         /// One `[languages.NAME]` table of a configuration file.
         #[derive(Clone, Debug, Deserialize)]
         #[serde(deny_unknown_fields)]
-        pub(crate) struct Changes {
+        pub(crate) struct LanguageConfig {
             based_on: Option<String>,
             $($key: Option<$type>,)*
         }
 
-        impl Changes {
+        impl LanguageConfig {
             fn apply(&self, language: &mut Language) {
                 $(if let Some(value) = &self.$key {
                     language.$key = value.clone();
@@ -66,14 +65,14 @@ language_keys! {
     extensions: Vec<String>,
     shebang: String,
     syntax: Syntax,
-    compile: Words,
-    flags: Words,
-    sanitizer_flags: Words,
-    static_flags: Words,
+    compile: CommandLine,
+    flags: CommandLine,
+    sanitizer_flags: CommandLine,
+    static_flags: CommandLine,
     needs: Vec<String>,
     environment: BTreeMap<String, String>,
-    run: Words,
-    run_flags: Words,
+    run: CommandLine,
+    run_flags: CommandLine,
     run_environment: BTreeMap<String, String>,
     install: String,
 }
@@ -91,13 +90,21 @@ impl Language {
         tools
     }
 
+    /// Adds to the error for a missing tool how to get it.
+    pub(super) fn with_install_hint(&self, error: Error) -> Error {
+        if error.kind() == ErrorKind::Unavailable && !self.install.is_empty() {
+            return error.with_remedy(&format!("install {}", self.install));
+        }
+        error
+    }
+
     pub(crate) fn has_extension(&self, path: &Path) -> bool {
         self.extensions.contains(&written_extension(path))
     }
 }
 
 /// Extensions count in either letter case, but `.C` is C++.
-pub(super) fn written_extension(path: &Path) -> String {
+fn written_extension(path: &Path) -> String {
     if path.extension().is_some_and(|extension| extension == "C") {
         "C".into()
     } else {
@@ -113,27 +120,27 @@ impl Languages {
         let table =
             toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
         let mut languages = Self(Vec::new());
-        languages.change(&table).expect("the built-in table is consistent");
+        languages.configure(&table).expect("the built-in table is consistent");
         languages
     }
 
-    pub(crate) fn change(&mut self, table: &BTreeMap<String, Changes>) -> Result<()> {
+    pub(crate) fn configure(&mut self, table: &BTreeMap<String, LanguageConfig>) -> Result<()> {
         let mut pending: Vec<_> = table.iter().collect();
         while !pending.is_empty() {
             // A language comes after the one that it is based on.
-            let is_free = |(_, changes): &(_, &Changes)| {
-                pending.iter().all(|(name, _)| changes.based_on.as_ref() != Some(name))
+            let is_ready = |(_, config): &(_, &LanguageConfig)| {
+                pending.iter().all(|(name, _)| config.based_on.as_ref() != Some(name))
             };
-            let (name, changes) = pending.remove(pending.iter().position(is_free).unwrap_or(0));
-            self.change_one(name, changes)
+            let (name, config) = pending.remove(pending.iter().position(is_ready).unwrap_or(0));
+            self.configure_one(name, config)
                 .map_err(|error| error.about(&format!("languages.{name}")))?;
         }
         Ok(())
     }
 
-    fn change_one(&mut self, name: &str, changes: &Changes) -> Result<()> {
+    fn configure_one(&mut self, name: &str, config: &LanguageConfig) -> Result<()> {
         let existing = self.named(name).ok().cloned();
-        let mut language = match (&changes.based_on, existing) {
+        let mut language = match (&config.based_on, existing) {
             (Some(base), _) => {
                 let base = self.named(base)?.clone();
                 Language {
@@ -150,7 +157,7 @@ impl Languages {
                 Language { name: name.into(), title: name.into(), ..Language::default() }
             }
         };
-        changes.apply(&mut language);
+        config.apply(&mut language);
         if language.run.0.is_empty() {
             refuse!("a new language needs `run` or `based_on`");
         }
@@ -179,7 +186,7 @@ impl Languages {
         found.ok_or_else(|| {
             let names: Vec<_> = self.0.iter().map(|language| language.name.as_str()).collect();
             let (shown, hint) = (text::line(name), text::suggest(name, &names));
-            Error::Usage(format!(
+            Error::usage(format!(
                 "no language is called `{shown}` (there are {}){hint}",
                 text::line(&names.join(", "))
             ))
@@ -188,6 +195,25 @@ impl Languages {
 
     pub(crate) fn by_extension(&self, path: &Path) -> Option<&Language> {
         self.0.iter().find(|language| language.has_extension(path))
+    }
+
+    /// The extension under which `language`'s compiler takes `path` for its own.
+    pub(super) fn extension_for(&self, language: &Language, path: &Path) -> String {
+        let compiler = |language: &Language| language.tools().first().map(|&tool| tool.to_owned());
+        let kin = self.all().iter().filter(|other| compiler(other) == compiler(language));
+        let mut extensions: Vec<_> = language
+            .extensions
+            .iter()
+            .chain(kin.flat_map(|other| &other.extensions))
+            .cloned()
+            .collect();
+        extensions.retain(|extension| extension != "py3");
+        let written = written_extension(path);
+        if extensions.is_empty() || extensions.contains(&written) {
+            written
+        } else {
+            extensions.swap_remove(0)
+        }
     }
 
     /// The variant of `language` that a `#!` line asks for.

@@ -1,17 +1,18 @@
 //! Gathers a program's source files, in the form that its compiler needs.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use countercase_solver::text::tidy;
+use super::built::CompileError;
+use super::folder::{importing_root, normalised};
+use super::java;
+use super::language::{Language, Languages};
+use super::source_text::{read_source, with_constants};
+use super::syntax::Syntax;
+use crate::util::{CacheKey, Digest, Error, Result, files};
 
-use super::language::{Language, Languages, written_extension};
-use super::{Invocation, Syntax, Workshop, java};
-use crate::digest::{Digest, Key};
-use crate::error::{Error, Result};
-use crate::files::{self, SOURCE_LIMIT};
-
-const MOST_FILES: usize = 2000;
+const MAX_FILES: usize = 2000;
 
 pub(super) struct Sources<'a> {
     pub(super) language: &'a Language,
@@ -27,7 +28,7 @@ pub(super) struct Sources<'a> {
 impl<'a> Sources<'a> {
     /// One file, with the local files that it pulls in. `may_read` gets their real paths.
     pub(super) fn of_file(
-        workshop: &'a Workshop,
+        languages: &'a Languages,
         path: &Path,
         language: &'a Language,
         by_shebang: bool,
@@ -35,30 +36,10 @@ impl<'a> Sources<'a> {
     ) -> Result<Self> {
         let start =
             normalised(&std::path::absolute(path).map_err(|error| Error::reading(path, &error))?);
-        let main_text = read(path, language.syntax)?;
+        let main_text = read_source(path, language.syntax)?;
         let language =
-            if by_shebang { workshop.languages.by_shebang(language, &main_text) } else { language };
-        let mut found = BTreeMap::from([(start.clone(), main_text)]);
-        let mut pending = vec![start.clone()];
-        while let Some(file) = pending.pop() {
-            let text = String::from_utf8_lossy(&found[&file]).into_owned();
-            for candidate in language.syntax.import_candidates(&file, &text) {
-                let beside = [&file, &start]
-                    .map(|from| normalised(&files::folder_of(from).join(&candidate)));
-                let is_fit = |real: PathBuf| {
-                    real.is_file() && language.syntax.may_import(&real) && may_read(&real)
-                };
-                let Some(import) =
-                    beside.into_iter().find(|path| path.canonicalize().is_ok_and(is_fit))
-                else {
-                    continue;
-                };
-                if !found.contains_key(&import) && found.len() < MOST_FILES {
-                    found.insert(import.clone(), read(&import, language.syntax)?);
-                    pending.push(import);
-                }
-            }
-        }
+            if by_shebang { languages.by_shebang(language, &main_text) } else { language };
+        let found = with_local_imports(&start, main_text, language.syntax, may_read)?;
         let root = files::folder_of(&start)
             .ancestors()
             .find(|root| found.keys().all(|file| file.starts_with(root)));
@@ -70,7 +51,7 @@ impl<'a> Sources<'a> {
         if found.len() == 1 && matches!(language.syntax, Syntax::Python | Syntax::Other) {
             main = Path::new("main").with_extension(main.extension().unwrap_or_default());
         }
-        main.set_extension(workshop.languages.extension_for(language, path));
+        main.set_extension(languages.extension_for(language, path));
         let origins = found.keys().cloned().collect();
         let files = found
             .into_iter()
@@ -83,89 +64,53 @@ impl<'a> Sources<'a> {
     pub(super) fn of_folder(
         languages: &'a Languages,
         folder: &Path,
-        invocation: &Invocation,
-    ) -> Result<Result<Self, String>> {
+        chosen: Option<&'a Language>,
+        entry_point: Option<&str>,
+    ) -> Result<Result<Self, CompileError>> {
         let names = files::files_under(folder)?;
-        if names.len() > MOST_FILES {
-            return Err(Error::in_file(
+        if names.len() > MAX_FILES {
+            return Err(Error::bad_file(
                 folder,
-                format_args!("a program may have at most {MOST_FILES} files"),
+                format!("a program may have at most {MAX_FILES} files"),
             ));
         }
         let mut present: Vec<_> =
             names.iter().filter_map(|name| languages.by_extension(name)).collect();
         present.sort_by_key(|language| &language.name);
         present.dedup_by_key(|language| &language.name);
-        let by_files = match present[..] {
-            [] => {
-                return Err(Error::in_file(folder, "it holds no source file in a known language"));
+        let of_units = match (&present[..], chosen) {
+            ([], _) => {
+                return Err(Error::bad_file(folder, "it holds no source file in a known language"));
             }
-            [only] => only,
-            [first, second, ..] => {
-                match invocation.language.as_ref().map(|name| languages.named(name)).transpose()? {
-                    Some(chosen) => chosen,
-                    None => {
-                        return Ok(Err(format!(
-                            "the folder mixes {} and {}",
-                            first.title, second.title
-                        )));
-                    }
-                }
+            (&[only], _) => only,
+            (_, Some(chosen)) => chosen,
+            ([first, second, ..], None) => {
+                return Ok(Err(CompileError(format!(
+                    "the folder mixes {} and {}",
+                    first.title, second.title
+                ))));
             }
         };
-        let language =
-            invocation.language.as_ref().map_or(Ok(by_files), |name| languages.named(name))?;
+        let language = chosen.unwrap_or(of_units);
         let units: Vec<_> =
-            names.iter().filter(|name| by_files.has_extension(name)).cloned().collect();
+            names.iter().filter(|name| of_units.has_extension(name)).cloned().collect();
         let mut files = BTreeMap::new();
         for name in &names {
             let path = folder.join(name);
-            let is_source = units.contains(name) || language.syntax.may_import(name);
-            files.insert(
-                name.clone(),
-                if is_source {
-                    read(&path, language.syntax)?
-                } else {
-                    files::read(&path, SOURCE_LIMIT)?
-                },
-            );
+            let content = if units.contains(name) || language.syntax.may_import(name) {
+                read_source(&path, language.syntax)?
+            } else {
+                files::read(&path, files::SOURCE_LIMIT)?
+            };
+            files.insert(name.clone(), content);
         }
-        let is_main = |unit: &&PathBuf| match &invocation.entry_point {
-            Some(entry) if language.syntax != Syntax::Java => *unit == Path::new(entry),
-            _ => matches!(
-                &*unit.file_stem().unwrap_or_default().to_string_lossy().to_lowercase(),
-                "main" | "__main__"
-            ),
+        let Some(main) = main_unit(language.syntax, &units, &files, entry_point).cloned() else {
+            let cause = "cannot tell which file to start with; name it `main`, or set `entrypoint`";
+            return Ok(Err(CompileError(cause.into())));
         };
-        let may_take_any =
-            units.len() == 1 || matches!(language.syntax, Syntax::C | Syntax::Java | Syntax::Other);
-        let Some(main) = units
-            .iter()
-            .find(is_main)
-            .or_else(|| {
-                importing_root(language.syntax, &units, |unit| {
-                    String::from_utf8_lossy(&files[unit]).into_owned()
-                })
-            })
-            .or(units.first().filter(|_| may_take_any))
-            .cloned()
-        else {
-            return Ok(Err(
-                "cannot tell which file to start with; name it `main`, or set `entrypoint`".into(),
-            ));
-        };
-        let language = if invocation.language.is_none() {
-            languages.by_shebang(language, &files[&main])
-        } else {
-            language
-        };
-        Ok(Ok(Self {
-            language,
-            files,
-            units,
-            main,
-            origins: names.iter().map(|name| folder.join(name)).collect(),
-        }))
+        let language = chosen.unwrap_or_else(|| languages.by_shebang(language, &files[&main]));
+        let origins = names.iter().map(|name| folder.join(name)).collect();
+        Ok(Ok(Self { language, files, units, main, origins }))
     }
 
     /// Lays a package's `include/` files over the submission's own.
@@ -177,13 +122,13 @@ impl<'a> Sources<'a> {
             if is_unit && !self.units.contains(&name) {
                 self.units.push(name.clone());
             }
-            self.files.insert(name.clone(), files::read(&folder.join(name), SOURCE_LIMIT)?);
+            self.files.insert(name.clone(), files::read(&folder.join(name), files::SOURCE_LIMIT)?);
         }
         Ok(())
     }
 
     pub(super) fn fill_in(&mut self, constants: &BTreeMap<String, String>) {
-        for text in self.files.values_mut().filter(|_| !constants.is_empty()) {
+        for text in self.files.values_mut() {
             if let Ok(source) = std::str::from_utf8(text) {
                 *text = with_constants(source, constants).into_bytes();
             }
@@ -194,9 +139,9 @@ impl<'a> Sources<'a> {
     pub(super) fn arrange_java(&mut self, entry_point: Option<&str>) -> Option<String> {
         let (mut main_classes, mut public_classes) = (Vec::new(), Vec::new());
         for unit in &mut self.units {
-            let outline = java::outline(&String::from_utf8_lossy(&self.files[&*unit]));
-            public_classes.extend(outline.public_class.clone());
-            let proper = outline
+            let classes = java::classes_in(&String::from_utf8_lossy(&self.files[&*unit]));
+            public_classes.extend(classes.public_class.clone());
+            let proper = classes
                 .public_class
                 .filter(|class| class.len() < 200)
                 .map(|class| unit.with_file_name(format!("{class}.java")));
@@ -205,7 +150,7 @@ impl<'a> Sources<'a> {
                 self.files.insert(proper.clone(), text);
                 *unit = proper;
             }
-            main_classes.extend(outline.main_classes);
+            main_classes.extend(classes.main_classes);
         }
         let rank = |class: &String| {
             let name = class.rsplit('.').next().unwrap_or_default();
@@ -218,143 +163,63 @@ impl<'a> Sources<'a> {
     pub(super) fn digest(&self) -> Digest {
         self.files
             .iter()
-            .fold(Key::new("sources"), |key, (name, text)| key.path(name).and(text))
+            .fold(CacheKey::new("sources"), |key, (name, text)| key.path(name).and(text))
             .finish()
     }
 
-    pub(super) fn texts(&self) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
+    pub(super) fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
         self.files.values().map(|text| String::from_utf8_lossy(text))
     }
 }
 
-impl Languages {
-    /// The extension under which `language`'s compiler takes `path` for its own.
-    fn extension_for(&self, language: &Language, path: &Path) -> String {
-        let compiler = |language: &Language| language.tools().first().map(|&tool| tool.to_owned());
-        let kin = self.all().iter().filter(|other| compiler(other) == compiler(language));
-        let mut extensions: Vec<_> = language
-            .extensions
-            .iter()
-            .chain(kin.flat_map(|other| &other.extensions))
-            .cloned()
-            .collect();
-        extensions.retain(|extension| extension != "py3");
-        let written = written_extension(path);
-        if extensions.is_empty() || extensions.contains(&written) {
-            written
-        } else {
-            extensions.swap_remove(0)
-        }
-    }
-}
-
-/// Replaces each `{{name}}` of a package's constants.
-pub(crate) fn with_constants(text: &str, constants: &BTreeMap<String, String>) -> String {
-    constants.iter().fold(text.to_owned(), |text, (name, value)| {
-        text.replace(&format!("{{{{{name}}}}}"), value)
-    })
-}
-
-/// Comments in a legacy encoding such as CP949 are fatal to most compilers, so they are defused.
-fn read(path: &Path, syntax: Syntax) -> Result<Vec<u8>> {
-    let raw = files::read(path, SOURCE_LIMIT)?;
-    let text = tidy(&raw).bytes;
-    let is_legacy = std::str::from_utf8(&text).is_err();
-    let mut lines: Vec<_> = text.splitn(3, |&byte| byte == b'\n').collect();
-    let declaration = lines
-        .iter()
-        .take(2)
-        .position(|line| syntax == Syntax::Python && declares_legacy_encoding(line));
-    if syntax == Syntax::C || is_legacy && declaration.is_some() {
-        return Ok(text.into_owned());
-    }
-    // The text is UTF-8 now, whatever it once was.
-    declaration.into_iter().for_each(|index| lines[index] = b"#");
-    Ok(String::from_utf8_lossy(&lines.join(&b'\n')).into_owned().into_bytes())
-}
-
-/// PEP 263.
-fn declares_legacy_encoding(line: &[u8]) -> bool {
-    let line = String::from_utf8_lossy(line);
-    let name = line
-        .trim_start()
-        .strip_prefix('#')
-        .and_then(|comment| comment.split_once("coding:").or(comment.split_once("coding=")));
-    name.is_some_and(|(_, name)| {
-        name.trim_start().starts_with(|c: char| c.is_ascii_alphanumeric())
-            && !name.to_lowercase().contains("utf")
-    })
-}
-
-/// Resolves `..` by the names alone, as the copy in the build folder will.
-fn normalised(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part != Component::ParentDir {
-            plain.push(part);
-        } else if plain.is_symlink() {
-            plain = plain.join(part).canonicalize().unwrap_or_default();
-        } else {
-            plain.pop();
-        }
-    }
-    plain
-}
-
-/// The one file that no other imports, if all the others are imported.
-fn importing_root(
+/// The file at `start` and the local files that it pulls in, by their paths.
+fn with_local_imports(
+    start: &Path,
+    text: Vec<u8>,
     syntax: Syntax,
-    units: &[PathBuf],
-    text_of: impl Fn(&Path) -> String,
-) -> Option<&PathBuf> {
-    let imports = |unit: &PathBuf| {
-        syntax
-            .import_candidates(unit, &text_of(unit))
-            .into_iter()
-            .map(|import| normalised(&unit.with_file_name("").join(import)))
-            .collect::<Vec<_>>()
-    };
-    let imported: Vec<_> = units
-        .iter()
-        .flat_map(imports)
-        .map(|path| path.strip_prefix(".").map_or(path.clone(), PathBuf::from))
-        .collect();
-    let mut roots = units.iter().filter(|unit| !imported.contains(unit));
-    roots.next().filter(|_| roots.next().is_none())
+    may_read: &dyn Fn(&Path) -> bool,
+) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+    let is_importable =
+        |real: PathBuf| real.is_file() && syntax.may_import(&real) && may_read(&real);
+    let mut found = BTreeMap::from([(start.to_owned(), text)]);
+    let mut pending = vec![start.to_owned()];
+    while let Some(file) = pending.pop() {
+        let text = String::from_utf8_lossy(&found[&file]).into_owned();
+        for candidate in syntax.import_candidates(&file, &text) {
+            let places =
+                [&file, start].map(|from| normalised(&files::folder_of(from).join(&candidate)));
+            if let Some(import) =
+                places.into_iter().find(|path| path.canonicalize().is_ok_and(is_importable))
+                && !found.contains_key(&import)
+                && found.len() < MAX_FILES
+            {
+                found.insert(import.clone(), read_source(&import, syntax)?);
+                pending.push(import);
+            }
+        }
+    }
+    Ok(found)
 }
 
-/// Whether a folder holds one program in several files. In doubt it holds several programs, since
-/// merging a class's files would hide those who failed.
-pub(crate) fn is_one_program(folder: &Path, languages: &Languages) -> Result<bool> {
-    let names: Vec<_> = files::entries(folder)?
-        .iter()
-        .filter(|path| path.is_file())
-        .filter_map(|path| path.file_name().map(PathBuf::from))
-        .collect();
-    let (units, kinds): (Vec<_>, Vec<_>) =
-        names.iter().filter_map(|name| Some((name.clone(), languages.by_extension(name)?))).unzip();
-    let [first, rest @ ..] = &kinds[..] else { return Ok(false) };
-    if rest.is_empty() || rest.iter().any(|other| other.name != first.name) {
-        return Ok(false);
-    }
-    let text_of = |name: &Path| {
-        String::from_utf8_lossy(&read(&folder.join(name), first.syntax).unwrap_or_default())
-            .into_owned()
+/// The file that a folder's program starts with.
+fn main_unit<'a>(
+    syntax: Syntax,
+    units: &'a [PathBuf],
+    texts: &BTreeMap<PathBuf, Vec<u8>>,
+    entry_point: Option<&str>,
+) -> Option<&'a PathBuf> {
+    let is_main = |unit: &&PathBuf| match entry_point {
+        Some(entry) if syntax != Syntax::Java => *unit == Path::new(entry),
+        _ => {
+            let stem = unit.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            matches!(&*stem, "main" | "__main__")
+        }
     };
-    let stem = |name: &Path| name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let is_called_main = |name: &Path| stem(name).trim_matches('_').eq_ignore_ascii_case("main");
-    if matches!(first.syntax, Syntax::Python | Syntax::JavaScript | Syntax::Rust) {
-        return Ok(
-            importing_root(first.syntax, &units, text_of).is_some_and(|root| is_called_main(root))
-        );
+    let text_of = |unit: &Path| String::from_utf8_lossy(&texts[unit]).into_owned();
+    let found = units.iter().find(is_main).or_else(|| importing_root(syntax, units, text_of));
+    // A linker or the class's name finds the start, whichever file comes first.
+    if units.len() == 1 || matches!(syntax, Syntax::C | Syntax::Java | Syntax::Other) {
+        return found.or(units.first());
     }
-    let (starts, others): (Vec<_>, Vec<_>) =
-        units.iter().partition(|unit| text_of(unit).replace(' ', "").contains("main("));
-    let [start] = starts[..] else { return Ok(false) };
-    let start_text = text_of(start);
-    let is_tied = |other: &&PathBuf| {
-        is_called_main(start) && !text_of(other).trim().is_empty()
-            || start_text.contains(&format!("{}.h", stem(other)))
-    };
-    Ok(others.iter().all(is_tied))
+    found
 }

@@ -2,16 +2,14 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use crate::error::{Error, Result};
-use crate::files::{self, MIB};
-use crate::pool::lock;
-use crate::run::{Call, Limits, Program, Recipe, Stderr};
-use crate::text;
+use super::magic::starts_with;
+use crate::model::RunLimits;
+use crate::run::{CommandSpec, RunOptions, Runner, Stderr};
+use crate::util::{Error, ErrorKind, Result, files, find_program, pool, text};
 
 const ASK_PYTHON: &str = "import sys; print('\\n'.join([sys.executable, sys.prefix, getattr(sys, 'base_prefix', sys.prefix)]))";
 
@@ -26,84 +24,99 @@ pub(crate) struct Tool {
 type Lookup = Arc<OnceLock<Result<Tool>>>;
 
 /// Each tool is resolved once a command. A stored answer would go stale when a version is switched.
-#[derive(Default)]
-pub(crate) struct Tools(Mutex<HashMap<PathBuf, Lookup>>);
+pub(crate) struct Tools {
+    runner: Arc<dyn Runner>,
+    resolved: Mutex<HashMap<PathBuf, Lookup>>,
+}
 
 impl Tools {
+    pub(super) fn new(runner: Arc<dyn Runner>) -> Self {
+        Self { runner, resolved: Mutex::default() }
+    }
+
     /// `name` is a command on `PATH`, or a path.
     pub(crate) fn find(&self, name: impl AsRef<Path>) -> Result<Tool> {
-        let lookup = Arc::clone(lock(&self.0).entry(name.as_ref().to_owned()).or_default());
-        lookup.get_or_init(|| resolve(name.as_ref())).clone()
+        let name = name.as_ref();
+        let lookup = Arc::clone(pool::lock(&self.resolved).entry(name.to_owned()).or_default());
+        lookup.get_or_init(|| self.resolve(name)).clone()
     }
-}
 
-impl Tool {
     /// What the tool prints for these arguments, if it succeeds.
-    pub(crate) fn ask(&self, arguments: &[&str], stderr: Stderr) -> Result<Option<String>> {
+    pub(crate) fn ask(
+        &self,
+        tool: &Tool,
+        arguments: &[&str],
+        stderr: Stderr,
+    ) -> Result<Option<String>> {
         // Version managers choose by the current folder.
-        let recipe = Recipe {
-            argv: vec![self.path.clone().into()],
+        let spec = CommandSpec {
+            argv: vec![tool.path.clone().into()],
             working_folder: std::env::current_dir().ok(),
-            ..Recipe::default()
+            ..CommandSpec::default()
         };
-        let call =
-            Call { stderr, ..Call::new(Limits::generous(Duration::from_secs(20), 2048, MIB)) };
-        let run = Program::new(recipe).run(&call.with(arguments), b"")?;
-        Ok((run.outcome.code() == Some(0))
-            .then(|| String::from_utf8_lossy(&run.stdout).trim().to_owned()))
+        let limits = RunLimits::generous(Duration::from_secs(20), 2048, files::MIB);
+        let options = RunOptions { stderr, ..RunOptions::new(limits) }.with_arguments(arguments);
+        let run = self.runner.load(spec).run(&options, b"")?;
+        if run.outcome.code() != Some(0) {
+            return Ok(None);
+        }
+        Ok(Some(String::from_utf8_lossy(&run.stdout).trim().to_owned()))
+    }
+
+    fn resolve(&self, name: &Path) -> Result<Tool> {
+        let path = find_program(name).ok_or_else(|| unavailable(name, "is not on PATH"))?;
+        let real = files::real_path(&path)?;
+        let on_path = Tool { folders: installation_of(&real), path };
+        let mut tool = match self.behind_shim(name, &on_path, &real)? {
+            Some(tool) if files::is_executable(&tool.path) => tool,
+            _ => on_path,
+        };
+        tool.folders.push(tool.path.clone());
+        // Debian keeps parts of a toolchain behind links.
+        let linked = ["pkg", "src"].map(|part| tool.folders[0].join(part));
+        tool.folders.extend(linked.into_iter().filter(|path| path.is_symlink()));
+        Ok(tool)
+    }
+
+    /// The real program and its installation, for the toolchains that can be asked for them.
+    fn behind_shim(&self, name: &Path, on_path: &Tool, real: &Path) -> Result<Option<Tool>> {
+        let ask = |arguments: &[&str], stderr| {
+            self.ask(on_path, arguments, stderr)?
+                .ok_or_else(|| unavailable(name, "is there but does not start"))
+        };
+        let installed_in = |root: &Path| Tool {
+            path: root.join("bin").join(name.file_name().unwrap_or_default()),
+            folders: toolchain_folders(root),
+        };
+        let is_shim = files::name_of(real) != files::name_of(name) || starts_with(real, b"#!");
+        Ok(match without_version(&files::name_of(name)) {
+            "python" | "pypy" => {
+                let reply = ask(&["-c", ASK_PYTHON], Stderr::KeepTail)?;
+                let mut lines = reply.lines().map(Path::new);
+                let path = lines.next().unwrap_or(&on_path.path).to_owned();
+                Some(Tool { path, folders: lines.flat_map(toolchain_folders).collect() })
+            }
+            "rustc" => Some(installed_in(ask(&["--print", "sysroot"], Stderr::KeepTail)?.as_ref())),
+            "go" => Some(installed_in(ask(&["env", "GOROOT"], Stderr::KeepTail)?.as_ref())),
+            "node" if is_shim => {
+                let path = PathBuf::from(ask(&["-p", "process.execPath"], Stderr::KeepTail)?);
+                Some(Tool { folders: installation_of(&path), path })
+            }
+            runtime @ ("java" | "javac") if is_shim => {
+                let prefix = if runtime == "javac" { "-J" } else { "" };
+                let settings = format!("{prefix}-XshowSettings:properties");
+                let reply = ask(&[&settings, "-version"], Stderr::IntoStdout)?;
+                let home = reply.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+                home.map(|home| installed_in(home.as_ref()))
+            }
+            "java" | "javac" => Some(installed_in(files::folder_of(files::folder_of(real)))),
+            _ => None,
+        })
     }
 }
 
-fn resolve(name: &Path) -> Result<Tool> {
-    let unavailable = |why: &str| Error::Unavailable(format!("`{}` {why}", text::path(name)));
-    let path = locate(name).ok_or_else(|| unavailable("is not on PATH"))?;
-    let real = files::real_path(&path)?;
-    let found = Tool { folders: neighbours(&real), path };
-    let ask = |arguments: &[&str], stderr| {
-        found.ask(arguments, stderr)?.ok_or_else(|| unavailable("is there but does not start"))
-    };
-    let rooted = |root: &Path| Tool {
-        path: root.join("bin").join(name.file_name().unwrap_or_default()),
-        folders: narrowed(root),
-    };
-    let is_shim = files::name_of(&real) != files::name_of(name) || starts_with(&real, b"#!");
-    let tool = match without_version(&files::name_of(name)) {
-        "python" | "pypy" => {
-            let reply = ask(&["-c", ASK_PYTHON], Stderr::KeepEnd)?;
-            let mut lines = reply.lines().map(Path::new);
-            Tool {
-                path: lines.next().unwrap_or(&found.path).to_owned(),
-                folders: lines.flat_map(narrowed).collect(),
-            }
-        }
-        "rustc" => rooted(ask(&["--print", "sysroot"], Stderr::KeepEnd)?.as_ref()),
-        "go" => rooted(ask(&["env", "GOROOT"], Stderr::KeepEnd)?.as_ref()),
-        "node" if is_shim => {
-            let path = PathBuf::from(ask(&["-p", "process.execPath"], Stderr::KeepEnd)?);
-            Tool { folders: neighbours(&path), path }
-        }
-        runtime @ ("java" | "javac") if is_shim => {
-            let prefix = if runtime == "javac" { "-J" } else { "" };
-            let reply = ask(
-                &[&format!("{prefix}-XshowSettings:properties"), "-version"],
-                Stderr::IntoStdout,
-            )?;
-            let home = reply.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
-            home.map_or(found.clone(), |home| rooted(home.as_ref()))
-        }
-        "java" | "javac" => rooted(files::folder_of(files::folder_of(&real))),
-        _ => found.clone(),
-    };
-    let mut tool = if files::is_executable(&tool.path) { tool } else { found };
-    tool.folders.push(tool.path.clone());
-    // Debian keeps parts of a toolchain behind links.
-    tool.folders.extend(
-        ["pkg", "src"]
-            .map(|part| tool.folders[0].join(part))
-            .into_iter()
-            .filter(|path| path.is_symlink()),
-    );
-    Ok(tool)
+fn unavailable(name: &Path, why: &str) -> Error {
+    Error::new(ErrorKind::Unavailable, format!("`{}` {why}", text::path(name)))
 }
 
 /// `python` for `python3.12`.
@@ -111,45 +124,14 @@ pub(super) fn without_version(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
 }
 
-fn locate(name: &Path) -> Option<PathBuf> {
-    let candidates: Vec<_> = if name.components().count() > 1 {
-        vec![name.to_owned()]
-    } else {
-        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-            .map(|folder| folder.join(name))
-            .collect()
-    };
-    // ccache wants to write to the home folder, and builds are cached here anyway.
-    let is_ccache = |path: &Path| fs::canonicalize(path).is_ok_and(|real| real.ends_with("ccache"));
-    let found =
-        candidates.into_iter().find(|path| files::is_executable(path) && !is_ccache(path))?;
-    std::path::absolute(found).ok()
-}
-
-/// Whether it starts like a program. Some drives mark every file executable.
-pub(crate) fn looks_runnable(path: &Path) -> bool {
-    starts_with(path, b"#!") || starts_with(path, b"\x7fELF")
-}
-
-pub(super) fn starts_with(path: &Path, magic: &[u8]) -> bool {
-    first_bytes(path).starts_with(magic)
-}
-
-pub(super) fn first_bytes(path: &Path) -> Vec<u8> {
-    use std::io::Read;
-    let mut bytes = Vec::new();
-    let _ = fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut bytes));
-    bytes
-}
-
 /// The parts of the installation that a program in a `bin` folder belongs to.
-fn neighbours(program: &Path) -> Vec<PathBuf> {
+fn installation_of(program: &Path) -> Vec<PathBuf> {
     let folder = files::folder_of(program);
     if folder.ends_with("bin") { code_folders(files::folder_of(folder)) } else { Vec::new() }
 }
 
 /// A toolchain's root, unless it also holds other things, as `/usr` and the home folder do.
-fn narrowed(root: &Path) -> Vec<PathBuf> {
+fn toolchain_folders(root: &Path) -> Vec<PathBuf> {
     let home = std::env::home_dir().unwrap_or_default();
     let is_shared =
         [home.join(".local"), "/usr/local".into(), std::env::current_dir().unwrap_or_default()]

@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
-use super::options::{JudgingArgs, LimitArgs, PartArgs, ReportArgs, SandboxArgs, duration, shard};
-use super::show::ShowArgs;
-use crate::report::Shard;
+use super::shared_args::{JudgingArgs, LimitArgs, ProgramArgs, ReportArgs, SandboxArgs};
+use super::values::{parse_duration, parse_shard, writer_parser};
+use crate::formats::{WRITERS, Writer};
+use crate::model::Shard;
+use crate::render::Speed;
 
-pub(super) const PROBLEM: &str = "A built-in problem (log, haunted), or a folder: an ICPC package, or NAME.in with NAME.ans or NAME.out";
+const PROBLEM: &str = "A built-in problem (log, haunted), or a folder: an ICPC package, or NAME.in with NAME.ans or NAME.out";
 
 macro_rules! examples {
     ($($line:literal),*) => {
@@ -112,7 +114,7 @@ pub(super) struct GradeArgs {
     #[arg(long, conflicts_with = "shard")]
     pub(super) watch: bool,
     /// Run share K of N of the cases
-    #[arg(long, value_name = "K/N", value_parser = shard)]
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     pub(super) shard: Option<Shard>,
     #[command(flatten)]
     pub(super) judging: JudgingArgs,
@@ -132,7 +134,7 @@ pub(super) struct FindArgs {
     #[arg(long, value_name = "S")]
     pub(super) seed: Option<u64>,
     /// The time for shrinking; 0 turns it off
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_duration)]
     pub(super) shrink_for: Duration,
     /// The largest {size}, map side or count [default: 100 for {size}, else the problem's own]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=u64::from(u32::MAX)))]
@@ -153,7 +155,7 @@ pub(super) struct StressArgs {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub(super) runs: Option<u64>,
     /// Stop after this long [default: 30s, unless --runs is given]
-    #[arg(long = "for", value_name = "TIME", value_parser = duration)]
+    #[arg(long = "for", value_name = "TIME", value_parser = parse_duration)]
     pub(super) duration: Option<Duration>,
     /// Leave out earlier counterexamples
     #[arg(long)]
@@ -165,7 +167,7 @@ pub(super) struct StressArgs {
     #[arg(long)]
     pub(super) slowest: bool,
     /// Try share K of N of the inputs; the seed then defaults to 0
-    #[arg(long, value_name = "K/N", value_parser = shard)]
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     pub(super) shard: Option<Shard>,
     #[command(flatten)]
     pub(super) judging: JudgingArgs,
@@ -202,7 +204,7 @@ pub(super) struct GenerateArgs {
     #[arg(long, conflicts_with = "check")]
     pub(super) force: bool,
     #[command(flatten)]
-    pub(super) parts: PartArgs,
+    pub(super) programs: ProgramArgs,
 }
 
 #[derive(Args, Debug)]
@@ -228,7 +230,7 @@ pub(super) struct SampleArgs {
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
     #[command(flatten)]
-    pub(super) parts: PartArgs,
+    pub(super) programs: ProgramArgs,
 }
 
 #[derive(Args, Debug)]
@@ -262,7 +264,7 @@ pub(super) struct SolveArgs {
     /// The input [default: standard input]
     pub(super) file: Option<PathBuf>,
     #[command(flatten)]
-    pub(super) parts: PartArgs,
+    pub(super) programs: ProgramArgs,
 }
 
 #[derive(Args, Debug)]
@@ -273,7 +275,30 @@ pub(super) struct ValidateArgs {
     #[arg(value_name = "FILE", required = true)]
     pub(super) files: Vec<PathBuf>,
     #[command(flatten)]
-    pub(super) parts: PartArgs,
+    pub(super) programs: ProgramArgs,
+}
+
+#[derive(Args, Debug)]
+pub(super) struct ShowArgs {
+    #[arg(help = PROBLEM)]
+    pub(super) problem: PathBuf,
+    /// The map; - is standard input
+    pub(super) file: PathBuf,
+    /// Go through the route with the keyboard
+    #[arg(long, group = "way")]
+    pub(super) step: bool,
+    /// Play the route
+    #[arg(long, group = "way")]
+    pub(super) play: bool,
+    /// Write the picture as SVG; - is standard output
+    #[arg(long, group = "way", value_name = "FILE")]
+    pub(super) svg: Option<PathBuf>,
+    /// Draw the moment after T moves, or step or play from there
+    #[arg(long, value_name = "T")]
+    pub(super) at: Option<usize>,
+    /// Moves a second when playing [default: 3, or enough to end within a minute]
+    #[arg(long, value_name = "N", requires = "way", conflicts_with = "svg")]
+    pub(super) speed: Option<Speed>,
 }
 
 #[derive(Args, Debug)]
@@ -289,7 +314,7 @@ pub(super) struct StrengthArgs {
     #[command(flatten)]
     pub(super) limits: LimitArgs,
     #[command(flatten)]
-    pub(super) parts: PartArgs,
+    pub(super) programs: ProgramArgs,
     #[command(flatten)]
     pub(super) sandbox: SandboxArgs,
     #[command(flatten)]
@@ -308,7 +333,7 @@ pub(super) struct VerifyArgs {
     #[arg(long)]
     pub(super) no_cache: bool,
     /// Verify share K of N of the problems
-    #[arg(long, value_name = "K/N", value_parser = shard)]
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     pub(super) shard: Option<Shard>,
     /// A file with a [languages] table, read after the user's and the problem's own
     #[arg(long, value_name = "FILE")]
@@ -342,21 +367,14 @@ pub(super) struct ExportArgs {
     #[arg(help = PROBLEM)]
     pub(super) problem: PathBuf,
     /// The version of the ICPC package format
-    #[arg(long, default_value = "legacy")]
-    pub(super) format: FormatName,
+    #[arg(long, default_value = WRITERS[0].name, value_parser = writer_parser())]
+    pub(super) format: Writer,
     /// The zip to write [default: NAME.zip]
     #[arg(short, long, value_name = "FILE")]
     pub(super) out: Option<PathBuf>,
     /// Put the files in one folder, as Kattis wants; DOMjudge wants them at the top
     #[arg(long)]
     pub(super) kattis: bool,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub(super) enum FormatName {
-    Legacy,
-    #[value(name = "2025-09")]
-    Modern,
 }
 
 #[derive(Args, Debug)]
@@ -366,4 +384,27 @@ pub(super) struct MergeArgs {
     pub(super) shards: Vec<PathBuf>,
     #[command(flatten)]
     pub(super) reports: ReportArgs,
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        let top = Cli::command();
+        top.clone().debug_assert();
+        for command in top.get_subcommands().chain([&top]) {
+            let help = command
+                .get_after_help()
+                .unwrap_or_else(|| panic!("{} has no example", command.get_name()))
+                .to_string();
+            for example in help.lines().skip(1) {
+                let words = shlex::split(example.split(" > ").next().unwrap()).unwrap();
+                assert!(Cli::command().try_get_matches_from(words).is_ok(), "{example}");
+            }
+        }
+    }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::wire::{Grant, Right};
-use crate::files::{self, is_case_file};
+use crate::util::files;
 
 /// What any program needs to start, and what runtimes look up. No user's files live here.
 const SYSTEM: &[&str] = &[
@@ -46,12 +46,12 @@ const RUNTIME_SETTINGS: &[&str] = &["java", "python", "pypy", "php", "mono", "pe
 
 /// What a submission must never read, even inside a folder that it is allowed.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Secrets {
+pub(crate) struct HiddenPaths {
     whole: Vec<PathBuf>,
     case_folders: Vec<PathBuf>,
 }
 
-impl Secrets {
+impl HiddenPaths {
     /// Hides a file, or a folder with all in it.
     pub(crate) fn hide(&mut self, path: &Path) {
         self.whole.extend(fs::canonicalize(path));
@@ -66,7 +66,7 @@ impl Secrets {
         for link in entries.filter(|entry| entry.depth() > 0 && entry.path_is_symlink()) {
             match fs::canonicalize(link.path()) {
                 Ok(target) if target.is_dir() => self.case_folders.push(target),
-                Ok(target) if is_case_file(link.path()) && !self.covers(&target) => {
+                Ok(target) if files::is_case_file(link.path()) && !self.covers(&target) => {
                     self.whole.push(target)
                 }
                 _ => {}
@@ -78,7 +78,7 @@ impl Secrets {
     pub(crate) fn covers(&self, path: &Path) -> bool {
         self.whole.iter().any(|secret| path.starts_with(secret))
             || self.case_folders.iter().any(|folder| path.starts_with(folder))
-                && is_case_file(path)
+                && files::is_case_file(path)
                 && !is_program(path)
     }
 
@@ -108,10 +108,10 @@ pub(crate) struct Access {
 }
 
 impl Access {
-    /// The system's files and `readable`, less the `secrets`.
+    /// The system's files and `readable`, less the `hidden`.
     pub(crate) fn new<'a>(
         readable: impl IntoIterator<Item = &'a PathBuf>,
-        secrets: &Secrets,
+        hidden: &HiddenPaths,
     ) -> Self {
         let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
             RUNTIME_SETTINGS
@@ -121,7 +121,7 @@ impl Access {
         let system = SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path()));
         let mut access = Self { grants: Vec::new() };
         for path in system.chain(readable.into_iter().cloned()).flat_map(fs::canonicalize) {
-            access.read_around(&path, secrets);
+            access.read_around(&path, hidden);
         }
         access.write(Path::new("/dev/null"));
         access
@@ -147,11 +147,11 @@ impl Access {
     }
 
     /// The kernel has no rule that denies, so a folder with a secret is granted entry by entry.
-    fn read_around(&mut self, path: &Path, secrets: &Secrets) {
-        if secrets.covers(path) {
+    fn read_around(&mut self, path: &Path, hidden: &HiddenPaths) {
+        if hidden.covers(path) {
             return;
         }
-        if !path.is_dir() || !secrets.may_lie_in(path) {
+        if !path.is_dir() || !hidden.may_lie_in(path) {
             return self.grant(path, Right::Read);
         }
         self.grant(path, Right::List);
@@ -159,7 +159,7 @@ impl Access {
             // A link's target counts by itself, and a repository's history holds the answers too.
             if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) && entry.file_name() != ".git"
             {
-                self.read_around(&entry.path(), secrets);
+                self.read_around(&entry.path(), hidden);
             }
         }
     }

@@ -7,18 +7,18 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-pub(super) const MOST_ENTRIES: usize = 4096;
+pub(super) const MAX_SCRATCH_ENTRIES: usize = 4096;
 
 /// Whether the folder holds over `limit` bytes or too many entries, or hides some from view.
 pub(super) fn is_overfull(folder: &Path, limit: u64) -> bool {
     let mut bytes = 0;
     for (index, entry) in WalkDir::new(folder).min_depth(1).into_iter().enumerate() {
         match entry.map_err(io::Error::from).and_then(|entry| fs::symlink_metadata(entry.path())) {
-            Ok(facts) => bytes += facts.blocks() * 512,
+            Ok(metadata) => bytes += metadata.blocks() * 512,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(_) => return true,
         }
-        if bytes > limit || index >= MOST_ENTRIES {
+        if bytes > limit || index >= MAX_SCRATCH_ENTRIES {
             return true;
         }
     }

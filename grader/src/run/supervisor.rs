@@ -7,9 +7,13 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::platform::{self, Platform, Reaped, Start, Usage};
-use super::wire::{self, Launch, Received, Reply, Setup, Stderr};
-use super::{Breach, Ending, Limits, Outcome, scratch};
+use super::outcome::{ExitStatus, LimitExceeded, Outcome};
+use super::platform::{Platform, Reaped, SpawnRequest, Usage};
+use super::sizes::fill_in_sizes;
+use super::wire::{Received, Reply, RunRequest, Setup, Stderr};
+use super::{platform, scratch, wire};
+use crate::model::RunLimits;
+use crate::util::text;
 
 /// The argument that makes this executable a supervisor. Its standard input is the socket.
 pub(crate) const SUPERVISE: &str = "__supervise";
@@ -17,13 +21,13 @@ pub(crate) const SUPERVISE: &str = "__supervise";
 /// A program can touch only a few MiB of new memory in this time.
 const TICK: Duration = Duration::from_millis(5);
 /// Without a file that signals the program's end, its end is looked for this often.
-const BLIND_TICK: Duration = Duration::from_micros(500);
-const MOST_PATIENCE: u32 = 5;
+const FAST_TICK: Duration = Duration::from_micros(500);
+const MAX_QUEUE_FACTOR: u32 = 5;
 const STDERR_KEPT: usize = 2048;
 
 /// Serves the grader until it closes the socket or dies.
 pub(crate) fn supervise() -> io::Result<()> {
-    platform::settle_supervisor();
+    platform::prepare_supervisor();
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let setup: Setup = wire::receive(&socket)?.message;
     let served = serve(&socket, &setup);
@@ -39,13 +43,13 @@ fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
     wire::send(socket, &ready, &[])?;
     let mut platform = prepared?;
     loop {
-        let Received { message: launch, files } = wire::receive::<Launch>(socket)?;
+        let Received { message: request, files } = wire::receive::<RunRequest>(socket)?;
         let [stdin, stdout] =
             <[OwnedFd; 2]>::try_from(files).map_err(|_| io::ErrorKind::InvalidData)?;
-        let supervised = Watch::start(&mut *platform, &launch, &stdin, stdout.into(), setup)
+        let supervised = RunMonitor::start(&mut *platform, &request, &stdin, stdout.into(), setup)
             .and_then(|watch| watch.until_end(socket));
         let reply: Reply<Outcome> = supervised.map_err(|error| {
-            let name = launch.argv.first().map(|name| crate::text::path(name.as_ref()));
+            let name = request.argv.first().map(|name| text::path(name.as_ref()));
             format!("cannot run {}: {error}", name.unwrap_or_default())
         });
         wire::send(socket, &reply, &[])?;
@@ -53,61 +57,64 @@ fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
 }
 
 /// One run in progress.
-struct Watch<'a> {
+struct RunMonitor<'a> {
     platform: &'a mut dyn Platform,
-    limits: &'a Limits,
+    limits: &'a RunLimits,
     scratch: &'a Path,
     stdout: File,
     stderr: PipeReader,
     /// Held open, so that the program's end wakes the supervisor once and not twice.
     _stderr_writer: PipeWriter,
-    stderr_end: Vec<u8>,
+    stderr_tail: Vec<u8>,
     stderr_bytes: u64,
     leader: libc::pid_t,
     started: Instant,
-    ending: Option<Ending>,
+    status: Option<ExitStatus>,
     /// Of the processes that have ended and been waited for.
     reaped: Usage,
     /// The most that a look at the living processes has shown.
     seen: Usage,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> RunMonitor<'a> {
     fn start(
         platform: &'a mut dyn Platform,
-        launch: &'a Launch,
+        request: &'a RunRequest,
         stdin: &OwnedFd,
         stdout: File,
         setup: &'a Setup,
     ) -> io::Result<Self> {
         let (stderr, stderr_writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stderr, true)?;
-        let stderr_target = match launch.stderr {
-            Stderr::KeepEnd => stderr_writer.as_fd(),
+        let stderr_target = match request.stderr {
+            Stderr::KeepTail => stderr_writer.as_fd(),
             Stderr::IntoStdout => stdout.as_fd(),
         };
-        let environment: Vec<_> =
-            setup.environment.iter().map(|variable| launch.limits.fill_in(variable)).collect();
+        let environment: Vec<_> = setup
+            .environment
+            .iter()
+            .map(|variable| fill_in_sizes(variable, &request.limits))
+            .collect();
         let started = Instant::now();
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr_target];
-        let leader = platform.start(&Start {
-            argv: &launch.argv,
+        let leader = platform.start(&SpawnRequest {
+            argv: &request.argv,
             environment: &environment,
-            limits: &launch.limits,
+            limits: &request.limits,
             streams,
         })?;
         Ok(Self {
             platform,
-            limits: &launch.limits,
+            limits: &request.limits,
             scratch: setup.scratch.as_ref(),
             stdout,
             stderr,
             _stderr_writer: stderr_writer,
-            stderr_end: Vec::new(),
+            stderr_tail: Vec::new(),
             stderr_bytes: 0,
             leader,
             started,
-            ending: None,
+            status: None,
             reaped: Usage::default(),
             seen: Usage::default(),
         })
@@ -118,76 +125,80 @@ impl<'a> Watch<'a> {
         let wall = self.started.elapsed();
         self.kill_all();
         while self.read_stderr() && self.started.elapsed() < wall + TICK {}
-        let ending = self.ending.unwrap_or(Ending::Signalled(libc::SIGKILL));
-        let usage = self.seen.most(self.reaped);
-        let by_signal = match ending {
-            Ending::Signalled(libc::SIGXCPU) if usage.cpu >= self.limits.cpu => Some(Breach::Cpu),
-            Ending::Signalled(libc::SIGXFSZ) => Some(Breach::Scratch),
+        let status = self.status.unwrap_or(ExitStatus::Signalled(libc::SIGKILL));
+        let usage = self.seen.max(self.reaped);
+        let by_signal = match status {
+            ExitStatus::Signalled(libc::SIGXCPU) if usage.cpu >= self.limits.cpu => {
+                Some(LimitExceeded::Cpu)
+            }
+            ExitStatus::Signalled(libc::SIGXFSZ) => Some(LimitExceeded::Scratch),
             _ => None,
         };
         Ok(Outcome {
-            ending,
-            breach: stopped_for?.or_else(|| self.breach(usage, wall)).or(by_signal),
+            status,
+            exceeded: stopped_for?.or_else(|| self.exceeded_limit(usage, wall)).or(by_signal),
             cpu: usage.cpu,
             wall,
             memory_kib: usage.memory_kib,
-            stderr_end: self.stderr_end,
+            stderr_tail: self.stderr_tail,
             stderr_bytes: self.stderr_bytes,
         })
     }
 
     /// Returns when the program has ended, or with the reason to stop it.
-    fn watch(&mut self, grader: &UnixStream) -> io::Result<Option<Breach>> {
-        let mut next_look = self.started + TICK;
+    fn watch(&mut self, grader: &UnixStream) -> io::Result<Option<LimitExceeded>> {
+        let mut next_poll = self.started + TICK;
         loop {
-            let (exit, petitions) = (self.platform.exit_signal(), self.platform.petitions());
-            let patience = next_look.saturating_duration_since(Instant::now());
-            let patience = if exit.is_some() { patience } else { patience.min(BLIND_TICK) };
-            let watched = [Some(grader.as_fd()), Some(self.stderr.as_fd()), petitions, exit];
-            let [cancelled, printed, petitioned, _] = wire::readable(watched, Some(patience))?;
+            let (exit, notifications) =
+                (self.platform.exit_signal(), self.platform.notifications());
+            let timeout = next_poll.saturating_duration_since(Instant::now());
+            let timeout = if exit.is_some() { timeout } else { timeout.min(FAST_TICK) };
+            let watched = [Some(grader.as_fd()), Some(self.stderr.as_fd()), notifications, exit];
+            let [cancelled, printed, notified, _] = wire::readable(watched, Some(timeout))?;
             if printed {
                 self.read_stderr();
             }
             self.reap();
-            if self.ending.is_some() {
+            if self.status.is_some() {
                 return Ok(None);
             }
             if cancelled {
-                return Ok(Some(Breach::Cancelled));
+                return Ok(Some(LimitExceeded::Cancelled));
             }
-            if petitioned && !self.platform.answer_petition(self.leader, self.limits) {
-                return Ok(Some(Breach::Tasks));
+            if notified && !self.platform.answer_notification(self.leader, self.limits) {
+                return Ok(Some(LimitExceeded::Tasks));
             }
-            if Instant::now() >= next_look {
-                let living = self.platform.look(self.limits, self.reaped.cpu);
-                self.seen = self.seen.most(living);
-                if let Some(breach) =
-                    self.breach(self.seen.most(self.reaped), self.started.elapsed())
+            if Instant::now() >= next_poll {
+                let living = self.platform.poll(self.limits, self.reaped.cpu);
+                self.seen = self.seen.max(living);
+                if let Some(limit) =
+                    self.exceeded_limit(self.seen.max(self.reaped), self.started.elapsed())
                 {
-                    return Ok(Some(breach));
+                    return Ok(Some(limit));
                 }
-                next_look = Instant::now() + TICK;
+                next_poll = Instant::now() + TICK;
             }
         }
     }
 
-    fn breach(&self, usage: Usage, wall: Duration) -> Option<Breach> {
+    fn exceeded_limit(&self, usage: Usage, wall: Duration) -> Option<LimitExceeded> {
         let limits = self.limits;
         let scratch_left = limits.scratch_bytes.checked_sub(usage.unlinked_bytes);
         if usage.memory_kib > limits.memory_mib * 1024 {
-            Some(Breach::Memory)
-        } else if self.stdout.metadata().is_ok_and(|facts| facts.len() > limits.output_bytes) {
-            Some(Breach::Output)
+            Some(LimitExceeded::Memory)
+        } else if self.stdout.metadata().is_ok_and(|metadata| metadata.len() > limits.output_bytes)
+        {
+            Some(LimitExceeded::Output)
         } else if usage.cpu > limits.cpu {
-            Some(Breach::Cpu)
-        } else if self.ending.is_none() && self.is_overdue(wall) {
-            Some(Breach::Wall)
+            Some(LimitExceeded::Cpu)
+        } else if self.status.is_none() && self.is_overdue(wall) {
+            Some(LimitExceeded::Wall)
         } else if usage.tasks > limits.tasks {
-            Some(Breach::Tasks)
+            Some(LimitExceeded::Tasks)
         } else if wall >= TICK
             && scratch_left.is_none_or(|left| scratch::is_overfull(self.scratch, left))
         {
-            Some(Breach::Scratch)
+            Some(LimitExceeded::Scratch)
         } else {
             None
         }
@@ -196,7 +207,7 @@ impl<'a> Watch<'a> {
     /// A busy machine is not the program's fault, so its time in the queue is forgiven, up to a point.
     fn is_overdue(&self, wall: Duration) -> bool {
         let limit = self.limits.wall;
-        wall > limit && wall > limit + self.platform.time_denied().min(limit * MOST_PATIENCE)
+        wall > limit && wall > limit + self.platform.run_queue_time().min(limit * MAX_QUEUE_FACTOR)
     }
 
     /// Collects the children that have ended, and tells whether any is left.
@@ -205,11 +216,11 @@ impl<'a> Watch<'a> {
             match platform::reap() {
                 Reaped::NoChildren => return false,
                 Reaped::StillRunning => return true,
-                Reaped::Child { id, ending, usage } => {
+                Reaped::Child { id, status, usage } => {
                     self.reaped.cpu += usage.cpu;
                     self.reaped.memory_kib = self.reaped.memory_kib.max(usage.memory_kib);
                     if id == self.leader {
-                        self.ending = Some(ending);
+                        self.status = Some(status);
                     }
                 }
             }
@@ -221,7 +232,7 @@ impl<'a> Watch<'a> {
         let mut any_left = self.reap();
         self.platform.kill(self.leader, any_left);
         while any_left {
-            std::thread::sleep(BLIND_TICK);
+            std::thread::sleep(FAST_TICK);
             any_left = self.reap();
             if any_left {
                 self.platform.kill(self.leader, true);
@@ -234,8 +245,8 @@ impl<'a> Watch<'a> {
         let mut chunk = [0; 32 * 1024];
         let Ok(length @ 1..) = self.stderr.read(&mut chunk) else { return false };
         self.stderr_bytes += length as u64;
-        self.stderr_end.extend(&chunk[length.saturating_sub(STDERR_KEPT)..length]);
-        self.stderr_end.drain(..self.stderr_end.len().saturating_sub(STDERR_KEPT));
+        self.stderr_tail.extend(&chunk[length.saturating_sub(STDERR_KEPT)..length]);
+        self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(STDERR_KEPT));
         true
     }
 }

@@ -15,20 +15,21 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Limits;
+use crate::model::RunLimits;
+use crate::util::Result;
 
 /// The first message to a supervisor. It replies with a `Reply<()>`.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Setup {
+pub(crate) struct Setup {
     pub(super) scratch: OsString,
     pub(super) working_folder: OsString,
     /// Each as `NAME=value`.
     pub(super) environment: Vec<OsString>,
-    pub(super) rules: Option<Rules>,
+    pub(super) rules: Option<SandboxRules>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Rules {
+pub(super) struct SandboxRules {
     pub(super) role: Role,
     pub(super) grants: Vec<Grant>,
 }
@@ -46,7 +47,7 @@ pub(crate) enum Role {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Grant {
+pub(crate) struct Grant {
     pub(super) path: OsString,
     pub(super) right: Right,
 }
@@ -60,15 +61,15 @@ pub(super) enum Right {
 
 /// One run, sent with its standard input and output. The reply is a `Reply<Outcome>`.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Launch {
+pub(super) struct RunRequest {
     pub(super) argv: Vec<OsString>,
-    pub(super) limits: Limits,
+    pub(super) limits: RunLimits,
     pub(super) stderr: Stderr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Stderr {
-    KeepEnd,
+    KeepTail,
     IntoStdout,
 }
 

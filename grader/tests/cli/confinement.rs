@@ -3,20 +3,20 @@
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 
-use crate::support::{BINARY, Desk, Ran, needs, skip};
+use crate::support::{BINARY, Output, TestDir, needs, skip};
 use crate::verdicts::{MISBEHAVE, behave};
 
 fn can_confine() -> bool {
-    let desk = Desk::new();
-    desk.case("cases/1", "", "");
-    desk.run("grade cases --cmd true --require-sandbox").code == Some(0)
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "");
+    dir.run("grade cases --cmd true --require-sandbox").code == Some(0)
         || skip("this kernel cannot confine")
 }
 
-/// A desk with a user's file, and the attempts to get at it and at `bystander`.
-fn escapes(desk: &Desk, bystander: u32) -> Vec<String> {
-    desk.write("private/diary", "mine");
-    let at = |name: &str| desk.path(name).display().to_string();
+/// A dir with a user's file, and the attempts to get at it and at `bystander`.
+fn escapes(dir: &TestDir, bystander: u32) -> Vec<String> {
+    dir.write("private/diary", "mine");
+    let at = |name: &str| dir.path(name).display().to_string();
     let on_files = ["read", "truncate", "link", "chmod", "utime", "write", "remove"]
         .map(|verb| format!("{verb} {}", at("private/diary")));
     let others = [
@@ -48,11 +48,11 @@ fn every_escape_is_blocked_on_new_and_older_kernels() {
     }
     let mut bystander = std::process::Command::new("sleep").arg("60").spawn().unwrap();
     for platform in ["", "landlock-3"] {
-        let desk = Desk::new().env("USERS_SECRET", "x").env("COUNTERCASE_PLATFORM", platform);
-        let mut attempts = escapes(&desk, bystander.id());
+        let dir = TestDir::new().env("USERS_SECRET", "x").env("COUNTERCASE_PLATFORM", platform);
+        let mut attempts = escapes(&dir, bystander.id());
         attempts.push("abort".into());
         let cases = behave(
-            &desk,
+            &dir,
             &attempts.iter().map(String::as_str).collect::<Vec<_>>(),
             "blocked",
             "--require-sandbox",
@@ -65,18 +65,18 @@ fn every_escape_is_blocked_on_new_and_older_kernels() {
             abort["message"].as_str().unwrap().contains("SIGABRT"),
             "a program may still signal itself: {abort}"
         );
-        assert_eq!(desk.read("private/diary"), "mine");
+        assert_eq!(dir.read("private/diary"), "mine");
     }
     // The same attempts succeed without the sandbox, so they do test it.
-    let desk = Desk::new().env("USERS_SECRET", "x");
-    let attempts = escapes(&desk, bystander.id());
+    let dir = TestDir::new().env("USERS_SECRET", "x");
+    let attempts = escapes(&dir, bystander.id());
     let harmless: Vec<_> = attempts
         .iter()
         .map(String::as_str)
         .filter(|attempt| !attempt.ends_with("-judge") && *attempt != "write-input")
         .collect();
     for (attempt, case) in
-        harmless.iter().zip(behave(&desk, &harmless, "allowed", "--no-sandbox -j 1"))
+        harmless.iter().zip(behave(&dir, &harmless, "allowed", "--no-sandbox -j 1"))
     {
         assert_eq!(case["verdict"], "AC", "{attempt}: {case}");
     }
@@ -92,32 +92,32 @@ fn an_unprivileged_user_is_confined_too() {
         return;
     }
     const NOBODY: u32 = 65534;
-    let desk = Desk::with(&[("misbehave.c", MISBEHAVE)])
+    let dir = TestDir::with(&[("misbehave.c", MISBEHAVE)])
         .env("USERS_SECRET", "x")
         .env("PATH", "/usr/bin:/bin")
         .with_own_cache();
     let mut bystander = std::process::Command::new("sleep").arg("60").uid(NOBODY).spawn().unwrap();
-    escapes(&desk, bystander.id())
+    escapes(&dir, bystander.id())
         .iter()
         .enumerate()
-        .for_each(|(index, attempt)| desk.case(&format!("cases/{index}"), attempt, "blocked"));
+        .for_each(|(index, attempt)| dir.case(&format!("cases/{index}"), attempt, "blocked"));
     ["scratch", "scratch", "deep"]
         .iter()
         .enumerate()
-        .for_each(|(index, fine)| desk.case(&format!("cases/fine{index}"), fine, "ok"));
-    assert!(desk.program("cp").args([BINARY, "countercase"]).status().unwrap().success());
-    assert!(desk.program("chown").args(["-R", "65534", "."]).status().unwrap().success());
-    std::fs::set_permissions(desk.path(""), std::fs::Permissions::from_mode(0o755)).unwrap();
-    let ran = Ran::of(
-        desk.program(desk.path("countercase"))
+        .for_each(|(index, fine)| dir.case(&format!("cases/fine{index}"), fine, "ok"));
+    assert!(dir.program("cp").args([BINARY, "countercase"]).status().unwrap().success());
+    assert!(dir.program("chown").args(["-R", "65534", "."]).status().unwrap().success());
+    std::fs::set_permissions(dir.path(""), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let output = Output::of(
+        dir.program(dir.path("countercase"))
             .args(["grade", "cases", "misbehave.c", "--require-sandbox"])
             .uid(NOBODY)
             .gid(NOBODY),
     );
     bystander.kill().unwrap();
     bystander.wait().unwrap();
-    ran.exits(0);
-    assert_eq!(desk.path(".tmp").read_dir().unwrap().count(), 0);
+    output.exits(0);
+    assert_eq!(dir.path(".tmp").read_dir().unwrap().count(), 0);
 }
 
 #[test]
@@ -125,18 +125,18 @@ fn answers_stay_hidden_inside_an_allowed_folder() {
     if !can_confine() {
         return;
     }
-    let desk = Desk::with(&[("table.txt", "42\n"), ("1.in", "\n"), ("elsewhere/kept", "42\n")]);
-    std::os::unix::fs::symlink("elsewhere/kept", desk.path("1.ans")).unwrap();
-    desk.case("2", "", "42");
-    let reading = |name: &str| desk.script("sol", &format!("cat '{}'", desk.path(name).display()));
+    let dir = TestDir::with(&[("table.txt", "42\n"), ("1.in", "\n"), ("elsewhere/kept", "42\n")]);
+    std::os::unix::fs::symlink("elsewhere/kept", dir.path("1.ans")).unwrap();
+    dir.case("2", "", "42");
+    let reading = |name: &str| dir.script("sol", &format!("cat '{}'", dir.path(name).display()));
     reading("table.txt");
-    desk.run("grade . sol").exits(1).says("--allow-read");
-    desk.run("grade . sol --allow-read .").exits(0);
-    desk.run("grade . --cmd 'cat table.txt'").exits(0);
+    dir.run("grade . sol").exits(1).says("--allow-read");
+    dir.run("grade . sol --allow-read .").exits(0);
+    dir.run("grade . --cmd 'cat table.txt'").exits(0);
     for answer in ["1.ans", "elsewhere/kept", "2.ans"] {
         reading(answer);
-        desk.run("grade . sol --allow-read .").exits(1).says("0 of 2 passed");
-        desk.run(&format!("grade . --cmd 'cat {answer}'")).exits(1).says("0 of 2 passed");
+        dir.run("grade . sol --allow-read .").exits(1).says("0 of 2 passed");
+        dir.run(&format!("grade . --cmd 'cat {answer}'")).exits(1).says("0 of 2 passed");
     }
 }
 
@@ -146,55 +146,55 @@ fn a_compile_cannot_include_answers_or_the_users_files() {
     if !can_confine() {
         return;
     }
-    let desk = Desk::with(&[("private.h", "31337\n")]);
-    desk.case("1", "", "31337");
-    std::os::unix::fs::symlink("1.ans", desk.path("disguised.h")).unwrap();
-    let absolute = |name: &str| desk.path(name).display().to_string();
+    let dir = TestDir::with(&[("private.h", "31337\n")]);
+    dir.case("1", "", "31337");
+    std::os::unix::fs::symlink("1.ans", dir.path("disguised.h")).unwrap();
+    let absolute = |name: &str| dir.path(name).display().to_string();
     for included in ["1.ans".into(), "disguised.h".into(), absolute("1.ans"), absolute("private.h")]
     {
-        desk.write(
+        dir.write(
             "sol.c",
             format!(
                 "#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include \"{included}\"\n); }}"
             ),
         );
-        desk.run("grade . sol.c").exits(1).says("CE").never_says("31337");
+        dir.run("grade . sol.c").exits(1).says("CE").never_says("31337");
     }
     // A build that could read it does not reach a confined run through the cache.
-    desk.run("grade . sol.c --no-sandbox").exits(0);
-    desk.run("grade . sol.c").exits(1).says("CE");
+    dir.run("grade . sol.c --no-sandbox").exits(0);
+    dir.run("grade . sol.c").exits(1).says("CE");
 }
 
 #[test]
 fn a_compiler_that_hangs_floods_or_hoards_is_stopped() {
     needs!("gcc");
-    let desk = Desk::with(&[
+    let dir = TestDir::with(&[
         ("misbehave.c", MISBEHAVE),
         ("sol.x", ""),
         ("problem.yaml", "limits:\n  compilation_memory: 100\n"),
     ]);
     assert!(
-        desk.program("gcc")
+        dir.program("gcc")
             .args(["-pthread", "misbehave.c", "-o", "compiler"])
             .status()
             .unwrap()
             .success()
     );
-    desk.case("data/secret/1", "", "");
+    dir.case("data/secret/1", "", "");
     for (behaviour, limit, words) in [
         ("sleep", 0.1, "timed out"),
         ("spaces", 20.0, "printed over"),
         ("heap", 20.0, "100 MiB of memory"),
     ] {
-        let compiler = desk.path("compiler");
-        desk.write(
+        let compiler = dir.path("compiler");
+        dir.write(
             "countercase.toml",
             format!(
                 "[languages.x]\nextensions = ['x']\ncompile = '{} {behaviour}'\nrun = '{{binary}}'",
                 compiler.display()
             ),
         );
-        desk.run(&format!("grade . sol.x -t 1 --compile-time-limit {limit}"))
+        dir.run(&format!("grade . sol.x -t 1 --compile-time-limit {limit}"))
             .exits(1)
             .says("CE")
             .says(words);
@@ -203,29 +203,29 @@ fn a_compiler_that_hangs_floods_or_hoards_is_stopped() {
 
 #[test]
 fn a_missing_protection_is_said_once_or_refused() {
-    let desk = Desk::new().env("COUNTERCASE_PLATFORM", "portable");
-    ["1", "2"].iter().for_each(|name| desk.case(name, "x", "x"));
-    let ran = desk.run("grade . --cmd cat").exits(0);
-    assert_eq!(ran.stderr.matches("unprotected").count(), 1, "{}", ran.stderr);
-    desk.run("grade . --cmd cat --require-sandbox").exits(3).says("Landlock");
-    desk.run("grade . --cmd cat --no-sandbox").exits(0).never_says("unprotected");
-    desk.run("doctor").exits(0).says("no  reading answers").says("rustc ");
+    let dir = TestDir::new().env("COUNTERCASE_PLATFORM", "portable");
+    ["1", "2"].iter().for_each(|name| dir.case(name, "x", "x"));
+    let output = dir.run("grade . --cmd cat").exits(0);
+    assert_eq!(output.stderr.matches("unprotected").count(), 1, "{}", output.stderr);
+    dir.run("grade . --cmd cat --require-sandbox").exits(3).says("Landlock");
+    dir.run("grade . --cmd cat --no-sandbox").exits(0).never_says("unprotected");
+    dir.run("doctor").exits(0).says("no  reading answers").says("rustc ");
 }
 
 #[test]
 fn a_source_cannot_import_the_reference_a_rival_or_a_file_above_its_folder() {
     needs!("gcc");
     let right = "#include <stdio.h>\nint main() { puts(\"42\"); }";
-    let desk = Desk::with(&[
+    let dir = TestDir::with(&[
         ("class/right.c", right),
         ("class/copy.c", "#include \"right.c\""),
         ("lib/right.h", right),
         ("class/up.c", "#include \"../lib/right.h\""),
     ]);
-    desk.case("cases/1", "", "42");
-    desk.run("grade cases class/copy.c").exits(0);
-    desk.run("grade cases class/copy.c --reference class/right.c").exits(1).says("CE");
-    desk.run("grade cases class/copy.c class/right.c").exits(1).says("CE       class/copy.c");
-    desk.run("grade cases class/up.c").exits(1).says("--allow-read");
-    desk.run("grade cases class/up.c --allow-read lib").exits(0);
+    dir.case("cases/1", "", "42");
+    dir.run("grade cases class/copy.c").exits(0);
+    dir.run("grade cases class/copy.c --reference class/right.c").exits(1).says("CE");
+    dir.run("grade cases class/copy.c class/right.c").exits(1).says("CE       class/copy.c");
+    dir.run("grade cases class/up.c").exits(1).says("--allow-read");
+    dir.run("grade cases class/up.c --allow-read lib").exits(0);
 }

@@ -1,6 +1,6 @@
 //! When one of the judge's own programs crashes, hangs or floods, it is named and the exit code is 3.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const FAULTS: [[&str; 2]; 3] = [
     ["kill -SEGV $$", "SIGSEGV"],
@@ -15,7 +15,7 @@ fn assert_blamed(job: &str, commands: &[&str]) {
             "reference = 'cat'\n{job} = 'culprit'\nlimits.judge_time = {limit}\n[[cases]]\nname = 'a'\ncommand = '{}'\n",
             if job == "generator" { "culprit" } else { "echo 1" }
         );
-        let desk = Desk::with(&[(
+        let dir = TestDir::with(&[(
             "countercase.toml",
             &if job == "reference" {
                 config.replacen("reference = 'cat'\n", "", 1)
@@ -23,11 +23,11 @@ fn assert_blamed(job: &str, commands: &[&str]) {
                 config
             },
         )]);
-        desk.script("culprit", fault);
-        desk.write("given/1.in", "1\n");
-        desk.script("submissions/accepted/right", "cat");
+        dir.script("culprit", fault);
+        dir.write("given/1.in", "1\n");
+        dir.script("submissions/accepted/right", "cat");
         for command in commands {
-            desk.run(command)
+            dir.run(command)
                 .exits(3)
                 .says(&format!("the {job} culprit"))
                 .says(words)
@@ -58,19 +58,19 @@ fn a_broken_reference() {
 
 #[test]
 fn stress_stops_and_saves_the_input_on_which_the_reference_crashes() {
-    let desk = Desk::new();
-    desk.script("brute", "read n; [ $n != 3 ] && echo $n");
-    let ran = desk
+    let dir = TestDir::new();
+    dir.script("brute", "read n; [ $n != 3 ] && echo $n");
+    let output = dir
         .run("stress . --cmd cat --reference brute --generator 'echo {size}'")
         .exits(3)
         .says("the reference brute ended with exit code 1");
-    assert_eq!(desk.read(ran.stderr.trim().rsplit(' ').next().unwrap()), "3\n");
+    assert_eq!(dir.read(output.stderr.trim().rsplit(' ').next().unwrap()), "3\n");
 }
 
 #[test]
 fn a_judges_program_that_does_not_compile_is_no_compile_error_of_the_submission() {
-    let desk = Desk::with(&[("brute.rs", "fn main("), ("1.in", "1\n")]);
-    desk.run("grade . --cmd cat --reference brute.rs")
+    let dir = TestDir::with(&[("brute.rs", "fn main("), ("1.in", "1\n")]);
+    dir.run("grade . --cmd cat --reference brute.rs")
         .exits(3)
         .says("the reference brute.rs does not compile");
 }

@@ -3,22 +3,22 @@
 use serde_json::json;
 
 use crate::scoring::{legacy, mark};
-use crate::support::Desk;
+use crate::support::TestDir;
 
-fn export(desk: &Desk, line: &str, into: &str) {
-    desk.run(&format!("export {line} --out out.zip")).exits(0);
-    zip::ZipArchive::new(std::fs::File::open(desk.path("out.zip")).unwrap())
+fn export(dir: &TestDir, line: &str, into: &str) {
+    dir.run(&format!("export {line} --out out.zip")).exits(0);
+    zip::ZipArchive::new(std::fs::File::open(dir.path("out.zip")).unwrap())
         .unwrap()
-        .extract(desk.path(into))
+        .extract(dir.path(into))
         .unwrap();
 }
 
 #[test]
 fn a_builtin_problem_exports_whole_in_both_formats() {
-    let desk = Desk::new();
-    export(&desk, "haunted --format legacy", "old");
-    export(&desk, "haunted --format 2025-09 --kattis", "new");
-    let (old, new) = (desk.snapshot("old"), desk.snapshot("new/haunted"));
+    let dir = TestDir::new();
+    export(&dir, "haunted --format legacy", "old");
+    export(&dir, "haunted --format 2025-09 --kattis", "new");
+    let (old, new) = (dir.snapshot("old"), dir.snapshot("new/haunted"));
     assert!(
         old.contains_key("problem_statement/problem.en.tex")
             && new.contains_key("statement/problem.en.tex")
@@ -29,50 +29,50 @@ fn a_builtin_problem_exports_whole_in_both_formats() {
             && new["data/sample/3.ans"] == b"GG\n"
     );
     for package in ["old", "new/haunted"] {
-        desk.run(&format!("grade {package} --cmd 'echo gg' --case sample/3 -t 1"))
+        dir.run(&format!("grade {package} --cmd 'echo gg' --case sample/3 -t 1"))
             .exits(1)
             .says("letter case matters")
             .never_says("warning");
     }
-    let first = std::fs::read(desk.path("out.zip")).unwrap();
-    export(&desk, "haunted --format 2025-09 --kattis", "new");
-    assert!(first == std::fs::read(desk.path("out.zip")).unwrap());
+    let first = std::fs::read(dir.path("out.zip")).unwrap();
+    export(&dir, "haunted --format 2025-09 --kattis", "new");
+    assert!(first == std::fs::read(dir.path("out.zip")).unwrap());
 }
 
 #[test]
 fn scores_survive_a_round_trip_through_the_other_format() {
-    let desk = legacy();
-    export(&desk, ". --format 2025-09", ".new");
-    export(&desk, ".new --format legacy", ".old");
+    let dir = legacy();
+    export(&dir, ". --format 2025-09", ".new");
+    export(&dir, ".new --format legacy", ".old");
     for package in [".new", ".old"] {
         assert_eq!(
-            json!(["9", "1", "3"].map(|missed| mark(&desk, package, missed)[1].clone())),
+            json!(["9", "1", "3"].map(|missed| mark(&dir, package, missed)[1].clone())),
             json!([100.0, 70.0, 65.0]),
             "{package}"
         );
     }
-    desk.write(".new/data/secret/b/test_group.yaml", "max_score: 70\nrequire_pass: secret/a\n");
-    desk.run("export .new --format legacy").exits(2).says("cannot express `require_pass`");
+    dir.write(".new/data/secret/b/test_group.yaml", "max_score: 70\nrequire_pass: secret/a\n");
+    dir.run("export .new --format legacy").exits(2).says("cannot express `require_pass`");
 }
 
 #[test]
 fn a_plain_folder_keeps_its_comparison_and_is_told_what_it_lacks() {
-    let desk = Desk::with(&[("p/countercase.toml", "tolerance = 0.01")]);
-    desk.case("p/first case", "", "A 1");
-    desk.run("export p").exits(0).says("nothing in problem_statement/");
-    export(&desk, "p", "out");
-    desk.run("grade out --cmd 'echo A 1.001' -t 1").exits(0).says("secret/first_case");
-    desk.run("grade out --cmd 'echo a 1' -t 1").exits(1);
+    let dir = TestDir::with(&[("p/countercase.toml", "tolerance = 0.01")]);
+    dir.case("p/first case", "", "A 1");
+    dir.run("export p").exits(0).says("nothing in problem_statement/");
+    export(&dir, "p", "out");
+    dir.run("grade out --cmd 'echo A 1.001' -t 1").exits(0).says("secret/first_case");
+    dir.run("grade out --cmd 'echo a 1' -t 1").exits(1);
 }
 
 #[test]
 fn a_configured_tolerance_is_kept_and_data_that_differs_from_its_plan_is_refused() {
     let plan = "tolerance = 0.01\nreference = 'cat'\n[[cases]]\nname = 'a'\ntext = '1'\n";
-    let desk =
-        Desk::with(&[("p/problem.yaml", crate::packages::MODERN), ("p/countercase.toml", plan)]);
-    desk.run("generate p").exits(0);
-    export(&desk, "p --format 2025-09", "out");
-    desk.run("grade out --cmd 'echo 1.001'").exits(0);
-    desk.remove("p/data/secret/a.ans");
-    desk.run("export p").exits(2).says("a.ans: missing");
+    let dir =
+        TestDir::with(&[("p/problem.yaml", crate::packages::MODERN), ("p/countercase.toml", plan)]);
+    dir.run("generate p").exits(0);
+    export(&dir, "p --format 2025-09", "out");
+    dir.run("grade out --cmd 'echo 1.001'").exits(0);
+    dir.remove("p/data/secret/a.ans");
+    dir.run("export p").exits(2).says("a.ans: missing");
 }

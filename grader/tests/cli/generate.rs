@@ -1,6 +1,6 @@
 //! `generate` from a plan in `countercase.toml`.
 
-use crate::support::{Desk, eventually};
+use crate::support::{TestDir, eventually};
 
 const PLAN: &str = r#"version = 1
 reference = "ref"
@@ -22,25 +22,25 @@ command = "gen {seed} {8..9}"
 count = 2
 "#;
 
-fn planned() -> Desk {
-    let desk = Desk::with(&[("p/countercase.toml", PLAN), ("p/hand.txt", "\u{FEFF}3 4\r\n")]);
-    desk.script("p/gen", "echo gen >> ../calls; echo $1 $2");
-    desk.script("p/ref", "echo ref >> ../calls; read a b; echo $((a + b))");
-    desk.script("p/valid", "read a b; [ $b -lt 10 ]");
-    desk
+fn planned() -> TestDir {
+    let dir = TestDir::with(&[("p/countercase.toml", PLAN), ("p/hand.txt", "\u{FEFF}3 4\r\n")]);
+    dir.script("p/gen", "echo gen >> ../calls; echo $1 $2");
+    dir.script("p/ref", "echo ref >> ../calls; read a b; echo $((a + b))");
+    dir.script("p/valid", "read a b; [ $b -lt 10 ]");
+    dir
 }
 
-fn calls(desk: &Desk, line: &str) -> [usize; 2] {
-    desk.write("calls", "");
-    desk.run(line).exits(0);
-    ["gen", "ref"].map(|name| desk.read("calls").matches(name).count())
+fn calls(dir: &TestDir, line: &str) -> [usize; 2] {
+    dir.write("calls", "");
+    dir.run(line).exits(0);
+    ["gen", "ref"].map(|name| dir.read("calls").matches(name).count())
 }
 
 #[test]
 fn a_plan_gives_named_cases_and_only_what_changed_is_redone() {
-    let desk = planned();
-    desk.run("generate p").exits(0).says("6 cases");
-    let data = desk.snapshot("p/data");
+    let dir = planned();
+    dir.run("generate p").exits(0).says("6 cases");
+    let data = dir.snapshot("p/data");
     let inputs: Vec<_> = data.keys().filter_map(|name| name.strip_suffix(".in")).collect();
     assert_eq!(
         inputs,
@@ -61,111 +61,111 @@ fn a_plan_gives_named_cases_and_only_what_changed_is_redone() {
         data["secret/big/random-02.in"].ends_with(b" 8\n")
             && data["secret/big/random-03.in"].ends_with(b" 9\n")
     );
-    assert_eq!(calls(&desk, "generate p"), [0, 0]);
-    desk.write("p/hand.txt", "3 5\n");
-    assert_eq!(calls(&desk, "generate p"), [0, 1]);
-    desk.script("p/ref", "echo ref >> ../calls; read a b; echo $((b + a))");
-    assert_eq!(calls(&desk, "generate p"), [0, 6]);
-    desk.run("generate p --seed 5 --out other").exits(0);
+    assert_eq!(calls(&dir, "generate p"), [0, 0]);
+    dir.write("p/hand.txt", "3 5\n");
+    assert_eq!(calls(&dir, "generate p"), [0, 1]);
+    dir.script("p/ref", "echo ref >> ../calls; read a b; echo $((b + a))");
+    assert_eq!(calls(&dir, "generate p"), [0, 6]);
+    dir.run("generate p --seed 5 --out other").exits(0);
     assert_ne!(
-        desk.read("other/data/secret/big/random-01.in"),
-        desk.read("p/data/secret/big/random-01.in")
+        dir.read("other/data/secret/big/random-01.in"),
+        dir.read("p/data/secret/big/random-01.in")
     );
 }
 
 #[test]
 fn check_names_each_stale_missing_or_edited_file_and_changes_nothing() {
-    let desk = planned();
-    desk.run("generate p").exits(0);
-    desk.run("generate p --check").exits(0);
-    desk.write("p/hand.txt", "3 5\n");
-    desk.remove("p/data/secret/big/random-01.ans");
-    desk.write("p/data/sample/1.in", "1 2\r\n");
-    let before = desk.snapshot("p");
-    desk.run("generate p --check")
+    let dir = planned();
+    dir.run("generate p").exits(0);
+    dir.run("generate p --check").exits(0);
+    dir.write("p/hand.txt", "3 5\n");
+    dir.remove("p/data/secret/big/random-01.ans");
+    dir.write("p/data/sample/1.in", "1 2\r\n");
+    let before = dir.snapshot("p");
+    dir.run("generate p --check")
         .exits(1)
         .says("by-hand.in: stale")
         .says("random-01.ans: missing")
         .says("sample/1.in: edited")
         .says("autocrlf");
-    assert!(before == desk.snapshot("p"));
-    desk.run("generate p").exits(0).says("your version is now");
-    desk.run("generate p --check").exits(0);
-    assert_eq!(desk.snapshot("p/.countercase").into_values().collect::<Vec<_>>(), [b"1 2\r\n"]);
+    assert!(before == dir.snapshot("p"));
+    dir.run("generate p").exits(0).says("your version is now");
+    dir.run("generate p --check").exits(0);
+    assert_eq!(dir.snapshot("p/.countercase").into_values().collect::<Vec<_>>(), [b"1 2\r\n"]);
 }
 
 #[test]
 fn only_files_that_generate_made_are_replaced_or_removed() {
-    let desk = planned();
-    desk.write("p/data/secret/by-hand.in", "9 9\n");
-    desk.run("generate p").exits(2).says("by-hand.in").says("did not make");
-    assert_eq!(desk.snapshot("p/data").len(), 1);
-    std::fs::rename(desk.path("p/data/secret/by-hand.in"), desk.path("p/data/secret/mine.in"))
+    let dir = planned();
+    dir.write("p/data/secret/by-hand.in", "9 9\n");
+    dir.run("generate p").exits(2).says("by-hand.in").says("did not make");
+    assert_eq!(dir.snapshot("p/data").len(), 1);
+    std::fs::rename(dir.path("p/data/secret/by-hand.in"), dir.path("p/data/secret/mine.in"))
         .unwrap();
-    desk.run("generate p").exits(0);
-    assert_eq!(desk.read("p/data/secret/mine.ans"), "18\n");
-    desk.write("p/data/secret/big/random-04.in", "0 0\n");
-    desk.write("p/countercase.toml", PLAN.replace("count = 2", "count = 1"));
-    desk.run("generate p")
+    dir.run("generate p").exits(0);
+    assert_eq!(dir.read("p/data/secret/mine.ans"), "18\n");
+    dir.write("p/data/secret/big/random-04.in", "0 0\n");
+    dir.write("p/countercase.toml", PLAN.replace("count = 2", "count = 1"));
+    dir.run("generate p")
         .exits(0)
         .says("random-04.in: it is no longer in the plan, but has been edited");
     assert!(
-        desk.path("p/data/secret/mine.in").exists()
-            && !desk.path("p/data/secret/big/random-03.in").exists()
+        dir.path("p/data/secret/mine.in").exists()
+            && !dir.path("p/data/secret/big/random-03.in").exists()
     );
-    desk.run("generate log --out p").exits(2).says("another problem's");
+    dir.run("generate log --out p").exits(2).says("another problem's");
 }
 
 #[test]
 fn committed_hashes_catch_a_generator_that_differs_on_another_machine() {
-    let desk = planned();
-    desk.script("p/gen", "echo $1 ${MACHINE:-$2}");
-    desk.run("generate p").exits(0);
-    desk.remove("p/data");
-    let manifest = desk.read("p/countercase-manifest.json");
-    desk.run("generate p").exits(0);
-    desk.remove("p/data");
-    let desk = desk.env("MACHINE", "5");
-    desk.run("generate p").exits(1).says("other bytes than the manifest records");
-    assert_eq!(manifest, desk.read("p/countercase-manifest.json"));
-    desk.run("generate p --force").exits(0);
+    let dir = planned();
+    dir.script("p/gen", "echo $1 ${MACHINE:-$2}");
+    dir.run("generate p").exits(0);
+    dir.remove("p/data");
+    let manifest = dir.read("p/countercase-manifest.json");
+    dir.run("generate p").exits(0);
+    dir.remove("p/data");
+    let dir = dir.env("MACHINE", "5");
+    dir.run("generate p").exits(1).says("other bytes than the manifest records");
+    assert_eq!(manifest, dir.read("p/countercase-manifest.json"));
+    dir.run("generate p --force").exits(0);
 }
 
 #[test]
 fn a_generator_that_is_random_or_deaf_to_its_seed_is_reported() {
-    let desk = planned();
-    desk.script("p/gen", "echo $$ $2");
-    desk.run("generate p").exits(3).says("the generator gen is not deterministic");
-    desk.script("p/gen", "echo 1 $2");
-    desk.run("generate p").exits(0).says("ignores its seed");
-    desk.script("p/gen", "echo $1 99");
-    desk.run("generate p").exits(3).says("the generator gen wrote an invalid input");
+    let dir = planned();
+    dir.script("p/gen", "echo $$ $2");
+    dir.run("generate p").exits(3).says("the generator gen is not deterministic");
+    dir.script("p/gen", "echo 1 $2");
+    dir.run("generate p").exits(0).says("ignores its seed");
+    dir.script("p/gen", "echo $1 99");
+    dir.run("generate p").exits(3).says("the generator gen wrote an invalid input");
 }
 
 #[test]
 fn a_failure_or_a_kill_half_way_leaves_the_old_data_whole() {
-    let desk = planned();
-    desk.run("generate p").exits(0);
-    let before = (desk.snapshot("p/data"), desk.read("p/countercase-manifest.json"));
-    let now = || (desk.snapshot("p/data"), desk.read("p/countercase-manifest.json"));
-    desk.script("p/ref", "read a b; [ $b != 9 ] && echo 0");
-    desk.run("generate p").exits(3).says("the reference ref");
+    let dir = planned();
+    dir.run("generate p").exits(0);
+    let before = (dir.snapshot("p/data"), dir.read("p/countercase-manifest.json"));
+    let now = || (dir.snapshot("p/data"), dir.read("p/countercase-manifest.json"));
+    dir.script("p/ref", "read a b; [ $b != 9 ] && echo 0");
+    dir.run("generate p").exits(3).says("the reference ref");
     assert!(before == now());
-    desk.script("p/ref", "read a b; [ $b != 9 ] || { touch ../stuck; sleep 9; }; echo 0");
-    let mut generating = desk.command("generate p").spawn().unwrap();
-    eventually("the reference got stuck", || desk.path("stuck").exists());
+    dir.script("p/ref", "read a b; [ $b != 9 ] || { touch ../stuck; sleep 9; }; echo 0");
+    let mut generating = dir.command("generate p").spawn().unwrap();
+    eventually("the reference got stuck", || dir.path("stuck").exists());
     generating.kill().unwrap();
     generating.wait().unwrap();
     assert!(before == now());
     // As a kill between the commit and the last move would leave it.
-    desk.write("p/.countercase/committed/write/data/sample/1.ans", "moved\n");
-    desk.run("validate p p/data/sample/1.in").exits(0);
-    assert_eq!(desk.read("p/data/sample/1.ans"), "moved\n");
+    dir.write("p/.countercase/committed/write/data/sample/1.ans", "moved\n");
+    dir.run("validate p p/data/sample/1.in").exits(0);
+    assert_eq!(dir.read("p/data/sample/1.ans"), "moved\n");
 }
 
 #[test]
 fn faults_in_the_configuration_and_manifest_name_their_place() {
-    let desk = planned();
+    let dir = planned();
     let faults = [
         (
             "reference =",
@@ -180,53 +180,53 @@ fn faults_in_the_configuration_and_manifest_name_their_place() {
         ("\"1 2\"", "\"1 20\"", "line 5"),
     ];
     for (from, to, words) in faults {
-        desk.write("p/countercase.toml", PLAN.replace(from, to));
-        desk.run("generate p").exits(2).says("countercase.toml").says(words);
+        dir.write("p/countercase.toml", PLAN.replace(from, to));
+        dir.run("generate p").exits(2).says("countercase.toml").says(words);
     }
-    desk.write("p/countercase.toml", format!("\u{FEFF}{}", PLAN.replace('\n', "\r\n")));
-    desk.run("generate p").exits(0);
-    desk.write(
+    dir.write("p/countercase.toml", format!("\u{FEFF}{}", PLAN.replace('\n', "\r\n")));
+    dir.run("generate p").exits(0);
+    dir.write(
         "p/countercase-manifest.json",
-        desk.read("p/countercase-manifest.json").replace("data/sample/1.in", "data/../../calls.in"),
+        dir.read("p/countercase-manifest.json").replace("data/sample/1.in", "data/../../calls.in"),
     );
-    desk.run("generate p").exits(2).says("no case under data/");
+    dir.run("generate p").exits(2).says("no case under data/");
 }
 
 #[test]
 fn an_input_that_lies_in_its_own_place_outlives_its_entry() {
     let entry = "[[cases]]\nname = 'own'\nfile = 'data/secret/own.in'\n";
-    let desk = Desk::with(&[
+    let dir = TestDir::with(&[
         ("countercase.toml", &format!("reference = 'cat'\n{entry}")),
         ("data/secret/own.in", "1\n"),
     ]);
-    desk.run("generate .").exits(0);
-    desk.write("countercase.toml", "reference = 'cat'");
-    desk.run("generate .").exits(0);
-    assert_eq!([desk.read("data/secret/own.in"), desk.read("data/secret/own.ans")], ["1\n", "1\n"]);
+    dir.run("generate .").exits(0);
+    dir.write("countercase.toml", "reference = 'cat'");
+    dir.run("generate .").exits(0);
+    assert_eq!([dir.read("data/secret/own.in"), dir.read("data/secret/own.ans")], ["1\n", "1\n"]);
 }
 
 #[test]
 fn a_validator_that_rejects_the_whole_suite_does_not_cost_the_data() {
-    let desk =
-        Desk::with(&[("countercase.toml", "reference = 'cat'"), ("input.spec", "n in 1..9\n")]);
-    desk.run("generate .").exits(0);
-    let before = desk.snapshot("data");
-    desk.run("generate . --validator false").exits(3).says("the validator false rejects it");
-    assert!(!before.is_empty() && before == desk.snapshot("data"));
+    let dir =
+        TestDir::with(&[("countercase.toml", "reference = 'cat'"), ("input.spec", "n in 1..9\n")]);
+    dir.run("generate .").exits(0);
+    let before = dir.snapshot("data");
+    dir.run("generate . --validator false").exits(3).says("the validator false rejects it");
+    assert!(!before.is_empty() && before == dir.snapshot("data"));
 }
 
 #[test]
 fn data_beside_a_generator_and_declared_files_count_as_part_of_it() {
     let plan = "reference = 'cat'\n[[cases]]\nname = 'a'\ncommand = 'generators/gen x'\ndepends = ['extra']\n";
-    let desk =
-        Desk::with(&[("countercase.toml", plan), ("generators/words", "1\n"), ("extra", "2\n")]);
-    desk.script("generators/gen", "cat generators/words extra");
+    let dir =
+        TestDir::with(&[("countercase.toml", plan), ("generators/words", "1\n"), ("extra", "2\n")]);
+    dir.script("generators/gen", "cat generators/words extra");
     for (changed, wanted) in [("generators/words", "3\n2\n"), ("extra", "3\n3\n")] {
-        desk.run("generate .").exits(0);
-        desk.run("verify .").exits(0);
-        desk.write(changed, "3\n");
-        desk.run("verify .").exits(1).says("stale");
-        desk.run("generate .").exits(0);
-        assert_eq!(desk.read("data/secret/a.in"), wanted);
+        dir.run("generate .").exits(0);
+        dir.run("verify .").exits(0);
+        dir.write(changed, "3\n");
+        dir.run("verify .").exits(1).says("stale");
+        dir.run("generate .").exits(0);
+        assert_eq!(dir.read("data/secret/a.in"), wanted);
     }
 }

@@ -1,12 +1,12 @@
 //! Source files in each language, as people keep them, and the build cache.
 
-use crate::support::{Desk, needs};
+use crate::support::{TestDir, needs};
 
 /// A problem whose answer is twice its input.
-fn doubling() -> Desk {
-    let desk = Desk::new();
-    desk.case("cases/1", "21", "42");
-    desk
+fn doubling() -> TestDir {
+    let dir = TestDir::new();
+    dir.case("cases/1", "21", "42");
+    dir
 }
 
 /// With a BOM, CRLF and a comment in CP949.
@@ -22,11 +22,11 @@ fn messy(source: &str, comment: &str) -> Vec<u8> {
 
 #[track_caller]
 fn assert_works(extension: &str, comment: &str, source: &str, broken: &str) {
-    let (desk, name) = (doubling(), format!("백준 풀이/-내 답.{extension}"));
-    desk.write(&name, messy(source, comment));
-    desk.run(&format!("grade cases '{name}' -t 10")).exits(0);
-    desk.write(&name, broken);
-    desk.run(&format!("grade cases '{name}'")).exits(1).says("CE").says("does not compile");
+    let (dir, name) = (doubling(), format!("백준 풀이/-내 답.{extension}"));
+    dir.write(&name, messy(source, comment));
+    dir.run(&format!("grade cases '{name}' -t 10")).exits(0);
+    dir.write(&name, broken);
+    dir.run(&format!("grade cases '{name}'")).exits(1).says("CE").says("does not compile");
 }
 
 #[test]
@@ -53,10 +53,10 @@ fn cpp_in_either_letter_case_with_the_precompiled_header() {
 #[test]
 fn the_visit_clash_is_a_compile_error_with_a_hint() {
     needs!("g++");
-    let desk = doubling();
-    desk.write("sol.cpp", "#include <cstdio>\n#if __cplusplus > 201402\n#include <variant>\n#endif\nnamespace std {}\nusing namespace std;\nint visit = 42;\nint main() { printf(\"%d\", visit); }");
-    desk.run("grade cases sol.cpp").exits(1).says("CE").says("--lang cpp14");
-    desk.run("grade cases sol.cpp --lang cpp14").exits(0);
+    let dir = doubling();
+    dir.write("sol.cpp", "#include <cstdio>\n#if __cplusplus > 201402\n#include <variant>\n#endif\nnamespace std {}\nusing namespace std;\nint visit = 42;\nint main() { printf(\"%d\", visit); }");
+    dir.run("grade cases sol.cpp").exits(1).says("CE").says("--lang cpp14");
+    dir.run("grade cases sol.cpp --lang cpp14").exits(0);
 }
 
 #[test]
@@ -76,30 +76,30 @@ fn java_finds_its_class_in_the_source_and_has_a_deep_stack() {
 #[test]
 fn java_runs_from_its_classes_and_reports_running_out_of_memory() {
     needs!("javac");
-    let desk = doubling();
-    desk.write("Main.java", "public class Main { public static void main(String[] a) { System.out.println(new int[a.length * 50_000_000 + 42].length); } }");
-    assert!(desk.program("javac").args(["-d", "out", "Main.java"]).status().unwrap().success());
-    desk.run("grade cases --cmd 'java -cp out Main' -t 10").exits(0);
-    desk.run("grade cases --cmd 'java -cp out Main more' -t 10").exits(1).says("got `50000042`");
-    desk.run("grade cases --cmd 'java -cp out Main more' -t 10 -m 128").exits(1).says("MLE");
+    let dir = doubling();
+    dir.write("Main.java", "public class Main { public static void main(String[] a) { System.out.println(new int[a.length * 50_000_000 + 42].length); } }");
+    assert!(dir.program("javac").args(["-d", "out", "Main.java"]).status().unwrap().success());
+    dir.run("grade cases --cmd 'java -cp out Main' -t 10").exits(0);
+    dir.run("grade cases --cmd 'java -cp out Main more' -t 10").exits(1).says("got `50000042`");
+    dir.run("grade cases --cmd 'java -cp out Main more' -t 10 -m 128").exits(1).says("MLE");
 }
 
 #[test]
 fn python_and_pypy_work_with_local_modules() {
     needs!("python3", "pypy3");
     assert_works("PY", "#", "print(int(input()) * 2)\nexit()", "def f(:");
-    let desk = doubling();
-    desk.write("twice.py", "def twice(n): return 2 * n");
-    desk.write("sol.py", "import platform, twice\nprint(twice.twice(int(input())) if platform.python_implementation() == 'PyPy' else 0)");
-    desk.run("grade cases sol.py -t 10").exits(1);
-    desk.run("grade cases sol.py -t 10 --lang pypy").exits(0);
-    desk.write("heapq.py", "import heapq\nprint(heapq.nlargest(1, [1, 42])[0])");
-    desk.run("grade cases heapq.py -t 10").exits(0);
-    desk.write("old.py", b"# Coding test\n# \xC5\xEB\nprint(42)");
-    desk.run("grade cases old.py -t 10").exits(0);
-    desk.write("plain.py", "import twice\nprint(twice.twice(21))");
-    desk.run("grade cases --cmd 'python3 plain.py' -t 10").exits(0);
-    desk.run("grade cases --cmd 'python3 plain.py | cat' -t 10").exits(0);
+    let dir = doubling();
+    dir.write("twice.py", "def twice(n): return 2 * n");
+    dir.write("sol.py", "import platform, twice\nprint(twice.twice(int(input())) if platform.python_implementation() == 'PyPy' else 0)");
+    dir.run("grade cases sol.py -t 10").exits(1);
+    dir.run("grade cases sol.py -t 10 --lang pypy").exits(0);
+    dir.write("heapq.py", "import heapq\nprint(heapq.nlargest(1, [1, 42])[0])");
+    dir.run("grade cases heapq.py -t 10").exits(0);
+    dir.write("old.py", b"# Coding test\n# \xC5\xEB\nprint(42)");
+    dir.run("grade cases old.py -t 10").exits(0);
+    dir.write("plain.py", "import twice\nprint(twice.twice(21))");
+    dir.run("grade cases --cmd 'python3 plain.py' -t 10").exits(0);
+    dir.run("grade cases --cmd 'python3 plain.py | cat' -t 10").exits(0);
 }
 
 #[test]
@@ -123,31 +123,31 @@ fn go_works() {
 #[test]
 fn a_sanitizer_build_turns_a_silent_overflow_into_a_crash() {
     needs!("gcc");
-    let desk = doubling();
-    desk.write("sol.c", "#include <stdio.h>\n#include <stdlib.h>\nint main() { volatile int *a = malloc(16), n; scanf(\"%d\", &n); a[n / 5] = 1; printf(\"%d\", n * 2); }");
-    desk.run("grade cases sol.c").exits(0);
-    desk.run("grade cases sol.c --sanitize").exits(1).says("RE");
-    desk.case("cases/1", "1", "2");
-    desk.run("grade cases sol.c --sanitize").exits(0);
+    let dir = doubling();
+    dir.write("sol.c", "#include <stdio.h>\n#include <stdlib.h>\nint main() { volatile int *a = malloc(16), n; scanf(\"%d\", &n); a[n / 5] = 1; printf(\"%d\", n * 2); }");
+    dir.run("grade cases sol.c").exits(0);
+    dir.run("grade cases sol.c --sanitize").exits(1).says("RE");
+    dir.case("cases/1", "1", "2");
+    dir.run("grade cases sol.c --sanitize").exits(0);
 }
 
 #[test]
 fn the_cache_follows_the_source_its_includes_and_the_flags() {
     needs!("gcc");
-    let desk = doubling().with_own_cache();
-    desk.write("src/sol.c", "#include <stdio.h>\n#include \"lib/value.h\"\n#include <extra.h>\nint main() { printf(\"%d\", VALUE + EXTRA + FLAG); }");
+    let dir = doubling().with_own_cache();
+    dir.write("src/sol.c", "#include <stdio.h>\n#include \"lib/value.h\"\n#include <extra.h>\nint main() { printf(\"%d\", VALUE + EXTRA + FLAG); }");
     let grade = |value: u32, extra: u32, flag: u32| {
-        desk.write("src/lib/value.h", format!("#define VALUE {value}"));
-        desk.write("far/extra.h", format!("#define EXTRA {extra}"));
-        desk.run(&format!("grade cases src/sol.c --flags '-Ifar -DFLAG={flag}'"))
+        dir.write("src/lib/value.h", format!("#define VALUE {value}"));
+        dir.write("far/extra.h", format!("#define EXTRA {extra}"));
+        dir.run(&format!("grade cases src/sol.c --flags '-Ifar -DFLAG={flag}'"))
     };
-    let entries = || desk.path(".cache/entries-1").read_dir().unwrap().count();
+    let entries = || dir.path(".cache/entries-1").read_dir().unwrap().count();
     // Several commands at once make the same entry.
     grade(40, 1, 1).exits(0);
-    desk.remove(".cache");
+    dir.remove(".cache");
     let racing: Vec<_> = (0..3)
         .map(|_| {
-            desk.command("grade cases src/sol.c --flags '-Ifar -DFLAG=1'")
+            dir.command("grade cases src/sol.c --flags '-Ifar -DFLAG=1'")
                 .stdout(std::process::Stdio::null())
                 .spawn()
                 .unwrap()
@@ -159,21 +159,21 @@ fn the_cache_follows_the_source_its_includes_and_the_flags() {
     }
     grade(40, 1, 1).exits(0);
     assert_eq!(entries(), 4);
-    let desk = desk.env("COUNTERCASE_CACHE_MIB", "0");
-    desk.run("grade cases src/sol.c --flags '-Ifar -DFLAG=0'").exits(1);
-    assert_eq!(desk.path(".cache/entries-1").read_dir().unwrap().count(), 0);
+    let dir = dir.env("COUNTERCASE_CACHE_MIB", "0");
+    dir.run("grade cases src/sol.c --flags '-Ifar -DFLAG=0'").exits(1);
+    assert_eq!(dir.path(".cache/entries-1").read_dir().unwrap().count(), 0);
 }
 
 #[test]
 fn a_folder_with_one_entry_point_is_one_program() {
     needs!("gcc");
-    let desk = doubling();
-    desk.write("sol/a.c", "int twice(int n) { return 2 * n; }");
-    desk.write("sol/main.c", "#include <stdio.h>\nint twice(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", twice(n)); }");
-    desk.run("grade cases sol").exits(0).says("AC sol (C)");
-    std::fs::rename(desk.path("sol/main.c"), desk.path("sol/b.c")).unwrap();
-    desk.write("sol/c.kt", "");
-    desk.run("grade cases sol")
+    let dir = doubling();
+    dir.write("sol/a.c", "int twice(int n) { return 2 * n; }");
+    dir.write("sol/main.c", "#include <stdio.h>\nint twice(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", twice(n)); }");
+    dir.run("grade cases sol").exits(0).says("AC sol (C)");
+    std::fs::rename(dir.path("sol/main.c"), dir.path("sol/b.c")).unwrap();
+    dir.write("sol/c.kt", "");
+    dir.run("grade cases sol")
         .exits(1)
         .says("CE       sol/a.c")
         .says("not graded, being no program in a known language: sol/c.kt");
@@ -182,26 +182,26 @@ fn a_folder_with_one_entry_point_is_one_program() {
 #[test]
 fn a_program_that_reads_input_txt_gets_a_hint() {
     needs!("gcc");
-    let desk = doubling();
-    desk.write("sol.c", "#include <stdio.h>\nint main() { int n = 0; freopen(\"input.txt\", \"r\", stdin); scanf(\"%d\", &n); printf(\"%d\", n * 2); }");
-    desk.run("grade cases sol.c").exits(1).says("--input-file input.txt");
-    desk.run("grade cases sol.c --input-file input.txt").exits(0);
+    let dir = doubling();
+    dir.write("sol.c", "#include <stdio.h>\nint main() { int n = 0; freopen(\"input.txt\", \"r\", stdin); scanf(\"%d\", &n); printf(\"%d\", n * 2); }");
+    dir.run("grade cases sol.c").exits(1).says("--input-file input.txt");
+    dir.run("grade cases sol.c --input-file input.txt").exits(0);
 }
 
 #[test]
 fn the_table_can_be_extended_and_a_missing_compiler_is_the_judges_fault() {
-    let desk = doubling();
-    desk.write("sol.awk", "{ print $1 * 2 }");
-    desk.write(
+    let dir = doubling();
+    dir.write("sol.awk", "{ print $1 * 2 }");
+    dir.write(
         ".config/countercase/config.toml",
         "[languages.awk]\nextensions = ['awk']\nrun = 'awk -f {main}'\n",
     );
-    desk.run("grade cases sol.awk").exits(0);
-    desk.write(
+    dir.run("grade cases sol.awk").exits(0);
+    dir.write(
         "countercase.toml",
         "[languages.awk]\nrun = 'no-such-awk {main}'\ninstall = 'the new awk'\n",
     );
-    desk.run("grade cases sol.awk")
+    dir.run("grade cases sol.awk")
         .exits(3)
         .says("`no-such-awk` is not on PATH; install the new awk")
         .never_says("CE");
@@ -210,10 +210,10 @@ fn the_table_can_be_extended_and_a_missing_compiler_is_the_judges_fault() {
 #[test]
 fn slower_languages_get_allowances_only_from_a_builtin_name() {
     needs!("python3");
-    let desk = Desk::with(&[("sol.py", "print(9)"), ("own/countercase.toml", "builtin = 'log'")]);
-    desk.case("own/sample/1", "5\nB0011\nB0000\nB0000\n11000\nEEE00", "9");
+    let dir = TestDir::with(&[("sol.py", "print(9)"), ("own/countercase.toml", "builtin = 'log'")]);
+    dir.case("own/sample/1", "5\nB0011\nB0000\nB0000\n11000\nEEE00", "9");
     let limits = |line: &str| {
-        let limits = desk.report(&format!("grade {line} sol.py --case sample/1"), 0)["submissions"]
+        let limits = dir.report(&format!("grade {line} sol.py --case sample/1"), 0)["submissions"]
             [0]["limits"]
             .clone();
         (limits["time_ms"].as_f64().unwrap(), limits["memory_mib"].as_u64().unwrap())
@@ -227,15 +227,15 @@ fn slower_languages_get_allowances_only_from_a_builtin_name() {
 #[test]
 fn the_cache_follows_headers_that_only_a_flag_or_a_full_path_names() {
     needs!("gcc");
-    let desk = doubling();
+    let dir = doubling();
     let main = "#include <stdio.h>\nint main() { printf(\"%d\", VALUE); }";
-    desk.write("forced.c", main);
-    desk.write("full.c", format!("#include \"{}\"\n{main}", desk.path("lib/value.h").display()));
+    dir.write("forced.c", main);
+    dir.write("full.c", format!("#include \"{}\"\n{main}", dir.path("lib/value.h").display()));
     for (value, code) in [(42, 0), (43, 1)] {
-        desk.write("lib/value.h", format!("#define VALUE {value}"));
-        desk.run("grade cases forced.c --flags '-Ilib -include value.h'")
+        dir.write("lib/value.h", format!("#define VALUE {value}"));
+        dir.run("grade cases forced.c --flags '-Ilib -include value.h'")
             .exits(code)
             .never_says("CE");
-        desk.run("grade cases full.c --allow-read lib").exits(code).never_says("CE");
+        dir.run("grade cases full.c --allow-read lib").exits(code).never_says("CE");
     }
 }

@@ -1,5 +1,6 @@
 //! Tests of the `countercase` binary, as its users run it.
 
+mod architecture;
 mod builtin;
 mod ci;
 mod confinement;

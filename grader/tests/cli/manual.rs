@@ -7,7 +7,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::support::{BINARY, Desk, Ran, needs, repository};
+use crate::support::{BINARY, Output, TestDir, needs, repository};
 
 const CUT: &str = "…";
 
@@ -55,13 +55,13 @@ struct Example<'a> {
 
 impl Example<'_> {
     /// Runs the command with standard error merged into standard output, as a terminal shows them.
-    fn run(&self, desk: &Desk, folder: &Path) -> Ran {
+    fn run(&self, dir: &TestDir, folder: &Path) -> Output {
         let mut script = format!("exec 2>&1; {}", self.command);
         if self.command.starts_with("countercase stress ") {
             // On a busy machine the default 10 s could end the shrinking at another input.
             script += " --shrink-for 10m";
         }
-        Ran::of(desk.program("sh").args(["-c", &script]).current_dir(folder))
+        Output::of(dir.program("sh").args(["-c", &script]).current_dir(folder))
     }
 
     fn exit_code(&self) -> i32 {
@@ -142,26 +142,26 @@ fn without_varying_hashes(word: &str) -> String {
 /// Runs a page's examples in order, and describes each that does not do what the page shows.
 fn stale_examples(page: &Page) -> Vec<String> {
     let binaries = Path::new(BINARY).parent().unwrap().display();
-    let desk = Desk::new().env("PATH", &format!("{binaries}:{}", std::env::var("PATH").unwrap()));
-    desk.import("cases", "cases");
-    desk.import("examples", "examples");
-    let mut folder = desk.path("");
+    let dir = TestDir::new().env("PATH", &format!("{binaries}:{}", std::env::var("PATH").unwrap()));
+    dir.import("cases", "cases");
+    dir.import("examples", "examples");
+    let mut folder = dir.path("");
     let mut stale = Vec::new();
     for example in page.examples() {
         if let Some(inner) = example.command.strip_prefix("cd ") {
             folder.push(inner);
             continue;
         }
-        let ran = example.run(&desk, &folder);
-        if ran.code != Some(example.exit_code()) || !example.shows(&ran.stdout) {
+        let output = example.run(&dir, &folder);
+        if output.code != Some(example.exit_code()) || !example.shows(&output.stdout) {
             stale.push(format!(
                 "{}\n$ {}\n--- the page shows, for exit code {}:\n{}\n--- it printed, for {:?}:\n{}",
                 page.path.display(),
                 example.command,
                 example.exit_code(),
                 example.shown.join("\n"),
-                ran.code,
-                ran.all()
+                output.code,
+                output.all()
             ));
         }
     }
@@ -220,7 +220,7 @@ fn only_what_varies_between_runs_is_masked() {
 
 #[test]
 fn every_other_command_shown_has_real_options() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let pages = pages();
     let lines: Vec<_> = pages
         .iter()
@@ -231,7 +231,7 @@ fn every_other_command_shown_has_real_options() {
     assert!(lines.len() >= 5);
     for line in lines {
         // The words before `--help` are still parsed.
-        desk.run(&format!("{} --help", line.split(" #").next().unwrap())).exits(0);
+        dir.run(&format!("{} --help", line.split(" #").next().unwrap())).exits(0);
     }
 }
 
@@ -241,6 +241,6 @@ fn every_configuration_shown_is_read() {
     let configurations: Vec<_> = pages.iter().flat_map(|page| page.blocks("toml")).collect();
     assert!(configurations.len() >= 3);
     for configuration in configurations {
-        Desk::with(&[("countercase.toml", configuration)]).run("sample log").exits(0);
+        TestDir::with(&[("countercase.toml", configuration)]).run("sample log").exits(0);
     }
 }

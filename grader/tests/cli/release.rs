@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use countercase_generator::{Inputs, Request, Seed, Spec};
 use serde_json::Value;
 
-use crate::support::{Desk, needs, repository};
+use crate::support::{TestDir, needs, repository};
 
 const FIXTURES: &str = "grader/tests/fixtures/release-0.1.0";
 const SEEDS: [Seed; 3] = [Seed(0), Seed(1), Seed(u64::MAX)];
@@ -13,23 +13,23 @@ const SPECS: [&str; 9] =
     ["arrays", "dag", "graph", "grid", "points", "queries", "scalars", "strings", "tree"];
 
 /// A copy of a fixture, as the folder `p`.
-fn copy_of(fixture: &str) -> Desk {
-    let desk = Desk::new();
-    desk.import(&format!("{FIXTURES}/{fixture}"), "p");
-    desk
+fn copy_of(fixture: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.import(&format!("{FIXTURES}/{fixture}"), "p");
+    dir
 }
 
 /// The manifest is compared too, so a change to how its recipes are hashed fails here.
 #[track_caller]
-fn assert_regenerates(desk: &Desk) {
-    let stored = desk.snapshot("p");
-    desk.run("generate p --check").exits(0);
-    desk.run("generate p").exits(0).says("up to date");
-    assert_eq!(desk.snapshot("p"), stored);
-    desk.remove("p/data");
-    desk.run("generate p --check").exits(1);
-    desk.run("generate p").exits(0);
-    assert_eq!(desk.snapshot("p"), stored);
+fn assert_regenerates(dir: &TestDir) {
+    let stored = dir.snapshot("p");
+    dir.run("generate p --check").exits(0);
+    dir.run("generate p").exits(0).says("up to date");
+    assert_eq!(dir.snapshot("p"), stored);
+    dir.remove("p/data");
+    dir.run("generate p --check").exits(1);
+    dir.run("generate p").exits(0);
+    assert_eq!(dir.snapshot("p"), stored);
 }
 
 #[test]
@@ -45,20 +45,20 @@ fn a_problem_with_python_programs_regenerates() {
 
 #[test]
 fn a_planned_problem_grades_and_verifies() {
-    let desk = copy_of("planned");
-    desk.run("grade p p/submissions/accepted/sum").exits(0).says("7 of 7 passed");
-    desk.run("verify p").exits(0).says("1 problem verified");
+    let dir = copy_of("planned");
+    dir.run("grade p p/submissions/accepted/sum").exits(0).says("7 of 7 passed");
+    dir.run("verify p").exits(0).says("1 problem verified");
 }
 
 #[test]
 fn a_manifest_without_data_keeps_its_suite() {
-    let desk = copy_of("hashes-only");
-    let manifest = desk.read("p/countercase-manifest.json");
-    desk.run("generate p").exits(0);
-    desk.run("generate p --check").exits(0);
-    assert_eq!(desk.read("p/countercase-manifest.json"), manifest);
+    let dir = copy_of("hashes-only");
+    let manifest = dir.read("p/countercase-manifest.json");
+    dir.run("generate p").exits(0);
+    dir.run("generate p --check").exits(0);
+    assert_eq!(dir.read("p/countercase-manifest.json"), manifest);
     let manifest: Value = serde_json::from_str(&manifest).unwrap();
-    let (listed, made) = (manifest["files"].as_object().unwrap(), desk.snapshot("p/data"));
+    let (listed, made) = (manifest["files"].as_object().unwrap(), dir.snapshot("p/data"));
     assert_eq!(made.len(), listed.len());
     for (name, bytes) in made {
         assert_eq!(listed[&format!("data/{name}")]["blake3"], *blake3::hash(&bytes).to_hex());
@@ -87,12 +87,12 @@ fn assert_includes(new: &Value, old: &Value, place: &str) {
 
 #[test]
 fn shard_reports_merge_as_they_did() {
-    let desk = copy_of("shards");
+    let dir = copy_of("shards");
     for (job, code) in [("grade-legacy", 1), ("grade-2025-09", 1), ("stress", 1), ("verify", 0)] {
-        let stored = serde_json::from_str(&desk.read(&format!("p/{job}-merged.json"))).unwrap();
-        let merged = desk.report(&format!("merge p/{job}-2.json p/{job}-1.json"), code);
+        let stored = serde_json::from_str(&dir.read(&format!("p/{job}-merged.json"))).unwrap();
+        let merged = dir.report(&format!("merge p/{job}-2.json p/{job}-1.json"), code);
         assert_includes(&merged, &stored, job);
-        assert_includes(&desk.report(&format!("merge p/{job}-merged.json"), code), &stored, job);
+        assert_includes(&dir.report(&format!("merge p/{job}-merged.json"), code), &stored, job);
     }
 }
 

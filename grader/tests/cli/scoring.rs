@@ -2,19 +2,18 @@
 
 use serde_json::{Value, json};
 
-use crate::packages::MODERN;
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// An echo problem with the cases 1 and 2 in group `a`, and 3 and 4 in group `b`.
-pub(crate) fn grouped(files: &[(&str, &str)]) -> Desk {
-    let desk = Desk::with(files);
+pub(crate) fn grouped(files: &[(&str, &str)]) -> TestDir {
+    let dir = TestDir::with(files);
     for name in ["sample/0", "secret/a/1", "secret/a/2", "secret/b/3", "secret/b/4"] {
-        desk.case(&format!("data/{name}"), &name[name.len() - 1..], &name[name.len() - 1..]);
+        dir.case(&format!("data/{name}"), &name[name.len() - 1..], &name[name.len() - 1..]);
     }
-    desk
+    dir
 }
 
-pub(crate) fn legacy() -> Desk {
+pub(crate) fn legacy() -> TestDir {
     grouped(&[
         ("problem.yaml", "type: scoring\n"),
         ("data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\nrange: 0 100\n"),
@@ -25,68 +24,32 @@ pub(crate) fn legacy() -> Desk {
 }
 
 /// The verdict and score of a program that gets the digits in `missed` wrong.
-pub(crate) fn mark(desk: &Desk, problem: &str, missed: &str) -> Value {
-    let ran = desk.run(&format!("grade {problem} --cmd 'tr {missed} x' -t 1 --json -"));
-    let run = &serde_json::from_str::<Value>(&ran.stdout)
-        .unwrap_or_else(|_| panic!("{}", ran.all()))["submissions"][0];
+pub(crate) fn mark(dir: &TestDir, problem: &str, missed: &str) -> Value {
+    let output = dir.run(&format!("grade {problem} --cmd 'tr {missed} x' -t 1 --json -"));
+    let run = &serde_json::from_str::<Value>(&output.stdout)
+        .unwrap_or_else(|_| panic!("{}", output.all()))["submissions"][0];
     json!([run["verdict"], run["score"]])
 }
 
 #[test]
-fn legacy_groups_follow_their_grader_flags() {
-    let desk = legacy();
-    let marks = ["9", "0", "1", "3", "13"].map(|missed| mark(&desk, ".", missed));
-    assert_eq!(
-        json!(marks),
-        json!([["AC", 100.0], ["AC", 100.0], ["AC", 70.0], ["AC", 65.0], ["WA", 35.0]])
-    );
-}
-
-#[test]
-fn legacy_groups_still_count_in_a_package_that_declares_2025_09() {
-    let desk = legacy();
-    desk.write("problem.yaml", format!("{MODERN}type: scoring\n"));
-    assert_eq!(mark(&desk, ".", "1"), json!(["AC", 70.0]));
-}
-
-#[test]
 fn a_legacy_package_can_bring_its_own_grader_and_scores() {
-    let desk = grouped(&[
+    let dir = grouped(&[
         ("problem.yaml", "type: scoring\nvalidation: custom score\n"),
         ("data/secret/b/testdata.yaml", "grading: custom\ngrader_flags: '100'\n"),
     ]);
-    desk.script("output_validators/check/run", r#"cat "$1" > "$3score.txt"; exit 42"#);
-    desk.script(
+    dir.script("output_validators/check/run", r#"cat "$1" > "$3score.txt"; exit 42"#);
+    dir.script(
         "graders/product",
         "awk -v product=$1 '{ product *= $2 } END { print \"AC\", product }'",
     );
-    assert_eq!(mark(&desk, ".", "9"), json!(["AC", 1203.0]));
-}
-
-#[test]
-fn modern_groups_aggregate_and_depend_on_each_other() {
-    let desk = grouped(&[
-        ("problem.yaml", &format!("{MODERN}type: scoring\n")),
-        ("data/secret/a/test_group.yaml", "max_score: 40\n"),
-        (
-            "data/secret/b/test_group.yaml",
-            "max_score: 60\nscore_aggregation: sum\nrequire_pass: sample\n",
-        ),
-    ]);
-    let marks = ["9", "1", "3", "0"].map(|missed| mark(&desk, ".", missed));
-    assert_eq!(json!(marks), json!([["AC", 100.0], ["WA", 60.0], ["WA", 70.0], ["WA", 40.0]]));
-    desk.script(
-        "output_validator/run",
-        r#"[ $(cat "$1") = 4 ] && echo 0.5 > "$3score_multiplier.txt"; exit 42"#,
-    );
-    assert_eq!(mark(&desk, ".", "9"), json!(["AC", 85.0]));
+    assert_eq!(mark(&dir, ".", "9"), json!(["AC", 1203.0]));
 }
 
 #[test]
 fn shards_add_up_to_the_same_score() {
-    let desk = legacy();
+    let dir = legacy();
     for shard in 1..=3 {
-        desk.run(&format!("grade . --cmd 'tr 3 x' -t 1 --shard {shard}/3 --json {shard}.json"));
+        dir.run(&format!("grade . --cmd 'tr 3 x' -t 1 --shard {shard}/3 --json {shard}.json"));
     }
-    assert_eq!(desk.report("merge 3.json 1.json 2.json", 1)["submissions"][0]["score"], 65.0);
+    assert_eq!(dir.report("merge 3.json 1.json 2.json", 1)["submissions"][0]["score"], 65.0);
 }

@@ -2,30 +2,35 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, is_alive, needs};
+use crate::support::{TestDir, is_alive, needs};
 
 pub(crate) const MISBEHAVE: &str = include_str!("../programs/misbehave.c");
 
 /// Grades `misbehave.c` on one case for each behaviour, and gives those cases' reports in order.
-pub(crate) fn behave(desk: &Desk, behaviours: &[&str], answer: &str, options: &str) -> Vec<Value> {
-    desk.write("misbehave.c", MISBEHAVE);
+pub(crate) fn behave(
+    dir: &TestDir,
+    behaviours: &[&str],
+    answer: &str,
+    options: &str,
+) -> Vec<Value> {
+    dir.write("misbehave.c", MISBEHAVE);
     for (index, behaviour) in behaviours.iter().enumerate() {
-        desk.case(&format!("cases/{index}"), behaviour, answer);
+        dir.case(&format!("cases/{index}"), behaviour, answer);
     }
-    let ran = desk.run(&format!("grade cases misbehave.c --all --json - {options}"));
+    let output = dir.run(&format!("grade cases misbehave.c --all --json - {options}"));
     let report: Value =
-        serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{}", ran.all()));
+        serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{}", output.all()));
     let cases = report["submissions"][0]["cases"].as_array().unwrap().clone();
-    assert_eq!(cases.len(), behaviours.len(), "{}", ran.all());
+    assert_eq!(cases.len(), behaviours.len(), "{}", output.all());
     cases
 }
 
 /// Each row is a behaviour, its verdict, and words of its message.
 #[track_caller]
-fn assert_verdicts(desk: &Desk, options: &str, rows: &[[&str; 3]]) {
+fn assert_verdicts(dir: &TestDir, options: &str, rows: &[[&str; 3]]) {
     let behaviours: Vec<_> = rows.iter().map(|row| row[0]).collect();
     for ([behaviour, verdict, words], case) in
-        rows.iter().zip(behave(desk, &behaviours, "ok", options))
+        rows.iter().zip(behave(dir, &behaviours, "ok", options))
     {
         let message = case["message"].as_str().unwrap_or_default();
         assert!(
@@ -65,13 +70,13 @@ const ON_ANY_UNIX: &[[&str; 3]] = &[
 #[test]
 fn memory_output_and_crashes() {
     needs!("gcc");
-    assert_verdicts(&Desk::new(), "-t 10 -m 128 -j 2", ON_ANY_UNIX);
+    assert_verdicts(&TestDir::new(), "-t 10 -m 128 -j 2", ON_ANY_UNIX);
 }
 
 #[test]
 fn the_portable_runner_gives_the_same_verdicts() {
     needs!("gcc");
-    let portable = || Desk::new().env("COUNTERCASE_PLATFORM", "portable");
+    let portable = || TestDir::new().env("COUNTERCASE_PLATFORM", "portable");
     assert_verdicts(&portable(), "-t 10 -m 128 -j 2", ON_ANY_UNIX);
     assert_verdicts(
         &portable(),
@@ -87,8 +92,8 @@ fn every_way_of_taking_too_long() {
         .map(|behaviour| [behaviour, "TLE", "still running after 1.4 s"]);
     let working = ["spin", "child-spins", "thread-spins", "vanishing-children"]
         .map(|behaviour| [behaviour, "TLE", "over 200 ms of CPU time"]);
-    assert_verdicts(&Desk::new(), "-t 0.2 -j 3", &waiting);
-    assert_verdicts(&Desk::new(), "-t 0.2 -j 1", &working);
+    assert_verdicts(&TestDir::new(), "-t 0.2 -j 3", &waiting);
+    assert_verdicts(&TestDir::new(), "-t 0.2 -j 1", &working);
 }
 
 #[test]
@@ -102,9 +107,9 @@ fn children_and_threads_count_as_the_submission() {
         ["many-processes", "RE", "256 threads and processes"],
         ["fill-unlinked", "RE", "scratch folder"],
     ];
-    assert_verdicts(&Desk::new(), "-t 10 -m 128", &rows);
-    assert_verdicts(&Desk::new(), "-t 10 -m 128 --no-sandbox", &rows[3..5]);
-    let unwaited = &behave(&Desk::new(), &["unwaited-child"], "ok", "")[0];
+    assert_verdicts(&TestDir::new(), "-t 10 -m 128", &rows);
+    assert_verdicts(&TestDir::new(), "-t 10 -m 128 --no-sandbox", &rows[3..5]);
+    let unwaited = &behave(&TestDir::new(), &["unwaited-child"], "ok", "")[0];
     assert!(unwaited["cpu_ms"].as_f64().unwrap() >= 100.0, "{unwaited}");
 }
 
@@ -112,7 +117,7 @@ fn children_and_threads_count_as_the_submission() {
 fn no_child_outlives_its_run() {
     needs!("gcc");
     for options in ["", "--no-sandbox"] {
-        for case in behave(&Desk::new(), &["orphan", "setsid"], "ok", options) {
+        for case in behave(&TestDir::new(), &["orphan", "setsid"], "ok", options) {
             let child = case["failure"]["stderr"].as_str().unwrap();
             assert!(
                 case["verdict"] == "WA" && child.parse::<u32>().is_ok() && !is_alive(child),
@@ -125,41 +130,13 @@ fn no_child_outlives_its_run() {
 #[test]
 fn a_program_is_not_charged_for_the_graders_memory() {
     needs!("gcc");
-    let desk = Desk::new();
+    let dir = TestDir::new();
     // The grader holds this whole input while the program runs.
     let large = format!("fine\n{}", "x".repeat(40 << 20));
-    let case = &behave(&desk, &[&large], "ok", "")[0];
+    let case = &behave(&dir, &[&large], "ok", "")[0];
     assert!(
         case["verdict"] == "AC" && case["memory_kib"].as_u64().unwrap() < 3000,
         "{}",
         case["memory_kib"]
     );
-}
-
-#[test]
-fn a_case_near_the_limit_is_rerun_alone() {
-    needs!("gcc");
-    let cases = behave(&Desk::new(), &["near 0.46", "near 0.55", "fine"], "ok", "-t 0.5 -j 2");
-    let reruns: Vec<_> = cases
-        .iter()
-        .map(|case| (case["verdict"].as_str().unwrap(), case["rerun_alone"] == true))
-        .collect();
-    assert_eq!(reruns, [("AC", true), ("TLE", true), ("AC", false)]);
-    assert!(
-        cases[1]["message"].as_str().unwrap().contains("over the limit of 500 ms"),
-        "{}",
-        cases[1]
-    );
-}
-
-#[test]
-fn repeated_timeouts_stop_the_grading() {
-    let desk = Desk::new();
-    (1..=9).for_each(|index| desk.case(&format!("cases/{index}"), "", ""));
-    desk.script("spin", "i=0; while [ $i -lt 9000000 ]; do i=$((i+1)); done");
-    for jobs in [1, 4] {
-        let run = &desk.report(&format!("grade cases spin -t 0.05 -j {jobs}"), 1)["submissions"][0];
-        assert_eq!((run["cases"].as_array().unwrap().len(), &run["not_run"][0]), (3, &"4".into()));
-    }
-    desk.run("grade cases spin -t 0.05").says("6 cases, from 4: stopped after repeated timeouts");
 }

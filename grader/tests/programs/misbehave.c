@@ -69,7 +69,6 @@ int main(int count, char **arguments) {
 #define ON(word) if (!strcmp(name, word))
     ON("fine") return ok();
     ON("spin") { spin(8); return ok(); }
-    ON("near") { spin(atof(path)); return ok(); }
     ON("sleep") { sleep(8); return ok(); }
     ON("slow-output") { for (int i = 0; i < 80; i++) { putchar(' '); fflush(stdout); usleep(100000); } return ok(); }
     ON("stop-self") { alarm(8); raise(SIGSTOP); return ok(); }

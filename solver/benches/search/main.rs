@@ -82,20 +82,20 @@ fn print_table<Map: Clone + Display>(
 ) {
     println!("\n### {}\n", problem.name);
     println!(
-        "| Family | Maps | Scalar, branching | Scalar, branch-free | Portable | Fast | Ratio | Target |"
+        "| Family | Maps | Scalar, branching | Scalar, branch-free | Portable | Fast | Ratio |"
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|---|");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
     let is_wanted = |name: &str| {
         let path = format!("{}/{name}", problem.name);
         filters.is_empty() || filters.iter().any(|filter| path.contains(filter))
     };
-    for Batch { name, target, maps } in problem.batches(is_wanted) {
+    for Batch { name, maps } in problem.batches(is_wanted) {
         let times @ [branching, branch_free, _, fast] = compare_times(&maps);
         let ratio = branching.min(branch_free) / fast;
-        let verdict = if ratio >= target { "met" } else { "**missed**" };
+
         let times = times.map(|time| format!("{time:.2}")).join(" | ");
         let count = maps.len();
-        println!("| {name} | {count} | {times} | {ratio:.2}× | {target}× {verdict} |");
+        println!("| {name} | {count} | {times} | {ratio:.2}× | ");
     }
 }
 

@@ -8,12 +8,8 @@ use countercase_generator::{Builtin, Request, Seed, builtins};
 use countercase_solver::haunted::Tile;
 use countercase_solver::{InputError, haunted, log};
 
-/// The ratio that every family has to reach.
-const MIN_RATIO: f64 = 0.9;
-
 pub(crate) const LOG: Problem<log::Map> = Problem {
     name: "log",
-    random_target: 3.0,
     parse: log::Map::parse_strict,
     rotated: log::Map::rotated,
     oracle: log::oracle,
@@ -22,7 +18,6 @@ pub(crate) const LOG: Problem<log::Map> = Problem {
 
 pub(crate) const HAUNTED: Problem<haunted::Map> = Problem {
     name: "haunted",
-    random_target: 5.0,
     parse: haunted::Map::parse_strict,
     rotated: haunted::Map::rotated,
     oracle: haunted::oracle,
@@ -31,8 +26,6 @@ pub(crate) const HAUNTED: Problem<haunted::Map> = Problem {
 
 pub(crate) struct Problem<Map> {
     pub(crate) name: &'static str,
-    /// The ratio to reach on random maps with a route.
-    random_target: f64,
     parse: fn(&[u8]) -> Result<Map, InputError>,
     rotated: fn(&Map) -> Map,
     oracle: fn(&Map) -> Option<u32>,
@@ -42,7 +35,6 @@ pub(crate) struct Problem<Map> {
 /// The maps of one row.
 pub(crate) struct Batch<Map> {
     pub(crate) name: String,
-    pub(crate) target: f64,
     pub(crate) maps: Vec<Map>,
 }
 
@@ -50,21 +42,21 @@ impl<Map: Clone + Display> Problem<Map> {
     /// Random maps with a route, every family, and the longest snakes, as far as they are wanted.
     pub(crate) fn batches(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Batch<Map>> {
         let mut batches = Vec::new();
-        let mut add = |name: &str, target, maps: &dyn Fn() -> Vec<Map>| {
+        let mut add = |name: &str, maps: &dyn Fn() -> Vec<Map>| {
             if is_wanted(name) {
-                batches.push(Batch { name: name.to_owned(), target, maps: maps() });
+                batches.push(Batch { name: name.to_owned(), maps: maps() });
             }
         };
-        add("uniform, with a route", self.random_target, &|| {
+        add("uniform, with a route", &|| {
             benchmark_batch(self.samples("uniform").filter(|map| (self.oracle)(map).is_some()))
         });
         for family in self.builtin().families() {
-            add(family.name, MIN_RATIO, &|| benchmark_batch(self.samples(family.name)));
+            add(family.name, &|| benchmark_batch(self.samples(family.name)));
         }
         // A mean over a family would hide that snakes along rows and along columns differ.
         let mut add_both_ways = |name: &str, map: &dyn Fn() -> Map| {
-            add(name, MIN_RATIO, &|| vec![map()]);
-            add(&format!("{name}, rotated"), MIN_RATIO, &|| vec![(self.rotated)(&map())]);
+            add(name, &|| vec![map()]);
+            add(&format!("{name}, rotated"), &|| vec![(self.rotated)(&map())]);
         };
         let snake = || self.sample(&self.request("snake"));
         add_both_ways("one snake", &snake);

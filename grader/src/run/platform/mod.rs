@@ -4,6 +4,7 @@
 
 #![allow(unsafe_code, reason = "starting and limiting processes takes raw system calls")]
 
+mod interface;
 #[cfg(target_os = "linux")]
 mod linux;
 mod portable;
@@ -12,100 +13,17 @@ mod posix;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 use std::sync::LazyLock;
-use std::time::Duration;
 
-pub(super) use posix::{Reaped, reap, settle_supervisor};
-
-use super::Limits;
+use self::interface::Features;
+pub(crate) use self::interface::{Platform, SpawnRequest, Usage};
+pub(crate) use self::posix::{Reaped, prepare_supervisor, reap};
 use super::wire::Setup;
+use crate::model::Protection;
 
 /// Set to `portable`, or to `landlock-N` to act as on an older kernel.
 const OVERRIDE: &str = "COUNTERCASE_PLATFORM";
-
-/// What a supervisor needs from the system.
-pub(super) trait Platform {
-    /// Starts the program as the leader of a new process group.
-    fn start(&mut self, start: &Start<'_>) -> io::Result<libc::pid_t>;
-
-    /// Kills the leader's group and every descendant that can be found.
-    fn kill(&mut self, leader: libc::pid_t, has_children: bool);
-
-    /// Readable once the leader has ended.
-    fn exit_signal(&self) -> Option<BorrowedFd<'_>> {
-        None
-    }
-
-    /// Readable while the program waits for leave to make a system call.
-    fn petitions(&self) -> Option<BorrowedFd<'_>> {
-        None
-    }
-
-    /// Answers one petition. False means that the program wants more tasks than it may have.
-    fn answer_petition(&mut self, _leader: libc::pid_t, _limits: &Limits) -> bool {
-        true
-    }
-
-    /// How long the program has been ready to run while others had the processors.
-    fn time_denied(&self) -> Duration {
-        Duration::ZERO
-    }
-
-    /// What the run has used so far, given the CPU time of the processes already reaped.
-    fn look(&mut self, _limits: &Limits, _reaped_cpu: Duration) -> Usage {
-        Usage::default()
-    }
-}
-
-pub(super) struct Start<'a> {
-    pub(super) argv: &'a [OsString],
-    /// Each as `NAME=value`.
-    pub(super) environment: &'a [OsString],
-    pub(super) limits: &'a Limits,
-    /// Standard input, output and error.
-    pub(super) streams: [BorrowedFd<'a>; 3],
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Usage {
-    pub(super) cpu: Duration,
-    pub(super) memory_kib: u64,
-    pub(super) tasks: u32,
-    /// Scratch files that were deleted but are still open, and so still take up the disk.
-    pub(super) unlinked_bytes: u64,
-}
-
-impl Usage {
-    pub(super) fn most(self, other: Self) -> Self {
-        Self {
-            cpu: self.cpu.max(other.cpu),
-            memory_kib: self.memory_kib.max(other.memory_kib),
-            tasks: self.tasks.max(other.tasks),
-            unlinked_bytes: self.unlinked_bytes.max(other.unlinked_bytes),
-        }
-    }
-}
-
-/// One promise of confinement, and whether this system keeps it.
-#[derive(Clone, Debug)]
-pub(crate) struct Protection {
-    /// What is kept from a submission.
-    pub(crate) guards: &'static str,
-    pub(crate) needs: &'static str,
-    pub(crate) available: bool,
-}
-
-/// The kernel features that confinement is built from.
-#[derive(Clone, Copy, Debug, Default)]
-struct Features {
-    landlock_version: u32,
-    seccomp: bool,
-    /// A filter can hand a system call to the supervisor to decide.
-    petitions: bool,
-    process_tree: bool,
-}
 
 static FORCED: LazyLock<String> = LazyLock::new(|| std::env::var(OVERRIDE).unwrap_or_default());
 
@@ -128,7 +46,7 @@ fn features() -> Features {
 }
 
 pub(crate) fn protections() -> Vec<Protection> {
-    let Features { landlock_version, seccomp, petitions, process_tree } = features();
+    let Features { landlock_version, seccomp, notifications, process_tree } = features();
     let row = |guards, needs, available| Protection { guards, needs, available };
     vec![
         row(
@@ -145,7 +63,7 @@ pub(crate) fn protections() -> Vec<Protection> {
         row(
             "signals to other processes",
             "Landlock 6 (Linux 6.12) or seccomp notification (Linux 5.5)",
-            landlock_version >= 6 || petitions,
+            landlock_version >= 6 || notifications,
         ),
         row(
             "outliving the run, and growing past the memory and thread limits",

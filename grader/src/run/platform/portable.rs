@@ -9,13 +9,13 @@ use std::process::Command;
 
 use rustix::process::{Pid, Signal};
 
+use super::interface::{Platform, SpawnRequest};
 use super::posix::KernelLimits;
-use super::{Platform, Start};
 
 pub(super) struct Portable;
 
 impl Platform for Portable {
-    fn start(&mut self, start: &Start<'_>) -> io::Result<libc::pid_t> {
+    fn start(&mut self, start: &SpawnRequest<'_>) -> io::Result<libc::pid_t> {
         let (program, arguments) = start.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         let variables = start.environment.iter().filter_map(|entry| {
             let mut parts = entry.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);

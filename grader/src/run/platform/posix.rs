@@ -1,21 +1,21 @@
 //! System calls that both runners share.
 
-use std::io;
 use std::mem::MaybeUninit;
 use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
-use std::ptr;
 use std::time::Duration;
+use std::{io, ptr};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::Usage;
-use crate::files::MIB;
-use crate::run::{Ending, Limits};
+use super::interface::Usage;
+use crate::model::RunLimits;
+use crate::run::outcome::ExitStatus;
+use crate::run::sizes::stack_mib;
+use crate::util::MIB;
 
 /// Makes the supervisor deaf to signals, and sheds what programs must not inherit from the user's
 /// shell: ignored signals and open files.
-pub(in crate::run) fn settle_supervisor() {
+pub(crate) fn prepare_supervisor() {
     let mut all = MaybeUninit::uninit();
     // SAFETY: `sigfillset` initialises the set before it is read, and no handler is installed.
     unsafe {
@@ -39,7 +39,7 @@ pub(in crate::run) fn settle_supervisor() {
 pub(super) struct KernelLimits([(Resource, Rlimit); 5]);
 
 impl KernelLimits {
-    pub(super) fn new(limits: &Limits) -> Self {
+    pub(super) fn new(limits: &RunLimits) -> Self {
         let within = |resource, soft: u64, hard: Option<u64>| {
             let ceiling = getrlimit(resource).maximum;
             let lowered = |wanted: u64| Some(ceiling.map_or(wanted, |ceiling| ceiling.min(wanted)));
@@ -51,7 +51,7 @@ impl KernelLimits {
         Self([
             within(Resource::Cpu, seconds, Some(seconds + 1)),
             // Programs may raise this one, as contest templates do; memory is watched anyway.
-            within(Resource::Stack, limits.stack_mib() * MIB, None),
+            within(Resource::Stack, stack_mib(limits) * MIB, None),
             fixed(Resource::Fsize, limits.output_bytes.max(limits.scratch_bytes) + 1),
             fixed(Resource::Nofile, 1024),
             fixed(Resource::Core, 0),
@@ -73,14 +73,14 @@ impl KernelLimits {
     }
 }
 
-pub(in crate::run) enum Reaped {
-    Child { id: libc::pid_t, ending: Ending, usage: Usage },
+pub(crate) enum Reaped {
+    Child { id: libc::pid_t, status: ExitStatus, usage: Usage },
     StillRunning,
     NoChildren,
 }
 
 /// Collects one child that has ended, without waiting.
-pub(in crate::run) fn reap() -> Reaped {
+pub(crate) fn reap() -> Reaped {
     let mut status = 0;
     let mut used = MaybeUninit::<libc::rusage>::zeroed();
     // Without this flag Linux overlooks children made by `clone` with an unusual exit signal.
@@ -95,10 +95,10 @@ pub(in crate::run) fn reap() -> Reaped {
     if id <= 0 {
         return if id == 0 { Reaped::StillRunning } else { Reaped::NoChildren };
     }
-    let status = ExitStatus::from_raw(status);
-    let ending = status
+    let status = std::process::ExitStatus::from_raw(status);
+    let status = status
         .code()
-        .map_or_else(|| Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited);
+        .map_or_else(|| ExitStatus::Signalled(status.signal().unwrap_or(0)), ExitStatus::Exited);
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let units_per_kib = if cfg!(target_vendor = "apple") { 1024 } else { 1 };
     let usage = Usage {
@@ -106,5 +106,5 @@ pub(in crate::run) fn reap() -> Reaped {
         memory_kib: used.ru_maxrss as u64 / units_per_kib,
         ..Usage::default()
     };
-    Reaped::Child { id, ending, usage }
+    Reaped::Child { id, status, usage }
 }

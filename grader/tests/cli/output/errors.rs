@@ -4,11 +4,11 @@
 use super::problems::{
     DOUBLE, LOG_MAP, MODERN, REFUSING_LANGUAGE, array_sum, modern_scoring, package, plain,
 };
-use crate::support::{Desk, Transcript};
+use crate::support::{TestDir, Transcript};
 
 /// Runs one command on each of several texts of one file.
-fn assert_refusals(desk: &Desk, file: &str, line: &str, texts: &[&str], name: &str) {
-    let mut transcript = Transcript::new(desk);
+fn assert_refusals(dir: &TestDir, file: &str, line: &str, texts: &[&str], name: &str) {
+    let mut transcript = Transcript::new(dir);
     for text in texts {
         transcript.write(file, text).run(line);
     }
@@ -174,11 +174,11 @@ fn the_manifest() {
 
 #[test]
 fn reports_to_merge() {
-    let desk = plain();
-    desk.run("grade p right --shard 1/2 --json 1.json").exits(0);
-    desk.run("grade p wrong --shard 2/2 --json other.json").exits(1);
-    desk.run("grade p right --json whole.json").exits(0);
-    Transcript::new(&desk)
+    let dir = plain();
+    dir.run("grade p right --shard 1/2 --json 1.json").exits(0);
+    dir.run("grade p wrong --shard 2/2 --json other.json").exits(1);
+    dir.run("grade p right --json whole.json").exits(0);
+    Transcript::new(&dir)
         .run("merge 1.json")
         .run("merge 1.json 1.json")
         .run("merge 1.json other.json")
@@ -193,13 +193,13 @@ fn reports_to_merge() {
 
 #[test]
 fn the_command_line() {
-    let desk = plain();
-    desk.write("empty/notes.txt", "");
-    desk.write("unanswered/1.in", "1\n");
-    desk.write("program.xyz", "");
-    desk.write("log.in", LOG_MAP);
-    desk.write("other/countercase.toml", "suite = true\nreference = 'cat'\n");
-    let mut transcript = Transcript::new(&desk);
+    let dir = plain();
+    dir.write("empty/notes.txt", "");
+    dir.write("unanswered/1.in", "1\n");
+    dir.write("program.xyz", "");
+    dir.write("log.in", LOG_MAP);
+    dir.write("other/countercase.toml", "suite = true\nreference = 'cat'\n");
+    let mut transcript = Transcript::new(&dir);
     for line in [
         "grdae",
         "grade p",
@@ -253,17 +253,17 @@ fn the_command_line() {
 
 #[test]
 fn broken_programs_of_the_judge() {
-    let desk = plain();
-    desk.write("countercase.toml", REFUSING_LANGUAGE);
-    desk.write("broken.bad", "");
-    desk.write("unanswered/1.in", "1\n");
-    desk.script("exits", "echo 'it went wrong' >&2; exit 5");
-    desk.script("crashes", "kill -SEGV $$");
+    let dir = plain();
+    dir.write("countercase.toml", REFUSING_LANGUAGE);
+    dir.write("broken.bad", "");
+    dir.write("unanswered/1.in", "1\n");
+    dir.script("exits", "echo 'it went wrong' >&2; exit 5");
+    dir.script("crashes", "kill -SEGV $$");
     let stress = "stress p right --seed 1 --fresh --no-suite";
     let plan = |command: &str| {
         format!("reference = '../right'\n[[cases]]\nname = 'a'\ncommand = '{command}'\n")
     };
-    Transcript::new(&desk)
+    Transcript::new(&dir)
         .run_with_reports("grade p right --checker exits")
         .run("grade p right --checker broken.bad")
         .run("grade p right --checker exits --protocol testlib")
@@ -286,7 +286,7 @@ fn broken_programs_of_the_judge() {
 
 #[test]
 fn errors_as_findings_of_verify() {
-    let desk = Desk::with(&[
+    let dir = TestDir::with(&[
         ("config/countercase.toml", "exact = true\nrefrence = 'right'\n"),
         ("config/1.in", "1\n"),
         ("group/problem.yaml", MODERN),
@@ -296,10 +296,10 @@ fn errors_as_findings_of_verify() {
         ("yaml/problem.yaml", "name: Double\nlimits:\n  memory: lots\n"),
         ("checker/countercase.toml", "checker = 'exits'\n"),
     ]);
-    desk.case("checker/data/secret/1", "1", "2");
-    desk.script("checker/exits", "echo 'it went wrong' >&2; exit 5");
-    desk.script("checker/submissions/accepted/right", DOUBLE);
-    Transcript::new(&desk)
+    dir.case("checker/data/secret/1", "1", "2");
+    dir.script("checker/exits", "echo 'it went wrong' >&2; exit 5");
+    dir.script("checker/submissions/accepted/right", DOUBLE);
+    Transcript::new(&dir)
         .run_with_reports("verify")
         .on_github("verify")
         .assert_snapshot("errors-verify");

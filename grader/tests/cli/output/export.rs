@@ -3,7 +3,7 @@
 use super::problems::{
     CHECKER, INTERACTOR, MODERN, legacy_scoring, modern_scoring, package, plain, wrong_on,
 };
-use crate::support::{Desk, Transcript};
+use crate::support::{TestDir, Transcript};
 
 fn export_in_both_formats(transcript: &mut Transcript<'_>, problem: &str) {
     for format in ["legacy", "2025-09"] {
@@ -11,41 +11,41 @@ fn export_in_both_formats(transcript: &mut Transcript<'_>, problem: &str) {
     }
 }
 
-fn assert_exports(desk: &Desk, name: &str) {
-    let mut transcript = Transcript::new(desk);
+fn assert_exports(dir: &TestDir, name: &str) {
+    let mut transcript = Transcript::new(dir);
     export_in_both_formats(&mut transcript, "p");
     transcript.assert_snapshot(name);
 }
 
 #[test]
 fn a_legacy_package() {
-    let desk = package(
+    let dir = package(
         "name: Double\nauthor: A. Setter\nsource: Spring Cup\nsource_url: https://example.org\n\
          license: cc0\nkeywords: easy arithmetic\nvalidation: custom\nvalidator_flags: strict\n\
          limits:\n  memory: 300\n  code: 64\n  time_multiplier: 3\n",
     );
-    desk.script("p/output_validators/check/run", CHECKER);
-    desk.script("p/submissions/time_limit_exceeded/slow", &wrong_on(1));
-    desk.write("p/data/secret/a/testdata.yaml", "input_validator_flags: small\n");
-    desk.write("p/data/secret/b/testdata.yaml", "output_validator_flags: loose\n");
-    desk.write("p/attachments/notes.txt", "");
-    assert_exports(&desk, "export-legacy");
+    dir.script("p/output_validators/check/run", CHECKER);
+    dir.script("p/submissions/time_limit_exceeded/slow", &wrong_on(1));
+    dir.write("p/data/secret/a/testdata.yaml", "input_validator_flags: small\n");
+    dir.write("p/data/secret/b/testdata.yaml", "output_validator_flags: loose\n");
+    dir.write("p/attachments/notes.txt", "");
+    assert_exports(&dir, "export-legacy");
 }
 
 #[test]
 fn a_modern_package() {
-    let desk = package(
+    let dir = package(
         "problem_format_version: 2025-09\ntype: interactive\nname: {de: Doppelt, en: Double}\n\
          uuid: fixed\ncredits: {authors: [A. Setter, {name: B. Setter}]}\n\
          source: {name: Spring Cup, url: 'https://example.org'}\nkeywords: [easy, arithmetic]\n\
          constants: {most: 100}\nlimits:\n  time_limit: 2.5\n  output: 4\n",
     );
-    desk.script("p/output_validator/run", INTERACTOR);
-    desk.script("p/submissions/rejected/wrong", &wrong_on(1));
-    desk.write("p/data/sample/0.interaction", "<0\n>0\n");
-    desk.write("p/statement/problem.de.md", "Bis {{most}}.\n");
-    desk.write("p/solution/solution.en.tex", "");
-    assert_exports(&desk, "export-2025-09");
+    dir.script("p/output_validator/run", INTERACTOR);
+    dir.script("p/submissions/rejected/wrong", &wrong_on(1));
+    dir.write("p/data/sample/0.interaction", "<0\n>0\n");
+    dir.write("p/statement/problem.de.md", "Bis {{most}}.\n");
+    dir.write("p/solution/solution.en.tex", "");
+    assert_exports(&dir, "export-2025-09");
 }
 
 #[test]
@@ -56,10 +56,10 @@ fn scoring_packages() {
 
 #[test]
 fn a_plain_folder() {
-    let desk = plain();
-    desk.script("p/check", CHECKER);
-    desk.case("p/with space", "3", "6");
-    let mut transcript = Transcript::new(&desk);
+    let dir = plain();
+    dir.script("p/check", CHECKER);
+    dir.case("p/with space", "3", "6");
+    let mut transcript = Transcript::new(&dir);
     transcript.write("p/countercase.toml", "reference = '../right'\ntolerance = 0.01\n");
     export_in_both_formats(&mut transcript, "p");
     transcript.write("p/countercase.toml", "checker = 'check'\nvalidator = 'true'\n");
@@ -69,8 +69,8 @@ fn a_plain_folder() {
 
 #[test]
 fn a_builtin_problem() {
-    let desk = Desk::new();
-    let mut transcript = Transcript::new(&desk);
+    let dir = TestDir::new();
+    let mut transcript = Transcript::new(&dir);
     export_in_both_formats(&mut transcript, "log");
     transcript.assert_snapshot("export-builtin");
 }
@@ -78,7 +78,7 @@ fn a_builtin_problem() {
 #[test]
 fn what_a_format_cannot_express() {
     let mut refusals = Vec::new();
-    for (desk, file, text, format) in [
+    for (dir, file, text, format) in [
         (modern_scoring(), "data/secret/b/test_group.yaml", "require_pass: sample\n", "legacy"),
         (legacy_scoring(), "data/secret/b/testdata.yaml", "grader_flags: avg\n", "2025-09"),
         (legacy_scoring(), "data/secret/b/testdata.yaml", "on_reject: break\n", "2025-09"),
@@ -88,7 +88,7 @@ fn what_a_format_cannot_express() {
         (package(MODERN), "countercase.toml", "checker = 'cmp -s'\n", "2025-09"),
         (package(MODERN), "countercase.toml", "[[cases]]\nname = 'c'\ntext = '1'\n", "2025-09"),
     ] {
-        let mut transcript = Transcript::new(&desk);
+        let mut transcript = Transcript::new(&dir);
         transcript.write(&format!("p/{file}"), text).run(&format!("export p --format {format}"));
         refusals.push(transcript.text().to_owned());
     }

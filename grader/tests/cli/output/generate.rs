@@ -1,7 +1,7 @@
 //! `generate` and `init`.
 
 use super::problems::{DOUBLE, VALIDATOR, array_sum};
-use crate::support::{Desk, Transcript, needs};
+use crate::support::{TestDir, Transcript, needs};
 
 const PLAN: &str = r#"reference = "right"
 validator = "range"
@@ -27,18 +27,18 @@ command = "echo {size}"
 size = 77
 "#;
 
-fn planned() -> Desk {
-    let desk = Desk::with(&[("p/countercase.toml", PLAN), ("p/manual/written.txt", "99\n")]);
-    desk.script("p/right", DOUBLE);
-    desk.script("p/range", VALIDATOR);
-    desk.script("p/generators/gen", "echo $(($1 % 10 + $2))");
-    desk
+fn planned() -> TestDir {
+    let dir = TestDir::with(&[("p/countercase.toml", PLAN), ("p/manual/written.txt", "99\n")]);
+    dir.script("p/right", DOUBLE);
+    dir.script("p/range", VALIDATOR);
+    dir.script("p/generators/gen", "echo $(($1 % 10 + $2))");
+    dir
 }
 
 #[test]
 fn a_plan() {
-    let desk = planned();
-    Transcript::new(&desk)
+    let dir = planned();
+    Transcript::new(&dir)
         .run("generate p --check")
         .run("generate p")
         .files("p/data")
@@ -54,9 +54,9 @@ fn a_plan() {
 
 #[test]
 fn data_that_differs_from_its_plan() {
-    let desk = planned();
-    desk.run("generate p").exits(0);
-    Transcript::new(&desk)
+    let dir = planned();
+    dir.run("generate p").exits(0);
+    Transcript::new(&dir)
         .write("p/manual/written.txt", "98\n")
         .write("p/data/sample/1.in", "3\r\n")
         .remove("p/data/secret/sized.ans")
@@ -77,9 +77,9 @@ fn data_that_differs_from_its_plan() {
 #[test]
 fn a_generator_that_ignores_its_seed_or_drifts() {
     let plan = "reference = 'cat'\n[[cases]]\nname = 'a'\ncommand = 'gen {seed}'\ncount = 2\n";
-    let desk = Desk::with(&[("countercase.toml", plan), ("unlisted", "1\n")]);
-    desk.script("gen", "cat unlisted");
-    Transcript::new(&desk)
+    let dir = TestDir::with(&[("countercase.toml", plan), ("unlisted", "1\n")]);
+    dir.script("gen", "cat unlisted");
+    Transcript::new(&dir)
         .run("generate .")
         .write("unlisted", "2\n")
         .run("generate .")
@@ -90,10 +90,10 @@ fn a_generator_that_ignores_its_seed_or_drifts() {
 
 #[test]
 fn a_spec() {
-    let desk = array_sum();
+    let dir = array_sum();
     let family = "reference = 'sum'\nsuite = true\n\
         [[cases]]\nname = 'flat'\nfamily = 'equal'\nsize = 4\ncount = 2\n";
-    Transcript::new(&desk)
+    Transcript::new(&dir)
         .run("generate p")
         .write("p/countercase.toml", family)
         .run("generate p")
@@ -103,8 +103,8 @@ fn a_spec() {
 
 #[test]
 fn a_builtin_problem() {
-    let desk = Desk::new();
-    Transcript::new(&desk)
+    let dir = TestDir::new();
+    Transcript::new(&dir)
         .run("generate log")
         .listing("cases/log")
         .file("cases/log/countercase.toml")
@@ -116,8 +116,8 @@ fn a_builtin_problem() {
 #[test]
 fn a_new_problem() {
     needs!("rustc");
-    let desk = Desk::new();
-    Transcript::new(&desk)
+    let dir = TestDir::new();
+    Transcript::new(&dir)
         .run("init my-problem --lang rust")
         .listing("my-problem")
         .file("my-problem/problem.yaml")

@@ -4,12 +4,12 @@ use super::problems::{
     CHECKER, DOUBLE, HAUNTED_MAP, INTERACTOR, LOG_MAP, MODERN, REFUSING_LANGUAGE, add_cases,
     legacy_scoring, modern_scoring, package, plain, wrong_on,
 };
-use crate::support::{Desk, Transcript};
+use crate::support::{TestDir, Transcript};
 
 #[test]
 fn a_plain_folder() {
-    let desk = plain();
-    Transcript::new(&desk)
+    let dir = plain();
+    Transcript::new(&dir)
         .run_with_reports("grade p right")
         .run_with_reports("grade p wrong")
         .run_with_reports("grade p wrong --fail-fast")
@@ -21,13 +21,13 @@ fn a_plain_folder() {
 
 #[test]
 fn each_verdict() {
-    let desk = Desk::with(&[("countercase.toml", REFUSING_LANGUAGE), ("broken.bad", "")]);
-    add_cases(&desk, "p", &[("1", 1)]);
-    desk.script("exits", "echo 2; echo 'out of range' >&2; exit 4");
-    desk.script("crashes", "kill -SEGV $$");
-    desk.script("floods", "yes 2 | head -c 3000000");
-    desk.script("spins", "i=0; while [ $i -lt 20000000 ]; do i=$((i + 1)); done");
-    Transcript::new(&desk)
+    let dir = TestDir::with(&[("countercase.toml", REFUSING_LANGUAGE), ("broken.bad", "")]);
+    add_cases(&dir, "p", &[("1", 1)]);
+    dir.script("exits", "echo 2; echo 'out of range' >&2; exit 4");
+    dir.script("crashes", "kill -SEGV $$");
+    dir.script("floods", "yes 2 | head -c 3000000");
+    dir.script("spins", "i=0; while [ $i -lt 20000000 ]; do i=$((i + 1)); done");
+    Transcript::new(&dir)
         .run_with_reports("grade p exits")
         .run("grade p crashes")
         .run("grade p floods --output-limit 1")
@@ -38,11 +38,11 @@ fn each_verdict() {
 
 #[test]
 fn comparisons() {
-    let desk = Desk::new();
-    desk.case("p/1", "x", "Yes 1.5\nsecond line\nthird line");
-    desk.write("windows/1.in", "\u{feff}a\r\n");
-    desk.write("windows/1.out", "a\r\n");
-    let mut transcript = Transcript::new(&desk);
+    let dir = TestDir::new();
+    dir.case("p/1", "x", "Yes 1.5\nsecond line\nthird line");
+    dir.write("windows/1.in", "\u{feff}a\r\n");
+    dir.write("windows/1.out", "a\r\n");
+    let mut transcript = Transcript::new(&dir);
     for (output, options) in [
         (r"", ""),
         (r"yes 1.5\nsecond line\nthird line\n", ""),
@@ -64,12 +64,12 @@ fn comparisons() {
 
 #[test]
 fn several_submissions() {
-    let desk = plain();
-    desk.write("countercase.toml", REFUSING_LANGUAGE);
-    desk.write("class/broken.bad", "");
-    desk.script("class/exits", "exit 4");
-    desk.script("class/right", DOUBLE);
-    Transcript::new(&desk)
+    let dir = plain();
+    dir.write("countercase.toml", REFUSING_LANGUAGE);
+    dir.write("class/broken.bad", "");
+    dir.script("class/exits", "exit 4");
+    dir.script("class/right", DOUBLE);
+    Transcript::new(&dir)
         .run_with_reports("grade p class wrong")
         .on_github("grade p class wrong")
         .assert_snapshot("grade-several");
@@ -77,8 +77,8 @@ fn several_submissions() {
 
 #[test]
 fn builtin_problems() {
-    let desk = Desk::with(&[("logs/a.in", LOG_MAP), ("houses/a.in", HAUNTED_MAP)]);
-    Transcript::new(&desk)
+    let dir = TestDir::with(&[("logs/a.in", LOG_MAP), ("houses/a.in", HAUNTED_MAP)]);
+    Transcript::new(&dir)
         .run_with_reports("grade log --cmd 'echo 7' --cases logs")
         .run("grade 30894 --cmd 'echo 7' --cases houses")
         .run("grade haunted --cmd 'echo GG' --case sample")
@@ -87,13 +87,13 @@ fn builtin_problems() {
 
 #[test]
 fn configured_programs_and_files() {
-    let desk = plain();
-    desk.script("p/check", CHECKER);
-    desk.script("p/talk", INTERACTOR);
-    desk.script("p/testlib", r#"cmp -s "$2" "$3" && exit 0; echo 'wrong answer' >&2; exit 1"#);
-    desk.script("files", "read n < in.txt; echo $((n * 2)) > out.txt");
-    desk.write("unanswered/1.in", "2\n");
-    Transcript::new(&desk)
+    let dir = plain();
+    dir.script("p/check", CHECKER);
+    dir.script("p/talk", INTERACTOR);
+    dir.script("p/testlib", r#"cmp -s "$2" "$3" && exit 0; echo 'wrong answer' >&2; exit 1"#);
+    dir.script("files", "read n < in.txt; echo $((n * 2)) > out.txt");
+    dir.write("unanswered/1.in", "2\n");
+    Transcript::new(&dir)
         .run_with_reports("grade p wrong --checker p/check")
         .run("grade p wrong --checker p/testlib --protocol testlib")
         .run_with_reports("grade p wrong --interactor p/talk")
@@ -108,19 +108,19 @@ fn configured_programs_and_files() {
 
 #[test]
 fn legacy_packages() {
-    let desk = package("validator_flags: float_tolerance 0.1\nlimits:\n  memory: 300\n");
-    desk.script("wrong", &wrong_on(1));
-    desk.script("near", "read n; echo $((n * 2)).01");
-    let mut transcript = Transcript::new(&desk);
+    let dir = package("validator_flags: float_tolerance 0.1\nlimits:\n  memory: 300\n");
+    dir.script("wrong", &wrong_on(1));
+    dir.script("near", "read n; echo $((n * 2)).01");
+    let mut transcript = Transcript::new(&dir);
     transcript
         .run_with_reports("grade p wrong")
         .run("grade p wrong --all")
         .run("grade p near")
         .write("p/data/secret/b/testdata.yaml", "output_validator_flags: float_tolerance 1e-9\n")
         .run("grade p near");
-    desk.script("p/output_validators/check/run", CHECKER);
+    dir.script("p/output_validators/check/run", CHECKER);
     transcript.write("p/problem.yaml", "validation: custom\n").run("grade p wrong -t 5");
-    desk.script("p/output_validators/check/run", INTERACTOR);
+    dir.script("p/output_validators/check/run", INTERACTOR);
     transcript
         .write("p/problem.yaml", "validation: custom interactive\n")
         .run("grade p wrong -t 5")
@@ -129,21 +129,21 @@ fn legacy_packages() {
 
 #[test]
 fn modern_packages() {
-    let desk = package(&format!("{MODERN}constants:\n  factor: 2\n"));
-    desk.script("wrong", &wrong_on(1));
-    desk.script("times", "read n; echo $((n * $1 + $(cat extra 2>/dev/null || echo 0)))");
-    let mut transcript = Transcript::new(&desk);
+    let dir = package(&format!("{MODERN}constants:\n  factor: 2\n"));
+    dir.script("wrong", &wrong_on(1));
+    dir.script("times", "read n; echo $((n * $1 + $(cat extra 2>/dev/null || echo 0)))");
+    let mut transcript = Transcript::new(&dir);
     transcript
         .run_with_reports("grade p wrong")
         .write("p/data/secret/test_group.yaml", "args: ['{{factor}}']\n")
         .write("p/data/secret/b/3.yaml", "args: ['3']\n")
         .write("p/data/secret/b/4.files/extra", "1\n")
         .run("grade p times --case secret");
-    desk.script("p/output_validator/run", INTERACTOR);
+    dir.script("p/output_validator/run", INTERACTOR);
     transcript
         .write("p/problem.yaml", &format!("{MODERN}type: interactive\n"))
         .run("grade p wrong --case secret/a");
-    desk.script(
+    dir.script(
         "p/output_validator/run",
         r#"read got; [ -e "$3seen" ] || { touch "$3seen"; echo $got > "$3nextpass.in"; exit 42; }
 [ $got -lt 100 ] && exit 42; echo "$got in the second pass" > "$3judgemessage.txt"; exit 43"#,
@@ -156,10 +156,10 @@ fn modern_packages() {
 
 #[test]
 fn legacy_scores() {
-    let desk = legacy_scoring();
-    desk.script("misses-1", &wrong_on(1));
-    desk.script("misses-3", &wrong_on(3));
-    let mut transcript = Transcript::new(&desk);
+    let dir = legacy_scoring();
+    dir.script("misses-1", &wrong_on(1));
+    dir.script("misses-3", &wrong_on(3));
+    let mut transcript = Transcript::new(&dir);
     transcript
         .run_with_reports("grade p misses-1 -t 5")
         .run("grade p misses-1 misses-3 p/submissions/accepted/right -t 5")
@@ -169,8 +169,8 @@ fn legacy_scores() {
             "reject_score: -2\ngrader_flags: avg always_accept\n",
         )
         .run("grade p misses-3 -t 5");
-    desk.script("p/output_validators/check/run", r#"cat "$1" > "$3score.txt"; exit 42"#);
-    desk.script(
+    dir.script("p/output_validators/check/run", r#"cat "$1" > "$3score.txt"; exit 42"#);
+    dir.script(
         "p/graders/product",
         r#"p=$1; while read v s; do p=$((p * ${s%.*})); done; echo AC $p"#,
     );
@@ -183,16 +183,16 @@ fn legacy_scores() {
 
 #[test]
 fn modern_scores() {
-    let desk = modern_scoring();
-    desk.script("misses-1", &wrong_on(1));
-    desk.script("misses-3", &wrong_on(3));
-    let mut transcript = Transcript::new(&desk);
+    let dir = modern_scoring();
+    dir.script("misses-1", &wrong_on(1));
+    dir.script("misses-3", &wrong_on(3));
+    let mut transcript = Transcript::new(&dir);
     transcript
         .run_with_reports("grade p misses-1")
         .run("grade p misses-3")
         .write("p/data/secret/b/test_group.yaml", "max_score: 60\nrequire_pass: secret/a\n")
         .run("grade p misses-1");
-    desk.script(
+    dir.script(
         "p/output_validator/run",
         r#"[ $(cat "$1") = 4 ] && echo 0.5 > "$3score_multiplier.txt"; exit 42"#,
     );
@@ -204,11 +204,11 @@ fn modern_scores() {
 
 #[test]
 fn shards() {
-    for (desk, name) in
+    for (dir, name) in
         [(legacy_scoring(), "grade-legacy-shards"), (modern_scoring(), "grade-2025-09-shards")]
     {
-        desk.script("wrong", &wrong_on(3));
-        Transcript::new(&desk)
+        dir.script("wrong", &wrong_on(3));
+        Transcript::new(&dir)
             .run("grade p wrong -t 5 --shard 1/2 --json 1.json")
             .run("grade p wrong -t 5 --shard 2/2 --json 2.json")
             .json("2.json")

@@ -1,15 +1,15 @@
 //! `--help`, `list` and `doctor`.
 
 use super::problems::array_sum;
-use crate::support::{Desk, Transcript};
+use crate::support::{TestDir, Transcript};
 
 const COMMANDS: &str = "grade stress shrink generate sample search solve validate show strength \
     verify init export merge list doctor completions";
 
 #[test]
 fn help() {
-    let desk = Desk::new();
-    let mut transcript = Transcript::new(&desk);
+    let dir = TestDir::new();
+    let mut transcript = Transcript::new(&dir);
     transcript.run("--help");
     for command in COMMANDS.split(' ') {
         transcript.run(&format!("{command} --help"));
@@ -19,8 +19,8 @@ fn help() {
 
 #[test]
 fn list() {
-    let desk = array_sum();
-    Transcript::new(&desk)
+    let dir = array_sum();
+    Transcript::new(&dir)
         .run("list")
         .run("list log")
         .run("list haunted")
@@ -31,6 +31,6 @@ fn list() {
 #[test]
 fn doctor() {
     // With no compiler in reach and no protection in use, every machine gives the same report.
-    let desk = Desk::new().env("PATH", "/nonexistent").env("COUNTERCASE_PLATFORM", "portable");
-    Transcript::new(&desk).run("doctor").assert_snapshot("doctor");
+    let dir = TestDir::new().env("PATH", "/nonexistent").env("COUNTERCASE_PLATFORM", "portable");
+    Transcript::new(&dir).run("doctor").assert_snapshot("doctor");
 }

@@ -1,21 +1,21 @@
 //! The commands that work on single inputs: `sample`, `search`, `solve`, `validate` and `show`.
 
 use super::problems::{ARRAY_SPEC, HAUNTED_MAP, LOG_MAP, MODERN, array_sum, package};
-use crate::support::{Desk, Transcript};
+use crate::support::{TestDir, Transcript};
 
-fn with_maps(desk: Desk) -> Desk {
-    desk.write("log.in", LOG_MAP);
-    desk.write("windows.in", LOG_MAP.replace('\n', "\r\n"));
-    desk.write("short.in", "5\nB0011\nB000\n");
-    desk.write("house.in", HAUNTED_MAP);
-    desk.write("shut.in", "2 3\n1 1 1 3\n.#.\n0#.\n");
-    desk
+fn with_maps(dir: TestDir) -> TestDir {
+    dir.write("log.in", LOG_MAP);
+    dir.write("windows.in", LOG_MAP.replace('\n', "\r\n"));
+    dir.write("short.in", "5\nB0011\nB000\n");
+    dir.write("house.in", HAUNTED_MAP);
+    dir.write("shut.in", "2 3\n1 1 1 3\n.#.\n0#.\n");
+    dir
 }
 
 #[test]
 fn sample() {
-    let desk = array_sum();
-    Transcript::new(&desk)
+    let dir = array_sum();
+    Transcript::new(&dir)
         .run("sample log --seed 1 --size 6")
         .run("sample haunted --family maze --size 7 --density 0.3 --seed 2")
         .run("sample p --seed 1")
@@ -30,8 +30,8 @@ fn sample() {
 
 #[test]
 fn search() {
-    let desk = with_maps(Desk::new());
-    Transcript::new(&desk)
+    let dir = with_maps(TestDir::new());
+    Transcript::new(&dir)
         .run("search log --objective longest --size 6 --steps 200 --seed 1")
         .run("search haunted --objective waits --size 5 --steps 200 --save waits.in")
         .file("waits.in")
@@ -43,9 +43,9 @@ fn search() {
 
 #[test]
 fn solve() {
-    let desk = with_maps(array_sum());
-    desk.write("array.in", "2\n3 4\n");
-    Transcript::new(&desk)
+    let dir = with_maps(array_sum());
+    dir.write("array.in", "2\n3 4\n");
+    Transcript::new(&dir)
         .run("solve log log.in")
         .run("solve 1938 windows.in")
         .run("solve haunted shut.in")
@@ -61,15 +61,15 @@ fn solve() {
 
 #[test]
 fn validate() {
-    let desk = with_maps(package(MODERN));
-    desk.write("array/input.spec", ARRAY_SPEC);
+    let dir = with_maps(package(MODERN));
+    dir.write("array/input.spec", ARRAY_SPEC);
     for (name, text) in
         [("good", "2\n3 4\n"), ("large", "2\n3 21\n"), ("few", "2\n3\n"), ("spaced", "2\n3  4\n")]
     {
-        desk.write(format!("array/{name}.in"), text);
+        dir.write(format!("array/{name}.in"), text);
     }
-    desk.write("101.in", "101\n");
-    Transcript::new(&desk)
+    dir.write("101.in", "101\n");
+    Transcript::new(&dir)
         .run("validate log log.in")
         .run("validate log log.in windows.in short.in house.in")
         .run("validate array array")
@@ -79,9 +79,9 @@ fn validate() {
 
 #[test]
 fn show() {
-    let desk = with_maps(Desk::new());
-    desk.write("own/countercase.toml", "builtin = 'haunted'\n");
-    Transcript::new(&desk)
+    let dir = with_maps(TestDir::new());
+    dir.write("own/countercase.toml", "builtin = 'haunted'\n");
+    Transcript::new(&dir)
         .run("show log log.in")
         .run("show own house.in")
         .run("show haunted shut.in")

@@ -1,6 +1,6 @@
 //! The small problems that the snapshots share. Their programs are shell scripts, which need no compiler.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 pub(super) const MODERN: &str =
     "problem_format_version: 2025-09\nname: Double\nlimits:\n  time_limit: 5\n";
@@ -34,65 +34,67 @@ pub(super) fn wrong_on(number: u32) -> String {
 }
 
 /// Cases for the problem of doubling a number.
-pub(super) fn add_cases(desk: &Desk, folder: &str, cases: &[(&str, u32)]) {
+pub(super) fn add_cases(dir: &TestDir, folder: &str, cases: &[(&str, u32)]) {
     for (name, number) in cases {
-        desk.case(&format!("{folder}/{name}"), &number.to_string(), &(number * 2).to_string());
+        dir.case(&format!("{folder}/{name}"), &number.to_string(), &(number * 2).to_string());
     }
 }
 
 /// The plain folder `p`, with the programs `right` and `wrong` beside it.
-pub(super) fn plain() -> Desk {
-    let desk = Desk::new();
-    add_cases(&desk, "p", &[("1", 1), ("2", 2), ("10", 10)]);
-    desk.script("right", DOUBLE);
-    desk.script("wrong", &wrong_on(2));
-    desk
+pub(super) fn plain() -> TestDir {
+    let dir = TestDir::new();
+    add_cases(&dir, "p", &[("1", 1), ("2", 2), ("10", 10)]);
+    dir.script("right", DOUBLE);
+    dir.script("wrong", &wrong_on(2));
+    dir
 }
 
 /// A package with a sample, the groups `a` (1 and 2) and `b` (3 and 4), and one right program.
-pub(super) fn add_package(desk: &Desk, folder: &str, yaml: &str) {
+pub(super) fn add_package(dir: &TestDir, folder: &str, yaml: &str) {
     let statement = if yaml.contains("2025-09") { "statement" } else { "problem_statement" };
-    desk.write(format!("{folder}/problem.yaml"), yaml);
-    desk.write(format!("{folder}/{statement}/problem.en.tex"), "Double the number.\n");
-    desk.script(format!("{folder}/input_validators/range"), VALIDATOR);
-    desk.script(format!("{folder}/submissions/accepted/right"), DOUBLE);
-    add_cases(desk, &format!("{folder}/data/sample"), &[("0", 0)]);
+    dir.write(format!("{folder}/problem.yaml"), yaml);
+    dir.write(format!("{folder}/{statement}/problem.en.tex"), "Double the number.\n");
+    dir.script(format!("{folder}/input_validators/range"), VALIDATOR);
+    dir.script(format!("{folder}/submissions/accepted/right"), DOUBLE);
+    add_cases(dir, &format!("{folder}/data/sample"), &[("0", 0)]);
     let secret = [("a/1", 1), ("a/2", 2), ("b/3", 3), ("b/4", 4)];
-    add_cases(desk, &format!("{folder}/data/secret"), &secret);
+    add_cases(dir, &format!("{folder}/data/secret"), &secret);
 }
 
 /// The package `p`.
-pub(super) fn package(yaml: &str) -> Desk {
-    let desk = Desk::new();
-    add_package(&desk, "p", yaml);
-    desk
+pub(super) fn package(yaml: &str) -> TestDir {
+    let dir = TestDir::new();
+    add_package(&dir, "p", yaml);
+    dir
 }
 
-pub(super) fn legacy_scoring() -> Desk {
-    let desk = package("name: Double\ntype: scoring\n");
+pub(super) fn legacy_scoring() -> TestDir {
+    let dir = package("name: Double\ntype: scoring\n");
     for (folder, keys) in [
         ("", "on_reject: continue\ngrader_flags: ignore_sample\nrange: 0 100\n"),
         ("secret/", "grader_flags: first_error accept_if_any_accepted\n"),
         ("secret/a/", "on_reject: break\naccept_score: 30\ngrader_flags: min\n"),
         ("secret/b/", "accept_score: 35\ngrader_flags: sum\n"),
     ] {
-        desk.write(format!("p/data/{folder}testdata.yaml"), keys);
+        dir.write(format!("p/data/{folder}testdata.yaml"), keys);
     }
-    desk
+    dir
 }
 
-pub(super) fn modern_scoring() -> Desk {
-    let desk = package(&format!("{MODERN}type: scoring\n"));
-    desk.write("p/data/secret/a/test_group.yaml", "max_score: 40\n");
-    desk.write("p/data/secret/b/test_group.yaml", "max_score: 60\nscore_aggregation: sum\n");
-    desk
+pub(super) fn modern_scoring() -> TestDir {
+    let dir = package(&format!("{MODERN}type: scoring\n"));
+    dir.write("p/data/secret/a/test_group.yaml", "max_score: 40\n");
+    dir.write("p/data/secret/b/test_group.yaml", "max_score: 60\nscore_aggregation: sum\n");
+    dir
 }
 
 /// The folder `p` with a spec and a reference for summing an array, and `wrong` beside it.
-pub(super) fn array_sum() -> Desk {
-    let desk =
-        Desk::with(&[("p/input.spec", ARRAY_SPEC), ("p/countercase.toml", "reference = 'sum'\n")]);
-    desk.script("p/sum", SUM);
-    desk.script("wrong", WRONG_SUM);
-    desk
+pub(super) fn array_sum() -> TestDir {
+    let dir = TestDir::with(&[
+        ("p/input.spec", ARRAY_SPEC),
+        ("p/countercase.toml", "reference = 'sum'\n"),
+    ]);
+    dir.script("p/sum", SUM);
+    dir.script("wrong", WRONG_SUM);
+    dir
 }

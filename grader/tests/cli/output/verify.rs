@@ -4,22 +4,22 @@ use super::problems::{
     CHECKER, DOUBLE, LOG_MAP, MODERN, REFUSING_LANGUAGE, add_cases, add_package, array_sum,
     legacy_scoring, modern_scoring, package, wrong_on,
 };
-use crate::support::{Desk, Transcript};
+use crate::support::{TestDir, Transcript};
 
-fn add_submissions(desk: &Desk, programs: &[(&str, &str)]) {
+fn add_submissions(dir: &TestDir, programs: &[(&str, &str)]) {
     for (name, body) in programs {
-        desk.script(format!("p/submissions/{name}"), body);
+        dir.script(format!("p/submissions/{name}"), body);
     }
 }
 
 #[test]
 fn a_clean_set_and_its_shards() {
-    let desk = Desk::new();
-    add_package(&desk, "set/legacy", "name: Double\n");
-    add_package(&desk, "set/modern", MODERN);
-    desk.script("set/modern/submissions/wrong_answer/wrong", &wrong_on(3));
-    add_cases(&desk, "set/plain", &[("1", 1)]);
-    Transcript::new(&desk)
+    let dir = TestDir::new();
+    add_package(&dir, "set/legacy", "name: Double\n");
+    add_package(&dir, "set/modern", MODERN);
+    dir.script("set/modern/submissions/wrong_answer/wrong", &wrong_on(3));
+    add_cases(&dir, "set/plain", &[("1", 1)]);
+    Transcript::new(&dir)
         .run_with_reports("verify set --strict")
         .run("verify set/modern --verbose --no-cache")
         .run("verify set --shard 1/2 --json 1.json")
@@ -30,26 +30,26 @@ fn a_clean_set_and_its_shards() {
 
 #[test]
 fn faults_in_the_data() {
-    let desk = package(MODERN);
-    desk.script("p/output_validator/run", CHECKER);
-    desk.write("p/countercase.toml", "reference = 'submissions/accepted/right'\n");
-    desk.write("p/input.spec", "n in 0..200\n");
-    add_cases(&desk, "p/data", &[("secret/over", 101), ("secret/again", 1)]);
-    desk.case("p/data/secret/miscounted", "5", "11");
-    desk.write("p/data/secret/unanswered.in", "6\n");
-    desk.write("p/data/secret/orphan.ans", "7\n");
-    desk.write("p/data/secret/windows.in", "8\r\n");
-    desk.write("p/data/secret/windows.ans", "16\r\n");
-    desk.case("p/data/secret/word", "nine", "0");
-    desk.write("p/data/invalid_input/fine.in", "9\n");
-    desk.write("p/data/invalid_input/over.in", "900\n");
+    let dir = package(MODERN);
+    dir.script("p/output_validator/run", CHECKER);
+    dir.write("p/countercase.toml", "reference = 'submissions/accepted/right'\n");
+    dir.write("p/input.spec", "n in 0..200\n");
+    add_cases(&dir, "p/data", &[("secret/over", 101), ("secret/again", 1)]);
+    dir.case("p/data/secret/miscounted", "5", "11");
+    dir.write("p/data/secret/unanswered.in", "6\n");
+    dir.write("p/data/secret/orphan.ans", "7\n");
+    dir.write("p/data/secret/windows.in", "8\r\n");
+    dir.write("p/data/secret/windows.ans", "16\r\n");
+    dir.case("p/data/secret/word", "nine", "0");
+    dir.write("p/data/invalid_input/fine.in", "9\n");
+    dir.write("p/data/invalid_input/over.in", "900\n");
     for (name, output) in [("valid_output/1", "3\n"), ("invalid_output/1", "2\n")] {
-        add_cases(&desk, "p/data", &[(name, 1)]);
-        desk.write(format!("p/data/{name}.out"), output);
+        add_cases(&dir, "p/data", &[(name, 1)]);
+        dir.write(format!("p/data/{name}.out"), output);
     }
     // The usual validator compares numbers, and each shell has its own complaint about "nine".
-    desk.script("p/input_validators/range", "read n; [ $n = 101 ] && exit 43; exit 42");
-    Transcript::new(&desk)
+    dir.script("p/input_validators/range", "read n; [ $n = 101 ] && exit 43; exit 42");
+    Transcript::new(&dir)
         .run_with_reports("verify p")
         .on_github("verify p")
         .assert_snapshot("verify-data");
@@ -57,12 +57,12 @@ fn faults_in_the_data() {
 
 #[test]
 fn data_that_differs_from_its_plan() {
-    let desk = array_sum();
+    let dir = array_sum();
     let plan = "reference = 'sum'\n[[cases]]\nname = 'a'\nfamily = 'random'\ncount = 2\n";
-    desk.write("p/countercase.toml", plan);
-    let mut transcript = Transcript::new(&desk);
+    dir.write("p/countercase.toml", plan);
+    let mut transcript = Transcript::new(&dir);
     transcript.run("verify p");
-    desk.run("generate p").exits(0);
+    dir.run("generate p").exits(0);
     transcript
         .run("verify p")
         .run("verify p --strict")
@@ -77,12 +77,12 @@ fn each_folder_of_submissions_in_both_formats() {
     for (yaml, name) in
         [("name: Double\n", "verify-legacy-submissions"), (MODERN, "verify-2025-09-submissions")]
     {
-        let desk = package(yaml);
-        desk.write("p/countercase.toml", REFUSING_LANGUAGE);
-        desk.write("p/submissions/accepted/broken.bad", "");
-        desk.write("p/submissions/accepted/unknown.xyz", "");
+        let dir = package(yaml);
+        dir.write("p/countercase.toml", REFUSING_LANGUAGE);
+        dir.write("p/submissions/accepted/broken.bad", "");
+        dir.write("p/submissions/accepted/unknown.xyz", "");
         add_submissions(
-            &desk,
+            &dir,
             &[
                 ("accepted/wrong", &wrong_on(2)),
                 ("wrong_answer/mixed", mixed),
@@ -97,15 +97,15 @@ fn each_folder_of_submissions_in_both_formats() {
                 ("stray", DOUBLE),
             ],
         );
-        Transcript::new(&desk).run_with_junit("verify p -t 5 --verbose").assert_snapshot(name);
+        Transcript::new(&dir).run_with_junit("verify p -t 5 --verbose").assert_snapshot(name);
     }
 }
 
 #[test]
 fn legacy_scores() {
-    let desk = legacy_scoring();
+    let dir = legacy_scoring();
     add_submissions(
-        &desk,
+        &dir,
         &[
             ("accepted/partial", &wrong_on(3)),
             ("partially_accepted/full", DOUBLE),
@@ -113,7 +113,7 @@ fn legacy_scores() {
             ("partially_accepted/partial", &wrong_on(1)),
         ],
     );
-    Transcript::new(&desk)
+    Transcript::new(&dir)
         .run("verify p -t 5 --verbose")
         .write("p/data/testdata.yaml", "on_reject: continue\nrange: 0 80\n")
         .run("verify p -t 5")
@@ -122,11 +122,11 @@ fn legacy_scores() {
 
 #[test]
 fn modern_scores_and_submissions_yaml() {
-    let desk = modern_scoring();
+    let dir = modern_scoring();
     for name in ["kept", "scope", "score", "message", "group-score"] {
-        desk.script(format!("p/submissions/rejected/{name}"), &wrong_on(3));
+        dir.script(format!("p/submissions/rejected/{name}"), &wrong_on(3));
     }
-    add_submissions(&desk, &[("other/exits", "exit 1"), ("wrong_answer/exits", "exit 1")]);
+    add_submissions(&dir, &[("other/exits", "exit 1"), ("wrong_answer/exits", "exit 1")]);
     let rules = "\
 accepted/right: {model_solution: true, authors: Someone}
 rejected/kept: {score: [60, 80], secret/a: {permitted: [AC]}, use_for_time_limit: false}
@@ -138,7 +138,7 @@ other/*: {required: [RTE]}
 wrong_answer: {permitted: [AC, WA, RTE], required: [WA, RTE]}
 gone/*: {permitted: [AC]}
 ";
-    Transcript::new(&desk)
+    Transcript::new(&dir)
         .write("p/submissions/submissions.yaml", rules)
         .run("verify p --verbose")
         .assert_snapshot("verify-2025-09-scoring");
@@ -146,31 +146,31 @@ gone/*: {permitted: [AC]}
 
 #[test]
 fn a_submission_that_must_time_out() {
-    let desk = Desk::new();
-    add_cases(&desk, "p/data/secret", &[("1", 1)]);
+    let dir = TestDir::new();
+    add_cases(&dir, "p/data/secret", &[("1", 1)]);
     let spins = "i=0; while [ $i -lt 20000000 ]; do i=$((i + 1)); done";
-    add_submissions(&desk, &[("accepted/right", DOUBLE), ("time_limit_exceeded/spins", spins)]);
-    Transcript::new(&desk).run("verify p -t 0.3 -j 1").assert_snapshot("verify-timeout");
+    add_submissions(&dir, &[("accepted/right", DOUBLE), ("time_limit_exceeded/spins", spins)]);
+    Transcript::new(&dir).run("verify p -t 0.3 -j 1").assert_snapshot("verify-timeout");
 }
 
 #[test]
 fn irregular_packages() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let legacy = "nmae: Double\nlimits:\n  time_limit: 5\n  memroy: 5\n";
-    add_package(&desk, "legacy", legacy);
-    desk.script("legacy/output_validators/unused/run", CHECKER);
-    desk.write("legacy/data/secret/a/testdata.yaml", "grader_flags: mni\non_rejcet: break\n");
-    desk.write("legacy/data/secret/b/test_group.yaml", "output_validator_args: [case_sensitive]\n");
-    add_package(&desk, "modern", &format!("{MODERN}author: Someone\n"));
-    desk.write("modern/data/secret/testdata.yaml", "output_validator_flags: case_sensitive\n");
-    desk.write("modern/static_validator/run", "");
-    desk.write("modern/input_validators/format.viva", "");
-    add_package(&desk, "mixed", &format!("{MODERN}type: scoring\n"));
-    desk.write("mixed/data/testdata.yaml", "on_reject: continue\n");
-    desk.write("bare/problem.yaml", MODERN);
-    add_cases(&desk, "bare/data/secret", &[("1", 1)]);
-    desk.write("empty/problem.yaml", MODERN);
-    Transcript::new(&desk)
+    add_package(&dir, "legacy", legacy);
+    dir.script("legacy/output_validators/unused/run", CHECKER);
+    dir.write("legacy/data/secret/a/testdata.yaml", "grader_flags: mni\non_rejcet: break\n");
+    dir.write("legacy/data/secret/b/test_group.yaml", "output_validator_args: [case_sensitive]\n");
+    add_package(&dir, "modern", &format!("{MODERN}author: Someone\n"));
+    dir.write("modern/data/secret/testdata.yaml", "output_validator_flags: case_sensitive\n");
+    dir.write("modern/static_validator/run", "");
+    dir.write("modern/input_validators/format.viva", "");
+    add_package(&dir, "mixed", &format!("{MODERN}type: scoring\n"));
+    dir.write("mixed/data/testdata.yaml", "on_reject: continue\n");
+    dir.write("bare/problem.yaml", MODERN);
+    add_cases(&dir, "bare/data/secret", &[("1", 1)]);
+    dir.write("empty/problem.yaml", MODERN);
+    Transcript::new(&dir)
         .run("verify")
         .on_github("verify legacy --strict")
         .run("grade legacy legacy/submissions/accepted/right")
@@ -179,9 +179,9 @@ fn irregular_packages() {
 
 #[test]
 fn strength_against_wrong_programs() {
-    let desk = package(MODERN);
+    let dir = package(MODERN);
     add_submissions(
-        &desk,
+        &dir,
         &[
             ("wrong_answer/always", "echo x"),
             ("wrong_answer/once", &wrong_on(3)),
@@ -189,7 +189,7 @@ fn strength_against_wrong_programs() {
             ("run_time_error/exits", "exit 1"),
         ],
     );
-    Transcript::new(&desk)
+    Transcript::new(&dir)
         .run_with_reports("strength p")
         .on_github("strength p")
         .assert_snapshot("strength-programs");
@@ -197,8 +197,8 @@ fn strength_against_wrong_programs() {
 
 #[test]
 fn strength_against_modelled_mistakes() {
-    let desk = Desk::with(&[("p/countercase.toml", "builtin = 'log'\n"), ("p/a.in", LOG_MAP)]);
-    Transcript::new(&desk)
+    let dir = TestDir::with(&[("p/countercase.toml", "builtin = 'log'\n"), ("p/a.in", LOG_MAP)]);
+    Transcript::new(&dir)
         .run("strength log --cases p")
         .run("verify p")
         .assert_snapshot("strength-models");

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{LOG, assert_has, page_of, pages, reports, with_maps};
-use crate::support::{Desk, Ran, has};
+use crate::support::{Output, TestDir, has};
 
 const HOSTILE: &str =
     "</script><script>window.ran=1</script><img src=x onerror=window.ran=1>\"'<!--\x1b[2J\0";
@@ -61,7 +61,7 @@ struct Visit {
     pictures: Value,
 }
 
-fn visit(desk: &Desk, pages: &[String], pictures: &[&str]) -> Option<Visit> {
+fn visit(dir: &TestDir, pages: &[String], pictures: &[&str]) -> Option<Visit> {
     if !has("chromium") {
         return None;
     }
@@ -78,7 +78,7 @@ fn visit(desk: &Desk, pages: &[String], pictures: &[&str]) -> Option<Visit> {
     for (number, page) in pages.iter().enumerate() {
         let nonce =
             page.split("<script nonce=\"").nth(1).and_then(|rest| rest.split('"').next()).unwrap();
-        desk.write(
+        dir.write(
             format!("{number}.html"),
             format!("{page}<script nonce=\"{nonce}\">{{{VISITOR}}}</script>"),
         );
@@ -87,15 +87,15 @@ fn visit(desk: &Desk, pages: &[String], pictures: &[&str]) -> Option<Visit> {
     frames.extend(
         pictures.iter().map(|file| format!("<img alt={file} src={file} onload=loaded(this)>")),
     );
-    desk.write("frames.html", frames);
-    let mut chromium = desk.program("chromium");
+    dir.write("frames.html", frames);
+    let mut chromium = dir.program("chromium");
     chromium
         .args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"])
         .args(["--disable-background-networking", "--disable-component-update"])
         .args(["--user-data-dir=profile", "--virtual-time-budget=5000", "--dump-dom"])
         .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
-        .arg(desk.path("frames.html"));
-    let dump = Ran::of(&mut chromium);
+        .arg(dir.path("frames.html"));
+    let dump = Output::of(&mut chromium);
     let encoded = dump.stdout.split("SEEN").nth(1).unwrap_or_else(|| panic!("{}", dump.stderr));
     let mut seen: Value = serde_json::from_slice(&percent_decoded(encoded)).unwrap();
     let pages = (0..pages.len()).map(|number| seen[number.to_string()].take()).collect();
@@ -113,8 +113,8 @@ fn percent_decoded(encoded: &str) -> Vec<u8> {
 
 #[test]
 fn the_player_steps_and_the_matrix_turns_its_pages() {
-    let desk = with_maps();
-    let [mut grade, stress, ..] = reports(&desk);
+    let dir = with_maps();
+    let [mut grade, stress, ..] = reports(&dir);
     let cases = grade["submissions"][0]["cases"].as_array_mut().unwrap();
     let failed = cases[0].clone();
     cases.extend((1..5000).map(|number| {
@@ -123,15 +123,12 @@ fn the_player_steps_and_the_matrix_turns_its_pages() {
         case["name"] = json!(format!("case-{number}"));
         case
     }));
-    desk.run("show log maps/log.in --svg log.svg");
-    desk.run("show haunted houses/house.in --at 2 --svg house.svg");
-    assert_has(&desk.read("log.svg"), &["<title>answer 9: 9 moves with 1 turn", "M0 1h1v1h2v2h-2"]);
-    assert_has(
-        &desk.read("house.svg"),
-        &["<title>second 2 of 6", "class=\"sight\" d=\"M0.5 1h3\""],
-    );
-    let pages = [grade, stress].map(|report| page_of(&desk, &report));
-    let Some(Visit { pages, pictures }) = visit(&desk, &pages, &["log.svg", "house.svg"]) else {
+    dir.run("show log maps/log.in --svg log.svg");
+    dir.run("show haunted houses/house.in --at 2 --svg house.svg");
+    assert_has(&dir.read("log.svg"), &["<title>answer 9: 9 moves with 1 turn", "M0 1h1v1h2v2h-2"]);
+    assert_has(&dir.read("house.svg"), &["<title>second 2 of 6", "class=\"sight\" d=\"M0.5 1h3\""]);
+    let pages = [grade, stress].map(|report| page_of(&dir, &report));
+    let Some(Visit { pages, pictures }) = visit(&dir, &pages, &["log.svg", "house.svg"]) else {
         return;
     };
     let captions = json!([
@@ -165,28 +162,28 @@ fn hostile_text_stays_text() {
         "checks",
         "severity",
     ];
-    let desk = with_maps();
-    let mut pages = Vec::from(reports(&desk).map(|mut report| {
+    let dir = with_maps();
+    let mut pages = Vec::from(reports(&dir).map(|mut report| {
         pages::edit(&mut report, "", &|field, leaf| {
             if let (Value::String(text), false) = (leaf, KEYWORDS.contains(&field)) {
                 text.push_str(HOSTILE);
             }
         });
-        page_of(&desk, &report)
+        page_of(&dir, &report)
     }));
     let name = OsStr::from_bytes(b"<script>window.ran=1<!--\x1b[2J\xff");
     // Enough failures that some lie in a bundle, which a script parses.
     for number in 0..8 {
-        desk.write(Path::new("maps").join(name).with_added_extension(format!("{number}.in")), LOG);
+        dir.write(Path::new("maps").join(name).with_added_extension(format!("{number}.in")), LOG);
     }
-    desk.script(name, r"printf '<\057script><img src=x onerror=window.ran=1>\033[2J\000\377'");
-    pages.push(Ran::of(desk.command("grade log --cases maps --html -").arg(name)).stdout);
+    dir.script(name, r"printf '<\057script><img src=x onerror=window.ran=1>\033[2J\000\377'");
+    pages.push(Output::of(dir.command("grade log --cases maps --html -").arg(name)).stdout);
     for page in &mut pages {
         assert!(!page.contains(['\x1b', '\0']) && !page.contains("<!--") && !page.contains("<img"));
         // Without its policy, so that the escaping alone is on trial.
         *page = page.replacen("Content-Security-Policy", "", 1);
     }
-    let Some(Visit { pages, .. }) = visit(&desk, &pages, &[]) else { return };
+    let Some(Visit { pages, .. }) = visit(&dir, &pages, &[]) else { return };
     assert!(pages.iter().all(|seen| seen["ran"] == false));
     let texts: Vec<_> = pages.iter().map(|seen| seen["text"].as_str().unwrap()).collect();
     texts[..4].iter().for_each(|text| assert_has(text, &[HOSTILE_AS_SHOWN]));

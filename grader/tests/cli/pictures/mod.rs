@@ -7,39 +7,39 @@ mod piped;
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const LOG: &str = "5\nB0011\nB0000\nB0000\n11000\nEEE00\n";
 const HAUNTED: &str = "2 4\n1 2 1 4\n..#.\n2...\n";
 
-fn with_maps() -> Desk {
-    Desk::with(&[("maps/log.in", LOG), ("houses/house.in", HAUNTED)])
+fn with_maps() -> TestDir {
+    TestDir::with(&[("maps/log.in", LOG), ("houses/house.in", HAUNTED)])
 }
 
 /// The page for a report that may have been edited.
-fn page_of(desk: &Desk, report: &Value) -> String {
-    desk.write("edited.json", report.to_string());
-    let merged = desk.run("merge edited.json --html -");
+fn page_of(dir: &TestDir, report: &Value) -> String {
+    dir.write("edited.json", report.to_string());
+    let merged = dir.run("merge edited.json --html -");
     assert!(merged.stdout.ends_with("</html>\n"), "{}", merged.stderr);
     merged.stdout
 }
 
 /// One report of each kind, all with findings.
-fn reports(desk: &Desk) -> [Value; 4] {
-    desk.script("wrong.sh", "echo 777; echo oops >&2");
-    desk.write("set/countercase.toml", "builtin = \"log\"\n");
-    desk.write("set/problem.yaml", "name: Logs\n");
-    desk.write("set/data/secret/1.in", LOG);
-    desk.write("set/data/secret/1.ans", "9\n");
-    desk.script("set/submissions/accepted/right.sh", "echo 9");
-    desk.script("set/submissions/accepted/wrong.sh", "echo 777");
+fn reports(dir: &TestDir) -> [Value; 4] {
+    dir.script("wrong.sh", "echo 777; echo oops >&2");
+    dir.write("set/countercase.toml", "builtin = \"log\"\n");
+    dir.write("set/problem.yaml", "name: Logs\n");
+    dir.write("set/data/secret/1.in", LOG);
+    dir.write("set/data/secret/1.ans", "9\n");
+    dir.script("set/submissions/accepted/right.sh", "echo 9");
+    dir.script("set/submissions/accepted/wrong.sh", "echo 777");
     [
         "grade log wrong.sh --cases maps",
         "shrink haunted wrong.sh houses/house.in --shrink-for 0",
         "strength log --cases maps",
         "verify set",
     ]
-    .map(|line| desk.report(line, 1))
+    .map(|line| dir.report(line, 1))
 }
 
 #[track_caller]

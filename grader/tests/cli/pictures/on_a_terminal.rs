@@ -11,7 +11,7 @@ use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, LocalModes, Winsize};
 
 use super::{assert_has, snake, with_maps};
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const LEAVES_THE_SCREEN: &str = "\x1b[?1049l";
 /// Only so that a broken player fails and does not hang.
@@ -25,7 +25,7 @@ struct Terminal {
 }
 
 impl Terminal {
-    fn running(desk: &Desk, line: &str) -> Self {
+    fn running(dir: &TestDir, line: &str) -> Self {
         let keyboard = File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
         rustix::io::fcntl_setfd(&keyboard, rustix::io::FdFlags::CLOEXEC).unwrap();
         pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
@@ -35,7 +35,7 @@ impl Terminal {
         let device = File::from(rustix::fs::open(name, flags, rustix::fs::Mode::empty()).unwrap());
         let size = Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
         termios::tcsetwinsize(&device, size).unwrap();
-        let mut command = desk.command(line);
+        let mut command = dir.command(line);
         command.env("TERM", "xterm").env("NO_COLOR", "1");
         command.stdin(device.try_clone().unwrap()).stdout(device.try_clone().unwrap());
         let (send, screen) = mpsc::channel();
@@ -93,9 +93,9 @@ impl Drop for Terminal {
 
 #[test]
 fn keys_step_and_jump_and_the_view_follows() {
-    let desk = with_maps();
-    desk.write("snake.in", snake());
-    let mut terminal = Terminal::running(&desk, "show haunted snake.in --step");
+    let dir = with_maps();
+    dir.write("snake.in", snake());
+    let mut terminal = Terminal::running(&dir, "show haunted snake.in --step");
     terminal.wait_for("rows 1-19, columns 1-40");
     assert!(!terminal.takes_whole_lines());
     terminal.press("\x1b[C", "second 1 of 19999: right, at row 1, column 2");
@@ -109,17 +109,17 @@ fn keys_step_and_jump_and_the_view_follows() {
 
 #[test]
 fn playing_ends_by_itself() {
-    let desk = with_maps();
-    let terminal = Terminal::running(&desk, "show log maps/log.in --play --speed 100");
+    let dir = with_maps();
+    let terminal = Terminal::running(&dir, "show log maps/log.in --play --speed 100");
     assert_has(&terminal.wait_for(LEAVES_THE_SCREEN), &["move 0 of 9", "move 9 of 9"]);
     terminal.assert_restored(0);
 }
 
 #[test]
 fn an_interrupt_restores_the_terminal() {
-    let desk = with_maps();
+    let dir = with_maps();
     let [mut typed, signalled] =
-        [(); 2].map(|()| Terminal::running(&desk, "show log maps/log.in --step"));
+        [(); 2].map(|()| Terminal::running(&dir, "show log maps/log.in --step"));
     typed.wait_for("move 0 of 9");
     typed.press("n", "move 2 of 9: turn");
     typed.press("\x03", LEAVES_THE_SCREEN);
@@ -132,9 +132,9 @@ fn an_interrupt_restores_the_terminal() {
 
 #[test]
 fn a_map_wider_than_the_terminal_becomes_an_overview() {
-    let desk = with_maps();
-    desk.write("snake.in", snake());
-    let printed = Terminal::running(&desk, "show haunted snake.in").wait_for("an overview of 5×5");
+    let dir = with_maps();
+    dir.write("snake.in", snake());
+    let printed = Terminal::running(&dir, "show haunted snake.in").wait_for("an overview of 5×5");
     assert!(printed.lines().all(|line| line.chars().count() <= 80), "{printed}");
     assert!(printed.starts_with('S') && printed.lines().count() < 50, "{printed}");
 }

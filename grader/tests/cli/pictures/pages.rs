@@ -17,8 +17,8 @@ pub(super) fn edit(value: &mut Value, field: &str, change: &impl Fn(&str, &mut V
 
 #[test]
 fn each_kind_of_report_has_its_page() {
-    let desk = with_maps();
-    let [grade, stress, strength, verify] = reports(&desk).map(|report| page_of(&desk, &report));
+    let dir = with_maps();
+    let [grade, stress, strength, verify] = reports(&dir).map(|report| page_of(&dir, &report));
     assert_has(
         &grade,
         &["+ 777", "oops", "2 s, 128 MiB", "data-moves=\"RTDRRDDLL\"", "default-src 'none'"],
@@ -36,8 +36,8 @@ fn each_kind_of_report_has_its_page() {
 
 #[test]
 fn extreme_numbers_and_empty_texts_still_give_a_page() {
-    let desk = with_maps();
-    for (mut report, number) in reports(&desk)
+    let dir = with_maps();
+    for (mut report, number) in reports(&dir)
         .into_iter()
         .flat_map(|report| [(report.clone(), 0_u64), (report, 4_000_000_000)])
     {
@@ -48,16 +48,16 @@ fn extreme_numbers_and_empty_texts_still_give_a_page() {
             }
             _ => {}
         });
-        let page = page_of(&desk, &report);
+        let page = page_of(&dir, &report);
         assert!(!page.contains("NaN") && !page.contains("inf%"));
     }
 }
 
 #[test]
 fn a_page_stays_small_however_much_fails() {
-    let desk = with_maps();
-    desk.script("wrong.sh", "echo 777");
-    let mut report = desk.report("grade haunted wrong.sh --cases houses", 1);
+    let dir = with_maps();
+    dir.script("wrong.sh", "echo 777");
+    let mut report = dir.report("grade haunted wrong.sh --cases houses", 1);
     let cases = &mut report["submissions"][0]["cases"];
     // Escaping makes each of these five times as long.
     cases[0]["failure"]["actual"] = json!("<".repeat(3000));
@@ -70,7 +70,7 @@ fn a_page_stays_small_however_much_fails() {
         case
     };
     *cases = (0..600).map(numbered).collect();
-    let page = page_of(&desk, &report);
+    let page = page_of(&dir, &report);
     assert!(page.len() < 12 << 20, "{} bytes", page.len());
     assert_has(&page, &["\"case-599\"", "no room for this map", "failures are left out"]);
 }

@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use super::{assert_has, snake, with_maps};
-use crate::support::Ran;
+use crate::support::Output;
 
 const HAUNTED_WITHOUT_ROUTE: &str = "2 3\n1 1 1 3\n.#.\n0#.\n";
 
@@ -28,39 +28,39 @@ wait 2, down, right 2, up
 
 #[test]
 fn a_failure_is_drawn_under_its_input() {
-    let desk = with_maps();
-    desk.script("wrong.sh", "echo 777");
-    let graded = desk.run("grade log wrong.sh --cases maps");
+    let dir = with_maps();
+    dir.script("wrong.sh", "echo 777");
+    let graded = dir.run("grade log wrong.sh --cases maps");
     assert_has(&graded.stdout, &["route    S . . # #", "9 moves with 1 turn", "T turn  # tree"]);
 }
 
 #[test]
 fn a_map_with_no_route_shows_a_whole_turn_of_the_ghosts() {
-    let desk = with_maps();
-    desk.write("shut.in", HAUNTED_WITHOUT_ROUTE.replace('\n', "\r\n"));
-    let input = File::open(desk.path("shut.in")).unwrap();
-    let shown = Ran::of(desk.command("show haunted -").stdin(input));
+    let dir = with_maps();
+    dir.write("shut.in", HAUNTED_WITHOUT_ROUTE.replace('\n', "\r\n"));
+    let input = File::open(dir.path("shut.in")).unwrap();
+    let shown = Output::of(dir.command("show haunted -").stdin(input));
     assert_eq!(shown.code, Some(0), "{}", shown.stderr);
     assert_has(&shown.stdout, &["answer GG: there is no route", "time 3", "* in sight"]);
 }
 
 #[test]
 fn moments_are_printed_one_after_another() {
-    let desk = with_maps();
-    let moment = desk.run("show haunted houses/house.in --at 2").stdout;
+    let dir = with_maps();
+    let moment = dir.run("show haunted houses/house.in --at 2").stdout;
     assert!(
         moment.starts_with(". @ # E\n> * * *\nsecond 2 of 6: wait, at row 1, column 2\n"),
         "{moment}"
     );
-    let played = desk.run("show haunted houses/house.in --play").stdout;
+    let played = dir.run("show haunted houses/house.in --play").stdout;
     assert!(played.contains(&moment) && !played.contains('\x1b'), "{played}");
     assert_eq!(played.matches(" of 6: ").count(), 7);
 }
 
 #[test]
 fn what_cannot_be_shown_is_refused_with_a_reason() {
-    let desk = with_maps();
-    desk.write("snake.in", snake());
+    let dir = with_maps();
+    dir.write("snake.in", snake());
     for (line, reason) in [
         ("show log maps/log.in --at 10", "give 0 to 9"),
         ("show log houses/house.in", "houses/house.in: "),
@@ -69,7 +69,7 @@ fn what_cannot_be_shown_is_refused_with_a_reason() {
         ("show log maps/log.in --play --speed NaN", "moves a second"),
         ("show log maps/log.in --step --svg map.svg", "cannot be used with"),
     ] {
-        let refused = desk.run(line);
+        let refused = dir.run(line);
         assert_eq!((refused.code, &*refused.stdout), (Some(2), ""), "{line}");
         assert_has(&refused.stderr, &[reason]);
     }

@@ -43,22 +43,22 @@ pub(crate) fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-pub(crate) struct Desk {
+pub(crate) struct TestDir {
     folder: tempfile::TempDir,
     variables: Vec<(String, String)>,
 }
 
-impl Desk {
+impl TestDir {
     pub(crate) fn new() -> Self {
-        let desk = Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new() };
-        std::fs::create_dir(desk.path(".tmp")).unwrap();
-        desk
+        let dir = Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new() };
+        std::fs::create_dir(dir.path(".tmp")).unwrap();
+        dir
     }
 
     pub(crate) fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self::new();
-        files.iter().for_each(|(name, text)| desk.write(name, text));
-        desk
+        let dir = Self::new();
+        files.iter().for_each(|(name, text)| dir.write(name, text));
+        dir
     }
 
     pub(crate) fn env(mut self, name: &str, value: &str) -> Self {
@@ -157,8 +157,8 @@ impl Desk {
         command
     }
 
-    pub(crate) fn run(&self, line: &str) -> Ran {
-        Ran::of(&mut self.command(line))
+    pub(crate) fn run(&self, line: &str) -> Output {
+        Output::of(&mut self.command(line))
     }
 
     /// Runs a command with `--json -`, and gives the report.
@@ -169,13 +169,13 @@ impl Desk {
 }
 
 #[derive(Debug)]
-pub(crate) struct Ran {
+pub(crate) struct Output {
     pub(crate) code: Option<i32>,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
 }
 
-impl Ran {
+impl Output {
     pub(crate) fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).expect("the output is UTF-8");

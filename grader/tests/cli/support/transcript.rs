@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::process::Command;
 
-use super::{Desk, Ran, mask};
+use super::{Output, TestDir, mask};
 
 /// Compares `text` with `snapshots/NAME.snap`.
 pub(crate) fn assert_snapshot(name: &str, text: &str) {
@@ -17,13 +17,13 @@ pub(crate) fn assert_snapshot(name: &str, text: &str) {
 }
 
 pub(crate) struct Transcript<'a> {
-    desk: &'a Desk,
+    dir: &'a TestDir,
     text: String,
 }
 
 impl<'a> Transcript<'a> {
-    pub(crate) fn new(desk: &'a Desk) -> Self {
-        Self { desk, text: String::new() }
+    pub(crate) fn new(dir: &'a TestDir) -> Self {
+        Self { dir, text: String::new() }
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -40,20 +40,20 @@ impl<'a> Transcript<'a> {
 
     /// Runs a command with a file as its standard input.
     pub(crate) fn run_on(&mut self, line: &str, input: &str) -> &mut Self {
-        let file = File::open(self.desk.path(input)).unwrap();
+        let file = File::open(self.dir.path(input)).unwrap();
         self.record(&format!("countercase {line} < {input}"), self.command(line).stdin(file))
     }
 
     pub(crate) fn run_with_reports(&mut self, line: &str) -> &mut Self {
         self.run_with_junit(&format!("{line} --json report.json")).json("report.json");
-        self.desk.remove("report.json");
+        self.dir.remove("report.json");
         self
     }
 
     pub(crate) fn run_with_junit(&mut self, line: &str) -> &mut Self {
         self.run(&format!("{line} --junit report.xml"));
-        self.section("report.xml", &mask::junit(&self.desk.read("report.xml")));
-        self.desk.remove("report.xml");
+        self.section("report.xml", &mask::junit(&self.dir.read("report.xml")));
+        self.dir.remove("report.xml");
         self
     }
 
@@ -62,15 +62,15 @@ impl<'a> Transcript<'a> {
         let mut command = self.command(line);
         command.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", "summary.md");
         self.record(&format!("GITHUB_ACTIONS=true countercase {line}"), &mut command);
-        self.section("summary.md", &mask::markdown(&self.desk.read("summary.md")));
-        self.desk.remove("summary.md");
+        self.section("summary.md", &mask::markdown(&self.dir.read("summary.md")));
+        self.dir.remove("summary.md");
         self
     }
 
     /// Runs `export`, and adds the zip's names and modes, and the text of its settings.
     pub(crate) fn run_export(&mut self, line: &str) -> &mut Self {
         self.run(&format!("{line} --out out.zip"));
-        let mut zip = zip::ZipArchive::new(File::open(self.desk.path("out.zip")).unwrap()).unwrap();
+        let mut zip = zip::ZipArchive::new(File::open(self.dir.path("out.zip")).unwrap()).unwrap();
         let mut names = Vec::new();
         for index in 0..zip.len() {
             let mut file = zip.by_index(index).unwrap();
@@ -83,39 +83,39 @@ impl<'a> Transcript<'a> {
             let is_executable = file.unix_mode().unwrap() & 0o111 != 0;
             names.push(if is_executable { name + " (executable)" } else { name });
         }
-        self.desk.remove("out.zip");
+        self.dir.remove("out.zip");
         self.section("files in out.zip", &listing(names))
     }
 
     pub(crate) fn write(&mut self, name: &str, content: &str) -> &mut Self {
-        self.desk.write(name, content);
+        self.dir.write(name, content);
         self.step(&format!("write {name}"));
         self.lines(&content.replace('\r', "\\r"))
     }
 
     pub(crate) fn remove(&mut self, name: &str) -> &mut Self {
-        self.desk.remove(name);
+        self.dir.remove(name);
         self.step(&format!("rm {name}"))
     }
 
     pub(crate) fn file(&mut self, name: &str) -> &mut Self {
-        self.section(name, &mask::uuids(&self.desk.read(name)))
+        self.section(name, &mask::uuids(&self.dir.read(name)))
     }
 
     pub(crate) fn json(&mut self, name: &str) -> &mut Self {
-        self.section(name, &mask::json(&self.desk.read(name)))
+        self.section(name, &mask::json(&self.dir.read(name)))
     }
 
     /// The names of the files under a folder.
     pub(crate) fn listing(&mut self, folder: &str) -> &mut Self {
-        let names = self.desk.snapshot(folder).into_keys().collect();
+        let names = self.dir.snapshot(folder).into_keys().collect();
         self.section(&format!("files in {folder}"), &listing(names))
     }
 
     /// The small files under a folder, one to a line.
     pub(crate) fn files(&mut self, folder: &str) -> &mut Self {
         let mut lines = String::new();
-        for (name, content) in self.desk.snapshot(folder) {
+        for (name, content) in self.dir.snapshot(folder) {
             writeln!(lines, "{name}: {}", content.escape_ascii()).unwrap();
         }
         self.section(&format!("files in {folder}"), &lines)
@@ -123,8 +123,8 @@ impl<'a> Transcript<'a> {
 
     /// A command that does not depend on the cores, the terminal or the cache of earlier tests.
     fn command(&self, line: &str) -> Command {
-        let mut command = self.desk.command(line);
-        command.env("COLUMNS", "100").env("COUNTERCASE_CACHE", self.desk.path(".cache"));
+        let mut command = self.dir.command(line);
+        command.env("COLUMNS", "100").env("COUNTERCASE_CACHE", self.dir.path(".cache"));
         let runs_in_parallel = ["grade ", "stress ", "shrink ", "strength ", "verify"];
         if runs_in_parallel.iter().any(|name| line.starts_with(name)) && !line.contains(" -j ") {
             command.args(["-j", "2"]);
@@ -133,13 +133,13 @@ impl<'a> Transcript<'a> {
     }
 
     fn record(&mut self, shown: &str, command: &mut Command) -> &mut Self {
-        let ran = Ran::of(command);
-        self.step(shown).lines(&mask::terminal(&ran.stdout));
-        let stderr = mask::terminal(&ran.stderr);
+        let output = Output::of(command);
+        self.step(shown).lines(&mask::terminal(&output.stdout));
+        let stderr = mask::terminal(&output.stderr);
         if !stderr.is_empty() {
             self.section("stderr", &stderr);
         }
-        self.section(&format!("exit {}", ran.code.expect("no signal ends it")), "")
+        self.section(&format!("exit {}", output.code.expect("no signal ends it")), "")
     }
 
     fn step(&mut self, shown: &str) -> &mut Self {
@@ -151,7 +151,7 @@ impl<'a> Transcript<'a> {
     }
 
     fn lines(&mut self, content: &str) -> &mut Self {
-        let folder = self.desk.path("").canonicalize().unwrap();
+        let folder = self.dir.path("").canonicalize().unwrap();
         self.text += &mask::folders(content, folder.to_str().unwrap());
         if !self.text.ends_with('\n') {
             self.text += "[no newline]\n";

@@ -11,8 +11,8 @@ use libc::{
     sock_filter,
 };
 
-use crate::run::Role;
-use crate::run::platform::Features;
+use crate::run::platform::interface::Features;
+use crate::run::wire::Role;
 
 /// `AUDIT_ARCH_*` of this build. Calls through any other ABI have other numbers.
 const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
@@ -157,9 +157,9 @@ const fn fail(errno: i32) -> u32 {
 /// A random word that exempts the supervisor's own `clone`, `kill` and `setpgid` from the filter.
 /// It travels as their unused third argument. `exec` leaves no trace of it in the program.
 #[derive(Clone, Copy)]
-pub(super) struct Pass(u64);
+pub(super) struct BypassToken(u64);
 
-impl Pass {
+impl BypassToken {
     pub(super) fn random() -> io::Result<Self> {
         let mut bytes = [0; 8];
         rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
@@ -182,7 +182,7 @@ impl Pass {
         if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
     }
 
-    /// Allows the call if it carries the pass, and else goes on.
+    /// Allows the call if it carries the token, and else goes on.
     fn exempts(self) -> Vec<sock_filter> {
         let [low, high] = [self.0 as u32, (self.0 >> 32) as u32];
         vec![
@@ -190,7 +190,7 @@ impl Pass {
             jump(BPF_JEQ, low, 0, 3),
             load(argument(2) + 4),
             jump(BPF_JEQ, high, 0, 1),
-            give(ALLOW),
+            ret(ALLOW),
         ]
     }
 }
@@ -204,10 +204,14 @@ pub(super) fn is_supported() -> bool {
     status == 0 && ARCHITECTURE.is_some()
 }
 
-/// Puts this process and its descendants under the filter. Gives the file that petitions come by.
-pub(super) fn install(role: Role, features: Features, pass: Pass) -> io::Result<Option<OwnedFd>> {
-    if features.petitions {
-        let program = assemble(role, features, pass, Some(libc::SECCOMP_RET_USER_NOTIF));
+/// Puts this process and its descendants under the filter. Gives the file that notifications come by.
+pub(super) fn install(
+    role: Role,
+    features: Features,
+    token: BypassToken,
+) -> io::Result<Option<OwnedFd>> {
+    if features.notifications {
+        let program = assemble(role, features, token, Some(libc::SECCOMP_RET_USER_NOTIF));
         match load_into_kernel(&program, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER) {
             // SAFETY: with this flag the kernel returns a new file that nothing else owns.
             Ok(listener) => return Ok(Some(unsafe { OwnedFd::from_raw_fd(listener) })),
@@ -216,7 +220,7 @@ pub(super) fn install(role: Role, features: Features, pass: Pass) -> io::Result<
             Err(error) => return Err(error),
         }
     }
-    load_into_kernel(&assemble(role, features, pass, None), 0).map(|_| None)
+    load_into_kernel(&assemble(role, features, token, None), 0).map(|_| None)
 }
 
 fn load_into_kernel(instructions: &[sock_filter], flags: libc::c_ulong) -> io::Result<i32> {
@@ -233,18 +237,23 @@ fn load_into_kernel(instructions: &[sock_filter], flags: libc::c_ulong) -> io::R
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result as i32) }
 }
 
-fn assemble(role: Role, features: Features, pass: Pass, ask: Option<u32>) -> Vec<sock_filter> {
-    let new_task = ask.filter(|_| role == Role::Direct).unwrap_or(ALLOW);
+fn assemble(
+    role: Role,
+    features: Features,
+    token: BypassToken,
+    ask: Option<u32>,
+) -> Vec<sock_filter> {
+    let new_task = if role == Role::Direct { ask.unwrap_or(ALLOW) } else { ALLOW };
     // With nobody to ask, signals are refused; `abort` then ends the program by another signal.
     let signal = if features.landlock_version >= 6 { ALLOW } else { ask.unwrap_or(DENY) };
     let metadata = if role == Role::Compiler { fail(0) } else { DENY };
     let mut program = vec![
         load(ARCHITECTURE_OFFSET),
         jump(BPF_JEQ, ARCHITECTURE.unwrap_or(0), 1, 0),
-        give(libc::SECCOMP_RET_KILL_PROCESS),
+        ret(libc::SECCOMP_RET_KILL_PROCESS),
         load(NUMBER_OFFSET),
         jump(BPF_JGE, FIRST_UNKNOWN, 0, 1),
-        give(fail(libc::ENOSYS)),
+        ret(fail(libc::ENOSYS)),
     ];
     let mut on = |calls: &[c_long], body: Vec<sock_filter>| {
         for &call in calls {
@@ -252,20 +261,16 @@ fn assemble(role: Role, features: Features, pass: Pass, ask: Option<u32>) -> Vec
             program.extend(&body);
         }
     };
-    let no_namespaces = vec![
-        load(argument(0)),
-        jump(BPF_JSET, NAMESPACES as u32, 0, 1),
-        give(DENY),
-        give(new_task),
-    ];
-    on(&[libc::SYS_clone], [pass.exempts(), no_namespaces].concat());
+    let no_namespaces =
+        vec![load(argument(0)), jump(BPF_JSET, NAMESPACES as u32, 0, 1), ret(DENY), ret(new_task)];
+    on(&[libc::SYS_clone], [token.exempts(), no_namespaces].concat());
     // Its flags lie behind a pointer. Every C library falls back on `clone`.
-    on(&[libc::SYS_clone3], vec![give(fail(libc::ENOSYS))]);
+    on(&[libc::SYS_clone3], vec![ret(fail(libc::ENOSYS))]);
     // Older Go does not expect it to refuse an output in append mode, but does expect this.
-    on(&[libc::SYS_copy_file_range], vec![give(fail(libc::ENOSYS))]);
-    on(FORKING, vec![give(new_task)]);
-    on(SIGNALLING, [pass.exempts(), vec![give(signal)]].concat());
-    on(&[libc::SYS_setpgid], [pass.exempts(), vec![give(DENY)]].concat());
+    on(&[libc::SYS_copy_file_range], vec![ret(fail(libc::ENOSYS))]);
+    on(FORKING, vec![ret(new_task)]);
+    on(SIGNALLING, [token.exempts(), vec![ret(signal)]].concat());
+    on(&[libc::SYS_setpgid], [token.exempts(), vec![ret(DENY)]].concat());
     on(SELF_ONLY, by_argument(0, u32::MAX, &[0], ALLOW, DENY));
     on(
         &[libc::SYS_ioctl],
@@ -288,10 +293,10 @@ fn assemble(role: Role, features: Features, pass: Pass, ask: Option<u32>) -> Vec
         by_argument(1, 0xF, &[libc::SOCK_STREAM, libc::SOCK_SEQPACKET], ALLOW, DENY),
     );
     // It takes any amount of disk in an instant.
-    on(&[libc::SYS_fallocate], vec![give(fail(libc::EOPNOTSUPP))]);
-    on(METADATA, vec![give(metadata)]);
-    on(FORBIDDEN, vec![give(DENY)]);
-    program.push(give(ALLOW));
+    on(&[libc::SYS_fallocate], vec![ret(fail(libc::EOPNOTSUPP))]);
+    on(METADATA, vec![ret(metadata)]);
+    on(FORBIDDEN, vec![ret(DENY)]);
+    program.push(ret(ALLOW));
     program
 }
 
@@ -304,8 +309,8 @@ fn by_argument(
     otherwise: u32,
 ) -> Vec<sock_filter> {
     let mut body = vec![load(argument(index)), instruction(BPF_ALU | BPF_AND | BPF_K, mask, 0, 0)];
-    body.extend(values.iter().flat_map(|&value| [jump(BPF_JEQ, value as u32, 0, 1), give(listed)]));
-    body.push(give(otherwise));
+    body.extend(values.iter().flat_map(|&value| [jump(BPF_JEQ, value as u32, 0, 1), ret(listed)]));
+    body.push(ret(otherwise));
     body
 }
 
@@ -324,7 +329,7 @@ fn jump(test: u32, value: u32, skip_if_so: u8, skip_if_not: u8) -> sock_filter {
     instruction(BPF_JMP | test | BPF_K, value, skip_if_so, skip_if_not)
 }
 
-fn give(action: u32) -> sock_filter {
+fn ret(action: u32) -> sock_filter {
     instruction(BPF_RET | BPF_K, action, 0, 0)
 }
 

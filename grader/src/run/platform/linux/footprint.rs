@@ -34,7 +34,8 @@ fn unchanged_mappings() -> Vec<Range<usize>> {
                 current =
                     addresses.split_once('-').and_then(|(from, to)| Some(parse(from)?..parse(to)?));
             }
-            ["Anonymous:", kib, _] => found.extend(current.take().filter(|_| kib == "0")),
+            ["Anonymous:", "0", _] => found.extend(current.take()),
+            ["Anonymous:", ..] => current = None,
             _ => {}
         }
     }

@@ -10,6 +10,7 @@ use landlock::{
 };
 
 use crate::run::wire::{Grant, Right};
+use crate::util::Result;
 
 /// The newest version whose rights have been thought through here.
 const NEWEST: u32 = 6;

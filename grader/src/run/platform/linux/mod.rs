@@ -7,7 +7,7 @@
 mod filter;
 mod footprint;
 mod landlock;
-mod petition;
+mod notification;
 mod spawn;
 mod tree;
 
@@ -21,11 +21,11 @@ use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{Pid, PidfdFlags};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
-use self::filter::Pass;
-use self::petition::Petition;
+use self::filter::BypassToken;
+use self::notification::SeccompNotification;
 use self::tree::Tree;
-use super::{Features, Platform, Start, Usage};
-use crate::run::Limits;
+use super::interface::{Features, Platform, SpawnRequest, Usage};
+use crate::model::RunLimits;
 use crate::run::wire::Setup;
 
 pub(super) fn features(landlock_ceiling: Option<u32>) -> Features {
@@ -36,7 +36,7 @@ pub(super) fn features(landlock_ceiling: Option<u32>) -> Features {
     Features {
         landlock_version: landlock::version().min(landlock_ceiling.unwrap_or(u32::MAX)),
         seccomp,
-        petitions: seccomp && version[..] >= [5, 5][..],
+        notifications: seccomp && version[..] >= [5, 5][..],
         process_tree: std::path::Path::new("/proc/self/stat").exists(),
     }
 }
@@ -44,7 +44,7 @@ pub(super) fn features(landlock_ceiling: Option<u32>) -> Features {
 pub(super) struct Linux {
     ruleset: Option<OwnedFd>,
     listener: Option<OwnedFd>,
-    pass: Pass,
+    token: BypassToken,
     exit: Option<OwnedFd>,
     tree: Tree,
     /// At least the number of tasks alive; they are counted afresh when this reaches the limit.
@@ -58,7 +58,7 @@ impl Linux {
         let mut linux = Self {
             ruleset: None,
             listener: None,
-            pass: Pass::random()?,
+            token: BypassToken::random()?,
             exit: None,
             tree: Tree::new(std::fs::metadata(&setup.scratch)?.dev()),
             tasks_granted: 0,
@@ -67,7 +67,7 @@ impl Linux {
             linux.ruleset = landlock::ruleset(&rules.grants, features.landlock_version)?;
             drop_privileges()?;
             if features.seccomp {
-                linux.listener = filter::install(rules.role, features, linux.pass)?;
+                linux.listener = filter::install(rules.role, features, linux.token)?;
             }
         }
         footprint::shrink();
@@ -85,10 +85,10 @@ fn drop_privileges() -> io::Result<()> {
 }
 
 impl Platform for Linux {
-    fn start(&mut self, start: &Start<'_>) -> io::Result<libc::pid_t> {
+    fn start(&mut self, start: &SpawnRequest<'_>) -> io::Result<libc::pid_t> {
         self.tree.forget();
         self.tasks_granted = 1;
-        let leader = spawn::spawn(start, self.ruleset.as_ref(), self.pass)?;
+        let leader = spawn::spawn(start, self.ruleset.as_ref(), self.token)?;
         self.exit = Pid::from_raw(leader)
             .and_then(|id| rustix::process::pidfd_open(id, PidfdFlags::empty()).ok());
         Ok(leader)
@@ -97,8 +97,8 @@ impl Platform for Linux {
     fn kill(&mut self, leader: libc::pid_t, has_children: bool) {
         if has_children {
             // A signal to the group cannot be outrun by forking. Only unconfined programs can leave it.
-            self.pass.kill(-leader);
-            self.tree.children().into_iter().for_each(|child| self.pass.kill(child));
+            self.token.kill(-leader);
+            self.tree.children().into_iter().for_each(|child| self.token.kill(child));
         }
     }
 
@@ -106,16 +106,17 @@ impl Platform for Linux {
         self.exit.as_ref().map(AsFd::as_fd)
     }
 
-    fn petitions(&self) -> Option<BorrowedFd<'_>> {
+    fn notifications(&self) -> Option<BorrowedFd<'_>> {
         self.listener.as_ref().map(AsFd::as_fd)
     }
 
-    fn answer_petition(&mut self, leader: libc::pid_t, limits: &Limits) -> bool {
-        let Some(petition) = self.listener.as_ref().and_then(Petition::receive) else {
+    fn answer_notification(&mut self, leader: libc::pid_t, limits: &RunLimits) -> bool {
+        let Some(notification) = self.listener.as_ref().and_then(SeccompNotification::receive)
+        else {
             return true;
         };
-        if let Some(target) = petition.signal_target() {
-            petition
+        if let Some(target) = notification.signal_target() {
+            notification
                 .answer(target == 0 || target == -leader || tree::group_of(target) == Some(leader));
             return true;
         }
@@ -126,17 +127,17 @@ impl Platform for Linux {
         // One that asks too much is killed while it waits, so it cannot go on to hide the refusal.
         let allowed = self.tasks_granted <= limits.tasks;
         if allowed {
-            petition.answer(true);
+            notification.answer(true);
         }
         allowed
     }
 
-    fn time_denied(&self) -> Duration {
-        self.tree.time_denied()
+    fn run_queue_time(&self) -> Duration {
+        self.tree.run_queue_time()
     }
 
-    fn look(&mut self, limits: &Limits, reaped_cpu: Duration) -> Usage {
-        self.tree.look(limits.tasks, reaped_cpu)
+    fn poll(&mut self, limits: &RunLimits, reaped_cpu: Duration) -> Usage {
+        self.tree.poll(limits.tasks, reaped_cpu)
     }
 }
 

@@ -2,28 +2,27 @@
 
 use std::convert::Infallible;
 use std::ffi::{CString, OsString, c_char, c_int, c_void};
-use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::ptr;
+use std::{io, ptr};
 
 use rustix::process::Signal;
 
-use super::filter::Pass;
-use crate::run::platform::Start;
+use super::filter::BypassToken;
+use crate::run::platform::interface::SpawnRequest;
 use crate::run::platform::posix::KernelLimits;
 
 const CHILD_STACK: usize = 32 * 1024;
 
 /// What the child needs. It shares the supervisor's memory, so it must not allocate.
 struct Child<'a> {
-    start: &'a Start<'a>,
+    start: &'a SpawnRequest<'a>,
     argv: &'a [*const c_char],
     environment: &'a [*const c_char],
     limits: KernelLimits,
     ruleset: Option<&'a OwnedFd>,
-    pass: Pass,
+    token: BypassToken,
     failure: Option<io::Error>,
 }
 
@@ -36,10 +35,10 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 }
 
 pub(super) fn spawn(
-    start: &Start<'_>,
+    start: &SpawnRequest<'_>,
 
     ruleset: Option<&OwnedFd>,
-    pass: Pass,
+    token: BypassToken,
 ) -> io::Result<libc::pid_t> {
     let (argv, environment) = (c_strings(start.argv)?, c_strings(start.environment)?);
     let mut child = Child {
@@ -48,17 +47,17 @@ pub(super) fn spawn(
         environment: &pointers(&environment),
         limits: KernelLimits::new(start.limits),
         ruleset,
-        pass,
+        token,
         failure: None,
     };
     let mut stack = [MaybeUninit::<u128>::uninit(); CHILD_STACK / size_of::<u128>()];
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     let stack_top = stack.as_mut_ptr_range().end.cast();
     // SAFETY: CLONE_VFORK suspends this process until the child has called `exec` or exited, so the
-    // child has `stack` and `child` to itself. The kernel ignores the pass, as no flag asks for the
+    // child has `stack` and `child` to itself. The kernel ignores the token, as no flag asks for the
     // pointer in whose place it travels.
     let id =
-        unsafe { libc::clone(child_main, stack_top, flags, (&raw mut child).cast(), pass.word()) };
+        unsafe { libc::clone(child_main, stack_top, flags, (&raw mut child).cast(), token.word()) };
     if id < 0 {
         return Err(io::Error::last_os_error());
     }
@@ -79,7 +78,7 @@ extern "C" fn child_main(argument: *mut c_void) -> c_int {
 
 impl Child<'_> {
     fn exec(&self) -> io::Result<Infallible> {
-        self.pass.lead_new_group()?;
+        self.token.lead_new_group()?;
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
         let [stdin, stdout, stderr] = self.start.streams;
         rustix::stdio::dup2_stdin(stdin)?;

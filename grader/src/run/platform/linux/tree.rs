@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use libc::pid_t;
 
-use crate::run::platform::Usage;
+use crate::run::platform::interface::Usage;
 
 /// Searching a JVM's threads for children and its files for deleted ones costs too much for every look.
-const THOROUGH_EVERY: u32 = 4;
+const FULL_SCAN_EVERY: u32 = 4;
 
 /// The fields of `/proc/PID/stat` that matter here.
 struct Process {
@@ -80,7 +80,7 @@ pub(super) struct Tree {
     own_id: pid_t,
     scratch_device: u64,
     kernel_lists_children: bool,
-    looks: u32,
+    polls: u32,
     members: Vec<pid_t>,
     /// A child whose parent ignores SIGCHLD vanishes with its time, so each is remembered.
     ticks_seen: BTreeMap<pid_t, u64>,
@@ -93,7 +93,7 @@ impl Tree {
             own_id: std::process::id().cast_signed(),
             scratch_device,
             kernel_lists_children: Path::new("/proc/thread-self/children").exists(),
-            looks: 0,
+            polls: 0,
             members: Vec::new(),
             ticks_seen: BTreeMap::new(),
             peak_kib: 0,
@@ -101,7 +101,7 @@ impl Tree {
     }
 
     pub(super) fn forget(&mut self) {
-        (self.looks, self.peak_kib) = (0, 0);
+        (self.polls, self.peak_kib) = (0, 0);
         self.ticks_seen.clear();
     }
 
@@ -119,7 +119,7 @@ impl Tree {
     }
 
     /// The longest that any one thread has waited for a processor, from its `schedstat`.
-    pub(super) fn time_denied(&self) -> Duration {
+    pub(super) fn run_queue_time(&self) -> Duration {
         let threads = self.members.iter().flat_map(|id| numbered(format!("/proc/{id}/task")));
         let waited = |thread| {
             let figures =
@@ -129,9 +129,9 @@ impl Tree {
         Duration::from_nanos(threads.filter_map(waited).max().unwrap_or(0))
     }
 
-    pub(super) fn look(&mut self, task_limit: u32, reaped_cpu: Duration) -> Usage {
-        let thorough = self.looks.is_multiple_of(THOROUGH_EVERY);
-        self.looks += 1;
+    pub(super) fn poll(&mut self, task_limit: u32, reaped_cpu: Duration) -> Usage {
+        let thorough = self.polls.is_multiple_of(FULL_SCAN_EVERY);
+        self.polls += 1;
         if thorough || self.members.len() > 1 {
             self.members = self.descendants(task_limit);
         }

@@ -1,0 +1,104 @@
+//! What every step of a command shares: its settings, the cache, the runner and the reporters.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::tool::Tools;
+use crate::model::EventSink;
+use crate::run::{Runner, protections};
+use crate::util::{Cache, CacheKey, Error, Result};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Sandbox {
+    /// As much as the kernel offers.
+    #[default]
+    Wanted,
+    Required,
+    Off,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub(crate) sandbox: Sandbox,
+    pub(crate) allow_read: Vec<PathBuf>,
+    /// Ignore cached results. Builds are cached regardless.
+    pub(crate) no_cache: bool,
+}
+
+pub(crate) struct Context {
+    pub(crate) settings: Settings,
+    pub(crate) cache: Cache,
+    pub(crate) tools: Tools,
+    pub(crate) events: EventSink,
+    pub(super) runner: Arc<dyn Runner>,
+}
+
+impl Context {
+    pub(crate) fn new(
+        settings: Settings,
+        cache: Cache,
+        runner: Arc<dyn Runner>,
+        events: EventSink,
+    ) -> Self {
+        Self { settings, cache, tools: Tools::new(Arc::clone(&runner)), events, runner }
+    }
+
+    /// Whether submissions are to be confined. What the kernel cannot guard is said, or refused.
+    pub(crate) fn confines(&self) -> Result<bool> {
+        if self.settings.sandbox == Sandbox::Off {
+            return Ok(false);
+        }
+        let missing = protections().into_iter().filter(|protection| !protection.available);
+        let gaps: String =
+            missing.map(|gap| format!("\n  {} (needs {})", gap.guards, gap.needs)).collect();
+        if !gaps.is_empty() {
+            let message = format!("this system leaves a submission unprotected against:{gaps}");
+            if self.settings.sandbox == Sandbox::Required {
+                return Err(Error::judge(message).about("--require-sandbox"));
+            }
+            self.events.warn(&message);
+        }
+        Ok(true)
+    }
+
+    /// A result that depends on nothing but `key`, this executable and the settings.
+    pub(crate) fn cached<T: Serialize + DeserializeOwned>(
+        &self,
+        key: CacheKey,
+        compute: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        self.cached_if(key, compute, |_| true)
+    }
+
+    /// Like [`Context::cached`], but a result is stored only if it is `worth_keeping`.
+    pub(crate) fn cached_if<T: Serialize + DeserializeOwned>(
+        &self,
+        key: CacheKey,
+        compute: impl FnOnce() -> Result<T>,
+        worth_keeping: impl FnOnce(&T) -> bool,
+    ) -> Result<T> {
+        let key = key
+            .stamp(&std::env::current_exe().unwrap_or_default())
+            .settings((self.settings.sandbox == Sandbox::Off, &self.settings.allow_read))
+            .finish();
+        if !self.settings.no_cache
+            && let Some(result) = self.cache.load(&key)?
+        {
+            return Ok(result);
+        }
+        let result = compute()?;
+        if worth_keeping(&result) {
+            self.cache.save(&key, &result)?;
+        }
+        Ok(result)
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.cache.prune();
+    }
+}

@@ -1,0 +1,54 @@
+//! Reads the values of options.
+
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::build::CommandLine;
+use crate::formats::{FileName, Mebibytes, Seconds, WRITERS, Writer};
+use crate::model::{Protocol, Shard};
+use crate::util::Result;
+
+pub(super) fn parse_seconds(written: &str) -> Result<Seconds, String> {
+    let number =
+        written.parse().or_else(|_| parse_duration(written).map(|time| time.as_secs_f64()))?;
+    Ok(Seconds::try_from(number)?)
+}
+
+pub(super) fn parse_duration(written: &str) -> Result<Duration, String> {
+    let bare = written.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    bare.or(humantime::parse_duration(written).ok())
+        .ok_or_else(|| "give a time such as 2, 500ms, 30s or 5m".into())
+}
+
+pub(super) fn parse_mebibytes(written: &str) -> Result<Mebibytes, &'static str> {
+    Mebibytes::try_from(written.parse().unwrap_or(0))
+}
+
+pub(super) fn parse_file_name(written: &str) -> Result<FileName, &'static str> {
+    FileName::try_from(written.to_owned())
+}
+
+pub(super) fn parse_words(written: &str) -> Result<CommandLine, &'static str> {
+    shlex::split(written).map(CommandLine).ok_or("a quote is not closed")
+}
+
+pub(super) fn parse_shard(written: &str) -> Result<Shard, &'static str> {
+    let parsed = written.split_once('/').and_then(|(index, count)| {
+        Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? })
+    });
+    parsed
+        .filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= 100_000)
+        .ok_or("give K/N with K from 1 to N, such as 2/4")
+}
+
+pub(super) fn protocol_parser() -> impl TypedValueParser<Value = Protocol> {
+    PossibleValuesParser::new(["icpc", "testlib"])
+        .map(|name| if name == "icpc" { Protocol::Icpc } else { Protocol::Testlib })
+}
+
+pub(super) fn writer_parser() -> impl TypedValueParser<Value = Writer> {
+    PossibleValuesParser::new(WRITERS.iter().map(|writer| writer.name)).try_map(|name| {
+        WRITERS.iter().copied().find(|writer| writer.name == name).ok_or("no such format")
+    })
+}

@@ -1,0 +1,250 @@
+//! The files on disk: how each stands to the plan, and what may be done with it.
+
+use std::path::Path;
+
+use super::manifest::{MANIFEST_FILE, Manifest, ManifestEntry};
+use crate::judge::quirk_remark;
+use crate::model::{Check, Finding, GenerateSummary, Problem};
+use crate::util::{Digest, Error, Result, STATE_FOLDER, Staging, files, text};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum UpdateMode {
+    /// Redo what has changed.
+    #[default]
+    Update,
+    /// Redo everything, and take the new hashes.
+    Force,
+    /// Redo everything and write nothing.
+    Check,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum FileState {
+    Current,
+    Missing,
+    /// As it was generated, but the plan now gives something else.
+    Stale,
+    Edited,
+    /// The manifest does not list it, so it is the user's.
+    Unlisted,
+}
+
+/// A file as the plan gives it.
+pub(super) struct MadeFile {
+    /// From the problem's folder.
+    pub(super) name: String,
+    pub(super) entry: ManifestEntry,
+    pub(super) bytes: Vec<u8>,
+}
+
+impl MadeFile {
+    pub(super) fn new(name: String, recipe: Option<Digest>, bytes: Vec<u8>) -> Self {
+        Self { name, entry: ManifestEntry { blake3: Digest::of(&bytes), recipe }, bytes }
+    }
+}
+
+/// A made file that has been compared with the disk, and staged if it is to be written.
+pub(super) struct ComparedFile {
+    pub(super) name: String,
+    pub(super) entry: ManifestEntry,
+    state: FileState,
+}
+
+pub(super) struct DataFolder<'a> {
+    pub(super) folder: &'a Path,
+    pub(super) old: Option<Manifest>,
+    mode: UpdateMode,
+    /// `None` when only checking.
+    staging: Option<Staging>,
+}
+
+impl<'a> DataFolder<'a> {
+    pub(super) fn open(folder: &'a Path, old: Option<Manifest>, mode: UpdateMode) -> Result<Self> {
+        let staging = if mode == UpdateMode::Check { None } else { Some(Staging::begin(folder)?) };
+        Ok(Self { folder, old, mode, staging })
+    }
+
+    /// The file on disk, if this recipe made it and nobody has changed it since.
+    pub(super) fn reusable(&self, name: &str, recipe: Option<&Digest>) -> Result<Option<Vec<u8>>> {
+        let path = self.folder.join(name);
+        let (UpdateMode::Update, Some(recorded), Some(recipe)) =
+            (self.mode, self.recorded(name), recipe)
+        else {
+            return Ok(None);
+        };
+        if recorded.recipe.as_ref() != Some(recipe) || !path.is_file() {
+            return Ok(None);
+        }
+        let bytes = files::read(&path, files::DATA_LIMIT)?;
+        Ok((Digest::of(&bytes) == recorded.blake3).then_some(bytes))
+    }
+
+    fn recorded(&self, name: &str) -> Option<&ManifestEntry> {
+        self.old.as_ref()?.files.get(name)
+    }
+
+    fn state(&self, name: &str, wanted: Option<&Digest>) -> Result<FileState> {
+        let path = self.folder.join(name);
+        if path.symlink_metadata().is_err() {
+            return Ok(FileState::Missing);
+        }
+        let found = Digest::of_file(&path)?;
+        Ok(match self.recorded(name) {
+            _ if Some(&found) == wanted => FileState::Current,
+            Some(recorded) if recorded.blake3 == found => FileState::Stale,
+            Some(_) => FileState::Edited,
+            None => FileState::Unlisted,
+        })
+    }
+
+    /// Stages a file that differs from the one on disk.
+    pub(super) fn stage(&self, MadeFile { name, entry, bytes }: MadeFile) -> Result<ComparedFile> {
+        let state = self.state(&name, Some(&entry.blake3))?;
+        if state != FileState::Current
+            && let Some(staging) = &self.staging
+        {
+            staging.write(name.as_ref(), &bytes)?;
+        }
+        Ok(ComparedFile { name, entry, state })
+    }
+
+    pub(super) fn account_for(
+        &self,
+        file: &ComparedFile,
+        summary: &mut GenerateSummary,
+    ) -> Result<()> {
+        let path = self.folder.join(&file.name);
+        let has_drifted = self.recorded(&file.name).is_some_and(|old| {
+            old.recipe.is_some()
+                && old.recipe == file.entry.recipe
+                && old.blake3 != file.entry.blake3
+        });
+        if has_drifted && self.mode != UpdateMode::Force {
+            let message = "the same program and arguments now give other bytes than the manifest records; \
+                           if that is intended, use `generate --force`";
+            summary.findings.push(Finding::error(Check::Data, &path, message));
+            return Ok(());
+        }
+        let Some(staging) = &self.staging else {
+            summary.findings.extend(
+                difference(file.state, &path)?.map(|why| Finding::error(Check::Data, &path, why)),
+            );
+            return Ok(());
+        };
+        match file.state {
+            FileState::Current => return Ok(()),
+            FileState::Missing | FileState::Stale => {}
+            FileState::Unlisted if self.mode != UpdateMode::Force => {
+                let cause = "the plan has a case of this name, but `generate` did not make this file; \
+                             rename the case, or pass --force to set the file aside";
+                return Err(Error::bad_file(&path, cause));
+            }
+            FileState::Edited | FileState::Unlisted => {
+                summary.findings.push(self.set_aside(&file.name, staging)?)
+            }
+        }
+        summary.written += 1;
+        Ok(())
+    }
+
+    /// Keeps a copy of a file that is about to be replaced.
+    fn set_aside(&self, name: &str, staging: &Staging) -> Result<Finding> {
+        let path = self.folder.join(name);
+        let bytes = files::read(&path, files::DATA_LIMIT)?;
+        let copy =
+            Path::new(STATE_FOLDER).join("replaced").join(Digest::of(&bytes).short()).join(name);
+        staging.write(&copy, &bytes)?;
+        let copy = text::path(&self.folder.join(copy));
+        let message =
+            format!("it had been edited{}; your version is now {copy}", quirk_remark(&bytes));
+        Ok(Finding::warning(Check::Data, &path, message))
+    }
+
+    /// Removes what an earlier plan made and this one does not, unless it has been edited.
+    pub(super) fn drop_surplus(
+        &self,
+        manifest: &Manifest,
+        summary: &mut GenerateSummary,
+    ) -> Result<()> {
+        let listed = self.old.iter().flat_map(|old| old.files.keys());
+        for name in listed.filter(|name| !manifest.files.contains_key(*name)) {
+            let path = self.folder.join(name);
+            match (self.state(name, None)?, &self.staging) {
+                (FileState::Missing, _) => {}
+                (_, None) => summary.findings.push(Finding::error(
+                    Check::Data,
+                    &path,
+                    "stale: it is no longer in the plan",
+                )),
+                (FileState::Stale, Some(staging)) => {
+                    staging.remove(name.as_ref())?;
+                    summary.removed += 1;
+                }
+                (_, Some(_)) => {
+                    let message = "it is no longer in the plan, but has been edited, so it stays";
+                    summary.findings.push(Finding::warning(Check::Data, &path, message));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Commits the staged files, unless something is out of line; or checks the manifest itself.
+    pub(super) fn finish(
+        mut self,
+        problem: &Problem,
+        manifest: &Manifest,
+        summary: &mut GenerateSummary,
+    ) -> Result<()> {
+        let has_failed = summary.differences().next().is_some();
+        match self.staging.take() {
+            None if has_failed => {}
+            None => summary.findings.extend(self.manifest_difference(manifest)),
+            Some(_) if has_failed => {
+                summary.written = 0;
+                summary.removed = 0;
+                summary.findings.retain(|finding| finding.fails(false));
+            }
+            Some(staging) => {
+                if self.old.as_ref() != Some(manifest) {
+                    staging.write(MANIFEST_FILE.as_ref(), manifest.to_json().as_bytes())?;
+                }
+                self.stage_starter_files(problem, &staging)?;
+                staging.commit()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn manifest_difference(&self, manifest: &Manifest) -> Option<Finding> {
+        let state = match &self.old {
+            Some(old) if old.has_same_hashes(manifest) => return None,
+            Some(_) => "stale",
+            None => "missing",
+        };
+        let message = format!("{state}; `countercase generate` writes it");
+        Some(Finding::error(Check::Data, &self.folder.join(MANIFEST_FILE), message))
+    }
+
+    fn stage_starter_files(&self, problem: &Problem, staging: &Staging) -> Result<()> {
+        let is_new_folder = self.old.is_none() && problem.folder.as_deref() != Some(self.folder);
+        for file in &problem.plan.starter_files {
+            if (is_new_folder || file.is_restored) && !self.folder.join(file.path).exists() {
+                staging.write(file.path.as_ref(), file.text.as_bytes())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What `--check` says of a file in this state.
+fn difference(state: FileState, path: &Path) -> Result<Option<String>> {
+    let remark = || files::read(path, files::DATA_LIMIT).map(|bytes| quirk_remark(&bytes));
+    Ok(Some(match state {
+        FileState::Current => return Ok(None),
+        FileState::Missing => "missing; `countercase generate` writes it".into(),
+        FileState::Stale => "stale: the plan now gives other bytes".into(),
+        FileState::Edited => format!("edited since it was generated{}", remark()?),
+        FileState::Unlisted => format!("differs from what the plan gives{}", remark()?),
+    }))
+}

@@ -1,0 +1,71 @@
+//! The manifest: which files `generate` made, from what, and their hashes.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
+
+use serde::{Deserialize, Serialize};
+
+use crate::util::{Digest, Error, Result, StoredFormat, files, text};
+
+pub(crate) const MANIFEST_FILE: &str = "countercase-manifest.json";
+const FORMAT: StoredFormat =
+    StoredFormat { key: "version", version: 1, remedy: "; upgrade countercase" };
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Manifest {
+    version: u32,
+    pub(super) seed: u64,
+    /// Of the validators' sources and the spec.
+    pub(super) validated_by: Digest,
+    /// By path from the problem's folder.
+    pub(super) files: BTreeMap<String, ManifestEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct ManifestEntry {
+    pub(super) blake3: Digest,
+    /// Of the program and arguments that wrote it; absent for what is made in process.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) recipe: Option<Digest>,
+}
+
+impl Manifest {
+    pub(super) fn new(seed: u64, validated_by: Digest) -> Self {
+        Self { version: FORMAT.version, seed, validated_by, files: BTreeMap::new() }
+    }
+
+    pub(super) fn read(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(MANIFEST_FILE);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let damaged = |cause: &str| format!("{cause}; restore it, or delete it to start afresh");
+        let manifest: Self = FORMAT.read_json(&path, 256 * files::MIB, damaged)?;
+        // What it lists may be deleted, so it must not reach outside the data.
+        let is_data = |name: &&String| {
+            let path = Path::new(name);
+            path.starts_with("data")
+                && files::is_case_file(path)
+                && path.components().all(|part| matches!(part, Component::Normal(_)))
+        };
+        match manifest.files.keys().find(|name| !is_data(name)) {
+            Some(stray) => Err(Error::bad_file(
+                &path,
+                format_args!("it lists `{}`, which is no case under data/", text::line(stray)),
+            )),
+            None => Ok(Some(manifest)),
+        }
+    }
+
+    pub(super) fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a manifest holds only strings and numbers")
+            + "\n"
+    }
+
+    pub(super) fn has_same_hashes(&self, other: &Self) -> bool {
+        self.files
+            .iter()
+            .map(|(name, record)| (name, &record.blake3))
+            .eq(other.files.iter().map(|(name, record)| (name, &record.blake3)))
+    }
+}

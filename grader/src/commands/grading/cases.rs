@@ -1,0 +1,72 @@
+//! The cases that a command grades on.
+
+use std::collections::HashMap;
+
+use crate::judge::Judge;
+use crate::model::{Case, CaseFile, CaseSettings};
+use crate::util::{CacheKey, Digest, Error, Result, text};
+
+/// All the cases, of which there must be some, and each must have an answer or a way to one.
+pub(crate) fn answerable_cases(judge: &Judge) -> Result<Vec<&Case>> {
+    let suite = judge.suite()?;
+    judge.report_notes(&suite.notes)?;
+    if suite.cases.is_empty() {
+        return Err(no_cases(judge));
+    }
+    let unanswered: Vec<_> =
+        suite.cases.iter().filter(|case| !is_answerable(judge, case)).collect();
+    if !unanswered.is_empty() {
+        let count = text::count(unanswered.len(), "input");
+        let error = Error::usage(format!(
+            "no answer (.ans or .out) for {count}, and no reference to ask; pass --reference PROGRAM"
+        ));
+        return Err(unanswered
+            .iter()
+            .take(20)
+            .fold(error, |error, case| error.with_note(text::path(case.path()))));
+    }
+    Ok(suite.cases.iter().collect())
+}
+
+pub(crate) fn is_answerable(judge: &Judge, case: &Case) -> bool {
+    case.answer.is_some() || judge.can_answer()
+}
+
+fn no_cases(judge: &Judge) -> Error {
+    let (problem, error) = (&judge.problem, Error::usage("no cases (NAME.in files) were found"));
+    match &judge.given_cases {
+        Some(path) => error.in_file(path),
+        None if problem.inputs.is_some() || !problem.plan.entries.is_empty() => {
+            error.with_remedy("`countercase generate` writes them").about(&problem.name)
+        }
+        None => error.about(&problem.name),
+    }
+}
+
+/// Groups share cases through links. Maps the index of each shared case to that of its first copy.
+pub(super) fn shared_cases(cases: &[&Case]) -> HashMap<usize, usize> {
+    let mut shared = HashMap::new();
+    if !cases.iter().any(|case| case.is_link) {
+        return shared;
+    }
+    let mut first_of = HashMap::new();
+    for (index, case) in cases.iter().enumerate() {
+        let Some(identity) = identity_of(case) else { continue };
+        let first = *first_of.entry(identity).or_insert(index);
+        if first != index {
+            shared.extend([(first, first), (index, first)]);
+        }
+    }
+    shared
+}
+
+/// The same for cases that are the same files, judged in the same way.
+fn identity_of(case: &Case) -> Option<Digest> {
+    if case.files.is_some() {
+        return None;
+    }
+    let real = |file: &CaseFile| file.path()?.canonicalize().ok();
+    let CaseSettings { comparison, checker_arguments, arguments, .. } = &*case.settings;
+    let key = CacheKey::new("shared").path(&real(&case.input)?).path(&real(case.answer.as_ref()?)?);
+    Some(key.settings((comparison, checker_arguments, arguments)).finish())
+}

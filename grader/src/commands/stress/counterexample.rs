@@ -1,0 +1,107 @@
+//! Confirms, shrinks, saves and explains a failure.
+
+use std::time::{Duration, Instant};
+
+use super::shrink::{ShrinkResult, shrink_failure};
+use super::store::saved_names;
+use super::stress_loop::StressLoop;
+use super::tester::{TestedInput, Tester};
+use crate::commands::grading::Suspects;
+use crate::model::{Counterexample, Diagnosis, Event, FailureDetails, Flakiness, Verdict};
+use crate::util::{Result, text};
+
+/// How often a failure is tried in all before it is trusted.
+const REPEATS: u32 = 8;
+const REPEAT_TIME: Duration = Duration::from_secs(1);
+
+pub(super) fn counterexample_from(
+    search: &StressLoop<'_>,
+    first: &TestedInput,
+) -> Result<Counterexample> {
+    let tester = search.tester;
+    // Saved at once, so that an interrupt while shrinking loses nothing.
+    let unshrunk = tester.store.save_unshrunk(&first.input.bytes)?;
+    let original_bytes = first.input.bytes.len();
+    let found = Event::FailureFound {
+        verdict: first.result.verdict,
+        runs: search.progress.runs,
+        bytes: original_bytes,
+    };
+    tester.judge.events().emit(&found)?;
+    let mut flaky = flakiness(tester, first)?;
+    let started = Instant::now();
+    let shrunk = if flaky.is_some() {
+        ShrinkResult::SKIPPED
+    } else {
+        shrink_failure(tester, first, search.inputs.size_cap)?
+    };
+    if let Some(smaller) = &shrunk.smaller {
+        flaky = flakiness(tester, smaller)?;
+    }
+    let shrink_time = started.elapsed();
+    let best = shrunk.smaller.as_ref().unwrap_or(first);
+    let saved = tester.store.save(&best.input.bytes, &best.answer)?;
+    if let (Some(_), Some(larger)) = (&shrunk.smaller, unshrunk) {
+        let _ = std::fs::remove_file(larger);
+    }
+    let rerun = tester.options.rerun.for_file(tester.submission, &saved[0]);
+    let details = best.result.details(&tester.judge.problem, &best.test_input(), rerun);
+    Ok(Counterexample {
+        verdict: best.result.verdict,
+        message: best.result.message.clone(),
+        details: FailureDetails { input: text::decode(&best.input.bytes), ..details },
+        origin: first.input.origin.clone(),
+        position: first.position,
+        original_bytes,
+        shrinking: shrunk.ending,
+        shrink_time,
+        shrink_runs: shrunk.runs,
+        diagnosis: if flaky.is_none() { diagnose(search, first, best)? } else { None },
+        flaky,
+        saved: saved_names(&saved),
+    })
+}
+
+/// `Some` if the submission sometimes passes on the input on which it failed.
+fn flakiness(tester: &Tester<'_>, failure: &TestedInput) -> Result<Option<Flakiness>> {
+    // A timeout has been confirmed by a run alone, and each repeat would cost the limit again.
+    if failure.result.verdict == Verdict::Tle {
+        return Ok(None);
+    }
+    let mut counts = Flakiness { failed: 1, runs: 1 };
+    let started = Instant::now();
+    while counts.runs < REPEATS && (counts.runs < 3 || started.elapsed() < REPEAT_TIME) {
+        counts.runs += 1;
+        counts.failed += u32::from(!tester.runner.test(&failure.test_input())?.passed());
+    }
+    Ok((counts.failed < counts.runs).then_some(counts))
+}
+
+/// Goes by both failures, by the inputs that passed before them, and by the stored ones not yet tried.
+fn diagnose(
+    search: &StressLoop<'_>,
+    first: &TestedInput,
+    shrunk: &TestedInput,
+) -> Result<Option<Diagnosis>> {
+    let (Verdict::Wa, Some(mut suspects)) =
+        (shrunk.result.verdict, Suspects::all(search.tester.runner))
+    else {
+        return Ok(None);
+    };
+    suspects.observe(&shrunk.input.bytes, shrunk.result.verdict, &shrunk.result.stdout);
+    if first.input.bytes != shrunk.input.bytes {
+        suspects.observe(&first.input.bytes, first.result.verdict, &first.result.stdout);
+    }
+    let inputs = &search.inputs;
+    for position in inputs.positions(0).take_while(|&position| position < first.position) {
+        if !suspects.any_left() {
+            return Ok(None);
+        }
+        if let Some(passed) = inputs.candidate_at(position)? {
+            suspects.observe(&passed.input.bytes, Verdict::Ac, b"");
+        }
+    }
+    let untried = (first.position + 1..inputs.stored_count())
+        .filter_map(|position| inputs.candidate_at(position).ok()?);
+    suspects.conclude(untried.map(|candidate| candidate.input.bytes))
+}

@@ -1,0 +1,84 @@
+//! `--slowest`: climbs from the slowest inputs seen towards slower ones.
+
+use std::time::Instant;
+
+use super::store::saved_names;
+use super::stress_loop::StressLoop;
+use super::tester::{Candidate, TestedInput, Tester};
+use crate::model::{Event, Slowest};
+use crate::util::{Result, pool};
+
+/// The worst input found: a failure if it comes across one, and else the slowest.
+pub(super) fn climb(search: &mut StressLoop<'_>, started: Instant) -> Result<Option<TestedInput>> {
+    let (tester, options) = (search.tester, search.tester.options);
+    let seen = std::mem::take(&mut search.progress.slowest);
+    let seen =
+        seen.into_iter().map(|tested| retimed(tester, tested)).collect::<Result<Vec<_>>>()?;
+    let Some(mut worst) = seen.into_iter().max_by_key(badness) else { return Ok(None) };
+    let origin = format!("a search that began at {}", worst.input.origin);
+    let mut steps = 0;
+    while worst.result.passed()
+        && let Some(rules) = tester.judge.problem.input_rules()
+    {
+        let left = options
+            .runs
+            .map_or(u64::MAX, |runs| runs.saturating_sub(search.progress.runs.max(steps)));
+        let batch = left.min(2 * rayon::current_num_threads() as u64);
+        if batch == 0 || options.duration.is_some_and(|duration| started.elapsed() >= duration) {
+            break;
+        }
+        let text = String::from_utf8_lossy(&worst.input.bytes);
+        let neighbours = pool::map(steps..steps + batch, |step| {
+            let Some(neighbour) = rules.neighbour(&text, options.seed.named("climb").nth(step))
+            else {
+                return Ok(None);
+            };
+            let candidate = Candidate::derived(neighbour.into_bytes(), origin.clone(), u64::MAX);
+            tester
+                .test_if_valid(&candidate)
+                .map_err(|error| tester.with_saved_input(error, &candidate.input))
+        })?;
+        steps += batch;
+        for tested in neighbours.into_iter().flatten() {
+            search.progress.runs += 1;
+            tester.judge.events().emit(&Event::Advanced)?;
+            worst = worse_of(tester, worst, tested)?;
+        }
+    }
+    worst.position = worst.position.min(search.progress.runs);
+    Ok(Some(worst))
+}
+
+/// Any failure is worse than any pass.
+fn badness(tested: &TestedInput) -> impl Ord + use<> {
+    (!tested.result.passed(), tested.cpu())
+}
+
+fn worse_of(tester: &Tester<'_>, worst: TestedInput, new: TestedInput) -> Result<TestedInput> {
+    if badness(&new) <= badness(&worst) {
+        return Ok(worst);
+    }
+    let confirmed = if new.result.passed() { retimed(tester, new)? } else { new };
+    Ok(std::cmp::max_by_key(worst, confirmed, badness))
+}
+
+/// A single run can be slow by luck, so a time counts only as the lower of two.
+fn retimed(tester: &Tester<'_>, mut tested: TestedInput) -> Result<TestedInput> {
+    let again = tester.runner.test_alone(&tested.test_input())?;
+    if !again.passed() || again.outcome.cpu < tested.cpu() {
+        tested.result = again;
+    }
+    Ok(tested)
+}
+
+pub(super) fn report_slowest(tester: &Tester<'_>, slowest: TestedInput) -> Result<Slowest> {
+    let saved = tester.store.save_slowest(&slowest.input.bytes, &slowest.answer)?;
+    Ok(Slowest {
+        cpu: slowest.cpu(),
+        memory_kib: slowest.result.outcome.memory_kib,
+        bytes: slowest.input.bytes.len(),
+        rerun: tester.options.rerun.for_file(tester.submission, &saved[0]),
+        saved: saved_names(&saved),
+        origin: slowest.input.origin,
+    })
+}

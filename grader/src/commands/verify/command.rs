@@ -1,0 +1,44 @@
+//! Verifies the problems of a set in parallel.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::problem::verify_problem;
+use crate::build::Context;
+use crate::formats::find_problems;
+use crate::judge::ProblemOptions;
+use crate::model::{Event, Report, ReportBody, Shard, ShardInfo, VerifyReport};
+use crate::util::{CacheKey, Error, Exit, Result, files, pool};
+
+pub(crate) struct VerifyOptions {
+    pub(crate) root: PathBuf,
+    pub(crate) strict: bool,
+    pub(crate) shard: Option<Shard>,
+    /// For each of the problems.
+    pub(crate) problem: ProblemOptions,
+}
+
+pub(crate) fn verify(context: &Arc<Context>, options: &VerifyOptions) -> Result<Exit> {
+    let VerifyOptions { root, strict, shard, problem } = options;
+    context.confines()?;
+    let folders = find_problems(root)?;
+    if folders.is_empty() {
+        let cause = "no problem was found here (a folder with problem.yaml, countercase.toml, input.spec or .in files)";
+        return Err(Error::bad_file(root, cause));
+    }
+    let mut problems = Vec::new();
+    let own = shard.unwrap_or(Shard::WHOLE).share_of(folders.iter());
+    pool::for_each(
+        own,
+        |folder| verify_problem(context, folder, problem),
+        |report| {
+            context.events.emit(&Event::ProblemVerified { report: &report, strict: *strict })?;
+            problems.push(report);
+            Ok(())
+        },
+    )?;
+    let names = folders.iter().map(|folder| files::relative_name(folder, root));
+    let job = CacheKey::new("verify").all(names).settings(strict).finish();
+    let body = ReportBody::Verify(VerifyReport { strict: *strict, problems });
+    context.events.finish(&Report::new(body, shard.map(|shard| ShardInfo { shard, job })))
+}

@@ -1,0 +1,134 @@
+//! Checks the inputs: each is valid and new, and the spec's bounds are reached.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use countercase_generator::BoundsReached;
+use serde::{Deserialize, Serialize};
+
+use super::hashed::{HashedData, case_digests};
+use crate::judge::{Judge, Rejection, Validator};
+use crate::model::{Case, Check, Finding, InputRules};
+use crate::util::{CacheKey, Error, Result, files, pool, text};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct InputFindings {
+    pub(super) findings: Vec<Finding>,
+    /// The cases that cannot even be read leniently, and so are left out of the other checks.
+    pub(super) unreadable: BTreeSet<String>,
+}
+
+struct CheckedInput<'a> {
+    case: &'a Case,
+    rejection: Option<Rejection>,
+    is_unreadable: bool,
+    bounds: Option<BoundsReached>,
+}
+
+pub(super) fn check_inputs(data: &HashedData<'_>) -> Result<InputFindings> {
+    let judge = data.judge;
+    let invalid = judge.problem.data.invalid_inputs.as_ref().map_err(Error::clone)?;
+    let key = data.validating_key("inputs").all(case_digests(invalid.iter())?);
+    judge.context().cached(key, || {
+        judge.events().status(&format!("{}: validating the inputs", judge.problem.name))?;
+        let mut result =
+            InputFindings { findings: skipped_validators(judge), ..InputFindings::default() };
+        validate_cases(data, &mut result)?;
+        result.findings.extend(accepted_invalid_inputs(judge, invalid)?);
+        Ok(result)
+    })
+}
+
+fn skipped_validators(judge: &Judge) -> Vec<Finding> {
+    let skipped = |validator: &Validator| {
+        let why = validator.program.built().err().filter(Error::means_unbuildable)?;
+        let file = validator.program.invocation.path().unwrap_or(judge.problem.base());
+        Some(Finding::skipped(Check::Inputs, file, &why))
+    };
+    judge.validators.all.iter().filter_map(skipped).collect()
+}
+
+fn validate_cases(data: &HashedData<'_>, result: &mut InputFindings) -> Result<()> {
+    // A link to an input that has been validated under the same settings adds nothing.
+    let mut seen = HashSet::new();
+    let distinct = data.cases.iter().zip(&data.digests).filter(|(case, digests)| {
+        seen.insert(CacheKey::new("input").and(&digests.input).settings(&case.settings).finish())
+            || !case.is_link
+    });
+    let mut reached = BoundsReached::default();
+    for CheckedInput { case, rejection, is_unreadable, bounds } in
+        pool::map(distinct, |(case, _)| validate_case(data.judge, case))?
+    {
+        if let Some(rejection) = rejection {
+            let finding = Finding::error(Check::Inputs, case.path(), rejection.to_string());
+            result.findings.push(Finding { line: rejection.line(), ..finding });
+        }
+        if is_unreadable {
+            result.unreadable.insert(case.name.clone());
+        }
+        if let Some(bounds) = bounds {
+            reached.merge(&bounds);
+        }
+    }
+    if let Some(InputRules::Spec { spec, path }) = &data.judge.problem.inputs
+        && !data.cases.is_empty()
+    {
+        for bound in spec.unreached_bounds(&reached) {
+            let finding = Finding::warning(Check::Inputs, path, bound.to_string());
+            result.findings.push(Finding { line: Some(bound.line), ..finding });
+        }
+    }
+    Ok(())
+}
+
+fn validate_case<'a>(judge: &Judge, case: &'a Case) -> Result<CheckedInput<'a>> {
+    let raw = case.input.raw(files::DATA_LIMIT)?;
+    let rejection = judge
+        .validators
+        .rejection(&raw, &case.settings)
+        .map_err(|error| error.in_file(case.path()))?;
+    let is_unreadable = rejection.is_some()
+        && judge.problem.input_rules().is_some_and(|rules| rules.normalise(&raw).is_err());
+    let bounds = match &judge.problem.inputs {
+        Some(InputRules::Spec { spec, .. }) => spec.bounds_reached(&raw).ok(),
+        _ => None,
+    };
+    Ok(CheckedInput { case, rejection, is_unreadable, bounds })
+}
+
+fn accepted_invalid_inputs(judge: &Judge, invalid: &[Case]) -> Result<Vec<Finding>> {
+    if !judge.validators.can_validate()? {
+        return Ok(Vec::new());
+    }
+    let findings = pool::map(invalid.iter(), |case| {
+        if judge
+            .validators
+            .rejection(&case.input.raw(files::DATA_LIMIT)?, &case.settings)?
+            .is_some()
+        {
+            return Ok(None);
+        }
+        Ok(Some(Finding::error(
+            Check::Inputs,
+            case.path(),
+            "it is meant to be invalid, but every validator accepts it",
+        )))
+    })?;
+    Ok(findings.into_iter().flatten().collect())
+}
+
+pub(super) fn duplicate_inputs(data: &HashedData<'_>) -> Vec<Finding> {
+    let mut first_with = HashMap::new();
+    let mut findings = Vec::new();
+    for (case, digests) in data.cases.iter().zip(&data.digests) {
+        // Links are how groups share a case on purpose.
+        if case.is_link || case.files.is_some() {
+            continue;
+        }
+        let first = *first_with.entry((&digests.input, &case.settings.arguments)).or_insert(case);
+        if first.name != case.name {
+            let message = format!("its input is the same as that of {}", text::line(&first.name));
+            findings.push(Finding::warning(Check::Duplicates, case.path(), message));
+        }
+    }
+    findings
+}

@@ -1,0 +1,12 @@
+//! `verify`: every check on every problem under a folder.
+
+mod answers;
+mod command;
+mod hashed;
+mod inputs;
+mod margins;
+mod plan;
+mod problem;
+mod submissions;
+
+pub(crate) use self::command::{VerifyOptions, verify};

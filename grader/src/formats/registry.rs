@@ -1,0 +1,69 @@
+//! The formats that are read and written. A new one needs its line here, and no other change outside
+//! its own folder.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::config::{CONFIG_FILE, Config};
+use super::spec::SPEC_FILE;
+use super::writer::Writer;
+use super::{icpc, plain};
+use crate::model::{CaseSettings, Problem, Suite};
+use crate::util::Result;
+
+/// A folder is read by the first of these whose marker it holds, and else as a plain folder.
+const READERS: &[Reader] = &[Reader { marker: icpc::PACKAGE_FILE, read: icpc::read }];
+
+/// The first is the default of `export --format`.
+pub(crate) const WRITERS: &[Writer] = &[
+    Writer { name: "legacy", write: icpc::write_legacy },
+    Writer { name: "2025-09", write: icpc::write_2025 },
+];
+
+struct Reader {
+    /// The file by which a folder in this format is known.
+    marker: &'static str,
+    read: fn(&Path) -> Result<Problem>,
+}
+
+fn reader_of(folder: &Path) -> Option<&'static Reader> {
+    READERS.iter().find(|reader| folder.join(reader.marker).exists())
+}
+
+/// The problem as its own format states it, without its configuration.
+pub(super) fn read_by_format(folder: &Path, skips_cases: bool) -> Result<Problem> {
+    if let Some(reader) = reader_of(folder) {
+        return (reader.read)(folder);
+    }
+    let mut problem = plain::read(folder)?;
+    // A plain folder can be anything, such as the user's home, so it is searched only at need.
+    if !skips_cases {
+        problem.data.suite = Some(read_loose_cases(folder, &problem.data.settings));
+    }
+    Ok(problem)
+}
+
+/// The cases in a folder or one file, leaving out the other problems that lie below it.
+pub(crate) fn read_loose_cases(path: &Path, settings: &Arc<CaseSettings>) -> Result<Suite> {
+    plain::find_cases(path, settings, is_problem_folder)
+}
+
+pub(super) fn is_problem_folder(folder: &Path) -> bool {
+    // A file that names no part of a problem may stand at the top of a problem set.
+    let has_own_config = || {
+        Config::read(&folder.join(CONFIG_FILE)).map_or(true, |config| config.describes_a_problem())
+    };
+    reader_of(folder).is_some() || folder.join(SPEC_FILE).exists() || has_own_config()
+}
+
+/// The files that would describe a problem in `folder`, whether or not they exist.
+pub(crate) fn definition_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let markers = READERS.iter().map(|reader| reader.marker);
+    markers.chain([CONFIG_FILE, SPEC_FILE]).map(|name| folder.join(name))
+}
+
+/// The file that stands for the problem as a whole, or else its folder.
+pub(crate) fn main_file(folder: &Path) -> PathBuf {
+    let path = folder.join(reader_of(folder).map_or(CONFIG_FILE, |reader| reader.marker));
+    if path.exists() { path } else { folder.into() }
+}

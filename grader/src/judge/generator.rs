@@ -1,0 +1,183 @@
+//! Where random inputs come from: a generator program, or the problem's rules in process.
+
+use countercase_generator::{Inputs, Request, Sampled, Seed};
+use countercase_solver::text::crlf_to_lf;
+
+use super::arguments::ArgumentTemplate;
+use super::jury_program::JuryProgram;
+use super::problem::Judge;
+use super::validator::Rejection;
+use crate::build::parse_invocation;
+use crate::model::{Invocation, Problem};
+use crate::util::{Error, Result, refuse, text};
+
+const DEFAULT_MAX_SIZE: u64 = 100;
+
+/// `{size}` grows to its maximum over this many inputs, and then starts again.
+const RAMP: u64 = 200;
+
+const MAX_DRAWS: u32 = 500;
+
+/// A generator program without its arguments, so that one build serves every call.
+pub(crate) fn generator_program(judge: &Judge, invocation: &Invocation) -> JuryProgram {
+    let bare = Invocation { arguments: Vec::new(), ..invocation.clone() };
+    JuryProgram::new(&judge.build, "generator", bare, judge.problem.limits.producing())
+}
+
+pub(crate) fn run_generator(program: &JuryProgram, arguments: &[String]) -> Result<Vec<u8>> {
+    let output = program.output(arguments, b"").map_err(|error| {
+        let words: Vec<_> =
+            arguments.iter().map(|word| text::shell_word(word.as_bytes())).collect();
+        error.with_note(format_args!("its arguments were: {}", words.join(" ")))
+    })?;
+    Ok(crlf_to_lf(&output).into_owned())
+}
+
+pub(crate) enum InputSource<'a> {
+    InProcess(&'a dyn Inputs),
+    Program { program: Box<JuryProgram>, template: ArgumentTemplate },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct GeneratedInput {
+    pub(crate) bytes: Vec<u8>,
+    /// Where it came from, for a person.
+    pub(crate) origin: String,
+    /// `None` if its source cannot be asked for a smaller one.
+    pub(crate) size: Option<u64>,
+}
+
+impl<'a> InputSource<'a> {
+    /// The problem's generator, or else its input rules, or else a generator from its plan.
+    pub(crate) fn of(judge: &'a Judge) -> Result<Self> {
+        let problem = &judge.problem;
+        let invocation = match (&problem.programs.generator, problem.input_rules()) {
+            (Some(generator), _) => generator.clone(),
+            (None, Some(rules)) => return Ok(Self::InProcess(rules)),
+            (None, None) => planned_generator(problem)?,
+        };
+        let mut template = ArgumentTemplate(invocation.arguments.clone());
+        template.warn_of_typos(judge.events());
+        if !template.has("{seed}") && !template.has("{size}") {
+            template.0.push("{seed}".into());
+        }
+        Ok(Self::Program { program: Box::new(generator_program(judge, &invocation)), template })
+    }
+
+    pub(crate) fn program(&self) -> Option<&JuryProgram> {
+        match self {
+            Self::InProcess(_) => None,
+            Self::Program { program, .. } => Some(program),
+        }
+    }
+
+    pub(crate) fn takes_size(&self) -> bool {
+        match self {
+            Self::InProcess(_) => true,
+            Self::Program { template, .. } => template.has("{size}"),
+        }
+    }
+
+    pub(crate) fn largest_size(&self, chosen: Option<u64>) -> u64 {
+        match self {
+            Self::InProcess(rules) => rules.largest_size().min(chosen.unwrap_or(u64::MAX)),
+            Self::Program { .. } => chosen.unwrap_or(DEFAULT_MAX_SIZE),
+        }
+    }
+
+    /// One input as `request` describes it.
+    fn sample(&self, request: &Request) -> Result<GeneratedInput> {
+        match self {
+            Self::InProcess(rules) => Ok(rules.sample(request)?.into()),
+            Self::Program { .. } if request.family.is_some() || request.density.is_some() => {
+                refuse!(
+                    "a generator program has no families or density; those need a built-in problem or a spec"
+                )
+            }
+            Self::Program { program, template } => {
+                let size = request.size.unwrap_or(10);
+                let arguments = template.fill(request.seed, size);
+                Ok(GeneratedInput {
+                    bytes: run_generator(program, &arguments)?,
+                    origin: format!("the generator, with arguments {}", arguments.join(" ")),
+                    size: template.has("{size}").then_some(size),
+                })
+            }
+        }
+    }
+
+    /// One input as `request` describes it, drawn again while a validator filters it out.
+    pub(crate) fn valid_sample(
+        &self,
+        judge: &Judge,
+        mut request: Request,
+    ) -> Result<GeneratedInput> {
+        for _ in 0..MAX_DRAWS {
+            let generated = self.sample(&request)?;
+            if self.admits(judge, &generated.bytes)? {
+                return Ok(generated);
+            }
+            request.seed = request.seed.named("again");
+        }
+        Err(Error::judge(format!("the validator rejected {MAX_DRAWS} generated inputs in a row")))
+    }
+
+    pub(crate) fn of_size(&self, seed: Seed, size: u64) -> Result<GeneratedInput> {
+        let mut request = Request::default();
+        request.seed = seed;
+        request.size = Some(size);
+        self.sample(&request)
+    }
+
+    /// Input `index` of a stress test that is to make `runs` of them.
+    pub(crate) fn nth(
+        &self,
+        seed: Seed,
+        index: u64,
+        size_cap: u64,
+        runs: Option<u64>,
+    ) -> Result<GeneratedInput> {
+        if let Self::InProcess(rules) = self {
+            return Ok(rules.stress_input(seed, index, size_cap)?.into());
+        }
+        let ramp = runs.unwrap_or(RAMP).clamp(2, RAMP);
+        let size = (size_cap as f64).powf((index % ramp) as f64 / (ramp - 1) as f64).round() as u64;
+        self.of_size(seed.nth(index), size.clamp(1, size_cap.max(1)))
+    }
+
+    /// Whether `input` may be used. The rules' own inputs are filtered; a program's must be valid.
+    pub(crate) fn admits(&self, judge: &Judge, input: &[u8]) -> Result<bool> {
+        let Some(program) = self.program() else {
+            return Ok(!judge.validators.filters_out(input)?);
+        };
+        match judge.validators.rejection(input, &judge.problem.data.settings)? {
+            Some(rejection) => Err(wrote_invalid_input(program, &rejection)),
+            None => Ok(true),
+        }
+    }
+}
+
+pub(crate) fn wrote_invalid_input(generator: &JuryProgram, rejection: &Rejection) -> Error {
+    generator.fault(&format!("wrote an invalid input: {rejection}"))
+}
+
+/// A command of the plan that takes a seed, and a size too if there is one.
+fn planned_generator(problem: &Problem) -> Result<Invocation> {
+    let seeded = problem.plan.commands().filter(|command| command.contains("{seed}"));
+    match seeded.min_by_key(|command| !command.contains("{size}")) {
+        Some(command) => parse_invocation(command, problem.base()),
+        None => {
+            Err(problem.lacks("source of random inputs", "pass --generator PROGRAM or --spec FILE"))
+        }
+    }
+}
+
+impl From<Sampled> for GeneratedInput {
+    fn from(sampled: Sampled) -> Self {
+        Self {
+            origin: format!("family {}, size {}", sampled.family, sampled.size),
+            size: Some(sampled.size),
+            bytes: sampled.text.into_bytes(),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! One of the jury's programs: a reference, generator, validator, checker, interactor or grader.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::build::{BuildContext, BuiltProgram, Side, build_program};
+use crate::model::{Invocation, Protocol, RunLimits};
+use crate::run::{Outcome, RunOptions};
+use crate::util::{Error, Result, text};
+
+/// It is built when it is first needed.
+pub(crate) struct JuryProgram {
+    pub(crate) invocation: Invocation,
+    pub(crate) limits: RunLimits,
+    /// What it is called in messages, such as `checker`.
+    role: &'static str,
+    build: Arc<BuildContext>,
+    built: OnceLock<Result<BuiltProgram>>,
+}
+
+impl JuryProgram {
+    pub(crate) fn new(
+        build: &Arc<BuildContext>,
+        role: &'static str,
+        invocation: Invocation,
+        limits: RunLimits,
+    ) -> Self {
+        Self { invocation, limits, role, build: Arc::clone(build), built: OnceLock::new() }
+    }
+
+    /// Its failure to compile is the judge's failure, and no verdict.
+    pub(crate) fn built(&self) -> Result<&BuiltProgram> {
+        let build = || match build_program(&self.build, &self.invocation, Side::Jury) {
+            Ok(Ok(built)) => Ok(built),
+            Ok(Err(failure)) => Err(self.fault("does not compile:").with_output(&failure.0)),
+            Err(error) => Err(error.about(&format!("the {}", self.role))),
+        };
+        self.built.get_or_init(build).as_ref().map_err(Error::clone)
+    }
+
+    /// The protocol that was `chosen`, or else the one that its source suggests.
+    pub(crate) fn protocol(&self, chosen: Option<Protocol>) -> Result<Protocol> {
+        let detected =
+            if self.built()?.facts.uses_testlib { Protocol::Testlib } else { Protocol::Icpc };
+        Ok(chosen.unwrap_or(detected))
+    }
+
+    pub(crate) fn run_options(&self) -> RunOptions {
+        RunOptions::new(self.limits)
+    }
+
+    /// What it prints. Anything but a clean exit is its failure.
+    pub(crate) fn output(&self, arguments: &[String], stdin: &[u8]) -> Result<Vec<u8>> {
+        let run =
+            self.built()?.program.run(&self.run_options().with_arguments(arguments), stdin)?;
+        if run.outcome.code() == Some(0) { Ok(run.stdout) } else { Err(self.failure(&run.outcome)) }
+    }
+
+    /// The error for a run that ended badly.
+    pub(crate) fn failure(&self, outcome: &Outcome) -> Error {
+        self.fault(&outcome.describe(&self.limits)).with_output(&outcome.stderr())
+    }
+
+    /// An error that names this program as the culprit.
+    pub(crate) fn fault(&self, what_it_did: &str) -> Error {
+        Error::judge(format!(
+            "the {} {} {what_it_did}",
+            self.role,
+            text::line(&self.invocation.name)
+        ))
+    }
+}

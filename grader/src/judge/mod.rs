@@ -1,0 +1,40 @@
+//! Judges one submission on one input: references, validators, checkers, comparison and scoring.
+
+mod allowance;
+mod arguments;
+mod case_reader;
+mod check;
+mod checker;
+mod compare;
+mod diff;
+mod exit_verdict;
+mod generator;
+mod jury_program;
+mod problem;
+mod reference;
+mod rerun;
+mod result;
+mod score;
+mod scorer;
+mod setup;
+mod submission;
+#[cfg(test)]
+mod testing;
+mod validator;
+
+pub(crate) use self::arguments::ArgumentTemplate;
+pub(crate) use self::case_reader::quirk_remark;
+pub(crate) use self::check::check_output;
+pub(crate) use self::generator::{
+    GeneratedInput, InputSource, generator_program, run_generator, wrote_invalid_input,
+};
+pub(crate) use self::jury_program::JuryProgram;
+pub(crate) use self::problem::Judge;
+pub(crate) use self::reference::Reference;
+pub(crate) use self::result::{TestInput, TestResult};
+pub(crate) use self::score::{score_submission, skippable_cases};
+pub(crate) use self::setup::ProblemOptions;
+pub(crate) use self::submission::SubmissionRunner;
+#[cfg(test)]
+pub(crate) use self::testing::{TestProblem, with_jobs};
+pub(crate) use self::validator::{Rejection, Validator};

@@ -1,0 +1,195 @@
+//! A problem together with what it takes to run its programs. Every command works through this.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use countercase_generator::Seed;
+
+use super::case_reader::CaseReader;
+use super::checker::Checker;
+use super::jury_program::JuryProgram;
+use super::reference::Reference;
+use super::setup::{ProblemOptions, build_context};
+use super::validator::Validators;
+use crate::build::{BuildContext, BuiltProgram, CompileError, Context, Side, build_program};
+use crate::formats::{Location, read_loose_cases, read_problem};
+use crate::model::{
+    Case, CaseData, CaseFile, CaseSettings, Check, EventSink, Finding, Invocation, Problem, Suite,
+};
+use crate::util::{CacheKey, Digest, Error, Result, finish_staged_changes, text};
+
+pub(crate) struct Judge {
+    pub(crate) problem: Arc<Problem>,
+    pub(crate) build: Arc<BuildContext>,
+    pub(crate) reader: CaseReader,
+    pub(crate) reference: Option<Reference>,
+    pub(crate) validators: Validators,
+    pub(crate) checkers: Vec<Checker>,
+    pub(crate) interactor: Option<Checker>,
+    pub(crate) grader: Option<JuryProgram>,
+    /// The user's cases, which take the place of the problem's own.
+    pub(crate) given_cases: Option<PathBuf>,
+    given_suite: OnceLock<Result<Suite>>,
+    standard_suite: OnceLock<Result<Suite>>,
+}
+
+impl Judge {
+    pub(crate) fn open(context: &Arc<Context>, options: &ProblemOptions) -> Result<Self> {
+        Self::open_at(context, Location::of(&options.named)?, options)
+    }
+
+    pub(crate) fn open_at(
+        context: &Arc<Context>,
+        location: Location<'_>,
+        options: &ProblemOptions,
+    ) -> Result<Self> {
+        if let Some(folder) = location.folder() {
+            finish_staged_changes(folder)?;
+        }
+        let problem = Arc::new(read_problem(location, &options.overrides)?);
+        let build = Arc::new(build_context(context, &problem, options)?);
+        let programs = &problem.programs;
+        let checking = |role, program: &Invocation| {
+            JuryProgram::new(&build, role, program.clone(), problem.limits.checking())
+        };
+        let checker = |role, program| Checker {
+            program: checking(role, program),
+            protocol: programs.protocol,
+        };
+        Ok(Self {
+            reader: CaseReader::new(&problem, context),
+            reference: Reference::of(&problem, &build, options.under_test.as_deref()),
+            validators: Validators::new(&problem, &build, !options.reports_skips),
+            checkers: programs.checkers.iter().map(|program| checker("checker", program)).collect(),
+            interactor: programs.interactor.as_ref().map(|program| checker("interactor", program)),
+            grader: programs.grader.as_ref().map(|program| checking("grader", program)),
+            given_cases: options.cases.clone(),
+            given_suite: OnceLock::new(),
+            standard_suite: OnceLock::new(),
+            problem,
+            build,
+        })
+    }
+
+    pub(crate) fn context(&self) -> &Arc<Context> {
+        &self.build.context
+    }
+
+    pub(crate) fn events(&self) -> &EventSink {
+        &self.build.context.events
+    }
+
+    /// The cases that the command works on.
+    pub(crate) fn suite(&self) -> Result<&Suite> {
+        let Some(path) = &self.given_cases else { return self.own_suite() };
+        let suite =
+            self.given_suite.get_or_init(|| read_loose_cases(path, &self.problem.data.settings));
+        suite.as_ref().map_err(Error::clone)
+    }
+
+    pub(crate) fn own_suite(&self) -> Result<&Suite> {
+        let suite = match &self.problem.data.suite {
+            Some(stored) => stored,
+            None => self.standard_suite.get_or_init(|| self.make_standard_suite()),
+        };
+        suite.as_ref().map_err(Error::clone)
+    }
+
+    fn make_standard_suite(&self) -> Result<Suite> {
+        let problem = &self.problem;
+        let Some(rules) = problem.input_rules() else { return Ok(Suite::default()) };
+        let make = || {
+            Ok(rules
+                .suite(Seed::default())?
+                .into_iter()
+                .map(|input| (input.name, input.text))
+                .collect())
+        };
+        // Some cases are searched for, which takes longer than grading them all.
+        let key = CacheKey::new("suite").and(&problem.name).all(self.spec_digest()?);
+        let texts: BTreeMap<String, String> = self.context().cached(key, make)?;
+        let case = |(name, text)| Case::new(name, CaseFile::InMemory(text), &problem.data.settings);
+        let mut cases: Vec<_> = texts.into_iter().map(case).collect();
+        cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
+        Ok(Suite { cases, ..Suite::default() })
+    }
+
+    pub(crate) fn spec_digest(&self) -> Result<Option<Digest>> {
+        self.problem.spec_path().map(Digest::of_file).transpose()
+    }
+
+    /// A case's input, with its stored answer or else the reference's.
+    pub(crate) fn case_data<'a>(&self, case: &'a Case) -> Result<CaseData<'a>> {
+        let input = self.reader.input(case)?;
+        let answer = match &case.answer {
+            Some(stored) => self.reader.answer(case, stored)?,
+            None => self
+                .answer(&input, &case.settings)
+                .map_err(|error| error.in_file(case.path()))?
+                .into(),
+        };
+        Ok(CaseData { input, answer })
+    }
+
+    pub(crate) fn can_answer(&self) -> bool {
+        self.reference.is_some() || self.problem.is_interactive()
+    }
+
+    /// The reference's output; nothing for an interactive problem.
+    pub(crate) fn answer(&self, input: &[u8], settings: &CaseSettings) -> Result<Vec<u8>> {
+        match &self.reference {
+            _ if self.problem.is_interactive() => Ok(Vec::new()),
+            Some(reference) => reference.answer(input, settings),
+            None => Err(self.problem.lacks_reference()),
+        }
+    }
+
+    pub(crate) fn reference_program(&self) -> Option<&JuryProgram> {
+        self.reference.as_ref()?.program()
+    }
+
+    pub(crate) fn build_submission(
+        &self,
+        submission: &Invocation,
+    ) -> Result<Result<BuiltProgram, CompileError>> {
+        build_program(&self.build, submission, Side::Submission)
+    }
+
+    /// The checkers and the interactor.
+    pub(crate) fn checking_programs(&self) -> impl Iterator<Item = &JuryProgram> {
+        self.checkers.iter().chain(&self.interactor).map(|checker| &checker.program)
+    }
+
+    pub(crate) fn build_checkers(&self) -> Result<()> {
+        self.checking_programs().try_for_each(|program| program.built().map(drop))
+    }
+
+    /// Passes on what is odd about the problem's files, and `more`. A fault among them is an error.
+    pub(crate) fn report_notes(&self, more: &[Finding]) -> Result<()> {
+        for note in
+            self.problem.notes.iter().chain(more).filter(|note| note.check != Check::Submissions)
+        {
+            if note.fails(false) {
+                return Err(note.to_error());
+            }
+            self.events().warn(&note.to_string());
+        }
+        Ok(())
+    }
+
+    /// Covers everything besides the cases and the submission that bears on a verdict.
+    pub(crate) fn cache_key(&self) -> Result<CacheKey> {
+        let mut key = CacheKey::new("judging");
+        for program in self.checking_programs().chain(&self.grader) {
+            key = key.and(&program.built()?.key);
+        }
+        let problem = &self.problem;
+        Ok(key.settings((
+            problem.programs.protocol,
+            &problem.judging,
+            problem.limits.checking(),
+            self.interactor.is_some(),
+        )))
+    }
+}

@@ -1,0 +1,76 @@
+//! Which problem a command works on, and how that problem's programs are built.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use crate::build::{BuildContext, Context, SubmissionFlags};
+use crate::formats::{Overrides, read_languages};
+use crate::model::{Problem, ReferenceSource};
+use crate::run::HiddenPaths;
+use crate::util::{Result, STATE_FOLDER, files};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ProblemOptions {
+    /// A built-in name or a folder.
+    pub(crate) named: PathBuf,
+    pub(crate) overrides: Overrides,
+    /// A folder or a file to use in place of the problem's own cases.
+    pub(crate) cases: Option<PathBuf>,
+    pub(crate) submission_flags: SubmissionFlags,
+    /// Another file with a `[languages]` table.
+    pub(crate) language_file: Option<PathBuf>,
+    /// The program being stress-tested, which must not stand in for the reference.
+    pub(crate) under_test: Option<PathBuf>,
+    /// The command itself reports the validators that cannot run here, so no warning is needed.
+    pub(crate) reports_skips: bool,
+}
+
+impl ProblemOptions {
+    pub(crate) fn with_cases(mut self, cases: Option<PathBuf>) -> Self {
+        self.overrides.skips_cases = cases.is_some();
+        Self { cases, ..self }
+    }
+
+    /// For a command that never looks at the problem's cases.
+    pub(crate) fn without_cases(mut self) -> Self {
+        self.overrides.skips_cases = true;
+        self
+    }
+}
+
+pub(super) fn build_context(
+    context: &Arc<Context>,
+    problem: &Problem,
+    options: &ProblemOptions,
+) -> Result<BuildContext> {
+    let reference = match &problem.programs.reference {
+        ReferenceSource::Program(program) => {
+            program.path().and_then(|path| path.canonicalize().ok())
+        }
+        _ => None,
+    };
+    let (home, given_cases) = (problem.home(), options.cases.clone());
+    Ok(BuildContext {
+        context: Arc::clone(context),
+        languages: read_languages(problem.folder.as_deref(), options.language_file.as_deref())?,
+        hidden: LazyLock::new(Box::new(move || hidden_paths(&home, given_cases.as_deref()))),
+        reference,
+        compile_limits: problem.limits.compiling(),
+        constants: problem.constants.clone(),
+        folder: problem.folder.clone(),
+        submission_flags: options.submission_flags.clone(),
+    })
+}
+
+/// Everything from which a submission could learn the answers.
+fn hidden_paths(home: &Path, given_cases: Option<&Path>) -> HiddenPaths {
+    let mut hidden = HiddenPaths::default();
+    hidden.hide(STATE_FOLDER.as_ref());
+    hidden.hide(&home.join("data"));
+    hidden.hide(&home.join(STATE_FOLDER));
+    hidden.hide_cases_in(home);
+    if let Some(cases) = given_cases {
+        hidden.hide_cases_in(if cases.is_dir() { cases } else { files::folder_of(cases) });
+    }
+    hidden
+}

@@ -1,0 +1,278 @@
+//! Runs one submission on one input, and gives the verdict.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use super::allowance::submission_limits;
+use super::check::{check_output, run_checkers};
+use super::checker::{CheckResult, Checker, CheckerSession};
+use super::exit_verdict::{ExitFailure, confinement_hint, exit_failure};
+use super::problem::Judge;
+use super::rerun::{NEAR_UNTIL, RerunPolicy};
+use super::result::{TestInput, TestResult};
+use crate::build::{BuiltProgram, Sandbox};
+use crate::model::{CaseLimits, RunLimits, Verdict};
+use crate::run::{Concurrency, Interaction, Lease, Outcome, RunOptions, run_interactive};
+use crate::util::{Error, Result, files, text};
+
+const SCRATCH_BYTES: u64 = 64 * files::MIB;
+const TASKS: u32 = 256;
+
+pub(crate) struct SubmissionRunner<'a> {
+    pub(crate) judge: &'a Judge,
+    pub(crate) built: &'a BuiltProgram,
+    pub(crate) limits: CaseLimits,
+    /// A run is stopped at this many times the limit.
+    overshoot: f64,
+    rerun_policy: RerunPolicy,
+}
+
+/// One run, and what the checker made of it if it came to that.
+struct Pass {
+    result: TestResult,
+    check: Option<CheckResult>,
+}
+
+impl<'a> SubmissionRunner<'a> {
+    pub(crate) fn new(judge: &'a Judge, built: &'a BuiltProgram, time_limit: Duration) -> Self {
+        let is_sanitized = judge.build.submission_flags.sanitize;
+        let limits =
+            submission_limits(&judge.problem.limits, time_limit, built.syntax, is_sanitized);
+        Self { judge, built, limits, overshoot: NEAR_UNTIL, rerun_policy: RerunPolicy::default() }
+    }
+
+    /// Lets a run go on to this many times the limit, to show by how much it is too slow.
+    pub(crate) fn with_overshoot(self, overshoot: f64) -> Self {
+        Self { overshoot: overshoot.max(NEAR_UNTIL), ..self }
+    }
+
+    pub(crate) fn test(&self, test: &TestInput<'_>) -> Result<TestResult> {
+        let first = self.run_passes(test, Concurrency::Shared)?;
+        self.rerun_policy.confirm(first, self.limits.time, || self.test_alone(test))
+    }
+
+    /// Runs it while nothing else does.
+    pub(crate) fn test_alone(&self, test: &TestInput<'_>) -> Result<TestResult> {
+        Ok(TestResult { rerun_alone: true, ..self.run_passes(test, Concurrency::Alone)? })
+    }
+
+    /// The result of the last pass, with the times of the slowest.
+    fn run_passes(&self, test: &TestInput<'_>, concurrency: Concurrency) -> Result<TestResult> {
+        let passes = self.judge.problem.judging.passes;
+        let options = self.run_options(test, concurrency);
+        let lasting = self.lasting_checker();
+        let mut session = lasting
+            .map(|checker| checker.open(test.answer, &test.settings.checker_arguments))
+            .transpose()?;
+        let mut input = Cow::Borrowed(test.input);
+        let mut slowest: Option<Outcome> = None;
+        for _ in 0..passes {
+            let pass =
+                self.run_pass(&TestInput { input: &input, ..*test }, &options, session.as_mut())?;
+            let (mut result, next_input) = self.conclude(pass);
+            if let Some(earlier) = slowest.filter(|earlier| earlier.cpu > result.outcome.cpu) {
+                (result.outcome.cpu, result.outcome.wall) = (earlier.cpu, earlier.wall);
+            }
+            let Some(next_input) = next_input else { return Ok(result) };
+            input = next_input.into();
+            slowest = Some(result.outcome);
+        }
+        let excess = format!("asked for more than {}", text::count(passes as usize, "run"));
+        Err(match lasting.or(self.judge.checkers.first()) {
+            Some(checker) => checker.program.fault(&excess),
+            None => Error::judge(excess),
+        })
+    }
+
+    /// The program whose session lasts for all the passes of a case.
+    fn lasting_checker(&self) -> Option<&'a Checker> {
+        match &self.judge.interactor {
+            None if self.judge.problem.judging.passes > 1 => self.judge.checkers.first(),
+            interactor => interactor.as_ref(),
+        }
+    }
+
+    fn run_pass(
+        &self,
+        test: &TestInput<'_>,
+        options: &RunOptions,
+        session: Option<&mut CheckerSession<'_>>,
+    ) -> Result<Pass> {
+        let mut lease = self.prepared_lease(test)?;
+        let session = match session {
+            Some(session) if self.judge.interactor.is_some() => {
+                return self.interact(&mut *lease, test, options, session);
+            }
+            session => session,
+        };
+        let run = lease.run(options, test.input)?;
+        drop(lease);
+        let result = self.result_by_exit(run.outcome, run.stdout);
+        let check = match session {
+            _ if !result.passed() => None,
+            Some(session) => Some(session.check(test.input, &result.stdout)?),
+            None => Some(check_output(self.judge, test, &result.stdout)?),
+        };
+        Ok(Pass { result, check })
+    }
+
+    /// The first failure wins: a rejection hides the crash or hang that it causes.
+    fn interact(
+        &self,
+        lease: &mut dyn Lease,
+        test: &TestInput<'_>,
+        options: &RunOptions,
+        session: &mut CheckerSession<'_>,
+    ) -> Result<Pass> {
+        let mut interactor_options = session.prepare(test.input)?;
+        interactor_options.limits.wall += options.limits.wall;
+        let accepting = session.accepting_code();
+        let Interaction { submission, interactor, interactor_ended_first } =
+            run_interactive(lease, options, &mut *session.lease, &interactor_options, accepting)?;
+        let result = self.result_by_exit(submission, Vec::new());
+        let mut check = session.result(&interactor)?;
+        if !result.passed() && (check.accepted || !interactor_ended_first) {
+            return Ok(Pass { result, check: None });
+        }
+        if check.accepted && !self.judge.checkers.is_empty() {
+            check = run_checkers(&self.judge.checkers, test, &session.transcript()?)?;
+        }
+        Ok(Pass { result, check: Some(check) })
+    }
+
+    /// The result of a pass, and the input of the next if the checker wants one.
+    fn conclude(&self, Pass { mut result, check }: Pass) -> (TestResult, Option<Vec<u8>>) {
+        let mut next_input = None;
+        if let Some(check) = check {
+            result.verdict = if check.accepted { Verdict::Ac } else { Verdict::Wa };
+            result.message = check.message;
+            result.points = check.points;
+            next_input = check.next_pass;
+        }
+        if matches!(result.verdict, Verdict::Wa | Verdict::Re)
+            && self.judge.problem.judging.input_file.is_none()
+            && let (Some(name), Some(message)) = (&self.built.facts.input_file, &mut result.message)
+        {
+            *message += &format!(
+                "; if it reads {name}, pass --input-file {}",
+                text::shell_word(name.as_bytes())
+            );
+        }
+        (result, next_input)
+    }
+
+    /// A scratch folder with the files that the submission expects in it.
+    fn prepared_lease(&self, test: &TestInput<'_>) -> Result<Box<dyn Lease + 'a>> {
+        let lease = self.built.program.lease()?;
+        for folder in self.built.facts.included.as_deref().into_iter().chain(test.files) {
+            files::copy_folder(folder, lease.folder())?;
+        }
+        let judging = &self.judge.problem.judging;
+        if let Some(name) = &judging.input_file {
+            files::place(&lease.folder().join(name), test.input)?;
+        }
+        if let Some(name) = &judging.output_file {
+            let link = lease.folder().join(name);
+            files::create_folder(files::folder_of(&link))?;
+            std::os::unix::fs::symlink("/dev/stdout", &link)
+                .map_err(|error| Error::writing(&link, &error))?;
+        }
+        Ok(lease)
+    }
+
+    fn run_options(&self, test: &TestInput<'_>, concurrency: Concurrency) -> RunOptions {
+        let mut limits = self.run_limits();
+        if self.judge.problem.judging.input_file.is_some() {
+            limits.scratch_bytes += test.input.len() as u64;
+        }
+        RunOptions { concurrency, ..RunOptions::new(limits) }
+            .with_arguments(&test.settings.arguments)
+    }
+
+    fn run_limits(&self) -> RunLimits {
+        let CaseLimits { time, memory_mib, output_mib } = self.limits;
+        RunLimits {
+            cpu: time.mul_f64(self.overshoot),
+            wall: time.mul_f64(self.overshoot.max(2.0)) + Duration::from_secs(1),
+            memory_mib,
+            output_bytes: output_mib * files::MIB,
+            scratch_bytes: SCRATCH_BYTES,
+            tasks: TASKS,
+        }
+    }
+
+    /// AC if only its output is left to judge.
+    fn result_by_exit(&self, outcome: Outcome, stdout: Vec<u8>) -> TestResult {
+        let failure =
+            exit_failure(&outcome, &RunLimits { cpu: self.limits.time, ..self.run_limits() });
+        let mut result = TestResult {
+            verdict: Verdict::Ac,
+            outcome,
+            message: None,
+            stdout,
+            points: None,
+            rerun_alone: false,
+        };
+        let Some(ExitFailure { verdict, mut message }) = failure else { return result };
+        let has_crashed = verdict == Verdict::Re && result.outcome.exceeded.is_none();
+        if has_crashed && self.judge.context().settings.sandbox != Sandbox::Off {
+            message += confinement_hint(&result.outcome, self.built.syntax);
+        }
+        result.verdict = verdict;
+        result.message = Some(message);
+        result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::testing::{TestProblem, with_jobs};
+    use crate::run::FakeRun;
+
+    /// Judges a program under a limit of 1 s, once for each input. An input is the milliseconds of
+    /// CPU time that the run takes beside other jobs, those that it takes alone, and those that it waits.
+    fn verdicts(jobs: usize, inputs: &[&str]) -> Vec<String> {
+        let problem = TestProblem::with(&[("countercase.toml", "limits.time = 1")]);
+        let program = problem.program("sol", |call| {
+            let times: Vec<u64> = call.stdin.split(' ').map(|word| word.parse().unwrap()).collect();
+            FakeRun {
+                idle: Duration::from_millis(times[2]),
+                ..FakeRun::default().taking(times[usize::from(call.is_alone)])
+            }
+        });
+        let judge = problem.open();
+        let built = judge.build_submission(&program).unwrap().unwrap();
+        let runner = SubmissionRunner::new(&judge, &built, Duration::from_secs(1));
+        let verdict = |input: &&str| {
+            let settings = &judge.problem.data.settings;
+            let result = runner
+                .test(&TestInput { input: input.as_bytes(), answer: b"", settings, files: None })
+                .unwrap();
+            format!("{}{}", result.verdict, if result.rerun_alone { " alone" } else { "" })
+        };
+        with_jobs(jobs, || inputs.iter().map(verdict).collect())
+    }
+
+    #[test]
+    fn every_run_near_the_limit_is_decided_alone() {
+        let inputs = ["899 5000 0", "901 500 0", "1100 990 0", "950 1001 0", "1199 1199 0"];
+        assert_eq!(verdicts(2, &inputs), ["AC", "AC alone", "AC alone", "TLE alone", "TLE alone"]);
+    }
+
+    #[test]
+    fn a_clear_timeout_is_rerun_until_one_has_been_confirmed() {
+        let inputs = ["1900 950 0", "1900 1900 0", "1900 100 0"];
+        assert_eq!(verdicts(2, &inputs), ["AC alone", "TLE alone", "TLE"]);
+    }
+
+    #[test]
+    fn a_starved_run_is_repeated_and_a_sleeping_one_is_not() {
+        assert_eq!(verdicts(2, &["1 1 9000", "400 1 2800"]), ["TLE", "AC alone"]);
+    }
+
+    #[test]
+    fn one_job_has_nothing_to_blame_and_reruns_nothing() {
+        assert_eq!(verdicts(1, &["950 1 0", "1100 1 0", "1900 1 0"]), ["AC", "TLE", "TLE"]);
+    }
+}

@@ -1,0 +1,161 @@
+//! Checks an input with everything that the problem has: its rules in process, then its programs.
+
+use std::sync::Arc;
+
+use super::case_reader::quirk_remark;
+use super::jury_program::JuryProgram;
+use crate::build::{BuildContext, Context};
+use crate::model::{CaseSettings, InputValidator, Problem, Protocol};
+use crate::run::{ExitStatus, Outcome, Run};
+use crate::util::{Error, Result, text};
+
+/// Why an input is invalid. It names no file, since the input may have none.
+pub(crate) type Rejection = Error;
+
+pub(crate) struct Validator {
+    pub(crate) program: JuryProgram,
+    conventions: InputValidator,
+}
+
+pub(crate) struct Validators {
+    pub(crate) all: Vec<Validator>,
+    problem: Arc<Problem>,
+    context: Arc<Context>,
+    warns_of_skips: bool,
+}
+
+impl Validators {
+    pub(super) fn new(
+        problem: &Arc<Problem>,
+        build: &Arc<BuildContext>,
+        warns_of_skips: bool,
+    ) -> Self {
+        let validator = |conventions: &InputValidator| Validator {
+            program: JuryProgram::new(
+                build,
+                "validator",
+                conventions.program.clone(),
+                problem.limits.checking(),
+            ),
+            conventions: conventions.clone(),
+        };
+        Self {
+            all: problem.programs.validators.iter().map(validator).collect(),
+            problem: Arc::clone(problem),
+            context: Arc::clone(&build.context),
+            warns_of_skips,
+        }
+    }
+
+    pub(crate) fn can_validate(&self) -> Result<bool> {
+        Ok(self.problem.inputs.is_some() || !self.usable()?.is_empty())
+    }
+
+    /// The validators that can run here, with a warning for each that cannot.
+    pub(crate) fn usable(&self) -> Result<Vec<&Validator>> {
+        let mut usable = Vec::new();
+        for validator in &self.all {
+            match validator.program.built() {
+                Ok(_) => usable.push(validator),
+                Err(error) if !(error.means_unbuildable() && validator.conventions.is_optional) => {
+                    return Err(error);
+                }
+                Err(error) if self.warns_of_skips => {
+                    self.context.events.warn(&format!("{error}; it is skipped"))
+                }
+                Err(_) => {}
+            }
+        }
+        Ok(usable)
+    }
+
+    pub(crate) fn rejection(
+        &self,
+        input: &[u8],
+        settings: &CaseSettings,
+    ) -> Result<Option<Rejection>> {
+        if let Some(Err(error)) = self.problem.input_rules().map(|rules| rules.validate(input)) {
+            return Ok(Some(error.into()));
+        }
+        self.first_rejection(&self.usable()?, input, settings)
+    }
+
+    /// For an input that the in-process rules have made, and that so needs only the other checks.
+    pub(crate) fn filters_out(&self, input: &[u8]) -> Result<bool> {
+        let mut validators = self.usable()?;
+        validators.retain(|validator| !validator.conventions.repeats_rules);
+        Ok(self.first_rejection(&validators, input, &self.problem.data.settings)?.is_some())
+    }
+
+    fn first_rejection(
+        &self,
+        validators: &[&Validator],
+        input: &[u8],
+        settings: &CaseSettings,
+    ) -> Result<Option<Rejection>> {
+        for validator in validators {
+            if let Some(rejection) =
+                validator.check(input, settings, self.problem.programs.protocol)?
+            {
+                return Ok(Some(rejection));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Validator {
+    fn check(
+        &self,
+        input: &[u8],
+        settings: &CaseSettings,
+        protocol: Option<Protocol>,
+    ) -> Result<Option<Rejection>> {
+        let (program, built) = (&self.program, self.program.built()?);
+        // Checktestdata takes no arguments, and accepts with 0.
+        let is_checktestdata = built.language.as_deref() == Some("Checktestdata");
+        let mut options = program.run_options();
+        if !is_checktestdata {
+            let own =
+                settings.validator_arguments.of(program.invocation.path().unwrap_or("".as_ref()));
+            options = options.with_arguments(own).with_arguments(&settings.arguments);
+        }
+        let run = built.program.run(&options, input)?;
+        let accepts_with_zero = is_checktestdata
+            || !self.conventions.requires_42
+            || program.protocol(protocol)? == Protocol::Testlib;
+        match run.outcome.code() {
+            Some(42) => Ok(None),
+            Some(0) if accepts_with_zero => Ok(None),
+            _ if has_crashed(&run.outcome) => Err(program.failure(&run.outcome)),
+            _ => Ok(Some(self.rejection_in(&run, input))),
+        }
+    }
+
+    fn rejection_in(&self, run: &Run, input: &[u8]) -> Rejection {
+        let name = text::line(&self.program.invocation.name);
+        let hint = match run.outcome.code() {
+            Some(0) => " (it exited with 0, and in a package only 42 means valid)",
+            _ => "",
+        };
+        let output = format!("{}\n{}", text::head(&run.stdout, 1000), run.outcome.stderr());
+        Error::usage(format!("the validator {name} rejects it{hint}{}", quirk_remark(input)))
+            .with_output(output.trim())
+    }
+}
+
+/// Validators reject by any exit code and by failed assertions, but not by these.
+fn has_crashed(outcome: &Outcome) -> bool {
+    let stderr = outcome.stderr();
+    let last_line = stderr.lines().last().unwrap_or_default();
+    let raised = |errors: &[&str]| errors.iter().any(|error| last_line.starts_with(error));
+    let is_bug = raised(&["NameError", "ImportError", "ModuleNotFoundError", "ZeroDivisionError"]);
+    // A failed `re.match` gives None, whose use is a common way to reject.
+    let is_misuse = raised(&["AttributeError", "TypeError"]) && !last_line.contains("NoneType");
+    match outcome.status {
+        _ if outcome.exceeded.is_some() => true,
+        ExitStatus::Signalled(libc::SIGABRT) => stderr.trim().is_empty(),
+        ExitStatus::Signalled(_) | ExitStatus::Exited(126 | 127 | 139) => true,
+        ExitStatus::Exited(_) => is_bug || is_misuse,
+    }
+}

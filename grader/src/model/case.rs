@@ -1,0 +1,125 @@
+//! A test case, and how it is run and checked.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::comparison::Comparison;
+use crate::util::{CacheKey, Digest, Result, files};
+
+/// An input or an answer.
+#[derive(Clone, Debug)]
+pub(crate) enum CaseFile {
+    OnDisk(PathBuf),
+    InMemory(String),
+}
+
+impl CaseFile {
+    /// The bytes as they are stored.
+    pub(crate) fn raw(&self, limit: u64) -> Result<Cow<'_, [u8]>> {
+        match self {
+            Self::OnDisk(path) => files::read(path, limit).map(Cow::Owned),
+            Self::InMemory(text) => Ok(text.as_bytes().into()),
+        }
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match self {
+            Self::OnDisk(path) => Some(path),
+            Self::InMemory(_) => None,
+        }
+    }
+
+    pub(crate) fn size(&self) -> u64 {
+        match self {
+            Self::OnDisk(path) => path.metadata().map_or(0, |metadata| metadata.len()),
+            Self::InMemory(text) => text.len() as u64,
+        }
+    }
+
+    fn digest(&self) -> Result<Digest> {
+        match self {
+            Self::OnDisk(path) => Digest::of_file(path),
+            Self::InMemory(text) => Ok(Digest::of(text.as_bytes())),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    /// Such as `secret/turn-03`.
+    pub(crate) name: String,
+    pub(crate) input: CaseFile,
+    pub(crate) answer: Option<CaseFile>,
+    pub(crate) settings: Arc<CaseSettings>,
+    /// A folder whose files the submission finds in its working folder.
+    pub(crate) files: Option<Box<Path>>,
+    /// The input is a symbolic link, as when groups share a case.
+    pub(crate) is_link: bool,
+}
+
+impl Case {
+    pub(crate) fn new(name: String, input: CaseFile, settings: &Arc<CaseSettings>) -> Self {
+        Self {
+            name,
+            input,
+            answer: None,
+            settings: Arc::clone(settings),
+            files: None,
+            is_link: false,
+        }
+    }
+
+    /// What to call it in a message about its input.
+    pub(crate) fn path(&self) -> &Path {
+        self.input.path().unwrap_or(Path::new(&self.name))
+    }
+
+    pub(crate) fn digests(&self) -> Result<CaseDigests> {
+        let input = self.input.digest()?;
+        let whole = CacheKey::new("case")
+            .and(&self.name)
+            .and(&input)
+            .settings((&self.settings, self.path()))
+            .all(self.answer.as_ref().map(CaseFile::digest).transpose()?)
+            .all(self.files.as_deref().map(Digest::of_tree).transpose()?)
+            .finish();
+        Ok(CaseDigests { input, whole })
+    }
+}
+
+pub(crate) struct CaseDigests {
+    pub(crate) input: Digest,
+    /// Of all that bears on a verdict.
+    pub(crate) whole: Digest,
+}
+
+/// How one case is run and checked.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct CaseSettings {
+    pub(crate) comparison: Comparison,
+    pub(crate) checker_arguments: Vec<String>,
+    pub(crate) validator_arguments: ValidatorArguments,
+    /// For the submission.
+    pub(crate) arguments: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ValidatorArguments {
+    pub(crate) for_all: Vec<String>,
+    pub(crate) by_name: BTreeMap<String, Vec<String>>,
+}
+
+impl ValidatorArguments {
+    pub(crate) fn of(&self, validator: &Path) -> &[String] {
+        let mut names = [validator.file_name(), validator.file_stem()].into_iter().flatten();
+        names.find_map(|name| self.by_name.get(name.to_str()?)).unwrap_or(&self.for_all)
+    }
+}
+
+/// A case's input and answer, in the form in which they are judged.
+pub(crate) struct CaseData<'a> {
+    pub(crate) input: Cow<'a, [u8]>,
+    pub(crate) answer: Cow<'a, [u8]>,
+}

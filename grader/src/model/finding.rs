@@ -1,0 +1,103 @@
+//! Something wrong or odd in a problem, with the file that it is about.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::util::{Error, ErrorKind, files, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Check {
+    Configuration,
+    Inputs,
+    Data,
+    Answers,
+    Duplicates,
+    Submissions,
+    Margins,
+    Strength,
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Severity {
+    Warning,
+    Error,
+    /// A checker, validator, generator or reference failed.
+    JudgeError,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Finding {
+    pub(crate) severity: Severity,
+    pub(crate) check: Check,
+    /// As it would be opened from the folder in which the command ran.
+    pub(crate) file: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) line: Option<usize>,
+    pub(crate) message: String,
+}
+
+impl Finding {
+    pub(crate) fn error(check: Check, file: &Path, message: impl Into<String>) -> Self {
+        let name = files::relative_name(file, ".".as_ref());
+        let file = if name.is_empty() { ".".into() } else { name };
+        Self { severity: Severity::Error, check, file, line: None, message: message.into() }
+    }
+
+    pub(crate) fn warning(check: Check, file: &Path, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(check, file, message) }
+    }
+
+    /// The finding for a check that ended in `error`, which is about `fallback` unless it names a
+    /// file that exists.
+    pub(crate) fn of_error(check: Check, error: Error, fallback: &Path) -> Self {
+        let severity = match error.kind() {
+            ErrorKind::Judge => Severity::JudgeError,
+            ErrorKind::Unavailable => Severity::Warning,
+            _ => Severity::Error,
+        };
+        let (file, error) = match error.file() {
+            Some(file) if file.symlink_metadata().is_ok() => {
+                (file.to_owned(), error.without_file())
+            }
+            _ => (fallback.to_owned(), error),
+        };
+        Self { severity, line: error.line(), ..Self::error(check, &file, error.to_string()) }
+    }
+
+    /// The warning for the program in `file`, which cannot run on this machine.
+    pub(crate) fn skipped(check: Check, file: &Path, why: &Error) -> Self {
+        Self::warning(check, file, format!("skipped: {}", why.within(file)))
+    }
+
+    /// For a command that cannot go on with this fault.
+    pub(crate) fn to_error(&self) -> Error {
+        Error::usage(&self.message).in_file(self.file.as_ref())
+    }
+
+    pub(crate) fn fails(&self, strict: bool) -> bool {
+        strict || self.severity != Severity::Warning
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&text::line(&self.file))?;
+        // In stored reports a message may start with its own line and column.
+        if let Some(line) = self.line
+            && !self.message.starts_with("line ")
+        {
+            write!(f, ":{line}")?;
+        }
+        write!(f, ": {}", self.message)
+    }
+}

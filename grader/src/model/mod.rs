@@ -1,0 +1,55 @@
+//! Plain data that every layer shares: problems, cases, limits, verdicts, events and reports.
+
+mod builtin;
+mod case;
+mod comparison;
+mod event;
+mod finding;
+mod group;
+mod limits;
+mod milliseconds;
+mod pattern;
+mod plan;
+mod problem;
+mod program;
+mod report;
+mod shard;
+mod submission;
+mod summary;
+mod test_data;
+mod verdict;
+
+pub(crate) use self::builtin::{builtin_names, find_builtin};
+pub(crate) use self::case::{
+    Case, CaseData, CaseDigests, CaseFile, CaseSettings, ValidatorArguments,
+};
+pub(crate) use self::comparison::Comparison;
+pub(crate) use self::event::{Event, EventSink, Reporter};
+pub(crate) use self::finding::{Check, Finding, Severity};
+pub(crate) use self::group::{
+    Aggregation, GraderRule, Group, Member, OTHER_GRADER_FLAGS, SCORE_FLAGS, ScoringRule,
+    SubtaskRule, VERDICT_FLAGS,
+};
+pub(crate) use self::limits::{
+    CaseLimits, DEFAULT_TIME_LIMIT, DefaultLimits, ProblemLimits, RunLimits, StatedLimits,
+    TimeMargins,
+};
+pub(crate) use self::pattern::Pattern;
+pub(crate) use self::plan::{PlanEntry, PlannedInput, StarterFile};
+pub(crate) use self::problem::{InputRules, Problem, Requirements, Scoring};
+pub(crate) use self::program::{
+    InputValidator, Invocation, JuryPrograms, Protocol, ReferenceSource, Target,
+};
+pub(crate) use self::report::{
+    CaseReport, Change, Counterexample, Diagnosis, DiffLine, FailureDetails, Flakiness,
+    GradeReport, GroupReport, Margin, Margins, MistakeKind, MistakeResult, ProblemName,
+    ProblemReport, REPORT_FORMAT, Report, ReportBody, Shrinking, Slowest, StopReason,
+    StrengthReport, StressReport, SubmissionReport, VerifyReport,
+};
+pub(crate) use self::shard::{Shard, ShardInfo};
+pub(crate) use self::submission::{ExpectedScore, ExpectedVerdict, JurySubmission, TimeBound};
+pub(crate) use self::summary::{
+    GenerateSummary, LanguageStatus, MachineSummary, ProblemListing, Protection,
+};
+pub(crate) use self::test_data::{ExampleOutput, Suite, TestData};
+pub(crate) use self::verdict::{Points, Verdict};

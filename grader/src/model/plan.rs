@@ -1,0 +1,76 @@
+//! The plan: how a problem's test data is made.
+
+use std::path::PathBuf;
+
+use crate::util::Result;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    /// The file that states it, for messages.
+    pub(crate) file: PathBuf,
+    /// Whether it starts with the standard suite of the input rules.
+    pub(crate) has_suite: Result<bool>,
+    pub(crate) entries: Vec<PlanEntry>,
+    /// Written beside the data of a new folder. They are the user's to edit from then on.
+    pub(crate) starter_files: Vec<StarterFile>,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self {
+            file: PathBuf::new(),
+            has_suite: Ok(false),
+            entries: Vec::new(),
+            starter_files: Vec::new(),
+        }
+    }
+}
+
+impl Plan {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty() && !matches!(self.has_suite, Ok(true))
+    }
+
+    /// The generator commands, as they are written.
+    pub(crate) fn commands(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter_map(|entry| match &entry.input {
+            Ok(PlannedInput::Command(command)) => Some(command.as_str()),
+            _ => None,
+        })
+    }
+}
+
+/// One or more cases that are made in the same way.
+#[derive(Clone, Debug)]
+pub(crate) struct PlanEntry {
+    /// In the plan's file.
+    pub(crate) line: usize,
+    pub(crate) name: String,
+    /// A path under `data/`.
+    pub(crate) group: String,
+    pub(crate) count: usize,
+    /// A fault here stops only the commands that make data.
+    pub(crate) input: Result<PlannedInput>,
+    pub(crate) size: Option<u64>,
+    /// The files that its generator reads.
+    pub(crate) depends: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum PlannedInput {
+    /// A generator's command line, with its placeholders.
+    Command(String),
+    File(PathBuf),
+    Text(String),
+    /// A family of the input rules.
+    Family(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct StarterFile {
+    /// From the problem's folder.
+    pub(crate) path: &'static str,
+    pub(crate) text: String,
+    /// It is also written into an old folder that lacks it.
+    pub(crate) is_restored: bool,
+}

@@ -1,0 +1,188 @@
+//! A problem as plain data. A format's reader fills it in, and no command asks which format that was.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use countercase_generator::{Builtin, Inputs, Spec};
+
+use super::case::CaseSettings;
+use super::finding::Finding;
+use super::limits::ProblemLimits;
+use super::plan::Plan;
+use super::program::JuryPrograms;
+use super::report::ProblemName;
+use super::submission::JurySubmission;
+use super::test_data::TestData;
+use crate::util::{Error, Result, files, text};
+
+pub(crate) struct Problem {
+    /// The built-in name, or the folder as it was given.
+    pub(crate) name: String,
+    pub(crate) folder: Option<PathBuf>,
+    pub(crate) inputs: Option<InputRules>,
+    /// For a problem on grid maps: its mistake models, guided search and pictures.
+    pub(crate) maps: Option<&'static dyn Builtin>,
+    pub(crate) data: TestData,
+    pub(crate) plan: Plan,
+    pub(crate) limits: ProblemLimits,
+    pub(crate) programs: JuryPrograms,
+    pub(crate) judging: Judging,
+    pub(crate) scoring: Scoring,
+    pub(crate) submissions: Vec<JurySubmission>,
+    /// The values of `{{name}}` in its sources.
+    pub(crate) constants: BTreeMap<String, String>,
+    pub(crate) requirements: Requirements,
+    /// Where its files bend the rules.
+    pub(crate) notes: Vec<Finding>,
+}
+
+/// What makes, validates and shrinks inputs without starting a program.
+pub(crate) enum InputRules {
+    Spec { spec: Box<Spec>, path: PathBuf },
+    Maps(&'static dyn Builtin),
+}
+
+/// How a submission gets its input and gives its output.
+#[derive(Clone, Debug)]
+pub(crate) struct Judging {
+    /// The most times that a submission runs on one case.
+    pub(crate) passes: u32,
+    /// The input is also this file in its working folder.
+    pub(crate) input_file: Option<String>,
+    pub(crate) output_file: Option<String>,
+    /// Case files and outputs keep their CRLF, BOM and UTF-16.
+    pub(crate) is_raw: bool,
+    /// The configuration or a flag has replaced the comparison that the cases themselves state.
+    pub(crate) overrides_comparison: bool,
+}
+
+/// What holds for the score as a whole. Each group has its own rule.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Scoring {
+    pub(crate) is_scored: bool,
+    pub(crate) lower_is_better: bool,
+    /// The jury's submissions skip the rest of a group that has failed.
+    pub(crate) skips_failed_groups: bool,
+}
+
+/// What `verify` holds the problem to, beyond being consistent.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Requirements {
+    /// Every case stores its answer, even if the reference could give one.
+    pub(crate) stored_answers: bool,
+    /// It has a statement, a secret case, an input validator and an accepted submission.
+    pub(crate) completeness: bool,
+    /// The files of its statement.
+    pub(crate) statement: Vec<PathBuf>,
+}
+
+impl Problem {
+    /// A problem with nothing in it, for a reader to fill.
+    pub(crate) fn new(name: String, folder: Option<&Path>) -> Self {
+        Self {
+            name,
+            folder: folder.map(PathBuf::from),
+            inputs: None,
+            maps: None,
+            data: TestData::default(),
+            plan: Plan::default(),
+            limits: ProblemLimits::default(),
+            programs: JuryPrograms::default(),
+            judging: Judging {
+                passes: 1,
+                input_file: None,
+                output_file: None,
+                is_raw: false,
+                overrides_comparison: false,
+            },
+            scoring: Scoring::default(),
+            submissions: Vec::new(),
+            constants: BTreeMap::new(),
+            requirements: Requirements::default(),
+            notes: Vec::new(),
+        }
+    }
+
+    pub(crate) fn in_folder(folder: &Path) -> Self {
+        Self::new(files::relative_name(folder, "".as_ref()), Some(folder))
+    }
+
+    /// The folder that its relative paths start from.
+    pub(crate) fn base(&self) -> &Path {
+        self.folder.as_deref().unwrap_or(Path::new("."))
+    }
+
+    /// Its folder, or the one that `generate` makes for a problem without one.
+    pub(crate) fn home(&self) -> PathBuf {
+        self.folder.clone().unwrap_or_else(|| Path::new("cases").join(&self.name))
+    }
+
+    pub(crate) fn report_name(&self) -> ProblemName {
+        ProblemName {
+            problem: self.name.clone(),
+            builtin: self.maps.map(|maps| maps.facts().name.into()),
+        }
+    }
+
+    /// The last part of its folder's name, or its built-in name.
+    pub(crate) fn short_name(&self) -> String {
+        match self.folder.as_deref().map(Path::canonicalize) {
+            Some(Ok(real)) => files::name_of(&real),
+            _ => self.name.clone(),
+        }
+    }
+
+    pub(crate) fn input_rules(&self) -> Option<&dyn Inputs> {
+        match self.inputs.as_ref()? {
+            InputRules::Spec { spec, .. } => Some(&**spec),
+            InputRules::Maps(maps) => Some(*maps),
+        }
+    }
+
+    pub(crate) fn spec_path(&self) -> Option<&Path> {
+        match self.inputs.as_ref()? {
+            InputRules::Spec { path, .. } => Some(path),
+            InputRules::Maps(_) => None,
+        }
+    }
+
+    /// The most bytes that an input can have.
+    pub(crate) fn input_limit(&self) -> u64 {
+        self.input_rules().map_or(u64::MAX, Inputs::byte_limit).min(files::DATA_LIMIT)
+    }
+
+    /// Whether a submission talks with the judge, so that no reference can be run on an input alone.
+    pub(crate) fn is_interactive(&self) -> bool {
+        self.programs.interactor.is_some() || self.judging.passes > 1
+    }
+
+    /// The settings for an input file, which are its group's if it lies under `data/`.
+    pub(crate) fn settings_for(&self, file: &Path) -> Result<Arc<CaseSettings>> {
+        if let Some(Ok(data)) =
+            self.folder.as_ref().map(|folder| folder.join("data").canonicalize())
+            && let Ok(folder) = files::folder_of(file).canonicalize()
+            && let Ok(group) = folder.strip_prefix(data)
+        {
+            return self.data.settings_in(group);
+        }
+        Ok(Arc::clone(&self.data.settings))
+    }
+
+    /// The error for a command that needs a part which the problem lacks.
+    pub(crate) fn lacks(&self, what: &str, remedy: &str) -> Error {
+        Error::usage(format!("the problem `{}` has no {what}", text::line(&self.name)))
+            .with_remedy(remedy)
+    }
+
+    pub(crate) fn lacks_reference(&self) -> Error {
+        self.lacks("reference", "set `reference` in countercase.toml, or pass --reference PROGRAM")
+    }
+
+    /// Its maps, for a command that needs `feature` of them.
+    pub(crate) fn maps_for(&self, feature: &str) -> Result<&'static dyn Builtin> {
+        self.maps.ok_or_else(|| {
+            self.lacks(feature, "only the built-in problems and folders that set `builtin` do")
+        })
+    }
+}

@@ -1,0 +1,21 @@
+//! The reports. Their JSON is a stored format: a field may be added, but never renamed or removed.
+//!
+//! Strings hold foreign text as it came. Each reporter escapes it for its own medium.
+
+mod diff;
+mod document;
+mod grade;
+mod problem_name;
+mod strength;
+mod stress;
+mod verify;
+
+pub(crate) use self::diff::{Change, DiffLine};
+pub(crate) use self::document::{REPORT_FORMAT, Report, ReportBody};
+pub(crate) use self::grade::{
+    CaseReport, Diagnosis, FailureDetails, GradeReport, GroupReport, StopReason, SubmissionReport,
+};
+pub(crate) use self::problem_name::ProblemName;
+pub(crate) use self::strength::{MistakeKind, MistakeResult, StrengthReport};
+pub(crate) use self::stress::{Counterexample, Flakiness, Shrinking, Slowest, StressReport};
+pub(crate) use self::verify::{Margin, Margins, ProblemReport, VerifyReport};

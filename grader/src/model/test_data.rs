@@ -1,0 +1,84 @@
+//! All the cases of a problem: those that judge submissions, and those that test the jury's programs.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::case::{Case, CaseSettings};
+use super::comparison::Comparison;
+use super::finding::Finding;
+use super::group::Group;
+use crate::util::Result;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Suite {
+    /// In the order in which they are run and shown.
+    pub(crate) cases: Vec<Case>,
+    pub(crate) groups: Option<Group>,
+    /// What was odd about the files.
+    pub(crate) notes: Vec<Finding>,
+}
+
+/// An output that the checker must accept, or must reject.
+#[derive(Clone, Debug)]
+pub(crate) struct ExampleOutput {
+    pub(crate) case: Case,
+    pub(crate) output: PathBuf,
+    pub(crate) is_valid: bool,
+}
+
+/// A part that could not be read holds its error, which stops only the commands that need it.
+#[derive(Debug)]
+pub(crate) struct TestData {
+    /// `None` if no cases are stored, and the standard suite of the input rules takes their place.
+    pub(crate) suite: Option<Result<Suite>>,
+    /// Inputs that a validator must reject.
+    pub(crate) invalid_inputs: Result<Vec<Case>>,
+    pub(crate) example_outputs: Result<Vec<ExampleOutput>>,
+    /// For an input that is in no group.
+    pub(crate) settings: Arc<CaseSettings>,
+    /// By the folder's path under `data/`. A folder that is not listed has its parent's.
+    pub(crate) folder_settings: BTreeMap<PathBuf, Result<Arc<CaseSettings>>>,
+}
+
+impl Default for TestData {
+    fn default() -> Self {
+        Self {
+            suite: Some(Ok(Suite::default())),
+            invalid_inputs: Ok(Vec::new()),
+            example_outputs: Ok(Vec::new()),
+            settings: Arc::default(),
+            folder_settings: BTreeMap::new(),
+        }
+    }
+}
+
+impl TestData {
+    /// The settings for an input in `folder`, a path under `data/`.
+    pub(crate) fn settings_in(&self, folder: &Path) -> Result<Arc<CaseSettings>> {
+        match folder.ancestors().find_map(|folder| self.folder_settings.get(folder)) {
+            Some(settings) => settings.clone(),
+            None => Ok(Arc::clone(&self.settings)),
+        }
+    }
+
+    /// Changes the comparison of every case and folder.
+    pub(crate) fn change_comparison(&mut self, change: impl Fn(Comparison) -> Comparison) {
+        let suite = self.suite.iter_mut().flatten().flat_map(|suite| &mut suite.cases);
+        let invalid = self.invalid_inputs.iter_mut().flatten();
+        let examples = self.example_outputs.iter_mut().flatten().map(|example| &mut example.case);
+        let of_cases = suite.chain(invalid).chain(examples).map(|case| &mut case.settings);
+        // Neighbouring cases share their settings, and go on doing so.
+        let mut previous = Arc::default();
+        for settings in
+            of_cases.chain(self.folder_settings.values_mut().flatten()).chain([&mut self.settings])
+        {
+            let changed =
+                CaseSettings { comparison: change(settings.comparison), ..(**settings).clone() };
+            if *previous != changed {
+                previous = Arc::new(changed);
+            }
+            *settings = Arc::clone(&previous);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! The result of judging: a verdict, and the points that a checker awarded.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(crate) enum Verdict {
+    Ac,
+    Wa,
+    Ole,
+    Tle,
+    Mle,
+    #[serde(alias = "RTE")]
+    Re,
+    Ce,
+    Je,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_uppercase())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Points {
+    Score(f64),
+    /// A share of the case's maximum.
+    Multiplier(f64),
+}

@@ -1,0 +1,205 @@
+//! The text of each finished report.
+
+use super::failure::{compile_error_text, diagnosis_line, failure_text, section};
+use super::stress::stress_text;
+use crate::model::{
+    CaseReport, GradeReport, ProblemName, ProblemReport, Report, ReportBody, Severity,
+    StrengthReport, SubmissionReport, Verdict, VerifyReport,
+};
+use crate::render::style::{BOLD, DIM, GREEN, RED, YELLOW, paint, style_of};
+use crate::render::summary::{passed_count, submissions_table, summary_table};
+use crate::util::{Exit, text};
+
+const FAILURES_SHOWN: usize = 3;
+const FINDINGS_SHOWN: usize = 30;
+
+pub(super) fn report_text(report: &Report, verbose: bool) -> String {
+    let table = || summary_table(report).render();
+    match &report.body {
+        ReportBody::Grade(GradeReport { submissions, name, .. }) if submissions.len() == 1 => {
+            failures(&submissions[0], name, if verbose { usize::MAX } else { FAILURES_SHOWN })
+                + &submission(&submissions[0])
+        }
+        ReportBody::Grade(grade) => {
+            let failed = grade.submissions.iter().filter(|run| run.verdict != Verdict::Ac);
+            let details = |run: &SubmissionReport| {
+                format!(
+                    "{}{}{}",
+                    paint(BOLD, text::line(&run.name)),
+                    failures(run, &grade.name, 1),
+                    remarks(run)
+                )
+            };
+            failed.map(|run| details(run) + "\n").collect::<String>() + &table()
+        }
+        ReportBody::Stress(stress) => stress_text(stress),
+        ReportBody::Strength(strength) => table() + &strength_total(strength),
+        ReportBody::Verify(verify) => format!("\n{}{}", table(), verify_total(verify)),
+    }
+}
+
+pub(super) fn case_line(case: &CaseReport) -> String {
+    let verdict = paint(style_of(case.verdict), format!("{:<3}", case.verdict));
+    let said = match case.message.as_deref().and_then(|message| message.lines().next()) {
+        Some(line) if !matches!(case.verdict, Verdict::Ac | Verdict::Je) => {
+            format!("  {}", text::line(&text::head(line.as_bytes(), 120)))
+        }
+        _ => String::new(),
+    };
+    let alone = if case.rerun_alone { "  (rerun alone)" } else { "" };
+    format!(
+        "{verdict} {:<36} {:>8} {:>10}{said}{alone}\n",
+        text::line(&case.name),
+        text::time(case.cpu),
+        text::memory(case.memory_kib)
+    )
+}
+
+/// The smallest failures, which are the easiest to understand.
+fn failures(run: &SubmissionReport, problem: &ProblemName, most: usize) -> String {
+    let mut shown: Vec<_> =
+        run.failures().filter_map(|case| Some((case, case.failure.as_deref()?))).collect();
+    shown.sort_by_key(|(_, details)| details.input.len());
+    let block = |&(case, found): &(&CaseReport, &_)| {
+        let message =
+            text::block(case.message.as_deref().unwrap_or_default()).replace('\n', "\n  | ");
+        format!(
+            "\n{} {}: {message}\n{}",
+            paint(style_of(case.verdict), case.verdict),
+            paint(BOLD, text::line(&case.name)),
+            failure_text(found, problem, 14)
+        )
+    };
+    let message = run.message.as_deref().map(|message| match run.verdict {
+        Verdict::Ce => compile_error_text(message),
+        verdict => format!("\n{} {}\n", paint(RED, verdict), text::block(message)),
+    });
+    shown.iter().take(most).map(block).chain(message).collect()
+}
+
+fn submission(run: &SubmissionReport) -> String {
+    let language = run
+        .language
+        .as_ref()
+        .map(|language| format!(" ({})", text::line(language)))
+        .unwrap_or_default();
+    let score = run.score.map(|score| format!(", score {score}")).unwrap_or_default();
+    let mut shown = format!(
+        "\n{} {}{language}",
+        paint(style_of(run.verdict), run.verdict),
+        paint(BOLD, text::line(&run.name))
+    );
+    let (Some(slowest), Some(largest)) = (run.slowest(), run.largest()) else {
+        return shown
+            + if run.verdict == Verdict::Ac { ": this shard has no cases\n" } else { "\n" };
+    };
+    shown += &format!(": {} passed{}{score}\n", passed_count(run), failure_counts(run));
+    let share = slowest.cpu.div_duration_f64(run.limits.time) * 100.0;
+    shown += &section(
+        "slowest",
+        [format!(
+            "{} on {}, {share:.0}% of {}",
+            text::time(slowest.cpu),
+            text::line(&slowest.name),
+            text::time(run.limits.time)
+        )],
+    );
+    shown += &section(
+        "largest",
+        [format!(
+            "{} on {}, of {} MiB",
+            text::memory(largest.memory_kib),
+            text::line(&largest.name),
+            run.limits.memory_mib
+        )],
+    );
+    let groups = run.groups.iter().map(|group| {
+        format!(
+            "{} {:>6}  {}",
+            paint(style_of(group.verdict), format!("{:<3}", group.verdict)),
+            group.score,
+            text::line(&group.name)
+        )
+    });
+    shown + &section("groups", groups) + &remarks(run)
+}
+
+fn remarks(run: &SubmissionReport) -> String {
+    let not_run = run.stopped.zip(run.not_run.first()).map(|(why, first)| {
+        format!("{}, from {}: {why}", text::count(run.not_run.len(), "case"), text::line(first))
+    });
+    section("not run", not_run) + &diagnosis_line(run.diagnosis.as_ref())
+}
+
+fn failure_counts(run: &SubmissionReport) -> String {
+    let mut verdicts: Vec<_> = run.failures().map(|case| case.verdict).collect();
+    verdicts.sort();
+    verdicts.chunk_by(PartialEq::eq).map(|same| format!(", {} {}", same.len(), same[0])).collect()
+}
+
+fn strength_total(report: &StrengthReport) -> String {
+    let (all, surviving) = (report.mistakes.len(), report.survivors().count());
+    let survivors = report.survivors().map(|mistake| {
+        format!(
+            "{} {}: {}\n",
+            paint(RED, "survives"),
+            text::line(&mistake.name),
+            text::line(&mistake.about)
+        )
+    });
+    format!(
+        "\n{}{} catch {} of {}\n",
+        survivors.collect::<String>(),
+        text::count(report.cases.len(), "case"),
+        all - surviving,
+        text::count(all, "mistake")
+    )
+}
+
+/// One problem's findings, as soon as it is done.
+pub(super) fn problem_text(report: &ProblemReport, strict: bool, verbose: bool) -> String {
+    let label =
+        if report.exit(strict) == Exit::Passed { paint(GREEN, "ok  ") } else { paint(RED, "FAIL") };
+    let mut shown = format!(
+        "{label} {} {}\n",
+        paint(BOLD, text::line(&report.name.problem)),
+        paint(DIM, format!("({})", text::time(report.elapsed)))
+    );
+    let findings = report.sorted_findings();
+    let most = if verbose { usize::MAX } else { FINDINGS_SHOWN };
+    for finding in findings.iter().take(most) {
+        let label = if finding.severity == Severity::Warning {
+            paint(YELLOW, "warning")
+        } else {
+            paint(RED, "error")
+        };
+        shown +=
+            &format!("  {label}: {}\n", text::block(&finding.to_string()).replace('\n', "\n  "));
+    }
+    if findings.len() > most {
+        shown += &format!("  and {} more; --verbose shows them\n", findings.len() - most);
+    }
+    if verbose && !report.submissions.is_empty() {
+        shown.extend(
+            submissions_table(&report.submissions)
+                .render()
+                .lines()
+                .map(|line| format!("  {line}\n")),
+        );
+    }
+    shown
+}
+
+fn verify_total(report: &VerifyReport) -> String {
+    let failed = report
+        .problems
+        .iter()
+        .filter(|problem| problem.exit(report.strict) != Exit::Passed)
+        .count();
+    let all = text::count(report.problems.len(), "problem");
+    if failed == 0 {
+        format!("\n{}\n", paint(GREEN, format!("{all} verified")))
+    } else {
+        format!("\n{}\n", paint(RED, format!("{failed} of {all} failed")))
+    }
+}

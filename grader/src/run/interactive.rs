@@ -1,0 +1,87 @@
+//! A submission and an interactor, each reading what the other prints.
+
+use std::io::{PipeReader, Read};
+use std::os::fd::AsFd;
+
+use super::command::RunOptions;
+use super::outcome::Outcome;
+use super::runner::{Lease, Process};
+use super::wire;
+use crate::util::{Error, Result, interrupt};
+
+pub(crate) struct Interaction {
+    pub(crate) submission: Outcome,
+    pub(crate) interactor: Outcome,
+    pub(crate) interactor_ended_first: bool,
+}
+
+/// Runs both to their end. The submission is stopped as soon as the interactor ends with anything
+/// but the `accepting` exit code.
+///
+/// Each pipe stays open here until its writer has ended. So neither side can see the other go, and
+/// fail because of it, before the order of the two ends is known.
+pub(crate) fn run_interactive(
+    submission: &mut dyn Lease,
+    submission_options: &RunOptions,
+    interactor: &mut dyn Lease,
+    interactor_options: &RunOptions,
+    accepting: i32,
+) -> Result<Interaction> {
+    let (interactor_stdin, submission_stdout) = std::io::pipe().map_err(failed)?;
+    let (submission_stdin, interactor_stdout) = std::io::pipe().map_err(failed)?;
+    submission_options.concurrency.hold(|| {
+        let interactor = interactor.start(
+            interactor_options,
+            interactor_stdin.as_fd(),
+            interactor_stdout.as_fd(),
+        )?;
+        let submission = submission.start(
+            submission_options,
+            submission_stdin.as_fd(),
+            submission_stdout.as_fd(),
+        )?;
+        let interactor_ended_first = ends_first(interactor, submission)?;
+        if !interactor_ended_first {
+            let submission = submission.wait()?;
+            drop(submission_stdout);
+            let interactor = wait_and_drain(interactor, &submission_stdin)?;
+            return Ok(Interaction { submission, interactor, interactor_ended_first });
+        }
+        let interactor = interactor.wait()?;
+        let submission = if interactor.code() == Some(accepting) {
+            drop(interactor_stdout);
+            wait_and_drain(submission, &interactor_stdin)?
+        } else {
+            submission.cancel()?
+        };
+        Ok(Interaction { submission, interactor, interactor_ended_first })
+    })
+}
+
+/// Waits until one of the two has ended, and tells whether `first` has.
+fn ends_first(first: &dyn Process, second: &dyn Process) -> Result<bool> {
+    loop {
+        let watched = [Some(first.ended()), Some(second.ended()), interrupt::alarm()];
+        match wire::readable(watched, None).map_err(failed)? {
+            [false, false, _] => interrupt::check()?,
+            [has_ended, ..] => return Ok(has_ended),
+        }
+    }
+}
+
+/// Waits for the side that is left, discarding what it prints so that it never blocks.
+fn wait_and_drain(process: &mut dyn Process, mut output: &PipeReader) -> Result<Outcome> {
+    let mut discarded = [0; 16 * 1024];
+    loop {
+        let watched = [Some(process.ended()), Some(output.as_fd()), interrupt::alarm()];
+        let [ended, printed, _] = wire::readable(watched, None).map_err(failed)?;
+        interrupt::check()?;
+        if ended || printed && output.read(&mut discarded).map_err(failed)? == 0 {
+            return process.wait();
+        }
+    }
+}
+
+fn failed(error: std::io::Error) -> Error {
+    Error::system("connect the submission to the interactor", error)
+}

@@ -1,0 +1,228 @@
+//! The real runner: the grader's end of the supervisors.
+//!
+//! Each program keeps a few supervisors, each a small copy of this executable. A supervisor starts
+//! the program, watches it and kills what it leaves behind. It exists because a child inherits its
+//! parent's peak memory, and because it can clean up even after the grader is killed.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
+
+use serde::de::DeserializeOwned;
+
+use super::command::{CommandSpec, RunOptions};
+use super::outcome::Outcome;
+use super::runner::{Lease, Process, Program, Run, Runner};
+use super::sizes::fill_in_sizes;
+use super::supervisor::SUPERVISE;
+use super::wire::{Reply, RunRequest, SandboxRules, Setup};
+use super::{platform, scratch, wire};
+use crate::util::{CleanupGuard, Error, Result, interrupt, pool, text};
+
+/// Enough to show what a run printed before it broke a limit.
+const BROKEN_RUN_OUTPUT: u64 = 8 * 1024;
+
+/// A running supervisor and its scratch folder.
+#[derive(Debug)]
+struct SupervisorHandle {
+    socket: UnixStream,
+    supervisor: Option<Child>,
+    scratch: PathBuf,
+    /// False from a request until its reply, so that a broken exchange is never continued.
+    is_reusable: bool,
+    _cleanup: CleanupGuard,
+}
+
+impl SupervisorHandle {
+    fn open(spec: &CommandSpec) -> Result<Self> {
+        let cleanup = CleanupGuard::new()?;
+        let failed = |error| Error::system("start a supervisor process", error);
+        let (socket, far_end) = UnixStream::pair().map_err(failed)?;
+        let temporary = std::path::absolute(std::env::temp_dir()).map_err(failed)?;
+        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        let scratch = tempfile::Builder::new()
+            .prefix("countercase-")
+            .permissions(private)
+            .tempdir_in(&temporary);
+        let scratch = scratch.map_err(|error| {
+            Error::system(&format!("make a scratch folder in {}", text::path(&temporary)), error)
+        })?;
+        let mut handle = Self {
+            socket,
+            supervisor: None,
+            scratch: scratch.keep(),
+            is_reusable: false,
+            _cleanup: cleanup,
+        };
+        // In a group of its own it survives a signal to the grader's group, and then cleans up.
+        let supervisor = Command::new(platform::own_executable().map_err(failed)?)
+            .arg0("countercase")
+            .arg(SUPERVISE)
+            .env_clear()
+            .envs(platform::overrides())
+            .stdin(OwnedFd::from(far_end))
+            .stdout(Stdio::null())
+            .process_group(0)
+            .spawn();
+        handle.supervisor = Some(supervisor.map_err(failed)?);
+        wire::send(&handle.socket, &setup(spec, &handle.scratch), &[]).map_err(failed)?;
+        handle.reply::<()>()?;
+        Ok(handle)
+    }
+
+    fn reply<T: DeserializeOwned>(&mut self) -> Result<T> {
+        while !wire::readable([Some(self.socket.as_fd()), interrupt::alarm()], None)
+            .map_err(lost)?[0]
+        {
+            interrupt::check()?;
+        }
+        let reply: Reply<T> = wire::receive(&self.socket).map_err(lost)?.message;
+        self.is_reusable = reply.is_ok();
+        reply.map_err(Error::judge)
+    }
+}
+
+impl Drop for SupervisorHandle {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.supervisor.as_mut().map(Child::wait);
+        scratch::remove(&self.scratch);
+    }
+}
+
+fn lost(error: io::Error) -> Error {
+    Error::system("reach the supervisor process", error)
+}
+
+fn setup(spec: &CommandSpec, scratch: &Path) -> Setup {
+    let mut variables: BTreeMap<OsString, OsString> = match spec.confinement {
+        Some(_) => BTreeMap::from([("HOME".into(), scratch.into())]),
+        None => std::env::vars_os().collect(),
+    };
+    variables.insert("TMPDIR".into(), scratch.into());
+    variables.extend(
+        spec.variables.iter().map(|variable| (variable.name.clone(), variable.value.clone())),
+    );
+    Setup {
+        scratch: scratch.into(),
+        working_folder: spec.working_folder.as_deref().unwrap_or(scratch).into(),
+        environment: variables
+            .into_iter()
+            .map(|(name, value)| [name, value].join("=".as_ref()))
+            .collect(),
+        rules: spec.confinement.as_ref().map(|confinement| SandboxRules {
+            role: confinement.role,
+            grants: confinement.access.grants(scratch),
+        }),
+    }
+}
+
+/// Runs programs as real processes, each under a supervisor.
+pub(crate) struct SupervisedRunner;
+
+impl Runner for SupervisedRunner {
+    fn load(&self, spec: CommandSpec) -> Box<dyn Program> {
+        Box::new(SupervisedProgram { spec, idle: Mutex::default() })
+    }
+}
+
+struct SupervisedProgram {
+    spec: CommandSpec,
+    idle: Mutex<Vec<SupervisorHandle>>,
+}
+
+impl Program for SupervisedProgram {
+    fn lease(&self) -> Result<Box<dyn Lease + '_>> {
+        let idle = pool::lock(&self.idle).pop();
+        let handle = match idle {
+            Some(handle) => handle,
+            None => SupervisorHandle::open(&self.spec)?,
+        };
+        Ok(Box::new(SupervisorLease { program: self, handle: Some(handle) }))
+    }
+
+    fn release_idle(&self) {
+        pool::lock(&self.idle).clear();
+    }
+}
+
+struct SupervisorLease<'a> {
+    program: &'a SupervisedProgram,
+    /// Taken only by `drop`.
+    handle: Option<SupervisorHandle>,
+}
+
+impl Lease for SupervisorLease<'_> {
+    fn folder(&self) -> &Path {
+        &self.handle.as_ref().expect("a lease has its supervisor until it is dropped").scratch
+    }
+
+    fn run(&mut self, options: &RunOptions, stdin: &[u8]) -> Result<Run> {
+        let failed = |error| Error::system("hold a program's input and output", error);
+        let stdin = platform::input_file(stdin).map_err(failed)?;
+        let output = platform::output_file().map_err(failed)?;
+        let outcome = options
+            .concurrency
+            .hold(|| self.start(options, stdin.as_fd(), output.as_fd())?.wait())?;
+        let wanted = if outcome.exceeded.is_some() {
+            BROKEN_RUN_OUTPUT
+        } else {
+            options.limits.output_bytes
+        };
+        let mut stdout = vec![0; output.metadata().map_err(failed)?.len().min(wanted) as usize];
+        output.read_exact_at(&mut stdout, 0).map_err(failed)?;
+        Ok(Run { outcome, stdout })
+    }
+
+    fn start(
+        &mut self,
+        options: &RunOptions,
+        stdin: BorrowedFd<'_>,
+        stdout: BorrowedFd<'_>,
+    ) -> Result<&mut dyn Process> {
+        let fixed = self.program.spec.argv.iter().map(|word| fill_in_sizes(word, &options.limits));
+        let argv = fixed.chain(options.arguments.iter().cloned()).collect();
+        let request = RunRequest { argv, limits: options.limits, stderr: options.stderr };
+        let handle = self.handle.as_mut().expect("a lease has its supervisor until it is dropped");
+        handle.is_reusable = false;
+        wire::send(&handle.socket, &request, &[stdin, stdout]).map_err(lost)?;
+        Ok(handle)
+    }
+}
+
+impl Process for SupervisorHandle {
+    fn ended(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+
+    fn wait(&mut self) -> Result<Outcome> {
+        self.reply()
+    }
+
+    /// The supervisor ends with the run.
+    fn cancel(&mut self) -> Result<Outcome> {
+        self.socket.shutdown(Shutdown::Write).map_err(lost)?;
+        let outcome = self.reply();
+        self.is_reusable = false;
+        outcome
+    }
+}
+
+impl Drop for SupervisorLease<'_> {
+    fn drop(&mut self) {
+        if let Some(handle) = self.handle.take()
+            && handle.is_reusable
+            && scratch::empty(&handle.scratch).is_ok()
+        {
+            pool::lock(&self.program.idle).push(handle);
+        }
+    }
+}

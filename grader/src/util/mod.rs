@@ -1,0 +1,24 @@
+//! Plumbing that knows nothing of problems: files, text, hashes, the pool, the cache and errors.
+
+mod cache;
+mod digest;
+mod environment;
+mod error;
+mod exit;
+pub(crate) mod files;
+pub(crate) mod interrupt;
+pub(crate) mod pool;
+mod snippet;
+mod staging;
+pub(crate) mod text;
+mod version;
+
+pub(crate) use self::cache::{Cache, CacheEntry};
+pub(crate) use self::digest::{CacheKey, Digest};
+pub(crate) use self::environment::{find_program, is_on_path, user_config_folder};
+pub(crate) use self::error::{Error, ErrorKind, Position, Result, refuse};
+pub use self::exit::Exit;
+pub(crate) use self::files::MIB;
+pub(crate) use self::interrupt::CleanupGuard;
+pub(crate) use self::staging::{STATE_FOLDER, Staging, finish_staged_changes};
+pub(crate) use self::version::StoredFormat;
