@@ -20,7 +20,7 @@ pub(crate) fn run_command_line(arguments: &[OsString]) -> Exit {
         .try_get_matches_from(arguments)
         .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
     let outcome = match parsed {
-        Ok((cli, matches)) => run_in_pool(&cli, &matches),
+        Ok((cli, matches)) => run_parsed(&cli, &matches),
         Err(usage) => return explain(&usage, arguments),
     };
     // Whatever failed after an interrupt failed because of it.
@@ -30,15 +30,19 @@ pub(crate) fn run_command_line(arguments: &[OsString]) -> Exit {
     })
 }
 
-fn run_in_pool(cli: &Cli, matches: &ArgMatches) -> Result<Exit> {
+fn run_parsed(cli: &Cli, matches: &ArgMatches) -> Result<Exit> {
     interrupt::install()?;
+    let words = matches.subcommand().map(|(_, own)| judging_words(own)).unwrap_or_default();
+    let run = || dispatch(&cli.command, &context_for(&cli.command)?, words);
+    // It runs one program once, and starting the workers would take longer than a built-in search.
+    if matches!(cli.command, Command::Solve(_)) {
+        return run();
+    }
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(cli.jobs.map_or(0, usize::from))
         .stack_size(16 << 20)
         .build();
-    let pool = pool.map_err(|error| Error::judge(format!("cannot start the workers: {error}")))?;
-    let words = matches.subcommand().map(|(_, own)| judging_words(own)).unwrap_or_default();
-    pool.install(|| dispatch(&cli.command, &context_for(&cli.command)?, words))
+    pool.map_err(|error| Error::judge(format!("cannot start the workers: {error}")))?.install(run)
 }
 
 fn context_for(command: &Command) -> Result<Arc<Context>> {
