@@ -7,7 +7,7 @@ use countercase_generator::Builtin;
 use super::builtin;
 use super::config::{CONFIG_FILE, Config};
 use super::overrides::{Overrides, apply_overrides};
-use super::plan::read_plan;
+use super::plan::{drop_sources_from_suite, read_plan};
 use super::registry::read_by_format;
 use crate::model::{Problem, builtin_names, find_builtin};
 use crate::util::{Error, Result, refuse, text};
@@ -69,6 +69,7 @@ pub(crate) fn read_problem(location: Location<'_>, overrides: &Overrides) -> Res
     builtin::apply_key(&mut problem, &config)?;
     apply_overrides(&mut problem, &config, overrides)?;
     read_plan(&mut problem, &config);
+    drop_sources_from_suite(&mut problem);
     Ok(problem)
 }
 

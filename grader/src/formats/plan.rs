@@ -1,10 +1,10 @@
 //! Turns the `[[cases]]` of `countercase.toml` into the problem's plan.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::config::{CONFIG_FILE, CaseTable, Config};
 use crate::model::{PlanEntry, PlannedInput, Problem};
-use crate::util::Error;
+use crate::util::{Error, MANIFEST_FILE};
 
 pub(super) fn read_plan(problem: &mut Problem, config: &Config) {
     let base = problem.base().to_owned();
@@ -21,6 +21,21 @@ pub(super) fn read_plan(problem: &mut Problem, config: &Config) {
         (_, None) => Ok(false),
         (stated, Some(_)) => Ok(stated.unwrap_or(by_default)),
     };
+}
+
+/// In a folder that is searched for cases, the inputs that the plan reads are not cases themselves
+/// once it has made some.
+pub(super) fn drop_sources_from_suite(problem: &mut Problem) {
+    let (base, data) = (problem.base().to_owned(), problem.base().join("data"));
+    let Some(Ok(suite)) = &mut problem.data.suite else { return };
+    if !base.join(MANIFEST_FILE).exists() {
+        return;
+    }
+    let sources = problem.plan.sources(&base);
+    suite.cases.retain(|case| {
+        let is_source = |real: PathBuf| sources.iter().any(|source| real.starts_with(source));
+        case.path().starts_with(&data) || !case.path().canonicalize().is_ok_and(is_source)
+    });
 }
 
 fn entry(table: &CaseTable, line: usize, base: &Path) -> PlanEntry {

@@ -1,7 +1,7 @@
 //! A problem together with what it takes to run its programs. Every command works through this.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use countercase_generator::Seed;
@@ -15,9 +15,10 @@ use super::validator::Validators;
 use crate::build::{BuildContext, BuiltProgram, CompileError, Context, Side, build_program};
 use crate::formats::{Location, read_loose_cases, read_problem};
 use crate::model::{
-    Case, CaseData, CaseFile, CaseSettings, Check, EventSink, Finding, Invocation, Problem, Suite,
+    Case, CaseData, CaseFile, CaseSettings, Check, Event, EventSink, Finding, Invocation, Problem,
+    Suite,
 };
-use crate::util::{CacheKey, Digest, Error, Result, finish_staged_changes, text};
+use crate::util::{CacheKey, Digest, Error, ReadLocks, Result, text};
 
 pub(crate) struct Judge {
     pub(crate) problem: Arc<Problem>,
@@ -30,6 +31,7 @@ pub(crate) struct Judge {
     pub(crate) grader: Option<JuryProgram>,
     /// The user's cases, which take the place of the problem's own.
     pub(crate) given_cases: Option<PathBuf>,
+    data_locks: ReadLocks,
     given_suite: OnceLock<Result<Suite>>,
     standard_suite: OnceLock<Result<Suite>>,
 }
@@ -44,8 +46,9 @@ impl Judge {
         location: Location<'_>,
         options: &ProblemOptions,
     ) -> Result<Self> {
-        if let Some(folder) = location.folder() {
-            finish_staged_changes(folder)?;
+        let data_locks = ReadLocks::default();
+        for path in location.folder().into_iter().chain(options.cases.as_deref()) {
+            hold_data(&data_locks, path, &context.events)?;
         }
         let problem = Arc::new(read_problem(location, &options.overrides)?);
         let build = Arc::new(build_context(context, &problem, options)?);
@@ -65,6 +68,7 @@ impl Judge {
             interactor: programs.interactor.as_ref().map(|program| checker("interactor", program)),
             grader: programs.grader.as_ref().map(|program| checking("grader", program)),
             given_cases: options.cases.clone(),
+            data_locks,
             given_suite: OnceLock::new(),
             standard_suite: OnceLock::new(),
             problem,
@@ -78,6 +82,16 @@ impl Judge {
 
     pub(crate) fn events(&self) -> &EventSink {
         &self.build.context.events
+    }
+
+    /// Keeps `generate` from replacing the data at `path`, as opening does for the problem's own.
+    pub(crate) fn hold_data(&self, path: &Path) -> Result<()> {
+        hold_data(&self.data_locks, path, self.events())
+    }
+
+    /// For a command that will read no more stored cases.
+    pub(crate) fn release_data(&self) {
+        self.data_locks.release();
     }
 
     /// The cases that the command works on.
@@ -192,4 +206,15 @@ impl Judge {
             self.interactor.is_some(),
         )))
     }
+}
+
+fn hold_data(locks: &ReadLocks, path: &Path, events: &EventSink) -> Result<()> {
+    let waiting = || {
+        let message = format!("waiting until the data of {} has been replaced", text::path(path));
+        let _ = events.emit(&Event::Note(&message));
+    };
+    for edited in locks.hold(path, &waiting)? {
+        events.warn(&edited.to_string());
+    }
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! The plan: how a problem's test data is made.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::util::Result;
 
@@ -29,6 +29,19 @@ impl Default for Plan {
 impl Plan {
     pub(crate) fn is_empty(&self) -> bool {
         self.entries.is_empty() && !matches!(self.has_suite, Ok(true))
+    }
+
+    /// The real paths of the files and folders that it names, and that exist. Commands start in `base`.
+    pub(crate) fn sources(&self, base: &Path) -> Vec<PathBuf> {
+        let copied = self.entries.iter().filter_map(|entry| match &entry.input {
+            Ok(PlannedInput::File(path)) => Some(path.clone()),
+            _ => None,
+        });
+        let depends = self.entries.iter().flat_map(|entry| entry.depends.clone());
+        let is_separator = |c: char| c.is_whitespace() || "<|;=\"'".contains(c);
+        let words = self.commands().flat_map(|command| command.split(is_separator));
+        let named = words.map(|word| base.join(word)).filter(|path| path.is_file());
+        copied.chain(depends).chain(named).flat_map(|path| path.canonicalize()).collect()
     }
 
     /// The generator commands, as they are written.

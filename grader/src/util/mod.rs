@@ -20,5 +20,5 @@ pub(crate) use self::error::{Error, ErrorKind, Position, Result, refuse};
 pub use self::exit::Exit;
 pub(crate) use self::files::MIB;
 pub(crate) use self::interrupt::CleanupGuard;
-pub(crate) use self::staging::{STATE_FOLDER, Staging, finish_staged_changes};
+pub(crate) use self::staging::{MANIFEST_FILE, ReadLocks, STATE_FOLDER, Staging, set_aside_folder};
 pub(crate) use self::version::StoredFormat;

@@ -91,7 +91,7 @@ fn check_names_each_stale_missing_or_edited_file_and_changes_nothing() {
     assert!(before == dir.snapshot("p"));
     dir.run("generate p").exits(0).says("your version is now");
     dir.run("generate p --check").exits(0);
-    assert_eq!(dir.snapshot("p/.countercase").into_values().collect::<Vec<_>>(), [b"1 2\r\n"]);
+    assert!(dir.snapshot("p/.countercase").into_values().any(|kept| kept == b"1 2\r\n"));
 }
 
 #[test]
@@ -229,4 +229,59 @@ fn data_beside_a_generator_and_declared_files_count_as_part_of_it() {
         dir.run("generate .").exits(0);
         assert_eq!(dir.read("data/secret/a.in"), wanted);
     }
+}
+
+#[test]
+fn the_last_copy_of_a_written_input_is_set_aside_and_what_can_be_made_again_is_not() {
+    let dir = planned();
+    let kept = || -> Vec<_> {
+        let files = dir.snapshot("p").into_iter().filter(|(name, _)| name.contains("/replaced/"));
+        let mut texts: Vec<_> = files.map(|(_, bytes)| String::from_utf8(bytes).unwrap()).collect();
+        texts.sort();
+        texts
+    };
+    dir.run("generate p").exits(0);
+    let renamed = PLAN.replace("count = 2", "count = 1").replace("by-hand", "typed");
+    dir.write("p/countercase.toml", &renamed);
+    dir.run("generate p --seed 9").exits(0).never_says("warning");
+    assert!(kept().is_empty());
+    dir.write("p/countercase.toml", renamed.replace("1 2", "2 2"));
+    dir.run("generate p").exits(0).says("sample/1.in: the plan can no longer make");
+    assert_eq!(kept(), ["1 2\n", "3\n"]);
+    dir.write("p/countercase.toml", "reference = 'ref'\n[[cases]]\nname = 'a'\ntext = '0 0'");
+    dir.run("generate p").exits(0).says("and 3 other inputs");
+    assert!(kept().contains(&"3 4\n".into()) && kept().len() == 10, "{:?}", kept());
+}
+
+#[test]
+fn a_generated_input_that_the_plan_comes_to_read_stays_where_it_is() {
+    for name in ["by-hand", "copied"] {
+        let dir = planned();
+        dir.run("generate p").exits(0);
+        dir.remove("p/hand.txt");
+        let plan = PLAN.replace("by-hand", name).replace("hand.txt", "data/secret/by-hand.in");
+        dir.write("p/countercase.toml", plan);
+        dir.run("generate p").exits(0).never_says("warning");
+        dir.run("generate p --check").exits(0);
+        dir.write("p/countercase.toml", "reference = 'ref'");
+        dir.run("generate p").exits(0);
+        assert_eq!(dir.read("p/data/secret/by-hand.in"), "3 4\n");
+    }
+}
+
+#[test]
+fn an_input_that_the_plan_reads_is_not_a_case_of_its_own() {
+    let plan = "reference = 'ref'\n[[cases]]\nname = 'a'\nfile = 'typed/a.in'\n\
+                [[cases]]\nname = 'b'\ncommand = 'cat typed/b.in'";
+    let dir = planned();
+    dir.write("p/countercase.toml", plan);
+    for name in ["a", "b", "unplanned"] {
+        dir.write(format!("p/typed/{name}.in"), "1 1\n");
+    }
+    dir.run("generate p").exits(0);
+    dir.script("sol", "echo 2");
+    let report = dir.report("grade p sol", 0);
+    let cases = report["submissions"][0]["cases"].as_array().unwrap();
+    let names: Vec<_> = cases.iter().map(|case| case["name"].as_str().unwrap()).collect();
+    assert_eq!(names, ["secret/a", "secret/b", "typed/unplanned"]);
 }

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use super::folder::UpdateMode;
-use super::manifest::MANIFEST_FILE;
 use super::update::{UpdateOptions, update_data};
 use crate::build::Context;
 use crate::formats::{Location, is_home_of};
 use crate::judge::{Judge, ProblemOptions};
 use crate::model::{Event, GenerateSummary, Problem};
-use crate::util::{Exit, Result};
+use crate::util::{Exit, MANIFEST_FILE, Result};
 
 pub(crate) fn generate(
     context: &Arc<Context>,

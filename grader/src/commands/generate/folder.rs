@@ -1,11 +1,16 @@
 //! The files on disk: how each stands to the plan, and what may be done with it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Mutex;
 
-use super::manifest::{MANIFEST_FILE, Manifest, ManifestEntry};
-use crate::judge::quirk_remark;
-use crate::model::{Check, Finding, GenerateSummary, Problem};
-use crate::util::{Digest, Error, Result, STATE_FOLDER, Staging, files, text};
+use super::manifest::{Manifest, ManifestEntry};
+use super::remake::Remakeable;
+use crate::judge::{Judge, quirk_remark};
+use crate::model::{Check, Event, Finding, GenerateSummary, Problem};
+use crate::util::{
+    Digest, Error, MANIFEST_FILE, Result, Staging, files, pool, set_aside_folder, text,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum UpdateMode {
@@ -56,12 +61,14 @@ pub(super) struct DataFolder<'a> {
     mode: UpdateMode,
     /// `None` when only checking.
     staging: Option<Staging>,
+    /// Files that are as they were generated, and that are to be replaced or removed.
+    outgoing: Mutex<BTreeSet<String>>,
 }
 
 impl<'a> DataFolder<'a> {
     pub(super) fn open(folder: &'a Path, old: Option<Manifest>, mode: UpdateMode) -> Result<Self> {
         let staging = if mode == UpdateMode::Check { None } else { Some(Staging::begin(folder)?) };
-        Ok(Self { folder, old, mode, staging })
+        Ok(Self { folder, old, mode, staging, outgoing: Mutex::default() })
     }
 
     /// The file on disk, if this recipe made it and nobody has changed it since.
@@ -133,14 +140,19 @@ impl<'a> DataFolder<'a> {
         };
         match file.state {
             FileState::Current => return Ok(()),
-            FileState::Missing | FileState::Stale => {}
+            FileState::Missing => {}
+            FileState::Stale => drop(pool::lock(&self.outgoing).insert(file.name.clone())),
             FileState::Unlisted if self.mode != UpdateMode::Force => {
                 let cause = "the plan has a case of this name, but `generate` did not make this file; \
                              rename the case, or pass --force to set the file aside";
                 return Err(Error::bad_file(&path, cause));
             }
-            FileState::Edited | FileState::Unlisted => {
-                summary.findings.push(self.set_aside(&file.name, staging)?)
+            FileState::Edited => {
+                summary.findings.push(self.set_aside(&file.name, "it had been edited", staging)?)
+            }
+            FileState::Unlisted => {
+                let why = "`generate` had not made it";
+                summary.findings.push(self.set_aside(&file.name, why, staging)?)
             }
         }
         summary.written += 1;
@@ -148,26 +160,28 @@ impl<'a> DataFolder<'a> {
     }
 
     /// Keeps a copy of a file that is about to be replaced.
-    fn set_aside(&self, name: &str, staging: &Staging) -> Result<Finding> {
+    fn set_aside(&self, name: &str, why: &str, staging: &Staging) -> Result<Finding> {
         let path = self.folder.join(name);
         let bytes = files::read(&path, files::DATA_LIMIT)?;
-        let copy =
-            Path::new(STATE_FOLDER).join("replaced").join(Digest::of(&bytes).short()).join(name);
+        let copy = set_aside_folder(&Digest::of(&bytes)).join(name);
         staging.write(&copy, &bytes)?;
         let copy = text::path(&self.folder.join(copy));
-        let message =
-            format!("it had been edited{}; your version is now {copy}", quirk_remark(&bytes));
+        let message = format!("{why}{}; your version is now {copy}", quirk_remark(&bytes));
         Ok(Finding::warning(Check::Data, &path, message))
     }
 
-    /// Removes what an earlier plan made and this one does not, unless it has been edited.
+    /// Removes what an earlier plan made and this one does not, unless it has been edited or is one
+    /// of the plan's `sources`.
     pub(super) fn drop_surplus(
         &self,
         manifest: &Manifest,
+        sources: &BTreeSet<String>,
         summary: &mut GenerateSummary,
     ) -> Result<()> {
         let listed = self.old.iter().flat_map(|old| old.files.keys());
-        for name in listed.filter(|name| !manifest.files.contains_key(*name)) {
+        for name in
+            listed.filter(|name| !manifest.files.contains_key(*name) && !sources.contains(*name))
+        {
             let path = self.folder.join(name);
             match (self.state(name, None)?, &self.staging) {
                 (FileState::Missing, _) => {}
@@ -178,6 +192,7 @@ impl<'a> DataFolder<'a> {
                 )),
                 (FileState::Stale, Some(staging)) => {
                     staging.remove(name.as_ref())?;
+                    pool::lock(&self.outgoing).insert(name.clone());
                     summary.removed += 1;
                 }
                 (_, Some(_)) => {
@@ -189,10 +204,47 @@ impl<'a> DataFolder<'a> {
         Ok(())
     }
 
+    /// Keeps a copy of each outgoing input that the plan could not make again, with its answer.
+    pub(super) fn set_aside_last_copies(
+        &self,
+        remakeable: &Remakeable<'_>,
+        summary: &mut GenerateSummary,
+    ) -> Result<()> {
+        let (Some(old), Some(staging)) = (&self.old, &self.staging) else { return Ok(()) };
+        let outgoing = pool::lock(&self.outgoing);
+        let into = set_aside_folder(&Digest::of(old.to_json().as_bytes()));
+        let mut kept = Vec::new();
+        for name in outgoing.iter() {
+            let Some(stem) = name.strip_suffix(".in") else { continue };
+            if remakeable.covers(name, &old.files[name]) {
+                continue;
+            }
+            staging.copy(name.as_ref(), &into)?;
+            if let Some(answer) = outgoing.get(&format!("{stem}.ans")) {
+                staging.copy(answer.as_ref(), &into)?;
+            }
+            kept.push(name);
+        }
+        let message = match &kept[..] {
+            [] => return Ok(()),
+            [only] => format!(
+                "the plan can no longer make what it held, so that is kept as {}",
+                text::path(&self.folder.join(&into).join(only))
+            ),
+            [_, others @ ..] => format!(
+                "the plan can no longer make what it and {} held, so they are kept under {}",
+                text::count(others.len(), "other input"),
+                text::path(&self.folder.join(&into))
+            ),
+        };
+        summary.findings.push(Finding::warning(Check::Data, &self.folder.join(kept[0]), message));
+        Ok(())
+    }
+
     /// Commits the staged files, unless something is out of line; or checks the manifest itself.
     pub(super) fn finish(
         mut self,
-        problem: &Problem,
+        judge: &Judge,
         manifest: &Manifest,
         summary: &mut GenerateSummary,
     ) -> Result<()> {
@@ -209,8 +261,15 @@ impl<'a> DataFolder<'a> {
                 if self.old.as_ref() != Some(manifest) {
                     staging.write(MANIFEST_FILE.as_ref(), manifest.to_json().as_bytes())?;
                 }
-                self.stage_starter_files(problem, &staging)?;
-                staging.commit()?;
+                self.stage_starter_files(&judge.problem, &staging)?;
+                let waiting = || {
+                    let message = "waiting for another countercase that is reading the data";
+                    let _ = judge.events().emit(&Event::Note(message));
+                };
+                judge.release_data();
+                for edited in staging.commit(&waiting)? {
+                    judge.events().warn(&edited.to_string());
+                }
             }
         }
         Ok(())

@@ -5,9 +5,8 @@ use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
-use crate::util::{Digest, Error, Result, StoredFormat, files, text};
+use crate::util::{Digest, Error, MANIFEST_FILE, Result, StoredFormat, files, text};
 
-pub(crate) const MANIFEST_FILE: &str = "countercase-manifest.json";
 const FORMAT: StoredFormat =
     StoredFormat { key: "version", version: 1, remedy: "; upgrade countercase" };
 

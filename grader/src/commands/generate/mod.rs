@@ -6,10 +6,10 @@ mod make;
 mod manifest;
 mod plan;
 mod planned;
+mod remake;
 mod update;
 
 pub(crate) use self::command::{check_data, generate, generate_and_report, is_generated};
 pub(crate) use self::folder::UpdateMode;
-pub(crate) use self::manifest::MANIFEST_FILE;
 pub(crate) use self::planned::generator_dependencies;
 pub(crate) use self::update::UpdateOptions;

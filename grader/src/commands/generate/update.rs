@@ -10,6 +10,7 @@ use super::make::CaseMaker;
 use super::manifest::Manifest;
 use super::plan::expand_plan;
 use super::planned::{InputOrigin, PlannedCase, unanswered_inputs};
+use super::remake::{Remakeable, sources_in_data};
 use crate::judge::Judge;
 use crate::model::{Check, Finding, GenerateSummary, Problem};
 use crate::util::{CacheKey, Digest, Error, Result, files, pool, text};
@@ -31,11 +32,18 @@ impl UpdateOptions {
 pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<GenerateSummary> {
     let problem = &judge.problem;
     let folder = options.folder_for(problem);
+    judge.hold_data(&folder)?;
     let old = Manifest::read(&folder)?;
     let seed =
         options.seed.or(old.as_ref().map(|manifest| Seed(manifest.seed))).unwrap_or_default();
     let mut planned = expand_plan(judge, seed)?;
-    planned.extend(unanswered_inputs(&folder, &planned, old.as_ref()));
+    let sources = sources_in_data(problem, &folder, &planned);
+    // A generated input that the plan now reads has become the user's own.
+    let mut still_generated = old.clone();
+    if let Some(manifest) = &mut still_generated {
+        manifest.files.retain(|name, _| !sources.contains(name));
+    }
+    planned.extend(unanswered_inputs(&folder, &planned, still_generated.as_ref()));
     if planned.is_empty() && problem.plan.is_empty() && old.is_none() {
         return Err(
             problem.lacks("plan", "add [[cases]] to its countercase.toml, or write an input.spec")
@@ -48,8 +56,12 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
     let mut summary = GenerateSummary { folder: folder.clone(), ..GenerateSummary::default() };
     let mut manifest = Manifest::new(seed.0, validators_digest(judge, &planned)?);
     make_all(judge, &planned, &data, &mut manifest, &mut summary)?;
-    data.drop_surplus(&manifest, &mut summary)?;
-    data.finish(problem, &manifest, &mut summary)?;
+    data.drop_surplus(&manifest, &sources, &mut summary)?;
+    if let Some(old) = &data.old {
+        let remakeable = Remakeable::new(judge, &planned, &manifest, Seed(old.seed));
+        data.set_aside_last_copies(&remakeable, &mut summary)?;
+    }
+    data.finish(judge, &manifest, &mut summary)?;
     Ok(summary)
 }
 

@@ -128,8 +128,9 @@ impl FileWatcher {
         paths.iter().fold(CacheKey::new("watch"), |key, path| key.stamp(path)).finish()
     }
 
-    fn wait_for_change(&self, before: &Digest) -> Result<()> {
-        while self.state() == *before {
+    fn wait_for_change(&mut self, before: &Digest) -> Result<()> {
+        // A watch ends with its folder, and `generate` replaces folders.
+        while self.start()? == *before {
             while self.changes.recv_timeout(QUIET).is_err() {
                 interrupt::check()?;
             }

@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::generate::{MANIFEST_FILE, UpdateOptions, generate_and_report};
+use super::generate::{UpdateOptions, generate_and_report};
 use crate::build::Context;
 use crate::formats::{Location, folder_argument};
 use crate::judge::{Judge, ProblemOptions};
 use crate::model::Event;
-use crate::util::{Error, Exit, Result, Staging, is_on_path};
+use crate::util::{Error, Exit, MANIFEST_FILE, Result, Staging, is_on_path};
 
 macro_rules! embedded {
     ($($target:literal <- $source:literal,)*) => {
@@ -84,5 +84,5 @@ fn write_template(folder: &Path, template: &[TemplateFile], extension: &str) -> 
         let text = file.text.replace("@EXTENSION@", extension).replace("@UUID@", &uuid);
         staging.write(file.path.as_ref(), text.as_bytes())?;
     }
-    staging.commit()
+    staging.commit(&|| {}).map(drop)
 }

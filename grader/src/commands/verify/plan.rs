@@ -2,10 +2,10 @@
 
 use super::hashed::HashedData;
 use crate::build::parse_invocation;
-use crate::commands::generate::{MANIFEST_FILE, check_data, generator_dependencies};
+use crate::commands::generate::{check_data, generator_dependencies};
 use crate::judge::JuryProgram;
 use crate::model::{Finding, PlannedInput};
-use crate::util::{Digest, Result};
+use crate::util::{Digest, MANIFEST_FILE, Result};
 
 pub(super) fn check_against_plan(data: &HashedData<'_>) -> Result<Vec<Finding>> {
     let (judge, problem) = (data.judge, &data.judge.problem);
