@@ -37,7 +37,7 @@ pub(crate) fn parse_invocation(written: &str, base: &Path) -> Result<Invocation>
 }
 
 /// The line given to a shell with `-c`, if this is such a command.
-pub(super) fn shell_line(invocation: &Invocation) -> Option<&str> {
+pub(crate) fn shell_line(invocation: &Invocation) -> Option<&str> {
     let name = match &invocation.target {
         Target::Path(path) => files::name_of(path),
         Target::Tool(name) => name.clone(),

@@ -26,7 +26,7 @@ mod tool;
 
 pub(crate) use self::build_context::{BuildContext, Side, SubmissionFlags};
 pub(crate) use self::built::{BuiltProgram, CompileError};
-pub(crate) use self::command_line::{named_paths, parse_invocation};
+pub(crate) use self::command_line::{named_paths, parse_invocation, shell_line};
 pub(crate) use self::context::{Context, Sandbox, Settings};
 pub(crate) use self::folder::is_one_program;
 pub(crate) use self::imports::{program_files, source_with_arguments};

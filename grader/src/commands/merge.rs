@@ -1,12 +1,13 @@
 //! `merge`: joins the reports of a job's shards.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::build::Context;
 use crate::judge::score_submission;
 use crate::model::{
-    Event, GradeReport, REPORT_FORMAT, Report, ReportBody, ShardInfo, StressReport, Verdict,
+    CaseLimits, Event, GradeReport, Group, Member, REPORT_FORMAT, Report, ReportBody, ShardInfo,
+    StressReport, Verdict,
 };
 use crate::util::{Error, Exit, Result, files, refuse, text};
 
@@ -55,7 +56,10 @@ fn in_order(shards: Vec<(ShardInfo, ShardReport<'_>)>) -> Result<Vec<ShardReport
     let mut by_index: BTreeMap<u64, ShardReport<'_>> = BTreeMap::new();
     for (ShardInfo { shard, job }, report) in shards {
         if job != first.job || shard.count != count || !(1..=count).contains(&shard.index) {
-            let cause = format!("it is not a shard of the same job as {}", text::path(first_path));
+            let cause = format!(
+                "it is not a shard of the same job as {}; the cases, programs, limits and options must be the same",
+                text::path(first_path)
+            );
             return Err(Error::bad_file(report.path, cause));
         }
         if let Some(other) = by_index.get(&shard.index) {
@@ -81,8 +85,16 @@ fn join(shards: Vec<ShardReport<'_>>) -> Result<ReportBody> {
     };
     for ShardReport { path, body } in shards {
         match (&mut whole, body) {
-            (ReportBody::Grade(whole), ReportBody::Grade(shard)) => join_grades(whole, shard),
-            (ReportBody::Stress(whole), ReportBody::Stress(shard)) => join_stress(whole, *shard),
+            (ReportBody::Grade(whole), ReportBody::Grade(shard)) => {
+                join_grades(whole, shard).map_err(|error| error.in_file(path))?
+            }
+            (ReportBody::Stress(whole), ReportBody::Stress(shard)) => {
+                if whole.compile_error.is_none() {
+                    same_limits(&whole.limits, &shard.limits)
+                        .map_err(|error| error.in_file(path))?;
+                }
+                join_stress(whole, *shard)
+            }
             (ReportBody::Verify(whole), ReportBody::Verify(shard)) => {
                 whole.problems.extend(shard.problems)
             }
@@ -99,8 +111,11 @@ fn join(shards: Vec<ShardReport<'_>>) -> Result<ReportBody> {
     Ok(whole)
 }
 
-fn join_grades(whole: &mut GradeReport, shard: GradeReport) {
+fn join_grades(whole: &mut GradeReport, shard: GradeReport) -> Result<()> {
     for (joined, part) in whole.submissions.iter_mut().zip(shard.submissions) {
+        if !joined.cases.is_empty() && !part.cases.is_empty() {
+            same_limits(&joined.limits, &part.limits)?;
+        }
         joined.cases.extend(part.cases);
         joined.not_run.extend(part.not_run);
         joined.stopped = joined.stopped.or(part.stopped);
@@ -109,18 +124,58 @@ fn join_grades(whole: &mut GradeReport, shard: GradeReport) {
             joined.message = part.message;
         }
     }
+    Ok(())
+}
+
+/// A time limit that is inferred from the jury's submissions can differ from machine to machine.
+fn same_limits(first: &CaseLimits, other: &CaseLimits) -> Result<()> {
+    if first == other {
+        return Ok(());
+    }
+    let [first, other] = [first, other].map(|limits| {
+        format!(
+            "{}, {} MiB and {} MiB of output",
+            text::time(limits.time),
+            limits.memory_mib,
+            limits.output_mib
+        )
+    });
+    refuse!(
+        "it was judged with {other}, but the first shard with {first}; state the limits for all"
+    )
 }
 
 fn rescore(grade: &mut GradeReport) -> Result<()> {
     let groups = grade.group_rules.take();
-    for submission in
-        grade.submissions.iter_mut().filter(|submission| submission.verdict < Verdict::Ce)
-    {
-        submission.cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
-        submission.not_run.sort_by(|a, b| text::natural_order(a, b));
+    let order = CaseOrder::of(groups.as_ref());
+    for submission in &mut grade.submissions {
+        submission.cases.sort_by(|a, b| order.compare(&a.name, &b.name));
+        submission.not_run.sort_by(|a, b| order.compare(a, b));
+        let judge_error = submission.cases.iter().find(|case| case.verdict == Verdict::Je);
+        match judge_error {
+            Some(first) => submission.message.clone_from(&first.message),
+            // It was not built.
+            None if submission.verdict >= Verdict::Ce => continue,
+            None => {}
+        }
+        (submission.score, submission.groups) = (None, Vec::new());
         score_submission(submission, groups.as_ref(), None)?;
     }
     Ok(())
+}
+
+/// The order of a whole run: that of the groups if there are any, and else the natural one.
+struct CaseOrder<'a>(HashMap<&'a str, usize>);
+
+impl<'a> CaseOrder<'a> {
+    fn of(root: Option<&'a Group>) -> Self {
+        let names = root.into_iter().flat_map(|root| &root.members).flat_map(Member::cases);
+        Self(names.zip(0..).collect())
+    }
+
+    fn compare(&self, a: &str, b: &str) -> std::cmp::Ordering {
+        self.0.get(a).cmp(&self.0.get(b)).then_with(|| text::natural_order(a, b))
+    }
 }
 
 /// Keeps the failure that one machine would have found first.

@@ -8,7 +8,7 @@ use countercase_generator::Request;
 use crate::build::Context;
 use crate::judge::{InputSource, Judge, ProblemOptions};
 use crate::model::Event;
-use crate::util::{Error, Exit, Result, files, pool, refuse};
+use crate::util::{Exit, Result, files, pool, refuse};
 
 pub(crate) struct SampleOptions {
     pub(crate) problem: ProblemOptions,
@@ -47,12 +47,12 @@ fn write_samples(
         let input = source.valid_sample(judge, request)?.bytes;
         let path = folder.join(format!("{stem}-{seed}-{:0width$}.in", index + 1));
         if judge.can_answer() {
-            write_new(
+            files::write_new(
                 &path.with_extension("ans"),
                 &judge.answer(&input, &judge.problem.data.settings)?,
             )?;
         }
-        write_new(&path, &input)
+        files::write_new(&path, &input)
     })?;
     if !judge.can_answer() {
         judge
@@ -60,14 +60,4 @@ fn write_samples(
             .warn(&format!("no answers were written: {}", judge.problem.lacks_reference()));
     }
     judge.events().emit(&Event::Sampled { folder, count, seed })
-}
-
-fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    if path.exists() && files::read(path, files::DATA_LIMIT)? != bytes {
-        return Err(Error::bad_file(
-            path,
-            "it exists with other content; choose another folder or seed",
-        ));
-    }
-    files::write(path, bytes)
 }

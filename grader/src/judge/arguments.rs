@@ -73,12 +73,19 @@ impl ArgumentTemplate {
             template =
                 template.with_value(&range, start.min(end).wrapping_add_unsigned(offset as u64));
         }
-        // 31 bits, so that `atoi` reads it whole.
-        let (seed, size) = ((seed.0 >> 33).to_string(), size.to_string());
+        let (seed, size) = (short_seed(seed).to_string(), size.to_string());
         template
             .0
             .iter()
             .map(|word| word.replace("{seed}", &seed).replace("{size}", &size))
             .collect()
+    }
+}
+
+/// 31 bits, so that `atoi` reads it whole: the highest of a hash, or the lowest of a typed number.
+fn short_seed(Seed(seed): Seed) -> u64 {
+    match seed >> 33 {
+        0 => seed % (1 << 31),
+        high => high,
     }
 }

@@ -3,10 +3,14 @@
 use countercase_solver::text::crlf_to_lf;
 
 use super::checker::{CheckResult, Checker};
-use super::compare::first_mismatch;
+use super::compare::{first_mismatch, tolerated_integer};
 use super::problem::Judge;
 use super::result::TestInput;
-use crate::util::Result;
+use crate::model::Points;
+use crate::util::{Result, text};
+
+/// Full marks on the two scales that checkers commonly use.
+const USUAL_FULL_MARKS: [f64; 2] = [1.0, 100.0];
 
 pub(crate) fn check_output(
     judge: &Judge,
@@ -14,13 +18,29 @@ pub(crate) fn check_output(
     output: &[u8],
 ) -> Result<CheckResult> {
     if judge.checkers.is_empty() {
-        let message = first_mismatch(&test.settings.comparison, test.answer, output)
-            .map(|found| found.message);
-        return Ok(CheckResult { accepted: message.is_none(), message, ..CheckResult::default() });
+        return Ok(compare(judge, test, output));
     }
     // Checkers are written for LF, and the default comparison takes CR for whitespace too.
     let output = if judge.problem.judging.is_raw { output.into() } else { crlf_to_lf(output) };
     run_checkers(&judge.checkers, test, &output)
+}
+
+fn compare(judge: &Judge, test: &TestInput<'_>, output: &[u8]) -> CheckResult {
+    let comparison = &test.settings.comparison;
+    let message = first_mismatch(comparison, test.answer, output).map(|found| found.message);
+    if message.is_none()
+        && !judge.tolerance_warning.is_completed()
+        && let Some(example) = tolerated_integer(comparison, test.answer, output)
+    {
+        judge.tolerance_warning.call_once(|| {
+            judge.events().warn(&format!(
+                "{}: the tolerance lets a different integer pass, such as {example}; \
+                 if integers must be exact, use a checker",
+                text::line(&judge.problem.name)
+            ));
+        });
+    }
+    CheckResult { accepted: message.is_none(), message, ..CheckResult::default() }
 }
 
 /// All must accept. The last points that any gives count.
@@ -32,9 +52,12 @@ pub(super) fn run_checkers(
     let mut result = CheckResult::default();
     for checker in checkers {
         let earlier_points = result.points;
-        result = checker
-            .open(test.answer, &test.settings.checker_arguments)?
-            .check(test.input, output)?;
+        result = run_checker(checker, test, output)?;
+        if let (true, false, Some(Points::Score(points))) =
+            (result.accepted, checker.is_scored, result.points)
+        {
+            result.accepted = has_full_marks(checker, test, output, points)?;
+        }
         if !result.accepted {
             result.message.get_or_insert_with(|| "the checker rejects the output".into());
             break;
@@ -42,4 +65,98 @@ pub(super) fn run_checkers(
         result.points = result.points.or(earlier_points);
     }
     Ok(result)
+}
+
+fn run_checker(checker: &Checker, test: &TestInput<'_>, output: &[u8]) -> Result<CheckResult> {
+    checker.open(test.answer, &test.settings.checker_arguments)?.check(test.input, output)
+}
+
+/// A checker does not say how many points there are, so they are compared with the answer's own.
+fn has_full_marks(
+    checker: &Checker,
+    test: &TestInput<'_>,
+    output: &[u8],
+    points: f64,
+) -> Result<bool> {
+    if output == test.answer {
+        return Ok(true);
+    }
+    match run_checker(checker, test, test.answer) {
+        Ok(CheckResult { accepted: true, points: Some(Points::Score(full)), .. }) => {
+            Ok(points >= full * (1.0 - 1e-9))
+        }
+        Ok(CheckResult { accepted: true, .. }) => Ok(USUAL_FULL_MARKS.contains(&points)),
+        Err(error) if !error.is_judges() => Err(error),
+        // An answer file need not be a valid output.
+        Ok(_) | Err(_) => Ok(true),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::testing::TestProblem;
+    use crate::run::FakeRun;
+
+    /// An output is the checker's exit code and its words, and so is the answer.
+    fn checked(entries: &[(&str, &str)], answer: &str, output: &str) -> String {
+        let problem = TestProblem::with(entries);
+        problem.write("countercase.toml", "checker = './check'\nprotocol = 'testlib'");
+        problem.program("check", |call| {
+            let output = std::fs::read_to_string(&call.arguments[1]).unwrap();
+            let (code, words) = output.split_once(' ').unwrap();
+            FakeRun { stderr: words.into(), ..FakeRun::exiting(code.parse().unwrap()) }
+        });
+        let judge = problem.open();
+        let settings = &judge.problem.data.settings;
+        let test = TestInput { input: b"", answer: answer.as_bytes(), settings, files: None };
+        let result = check_output(&judge, &test, output.as_bytes()).unwrap();
+        let points = result.points.map(|points| points.to_string()).unwrap_or_default();
+        format!("{} {points}", if result.accepted { "passes" } else { "fails" })
+    }
+
+    #[test]
+    fn without_scores_only_full_marks_pass() {
+        for (answer, output, expected) in [
+            ("0 ok ", "7 points 0", "fails 0 points"),
+            ("7 points 0.5", "7 points 0.5", "fails 0.5 points"),
+            ("0 ok ", "7 points 1.0", "passes 1 point"),
+            ("0 ok ", "7 points 50", "fails 50 points"),
+            ("7 points 10", "7 points 1", "fails 1 point"),
+            ("7 points 10", "7 points 10.0", "passes 10 points"),
+            ("3 FAIL ", "7 points 10", "passes 10 points"),
+            ("0 ok ", "100 partially correct (100) ", "fails 100 points"),
+        ] {
+            assert_eq!(checked(&[], answer, output), expected, "{answer}, {output}");
+        }
+    }
+
+    #[test]
+    fn with_scores_any_points_but_zero_pass() {
+        let scored = [("problem.yaml", "type: scoring")];
+        assert_eq!(checked(&scored, "0 ok ", "7 points 0.5"), "passes 0.5 points");
+        assert_eq!(checked(&scored, "0 ok ", "1 partially correct (1) "), "passes 1 point");
+        assert_eq!(checked(&scored, "0 ok ", "7 points 0"), "fails 0 points");
+        assert_eq!(checked(&scored, "0 ok ", "0 partially correct (0) "), "fails 0 points");
+    }
+
+    #[test]
+    fn a_cut_message_keeps_the_words_that_a_submission_is_expected_to_be_told() {
+        let problem = TestProblem::with(&[
+            ("problem.yaml", "problem_format_version: 2025-09"),
+            ("submissions/submissions.yaml", "wrong_answer/w.py: { message: a cycle }"),
+            ("submissions/wrong_answer/w.py", ""),
+        ]);
+        problem.program("output_validator/check", |call| {
+            let message = "fine\n".repeat(900) + call.stdin;
+            std::fs::write(call.arguments[2].clone() + "judgemessage.txt", message).unwrap();
+            FakeRun::exiting(43)
+        });
+        let judge = problem.open();
+        let settings = &judge.problem.data.settings;
+        let test = TestInput { input: b"", answer: b"", settings, files: None };
+        let message = |output: &[u8]| check_output(&judge, &test, output).unwrap().message.unwrap();
+        assert!(message(b"it has a cycle").ends_with("a cycle…") && message(b"").len() < 1100);
+        assert!(!message(b"a loop").contains("a cycle"));
+    }
 }

@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::jury_program::JuryProgram;
-use crate::model::{Points, Protocol};
-use crate::run::{Lease, Outcome, RunOptions};
+use super::testlib::{TestlibVerdict, read_testlib};
+use crate::model::{Points, Problem, Protocol};
+use crate::run::{Lease, Outcome, RunOptions, Stderr};
 use crate::util::{Result, files, text};
 
 const MESSAGE_BYTES: usize = 1000;
@@ -13,7 +14,11 @@ const MESSAGE_BYTES: usize = 1000;
 /// A checker or an interactor.
 pub(crate) struct Checker {
     pub(crate) program: JuryProgram,
-    pub(super) protocol: Option<Protocol>,
+    protocol: Option<Protocol>,
+    /// Without a score to add to, a case passes only with full marks.
+    pub(super) is_scored: bool,
+    /// What the jury's submissions are expected to be told. It is kept when a message is cut.
+    pub(super) expected_messages: Vec<String>,
 }
 
 /// What a checker made of an output.
@@ -28,6 +33,7 @@ pub(crate) struct CheckResult {
 
 /// A checker at work on one case. Its feedback folder lasts from pass to pass.
 pub(super) struct CheckerSession<'a> {
+    checker: &'a Checker,
     program: &'a JuryProgram,
     protocol: Protocol,
     arguments: &'a [String],
@@ -35,6 +41,44 @@ pub(super) struct CheckerSession<'a> {
 }
 
 impl Checker {
+    pub(super) fn new(program: JuryProgram, problem: &Problem) -> Self {
+        let rules = problem.submissions.iter().flat_map(|submission| &submission.expected);
+        Self {
+            program,
+            protocol: problem.programs.protocol,
+            is_scored: problem.scoring.is_scored,
+            expected_messages: rules.filter_map(|rule| rule.message.clone()).collect(),
+        }
+    }
+
+    fn passes(&self, verdict: TestlibVerdict) -> bool {
+        match verdict {
+            TestlibVerdict::Accepted => true,
+            TestlibVerdict::Points(points) | TestlibVerdict::PartlyRight(Some(points))
+                if self.is_scored =>
+            {
+                points > 0.0
+            }
+            TestlibVerdict::Points(points) => points >= 1.0,
+            TestlibVerdict::PartlyRight(_) | TestlibVerdict::Rejected | TestlibVerdict::Failed => {
+                false
+            }
+        }
+    }
+
+    fn message_in(&self, bytes: &[u8]) -> Option<String> {
+        let words = Some(bytes.trim_ascii()).filter(|words| !words.is_empty())?;
+        let mut message = text::head(words, MESSAGE_BYTES);
+        for expected in &self.expected_messages {
+            if !message.contains(expected)
+                && memchr::memmem::find(words, expected.as_bytes()).is_some()
+            {
+                message += &format!("\n{expected}…");
+            }
+        }
+        Some(message)
+    }
+
     pub(super) fn open<'a>(
         &'a self,
         answer: &[u8],
@@ -44,11 +88,11 @@ impl Checker {
         files::place(&lease.folder().join("case.ans"), answer)?;
         files::create_folder(&lease.folder().join("feedback"))?;
         let protocol = self.program.protocol(self.protocol)?;
-        Ok(CheckerSession { program: &self.program, protocol, arguments, lease })
+        Ok(CheckerSession { checker: self, program: &self.program, protocol, arguments, lease })
     }
 }
 
-impl CheckerSession<'_> {
+impl<'a> CheckerSession<'a> {
     /// Puts `input` in place, and gives the options to run the program on it.
     pub(super) fn prepare(&self, input: &[u8]) -> Result<RunOptions> {
         files::place(&self.file("case.in"), input)?;
@@ -56,17 +100,17 @@ impl CheckerSession<'_> {
             Protocol::Icpc => (["case.in", "case.ans", "feedback/"], self.arguments),
             Protocol::Testlib => (["case.in", "case.out", "case.ans"], &[][..]),
         };
-        Ok(self
-            .program
-            .run_options()
+        Ok(RunOptions { stderr: Stderr::KeepLongTail, ..self.program.run_options() }
             .with_arguments(names.map(|name| self.file(name)))
             .with_arguments(arguments))
     }
 
-    pub(super) fn accepting_code(&self) -> i32 {
-        match self.protocol {
-            Protocol::Icpc => 42,
-            Protocol::Testlib => 0,
+    /// Tells from the end of a run alone whether it may have accepted.
+    pub(super) fn acceptance(&self) -> impl Fn(&Outcome) -> bool + use<'a> {
+        let (checker, protocol) = (self.checker, self.protocol);
+        move |outcome| match protocol {
+            Protocol::Icpc => outcome.code() == Some(42),
+            Protocol::Testlib => checker.passes(read_testlib(outcome).verdict),
         }
     }
 
@@ -89,6 +133,10 @@ impl CheckerSession<'_> {
     }
 
     pub(super) fn result(&self, outcome: &Outcome) -> Result<CheckResult> {
+        // A full disk may have swallowed its score.
+        if outcome.was_hindered() {
+            return Err(self.program.failure(outcome));
+        }
         match self.protocol {
             Protocol::Icpc => self.icpc_result(outcome),
             Protocol::Testlib => self.testlib_result(outcome),
@@ -96,17 +144,22 @@ impl CheckerSession<'_> {
     }
 
     fn testlib_result(&self, outcome: &Outcome) -> Result<CheckResult> {
-        let message = message_in(&outcome.stderr_tail);
-        let points =
-            || message.as_ref()?.strip_prefix("points ")?.split_whitespace().next()?.parse().ok();
-        match (outcome.code(), points().map(Points::Score)) {
-            (Some(0), _) => Ok(CheckResult { accepted: true, ..CheckResult::default() }),
-            (Some(7), points @ Some(_)) => {
-                Ok(CheckResult { accepted: true, points, ..CheckResult::default() })
+        let report = read_testlib(outcome);
+        let points = match report.verdict {
+            TestlibVerdict::Accepted => {
+                return Ok(CheckResult { accepted: true, ..CheckResult::default() });
             }
-            (Some(1 | 2 | 4 | 8), _) => Ok(CheckResult { message, ..CheckResult::default() }),
-            _ => Err(self.program.failure(outcome)),
-        }
+            TestlibVerdict::Failed => return Err(self.program.failure(outcome)),
+            TestlibVerdict::Rejected => None,
+            TestlibVerdict::Points(points) => Some(points),
+            TestlibVerdict::PartlyRight(points) => points,
+        };
+        Ok(CheckResult {
+            accepted: self.checker.passes(report.verdict),
+            message: self.checker.message_in(report.message),
+            points: points.map(Points::Score),
+            next_pass: None,
+        })
     }
 
     fn icpc_result(&self, outcome: &Outcome) -> Result<CheckResult> {
@@ -126,13 +179,28 @@ impl CheckerSession<'_> {
         if next_pass.is_some() && !accepted {
             return Err(self.program.fault("wrote nextpass.in for an output that it rejected"));
         }
-        let written = |name| message_in(&std::fs::read(self.file(name)).ok()?);
-        let mut message =
-            written("feedback/judgemessage.txt").or_else(|| written("feedback/teammessage.txt"));
+        let mut message = match self.message_in_file("feedback/judgemessage.txt")? {
+            None => self.message_in_file("feedback/teammessage.txt")?,
+            message => message,
+        };
         if message.is_none() && !accepted {
-            message = message_in(&outcome.stderr_tail);
+            message = self.checker.message_in(&outcome.stderr_tail);
         }
-        Ok(CheckResult { accepted, message, points, next_pass })
+        let falls_short = match points {
+            Some(Points::Score(score)) => score <= 0.0,
+            Some(Points::Multiplier(share)) => share < 1.0,
+            None => false,
+        };
+        let is_partial = falls_short && !self.checker.is_scored && next_pass.is_none();
+        Ok(CheckResult { accepted: accepted && !is_partial, message, points, next_pass })
+    }
+
+    fn message_in_file(&self, name: &str) -> Result<Option<String>> {
+        let path = self.file(name);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        Ok(self.checker.message_in(&files::read(&path, files::DATA_LIMIT)?))
     }
 
     fn icpc_points(&self) -> Result<Option<Points>> {
@@ -170,12 +238,5 @@ impl CheckerSession<'_> {
 
     fn file(&self, name: &str) -> PathBuf {
         self.lease.folder().join(name)
-    }
-}
-
-fn message_in(bytes: &[u8]) -> Option<String> {
-    match bytes.trim_ascii() {
-        [] => None,
-        words => Some(text::head(words, MESSAGE_BYTES)),
     }
 }

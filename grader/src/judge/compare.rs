@@ -52,6 +52,39 @@ pub(super) fn first_mismatch(
     }
 }
 
+/// The first integer of an accepted output that is not the answer's, in words.
+pub(super) fn tolerated_integer(
+    comparison: &Comparison,
+    expected: &[u8],
+    actual: &[u8],
+) -> Option<String> {
+    if comparison.absolute.or(comparison.relative).is_none() || expected == actual {
+        return None;
+    }
+    let tokens =
+        |text| <[u8]>::split(text, |&byte| is_space(byte)).filter(|token| !token.is_empty());
+    let differ = |&(wanted, got): &(&[u8], &[u8])| {
+        integer(wanted).zip(integer(got)).is_some_and(|(wanted, got)| wanted != got)
+    };
+    let (wanted, got) = tokens(expected).zip(tokens(actual)).find(differ)?;
+    Some(format!("{} for {}", quoted(got), quoted(wanted)))
+}
+
+/// An integer of any length, in the one way of writing it.
+#[derive(PartialEq)]
+struct Integer<'a> {
+    is_negative: bool,
+    digits: &'a str,
+}
+
+fn integer(token: &[u8]) -> Option<Integer<'_>> {
+    let written = std::str::from_utf8(token).ok()?;
+    let unsigned = written.strip_prefix(['+', '-']).unwrap_or(written);
+    let digits = unsigned.trim_start_matches('0');
+    let is_negative = written.starts_with('-') && !digits.is_empty();
+    unsigned.bytes().all(|byte| byte.is_ascii_digit()).then_some(Integer { is_negative, digits })
+}
+
 fn token_difference(comparison: &Comparison, wanted: &[u8], got: &[u8]) -> Option<String> {
     if wanted == got || comparison.ignore_case && wanted.eq_ignore_ascii_case(got) {
         return None;
@@ -159,5 +192,18 @@ mod tests {
                 "{expected} {actual}"
             );
         }
+    }
+
+    #[test]
+    fn a_tolerated_difference_is_pointed_out_only_between_two_integers() {
+        let found = |expected: &str, actual: &str| {
+            tolerated_integer(&TOKENS.with_tolerance(1e-6), expected.as_bytes(), actual.as_bytes())
+        };
+        assert_eq!(
+            found("0.5 1000000007", "0.50\n1000000008").unwrap(),
+            "`1000000008` for `1000000007`"
+        );
+        assert!(found(&"9".repeat(50), &format!("{}8", "9".repeat(49))).is_some());
+        assert_eq!(found("0 7 1000000007", "-0 +007 1000000007.5"), None);
     }
 }

@@ -14,8 +14,15 @@ const OUT_OF_MEMORY: [&str; 5] = [
     "memory allocation of",
 ];
 
-const ACCESS_DENIED: [&str; 5] =
-    ["Permission denied", "EACCES", "No module named", "Cannot find module", ": not found"];
+/// What a program says when it may not read a file, as far as that tells it from a write.
+const CANNOT_READ: [&str; 3] = ["No module named", "Cannot find module", ": not found"];
+/// What it says when Landlock refuses a read or a write.
+const ACCESS_DENIED: [&str; 4] =
+    ["Permission denied", "permission denied", "EACCES", "AccessDeniedException"];
+/// Semaphores and shared memory, which are files in `/dev/shm`.
+const SHARED_MEMORY: [&str; 4] = ["SemLock", "sem_open", "shm_open", "/dev/shm"];
+/// What it says when seccomp refuses a call.
+const NOT_PERMITTED: [&str; 3] = ["Operation not permitted", "operation not permitted", "EPERM"];
 
 pub(super) struct ExitFailure {
     pub(super) verdict: Verdict,
@@ -39,7 +46,7 @@ pub(super) fn exit_failure(outcome: &Outcome, limits: &RunLimits) -> Option<Exit
             return Some(ExitFailure { verdict: Verdict::Tle, message });
         }
         None if outcome.status == ExitStatus::Exited(0) => return None,
-        None if let Some(sign) = sign_in_stderr(outcome, &OUT_OF_MEMORY) => {
+        None if let Some(sign) = outcome.sign_in_stderr(&OUT_OF_MEMORY) => {
             let message =
                 format!("ran out of memory ({sign}) under a limit of {} MiB", limits.memory_mib);
             return Some(ExitFailure { verdict: Verdict::Mle, message });
@@ -49,22 +56,21 @@ pub(super) fn exit_failure(outcome: &Outcome, limits: &RunLimits) -> Option<Exit
     Some(ExitFailure { verdict, message: outcome.describe(limits) })
 }
 
-/// Advice for a confined program that crashed, if confinement is the likely cause.
+/// Advice for a confined program that failed, if confinement is the likely cause.
 pub(super) fn confinement_hint(outcome: &Outcome, syntax: Syntax) -> &'static str {
-    if syntax == Syntax::Java
-        && sign_in_stderr(outcome, &["Could not find or load main class"]).is_some()
-    {
+    let says = |signs: &[&str]| outcome.sign_in_stderr(signs).is_some();
+    if syntax == Syntax::Java && says(&["Could not find or load main class"]) {
         "; name the folder of its classes with -cp"
-    } else if sign_in_stderr(outcome, &ACCESS_DENIED).is_some() {
+    } else if says(&ACCESS_DENIED) && says(&SHARED_MEMORY) {
+        "; confinement refuses shared memory and semaphores, and --no-sandbox allows them"
+    } else if says(&NOT_PERMITTED) {
+        "; confinement refuses sockets and some other system calls, and --no-sandbox allows them"
+    } else if says(&ACCESS_DENIED) {
+        "; it is confined: --allow-read PATH lets it read more, \
+         and --no-sandbox lets it write outside its folder"
+    } else if says(&CANNOT_READ) {
         "; it is confined, and --allow-read PATH lets it read more"
     } else {
         ""
     }
-}
-
-fn sign_in_stderr(outcome: &Outcome, signs: &[&'static str]) -> Option<&'static str> {
-    signs
-        .iter()
-        .copied()
-        .find(|sign| memchr::memmem::find(&outcome.stderr_tail, sign.as_bytes()).is_some())
 }

@@ -6,9 +6,10 @@ use countercase_solver::text::crlf_to_lf;
 use super::arguments::ArgumentTemplate;
 use super::jury_program::JuryProgram;
 use super::problem::Judge;
+use super::shell_seed::with_seed;
 use super::validator::Rejection;
-use crate::build::parse_invocation;
-use crate::model::{Invocation, Problem};
+use crate::build::{parse_invocation, shell_line};
+use crate::model::{EventSink, Invocation, Problem};
 use crate::util::{Error, Result, refuse, text};
 
 const DEFAULT_MAX_SIZE: u64 = 100;
@@ -59,7 +60,7 @@ impl<'a> InputSource<'a> {
         let mut template = ArgumentTemplate(invocation.arguments.clone());
         template.warn_of_typos(judge.events());
         if !template.has("{seed}") && !template.has("{size}") {
-            template.0.push("{seed}".into());
+            add_seed(&mut template, &invocation, judge.events());
         }
         Ok(Self::Program { program: Box::new(generator_program(judge, &invocation)), template })
     }
@@ -148,13 +149,34 @@ impl<'a> InputSource<'a> {
     /// Whether `input` may be used. The rules' own inputs are filtered; a program's must be valid.
     pub(crate) fn admits(&self, judge: &Judge, input: &[u8]) -> Result<bool> {
         let Some(program) = self.program() else {
-            return Ok(!judge.validators.filters_out(input)?);
+            return Ok(!judge.validators.filters_out(input, &judge.problem.data.settings)?);
         };
+        if input.trim_ascii().is_empty() {
+            let name = text::line(&program.invocation.name);
+            judge
+                .events()
+                .warn(&format!("the generator {name} printed nothing, so the input is empty"));
+        }
         match judge.validators.rejection(input, &judge.problem.data.settings)? {
             Some(rejection) => Err(wrote_invalid_input(program, &rejection)),
             None => Ok(true),
         }
     }
+}
+
+/// As the last argument; but that would reach a shell only as its `$0`.
+fn add_seed(template: &mut ArgumentTemplate, invocation: &Invocation, events: &EventSink) {
+    if let Some(line) = shell_line(invocation).filter(|line| !line.contains("$0")) {
+        let word = template.0.iter_mut().find(|word| *word == line);
+        if let (Some(word), Some(seeded)) = (word, with_seed(line, &invocation.base)) {
+            *word = seeded;
+            return;
+        }
+        if !line.contains("$1") {
+            events.warn("the generator's command gets no seed; write {seed} where it should go");
+        }
+    }
+    template.0.push("{seed}".into());
 }
 
 pub(crate) fn wrote_invalid_input(generator: &JuryProgram, rejection: &Rejection) -> Error {

@@ -52,12 +52,20 @@ impl JuryProgram {
     pub(crate) fn output(&self, arguments: &[String], stdin: &[u8]) -> Result<Vec<u8>> {
         let run =
             self.built()?.program.run(&self.run_options().with_arguments(arguments), stdin)?;
-        if run.outcome.code() == Some(0) { Ok(run.stdout) } else { Err(self.failure(&run.outcome)) }
+        if run.outcome.code() == Some(0) && !run.outcome.was_hindered() {
+            Ok(run.stdout)
+        } else {
+            Err(self.failure(&run.outcome))
+        }
     }
 
     /// The error for a run that ended badly.
     pub(crate) fn failure(&self, outcome: &Outcome) -> Error {
-        self.fault(&outcome.describe(&self.limits)).with_output(&outcome.stderr())
+        let error = self.fault(&outcome.describe(&self.limits)).with_output(&outcome.stderr());
+        match outcome.shortage {
+            Some(shortage) => error.with_remedy(&shortage.to_string()),
+            None => error,
+        }
     }
 
     /// An error that names this program as the culprit.

@@ -10,6 +10,7 @@ mod diff;
 mod exit_verdict;
 mod generator;
 mod jury_program;
+mod output_file;
 mod problem;
 mod reference;
 mod rerun;
@@ -17,9 +18,11 @@ mod result;
 mod score;
 mod scorer;
 mod setup;
+mod shell_seed;
 mod submission;
 #[cfg(test)]
 mod testing;
+mod testlib;
 mod validator;
 
 pub(crate) use self::arguments::ArgumentTemplate;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 use countercase_generator::Seed;
 
@@ -16,7 +16,7 @@ use crate::build::{BuildContext, BuiltProgram, CompileError, Context, Side, buil
 use crate::formats::{Location, read_loose_cases, read_problem};
 use crate::model::{
     Case, CaseData, CaseFile, CaseSettings, Check, Event, EventSink, Finding, Invocation, Problem,
-    Suite,
+    ReferenceSource, Suite,
 };
 use crate::util::{CacheKey, Digest, Error, ReadLocks, Result, text};
 
@@ -31,6 +31,8 @@ pub(crate) struct Judge {
     pub(crate) grader: Option<JuryProgram>,
     /// The user's cases, which take the place of the problem's own.
     pub(crate) given_cases: Option<PathBuf>,
+    /// For the warning that a tolerance has let a wrong integer pass.
+    pub(super) tolerance_warning: Once,
     data_locks: ReadLocks,
     given_suite: OnceLock<Result<Suite>>,
     standard_suite: OnceLock<Result<Suite>>,
@@ -56,10 +58,7 @@ impl Judge {
         let checking = |role, program: &Invocation| {
             JuryProgram::new(&build, role, program.clone(), problem.limits.checking())
         };
-        let checker = |role, program| Checker {
-            program: checking(role, program),
-            protocol: programs.protocol,
-        };
+        let checker = |role, program| Checker::new(checking(role, program), &problem);
         Ok(Self {
             reader: CaseReader::new(&problem, context),
             reference: Reference::of(&problem, &build, options.under_test.as_deref()),
@@ -68,6 +67,7 @@ impl Judge {
             interactor: programs.interactor.as_ref().map(|program| checker("interactor", program)),
             grader: programs.grader.as_ref().map(|program| checking("grader", program)),
             given_cases: options.cases.clone(),
+            tolerance_warning: Once::new(),
             data_locks,
             given_suite: OnceLock::new(),
             standard_suite: OnceLock::new(),
@@ -97,9 +97,25 @@ impl Judge {
     /// The cases that the command works on.
     pub(crate) fn suite(&self) -> Result<&Suite> {
         let Some(path) = &self.given_cases else { return self.own_suite() };
-        let suite =
-            self.given_suite.get_or_init(|| read_loose_cases(path, &self.problem.data.settings));
+        let suite = self.given_suite.get_or_init(|| self.read_given_cases(path));
         suite.as_ref().map_err(Error::clone)
+    }
+
+    /// One of the problem's own cases keeps its group's settings, however it is named.
+    fn read_given_cases(&self, path: &Path) -> Result<Suite> {
+        let data = &self.problem.data;
+        let mut suite = match &data.settings_for_new_inputs()[..] {
+            [only] => read_loose_cases(path, only)?,
+            _ => read_loose_cases(path, &data.settings)?,
+        };
+        let own_cases = data.cases_by_place();
+        for case in &mut suite.cases {
+            if let Some(own) = own_cases.get(case.path()) {
+                case.settings = Arc::clone(&own.settings);
+                case.files.clone_from(&own.files);
+            }
+        }
+        Ok(suite)
     }
 
     pub(crate) fn own_suite(&self) -> Result<&Suite> {
@@ -192,14 +208,41 @@ impl Judge {
         Ok(())
     }
 
+    /// Covers how `cases` are judged, and is the same on every machine.
+    pub(crate) fn job_key(&self, purpose: &str, cases: &[&Case]) -> Result<CacheKey> {
+        let problem = &self.problem;
+        let mut key =
+            CacheKey::new(purpose).and(&problem.name).all(self.spec_digest()?).settings((
+                problem.programs.protocol,
+                &problem.judging,
+                &problem.data.settings,
+                problem.limits.explicit,
+                &self.build.submission_flags,
+            ));
+        for program in self.checking_programs() {
+            key = key.and(&program.built()?.source);
+        }
+        if let ReferenceSource::Program(reference) = &problem.programs.reference {
+            key = key.and(&reference.name);
+        }
+        for case in cases {
+            key = key.and(case.portable_digest()?);
+        }
+        Ok(key)
+    }
+
     /// Covers everything besides the cases and the submission that bears on a verdict.
     pub(crate) fn cache_key(&self) -> Result<CacheKey> {
         let mut key = CacheKey::new("judging");
         for program in self.checking_programs().chain(&self.grader) {
             key = key.and(&program.built()?.key);
         }
+        for checker in self.checkers.iter().chain(&self.interactor) {
+            key = key.all(&checker.expected_messages);
+        }
         let problem = &self.problem;
         Ok(key.settings((
+            problem.scoring.is_scored,
             problem.programs.protocol,
             &problem.judging,
             problem.limits.checking(),

@@ -7,6 +7,7 @@ use super::allowance::submission_limits;
 use super::check::{check_output, run_checkers};
 use super::checker::{CheckResult, Checker, CheckerSession};
 use super::exit_verdict::{ExitFailure, confinement_hint, exit_failure};
+use super::output_file::take_output_file;
 use super::problem::Judge;
 use super::rerun::{NEAR_UNTIL, RerunPolicy};
 use super::result::{TestInput, TestResult};
@@ -69,7 +70,7 @@ impl<'a> SubmissionRunner<'a> {
         for _ in 0..passes {
             let pass =
                 self.run_pass(&TestInput { input: &input, ..*test }, &options, session.as_mut())?;
-            let (mut result, next_input) = self.conclude(pass);
+            let (mut result, next_input) = self.conclude(pass)?;
             if let Some(earlier) = slowest.filter(|earlier| earlier.cpu > result.outcome.cpu) {
                 (result.outcome.cpu, result.outcome.wall) = (earlier.cpu, earlier.wall);
             }
@@ -105,14 +106,23 @@ impl<'a> SubmissionRunner<'a> {
             }
             session => session,
         };
-        let run = lease.run(options, test.input)?;
+        let mut run = lease.run(options, test.input)?;
+        let remark = match &self.judge.problem.judging.output_file {
+            Some(name) => take_output_file(&mut run, lease.folder(), name, &options.limits)?,
+            None => None,
+        };
         drop(lease);
         let result = self.result_by_exit(run.outcome, run.stdout);
-        let check = match session {
+        let mut check = match session {
             _ if !result.passed() => None,
             Some(session) => Some(session.check(test.input, &result.stdout)?),
             None => Some(check_output(self.judge, test, &result.stdout)?),
         };
+        if let (Some(check @ CheckResult { accepted: false, .. }), Some(remark)) =
+            (&mut check, remark)
+        {
+            check.message = Some(remark);
+        }
         Ok(Pass { result, check })
     }
 
@@ -126,22 +136,26 @@ impl<'a> SubmissionRunner<'a> {
     ) -> Result<Pass> {
         let mut interactor_options = session.prepare(test.input)?;
         interactor_options.limits.wall += options.limits.wall;
-        let accepting = session.accepting_code();
+        let accepts = session.acceptance();
         let Interaction { submission, interactor, interactor_ended_first } =
-            run_interactive(lease, options, &mut *session.lease, &interactor_options, accepting)?;
+            run_interactive(lease, options, &mut *session.lease, &interactor_options, accepts)?;
         let result = self.result_by_exit(submission, Vec::new());
         let mut check = session.result(&interactor)?;
         if !result.passed() && (check.accepted || !interactor_ended_first) {
             return Ok(Pass { result, check: None });
         }
         if check.accepted && !self.judge.checkers.is_empty() {
+            let points = check.points;
             check = run_checkers(&self.judge.checkers, test, &session.transcript()?)?;
+            if check.accepted {
+                check.points = check.points.or(points);
+            }
         }
         Ok(Pass { result, check: Some(check) })
     }
 
     /// The result of a pass, and the input of the next if the checker wants one.
-    fn conclude(&self, Pass { mut result, check }: Pass) -> (TestResult, Option<Vec<u8>>) {
+    fn conclude(&self, Pass { mut result, check }: Pass) -> Result<(TestResult, Option<Vec<u8>>)> {
         let mut next_input = None;
         if let Some(check) = check {
             result.verdict = if check.accepted { Verdict::Ac } else { Verdict::Wa };
@@ -149,16 +163,44 @@ impl<'a> SubmissionRunner<'a> {
             result.points = check.points;
             next_input = check.next_pass;
         }
-        if matches!(result.verdict, Verdict::Wa | Verdict::Re)
-            && self.judge.problem.judging.input_file.is_none()
-            && let (Some(name), Some(message)) = (&self.built.facts.input_file, &mut result.message)
-        {
-            *message += &format!(
-                "; if it reads {name}, pass --input-file {}",
-                text::shell_word(name.as_bytes())
-            );
+        if !result.passed() {
+            let hints = self.hints(&result) + &self.shortage_remark(&result)?;
+            if let Some(message) = &mut result.message {
+                *message += &hints;
+            }
         }
-        (result, next_input)
+        Ok((result, next_input))
+    }
+
+    /// The flags that might make a failure go away.
+    fn hints(&self, result: &TestResult) -> String {
+        let mut hints = String::new();
+        if !matches!(result.verdict, Verdict::Wa | Verdict::Re) || result.outcome.exceeded.is_some()
+        {
+            return hints;
+        }
+        if self.judge.context().settings.sandbox != Sandbox::Off {
+            hints += confinement_hint(&result.outcome, self.built.syntax);
+        }
+        if self.judge.problem.judging.input_file.is_none()
+            && let Some(name) = &self.built.facts.input_file
+        {
+            let word = text::shell_word(name.as_bytes());
+            hints += &format!("; if it reads {name}, pass --input-file {word}");
+        }
+        hints
+    }
+
+    /// A failure that the machine caused is no verdict, and one that it may have caused says so.
+    fn shortage_remark(&self, result: &TestResult) -> Result<String> {
+        let Some(shortage) = result.outcome.shortage else { return Ok(String::new()) };
+        if shortage.is_certain() {
+            return Err(Error::judge(format!(
+                "the submission cannot be judged, because {shortage}"
+            )));
+        }
+        self.judge.events().warn(&format!("a failure may not be the program's fault: {shortage}"));
+        Ok(format!("; {shortage}"))
     }
 
     /// A scratch folder with the files that the submission expects in it.
@@ -172,10 +214,7 @@ impl<'a> SubmissionRunner<'a> {
             files::place(&lease.folder().join(name), test.input)?;
         }
         if let Some(name) = &judging.output_file {
-            let link = lease.folder().join(name);
-            files::create_folder(files::folder_of(&link))?;
-            std::os::unix::fs::symlink("/dev/stdout", &link)
-                .map_err(|error| Error::writing(&link, &error))?;
+            files::create_folder(files::folder_of(&lease.folder().join(name)))?;
         }
         Ok(lease)
     }
@@ -184,6 +223,9 @@ impl<'a> SubmissionRunner<'a> {
         let mut limits = self.run_limits();
         if self.judge.problem.judging.input_file.is_some() {
             limits.scratch_bytes += test.input.len() as u64;
+        }
+        if self.judge.problem.judging.output_file.is_some() {
+            limits.scratch_bytes += limits.output_bytes;
         }
         RunOptions { concurrency, ..RunOptions::new(limits) }
             .with_arguments(&test.settings.arguments)
@@ -213,11 +255,7 @@ impl<'a> SubmissionRunner<'a> {
             points: None,
             rerun_alone: false,
         };
-        let Some(ExitFailure { verdict, mut message }) = failure else { return result };
-        let has_crashed = verdict == Verdict::Re && result.outcome.exceeded.is_none();
-        if has_crashed && self.judge.context().settings.sandbox != Sandbox::Off {
-            message += confinement_hint(&result.outcome, self.built.syntax);
-        }
+        let Some(ExitFailure { verdict, message }) = failure else { return result };
         result.verdict = verdict;
         result.message = Some(message);
         result

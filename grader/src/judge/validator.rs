@@ -81,10 +81,10 @@ impl Validators {
     }
 
     /// For an input that the in-process rules have made, and that so needs only the other checks.
-    pub(crate) fn filters_out(&self, input: &[u8]) -> Result<bool> {
+    pub(crate) fn filters_out(&self, input: &[u8], settings: &CaseSettings) -> Result<bool> {
         let mut validators = self.usable()?;
         validators.retain(|validator| !validator.conventions.repeats_rules);
-        Ok(self.first_rejection(&validators, input, &self.problem.data.settings)?.is_some())
+        Ok(self.first_rejection(&validators, input, settings)?.is_some())
     }
 
     fn first_rejection(
@@ -127,7 +127,9 @@ impl Validator {
         match run.outcome.code() {
             Some(42) => Ok(None),
             Some(0) if accepts_with_zero => Ok(None),
-            _ if has_crashed(&run.outcome) => Err(program.failure(&run.outcome)),
+            _ if has_crashed(&run.outcome) || run.outcome.was_hindered() => {
+                Err(program.failure(&run.outcome))
+            }
             _ => Ok(Some(self.rejection_in(&run, input))),
         }
     }

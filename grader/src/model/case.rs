@@ -78,14 +78,22 @@ impl Case {
 
     pub(crate) fn digests(&self) -> Result<CaseDigests> {
         let input = self.input.digest()?;
-        let whole = CacheKey::new("case")
-            .and(&self.name)
-            .and(&input)
-            .settings((&self.settings, self.path()))
-            .all(self.answer.as_ref().map(CaseFile::digest).transpose()?)
-            .all(self.files.as_deref().map(Digest::of_tree).transpose()?)
-            .finish();
+        let whole = self.key(&input)?.path(self.path()).finish();
         Ok(CaseDigests { input, whole })
+    }
+
+    /// Of all that bears on a verdict, wherever the problem's folder lies.
+    pub(crate) fn portable_digest(&self) -> Result<Digest> {
+        Ok(self.key(&self.input.digest()?)?.finish())
+    }
+
+    fn key(&self, input: &Digest) -> Result<CacheKey> {
+        Ok(CacheKey::new("case")
+            .and(&self.name)
+            .and(input)
+            .settings(&self.settings)
+            .all(self.answer.as_ref().map(CaseFile::digest).transpose()?)
+            .all(self.files.as_deref().map(Digest::of_tree).transpose()?))
     }
 }
 
@@ -103,6 +111,13 @@ pub(crate) struct CaseSettings {
     pub(crate) validator_arguments: ValidatorArguments,
     /// For the submission.
     pub(crate) arguments: Vec<String>,
+}
+
+impl CaseSettings {
+    /// Whether both accept the same outputs.
+    pub(crate) fn checks_like(&self, other: &Self) -> bool {
+        self.comparison == other.comparison && self.checker_arguments == other.checker_arguments
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,6 +1,6 @@
 //! All the cases of a problem: those that judge submissions, and those that test the jury's programs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::case::{Case, CaseSettings};
 use super::comparison::Comparison;
 use super::finding::Finding;
 use super::group::Group;
-use crate::util::Result;
+use crate::util::{Result, files};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Suite {
@@ -62,6 +62,34 @@ impl TestData {
         }
     }
 
+    pub(crate) fn cases_by_place(&self) -> CasesByPlace<'_> {
+        let cases = self.stored_cases().iter();
+        CasesByPlace(cases.filter_map(|case| Some((real_place(case.path())?, case))).collect())
+    }
+
+    /// The ways in which the secret cases are checked, any of which may be meant for an input that is in
+    /// no group. There is at least one.
+    pub(crate) fn settings_for_new_inputs(&self) -> Vec<Arc<CaseSettings>> {
+        let mut found: Vec<Arc<CaseSettings>> = Vec::new();
+        for case in self.stored_cases().iter().filter(|case| !case.name.starts_with("sample/")) {
+            if !found.iter().any(|known| known.checks_like(&case.settings)) {
+                found.push(Arc::new(CaseSettings {
+                    comparison: case.settings.comparison,
+                    checker_arguments: case.settings.checker_arguments.clone(),
+                    ..(*self.settings).clone()
+                }));
+            }
+        }
+        if found.is_empty() { vec![Arc::clone(&self.settings)] } else { found }
+    }
+
+    fn stored_cases(&self) -> &[Case] {
+        match &self.suite {
+            Some(Ok(suite)) => &suite.cases,
+            _ => &[],
+        }
+    }
+
     /// Changes the comparison of every case and folder.
     pub(crate) fn change_comparison(&mut self, change: impl Fn(Comparison) -> Comparison) {
         let suite = self.suite.iter_mut().flatten().flat_map(|suite| &mut suite.cases);
@@ -81,4 +109,21 @@ impl TestData {
             *settings = Arc::clone(&previous);
         }
     }
+}
+
+/// The stored cases, by where their inputs lie.
+pub(crate) struct CasesByPlace<'a>(HashMap<PathBuf, &'a Case>);
+
+impl<'a> CasesByPlace<'a> {
+    pub(crate) fn get(&self, input: &Path) -> Option<&'a Case> {
+        if self.0.is_empty() {
+            return None;
+        }
+        self.0.get(&real_place(input)?).copied()
+    }
+}
+
+/// The file itself is not followed, since groups share a case by links.
+fn real_place(file: &Path) -> Option<PathBuf> {
+    Some(files::folder_of(file).canonicalize().ok()?.join(file.file_name()?))
 }

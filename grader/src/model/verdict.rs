@@ -31,3 +31,13 @@ pub(crate) enum Points {
     /// A share of the case's maximum.
     Multiplier(f64),
 }
+
+impl fmt::Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Score(1.0) => f.write_str("1 point"),
+            Self::Score(score) => write!(f, "{score} points"),
+            Self::Multiplier(share) => write!(f, "{}% of its points", (share * 1e6).round() / 1e4),
+        }
+    }
+}

@@ -54,10 +54,13 @@ fn judged(verdict: Verdict, message: Option<&str>, details: &str) -> TestCaseSta
 }
 
 fn submission(report: &SubmissionReport) -> TestSuite {
-    let build = report
-        .cases
-        .is_empty()
-        .then(|| TestCase::new("build", judged(report.verdict, report.message.as_deref(), "")));
+    // A grader can fail a submission although no case fails.
+    let is_unexplained = report.verdict != Verdict::Ac
+        && !report.cases.iter().any(|case| case.verdict == report.verdict);
+    let whole = (report.cases.is_empty() || is_unexplained).then(|| {
+        let name = if report.cases.is_empty() { "build" } else { "verdict" };
+        TestCase::new(name, judged(report.verdict, report.message.as_deref(), ""))
+    });
     let ran = report.cases.iter().map(|case| {
         let details = case.failure.as_deref().map(describe).unwrap_or_default();
         let mut test = TestCase::new(
@@ -65,13 +68,16 @@ fn submission(report: &SubmissionReport) -> TestSuite {
             judged(case.verdict, case.message.as_deref(), &details),
         );
         test.set_time(case.wall);
+        if let Some(points) = case.points {
+            test.set_system_out(points.to_string());
+        }
         test
     });
     let skipped = report
         .not_run
         .iter()
         .map(|name| TestCase::new(text::line(name), TestCaseStatus::skipped()));
-    suite(&report.name, build.into_iter().chain(ran).chain(skipped))
+    suite(&report.name, whole.into_iter().chain(ran).chain(skipped))
 }
 
 fn stress(report: &StressReport) -> TestSuite {
@@ -116,12 +122,16 @@ fn problem(report: &ProblemReport, strict: bool) -> TestSuite {
             .find(is_its)
             .map_or(finding.check.to_string(), |run| run.name.clone())
     };
-    let names = report
-        .checks
-        .iter()
-        .map(Check::to_string)
-        .chain(report.submissions.iter().map(|run| run.name.clone()));
-    let tests = names.map(|name| {
+    let checks = report.checks.iter().map(Check::to_string);
+    let mut names: Vec<_> =
+        checks.chain(report.submissions.iter().map(|run| run.name.clone())).collect();
+    // A finding can come from a check that could not even begin.
+    for name in report.findings.iter().map(owner) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    let tests = names.into_iter().map(|name| {
         let (failing, warnings): (Vec<_>, Vec<_>) = report
             .findings
             .iter()

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::wire::{Grant, Right};
-use crate::util::files;
+use crate::util::{Error, Result, files};
 
 /// What any program needs to start, and what runtimes look up. No user's files live here.
 const SYSTEM: &[&str] = &[
@@ -105,6 +105,8 @@ fn is_program(path: &Path) -> bool {
 #[derive(Clone, Debug)]
 pub(crate) struct Access {
     grants: Vec<Grant>,
+    /// The system failed while a folder was listed. A program would then fail for want of a grant.
+    failure: Option<Error>,
 }
 
 impl Access {
@@ -113,13 +115,13 @@ impl Access {
         readable: impl IntoIterator<Item = &'a PathBuf>,
         hidden: &HiddenPaths,
     ) -> Self {
-        let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
+        let mut access = Self { grants: Vec::new(), failure: None };
+        let settings = access.entries("/etc".as_ref()).into_iter().filter(|entry| {
             RUNTIME_SETTINGS
                 .iter()
                 .any(|name| entry.file_name().as_encoded_bytes().starts_with(name.as_bytes()))
         });
         let system = SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path()));
-        let mut access = Self { grants: Vec::new() };
         for path in system.chain(readable.into_iter().cloned()).flat_map(fs::canonicalize) {
             access.read_around(&path, hidden);
         }
@@ -140,10 +142,21 @@ impl Access {
         self.grant(path, Right::Write);
     }
 
-    pub(super) fn grants(&self, scratch: &Path) -> Vec<Grant> {
+    pub(super) fn grants(&self, scratch: &Path) -> Result<Vec<Grant>> {
         let mut access = self.clone();
         access.write(scratch);
-        access.grants
+        access.failure.map_or(Ok(access.grants), Err)
+    }
+
+    /// None if the folder is closed to the user, and so to the program too.
+    fn entries(&mut self, folder: &Path) -> Vec<fs::DirEntry> {
+        fs::read_dir(folder).and_then(Iterator::collect).unwrap_or_else(|error| {
+            let error = Error::reading(folder, &error);
+            if error.is_judges() {
+                self.failure = Some(error);
+            }
+            Vec::new()
+        })
     }
 
     /// The kernel has no rule that denies, so a folder with a secret is granted entry by entry.
@@ -155,7 +168,7 @@ impl Access {
             return self.grant(path, Right::Read);
         }
         self.grant(path, Right::List);
-        for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+        for entry in self.entries(path) {
             // A link's target counts by itself, and a repository's history holds the answers too.
             if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) && entry.file_name() != ".git"
             {

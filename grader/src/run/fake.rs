@@ -25,6 +25,7 @@ pub(crate) struct FakeCall<'a> {
 #[derive(Clone, Default)]
 pub(crate) struct FakeRun {
     pub(crate) stdout: String,
+    pub(crate) stderr: String,
     pub(crate) code: i32,
     pub(crate) cpu: Duration,
     /// How long it waits besides.
@@ -42,6 +43,11 @@ impl FakeRun {
 
     pub(crate) fn taking(self, milliseconds: u64) -> Self {
         Self { cpu: Duration::from_millis(milliseconds), ..self }
+    }
+
+    /// Under limits that it does not reach.
+    pub(crate) fn outcome(self) -> Outcome {
+        self.within(&RunLimits::generous(Duration::from_secs(3600), 1024, 0)).outcome
     }
 
     /// Stops the run at its limits, as a supervisor would.
@@ -63,8 +69,9 @@ impl FakeRun {
             cpu: self.cpu.min(limits.cpu + Duration::from_millis(1)),
             wall: wall.min(limits.wall),
             memory_kib: 1024,
-            stderr_tail: Vec::new(),
-            stderr_bytes: 0,
+            stderr_bytes: self.stderr.len() as u64,
+            stderr_tail: self.stderr.into_bytes(),
+            shortage: None,
         };
         Run { outcome, stdout: self.stdout.into_bytes() }
     }

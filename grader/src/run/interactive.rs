@@ -2,12 +2,17 @@
 
 use std::io::{PipeReader, Read};
 use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
 
 use super::command::RunOptions;
 use super::outcome::Outcome;
+use super::platform::Activity;
 use super::runner::{Lease, Process};
 use super::wire;
 use crate::util::{Error, Result, interrupt};
+
+/// How often it is looked whose turn it is.
+const SAMPLE_EVERY: Duration = Duration::from_millis(20);
 
 pub(crate) struct Interaction {
     pub(crate) submission: Outcome,
@@ -15,8 +20,8 @@ pub(crate) struct Interaction {
     pub(crate) interactor_ended_first: bool,
 }
 
-/// Runs both to their end. The submission is stopped as soon as the interactor ends with anything
-/// but the `accepting` exit code.
+/// Runs both to their end. The submission is stopped as soon as the interactor ends in a way that
+/// `accepts` does not.
 ///
 /// Each pipe stays open here until its writer has ended. So neither side can see the other go, and
 /// fail because of it, before the order of the two ends is known.
@@ -25,7 +30,7 @@ pub(crate) fn run_interactive(
     submission_options: &RunOptions,
     interactor: &mut dyn Lease,
     interactor_options: &RunOptions,
-    accepting: i32,
+    accepts: impl Fn(&Outcome) -> bool,
 ) -> Result<Interaction> {
     let (interactor_stdin, submission_stdout) = std::io::pipe().map_err(failed)?;
     let (submission_stdin, interactor_stdout) = std::io::pipe().map_err(failed)?;
@@ -40,7 +45,7 @@ pub(crate) fn run_interactive(
             submission_stdin.as_fd(),
             submission_stdout.as_fd(),
         )?;
-        let interactor_ended_first = ends_first(interactor, submission)?;
+        let interactor_ended_first = interactor_ends_first(interactor, submission)?;
         if !interactor_ended_first {
             let submission = submission.wait()?;
             drop(submission_stdout);
@@ -48,7 +53,7 @@ pub(crate) fn run_interactive(
             return Ok(Interaction { submission, interactor, interactor_ended_first });
         }
         let interactor = interactor.wait()?;
-        let submission = if interactor.code() == Some(accepting) {
+        let submission = if accepts(&interactor) {
             drop(interactor_stdout);
             wait_and_drain(submission, &interactor_stdin)?
         } else {
@@ -58,13 +63,18 @@ pub(crate) fn run_interactive(
     })
 }
 
-/// Waits until one of the two has ended, and tells whether `first` has.
-fn ends_first(first: &dyn Process, second: &dyn Process) -> Result<bool> {
+/// Waits until one of the two has ended. The submission gets back the time that the interactor takes.
+fn interactor_ends_first(interactor: &dyn Process, submission: &mut dyn Process) -> Result<bool> {
     loop {
-        let watched = [Some(first.ended()), Some(second.ended()), interrupt::alarm()];
-        match wire::readable(watched, None).map_err(failed)? {
+        let since = Instant::now();
+        let watched = [Some(interactor.ended()), Some(submission.ended()), interrupt::alarm()];
+        match wire::readable(watched, Some(SAMPLE_EVERY)).map_err(failed)? {
             [false, false, _] => interrupt::check()?,
             [has_ended, ..] => return Ok(has_ended),
+        }
+        let is_thinking = matches!(interactor.activity(), Activity::Working | Activity::Sleeping);
+        if is_thinking && submission.activity() != Activity::Sleeping {
+            submission.extend(since.elapsed())?;
         }
     }
 }

@@ -4,6 +4,7 @@
 //! processes, and `fake` with closures for the unit tests.
 
 mod access;
+mod cause;
 mod command;
 #[cfg(test)]
 mod fake;
@@ -12,6 +13,7 @@ mod outcome;
 mod platform;
 mod runner;
 mod scratch;
+mod shortage;
 mod sizes;
 mod supervised;
 mod supervisor;

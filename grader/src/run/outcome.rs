@@ -5,8 +5,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::scratch::MAX_SCRATCH_ENTRIES;
+use super::shortage::Shortage;
 use crate::model::RunLimits;
 use crate::util::text;
+
+/// How much of the end of standard error is shown.
+pub(super) const STDERR_SHOWN: usize = 2048;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum ExitStatus {
@@ -57,6 +61,8 @@ pub(crate) struct Outcome {
     pub(crate) memory_kib: u64,
     pub(crate) stderr_tail: Vec<u8>,
     pub(crate) stderr_bytes: u64,
+    /// What the machine withheld, if that could explain a failure.
+    pub(crate) shortage: Option<Shortage>,
 }
 
 impl Outcome {
@@ -68,13 +74,26 @@ impl Outcome {
         }
     }
 
+    /// Whether the machine is known to have harmed the run, so that its result means nothing.
+    pub(crate) fn was_hindered(&self) -> bool {
+        self.shortage.is_some_and(Shortage::is_certain)
+    }
+
     pub(crate) fn timed_out(&self) -> bool {
         matches!(self.exceeded, Some(LimitExceeded::Cpu | LimitExceeded::Wall))
     }
 
     pub(crate) fn stderr(&self) -> String {
-        let cut = self.stderr_bytes > self.stderr_tail.len() as u64;
-        format!("{}{}", if cut { "…" } else { "" }, text::decode(&self.stderr_tail))
+        let shown = &self.stderr_tail[self.stderr_tail.len().saturating_sub(STDERR_SHOWN)..];
+        let cut = self.stderr_bytes > shown.len() as u64;
+        format!("{}{}", if cut { "…" } else { "" }, text::decode(shown))
+    }
+
+    /// The first of `signs` that it printed near the end of standard error.
+    pub(crate) fn sign_in_stderr<'a>(&self, signs: &[&'a str]) -> Option<&'a str> {
+        let is_there =
+            |sign: &&str| memchr::memmem::find(&self.stderr_tail, sign.as_bytes()).is_some();
+        signs.iter().copied().find(is_there)
     }
 
     /// How the run ended, as words that follow the program's name.

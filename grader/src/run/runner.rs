@@ -2,9 +2,11 @@
 
 use std::os::fd::BorrowedFd;
 use std::path::Path;
+use std::time::Duration;
 
 use super::command::{CommandSpec, RunOptions};
 use super::outcome::Outcome;
+use super::platform::Activity;
 use crate::util::Result;
 
 pub(crate) trait Runner: Send + Sync {
@@ -46,6 +48,11 @@ pub(crate) trait Process {
     fn ended(&self) -> BorrowedFd<'_>;
 
     fn wait(&mut self) -> Result<Outcome>;
+
+    fn activity(&self) -> Activity;
+
+    /// Gives the run this much more wall time.
+    fn extend(&mut self, more: Duration) -> Result<()>;
 
     /// Stops the run now.
     fn cancel(&mut self) -> Result<Outcome>;

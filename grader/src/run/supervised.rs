@@ -14,16 +14,19 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
 use super::command::{CommandSpec, RunOptions};
 use super::outcome::Outcome;
+use super::platform::Activity;
 use super::runner::{Lease, Process, Program, Run, Runner};
+use super::shortage::raise_soft_limits;
 use super::sizes::fill_in_sizes;
 use super::supervisor::SUPERVISE;
-use super::wire::{Reply, RunRequest, SandboxRules, Setup};
+use super::wire::{Reply, Request, RunRequest, SandboxRules, Setup};
 use super::{platform, scratch, wire};
 use crate::util::{CleanupGuard, Error, Result, interrupt, pool, text};
 
@@ -43,6 +46,8 @@ struct SupervisorHandle {
 
 impl SupervisorHandle {
     fn open(spec: &CommandSpec) -> Result<Self> {
+        static LIMITS_RAISED: LazyLock<Result<()>> = LazyLock::new(raise_soft_limits);
+        LIMITS_RAISED.clone()?;
         let cleanup = CleanupGuard::new()?;
         let failed = |error| Error::system("start a supervisor process", error);
         let (socket, far_end) = UnixStream::pair().map_err(failed)?;
@@ -73,7 +78,7 @@ impl SupervisorHandle {
             .process_group(0)
             .spawn();
         handle.supervisor = Some(supervisor.map_err(failed)?);
-        wire::send(&handle.socket, &setup(spec, &handle.scratch), &[]).map_err(failed)?;
+        wire::send(&handle.socket, &setup(spec, &handle.scratch)?, &[]).map_err(failed)?;
         handle.reply::<()>()?;
         Ok(handle)
     }
@@ -102,7 +107,7 @@ fn lost(error: io::Error) -> Error {
     Error::system("reach the supervisor process", error)
 }
 
-fn setup(spec: &CommandSpec, scratch: &Path) -> Setup {
+fn setup(spec: &CommandSpec, scratch: &Path) -> Result<Setup> {
     let mut variables: BTreeMap<OsString, OsString> = match spec.confinement {
         Some(_) => BTreeMap::from([("HOME".into(), scratch.into())]),
         None => std::env::vars_os().collect(),
@@ -111,18 +116,18 @@ fn setup(spec: &CommandSpec, scratch: &Path) -> Setup {
     variables.extend(
         spec.variables.iter().map(|variable| (variable.name.clone(), variable.value.clone())),
     );
-    Setup {
+    let rules = spec.confinement.as_ref().map(|confinement| -> Result<_> {
+        Ok(SandboxRules { role: confinement.role, grants: confinement.access.grants(scratch)? })
+    });
+    Ok(Setup {
         scratch: scratch.into(),
         working_folder: spec.working_folder.as_deref().unwrap_or(scratch).into(),
         environment: variables
             .into_iter()
             .map(|(name, value)| [name, value].join("=".as_ref()))
             .collect(),
-        rules: spec.confinement.as_ref().map(|confinement| SandboxRules {
-            role: confinement.role,
-            grants: confinement.access.grants(scratch),
-        }),
-    }
+        rules: rules.transpose()?,
+    })
 }
 
 /// Runs programs as real processes, each under a supervisor.
@@ -190,7 +195,8 @@ impl Lease for SupervisorLease<'_> {
     ) -> Result<&mut dyn Process> {
         let fixed = self.program.spec.argv.iter().map(|word| fill_in_sizes(word, &options.limits));
         let argv = fixed.chain(options.arguments.iter().cloned()).collect();
-        let request = RunRequest { argv, limits: options.limits, stderr: options.stderr };
+        let request =
+            Request::Run(RunRequest { argv, limits: options.limits, stderr: options.stderr });
         let handle = self.handle.as_mut().expect("a lease has its supervisor until it is dropped");
         handle.is_reusable = false;
         wire::send(&handle.socket, &request, &[stdin, stdout]).map_err(lost)?;
@@ -205,6 +211,15 @@ impl Process for SupervisorHandle {
 
     fn wait(&mut self) -> Result<Outcome> {
         self.reply()
+    }
+
+    fn activity(&self) -> Activity {
+        let supervisor = self.supervisor.as_ref().map(|child| child.id().cast_signed());
+        supervisor.map_or(Activity::Unknown, platform::activity_under)
+    }
+
+    fn extend(&mut self, more: Duration) -> Result<()> {
+        wire::send(&self.socket, &Request::Extend(more), &[]).map_err(lost)
     }
 
     /// The supervisor ends with the run.

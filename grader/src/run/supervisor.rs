@@ -7,10 +7,12 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::outcome::{ExitStatus, LimitExceeded, Outcome};
+use super::cause::shortage_behind;
+use super::outcome::{ExitStatus, LimitExceeded, Outcome, STDERR_SHOWN};
 use super::platform::{Platform, Reaped, SpawnRequest, Usage};
+use super::shortage::free_space;
 use super::sizes::fill_in_sizes;
-use super::wire::{Received, Reply, RunRequest, Setup, Stderr};
+use super::wire::{Received, Reply, Request, RunRequest, Setup, Stderr};
 use super::{platform, scratch, wire};
 use crate::model::RunLimits;
 use crate::util::text;
@@ -23,7 +25,8 @@ const TICK: Duration = Duration::from_millis(5);
 /// Without a file that signals the program's end, its end is looked for this often.
 const FAST_TICK: Duration = Duration::from_micros(500);
 const MAX_QUEUE_FACTOR: u32 = 5;
-const STDERR_KEPT: usize = 2048;
+/// testlib cuts its messages at 32,000 bytes.
+const LONG_TAIL: usize = 64 * 1024;
 
 /// Serves the grader until it closes the socket or dies.
 pub(crate) fn supervise() -> io::Result<()> {
@@ -43,7 +46,9 @@ fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
     wire::send(socket, &ready, &[])?;
     let mut platform = prepared?;
     loop {
-        let Received { message: request, files } = wire::receive::<RunRequest>(socket)?;
+        let Received { message: Request::Run(request), files } = wire::receive(socket)? else {
+            continue;
+        };
         let [stdin, stdout] =
             <[OwnedFd; 2]>::try_from(files).map_err(|_| io::ErrorKind::InvalidData)?;
         let supervised = RunMonitor::start(&mut *platform, &request, &stdin, stdout.into(), setup)
@@ -66,9 +71,14 @@ struct RunMonitor<'a> {
     /// Held open, so that the program's end wakes the supervisor once and not twice.
     _stderr_writer: PipeWriter,
     stderr_tail: Vec<u8>,
+    stderr_kept: usize,
     stderr_bytes: u64,
     leader: libc::pid_t,
     started: Instant,
+    /// Wall time that the grader has granted on top of the limit.
+    extension: Duration,
+    /// The least room that the scratch folder's disk was seen to have.
+    free_space: u64,
     status: Option<ExitStatus>,
     /// Of the processes that have ended and been waited for.
     reaped: Usage,
@@ -87,7 +97,7 @@ impl<'a> RunMonitor<'a> {
         let (stderr, stderr_writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stderr, true)?;
         let stderr_target = match request.stderr {
-            Stderr::KeepTail => stderr_writer.as_fd(),
+            Stderr::KeepTail | Stderr::KeepLongTail => stderr_writer.as_fd(),
             Stderr::IntoStdout => stdout.as_fd(),
         };
         let environment: Vec<_> = setup
@@ -111,9 +121,16 @@ impl<'a> RunMonitor<'a> {
             stderr,
             _stderr_writer: stderr_writer,
             stderr_tail: Vec::new(),
+            stderr_kept: if request.stderr == Stderr::KeepLongTail {
+                LONG_TAIL
+            } else {
+                STDERR_SHOWN
+            },
             stderr_bytes: 0,
             leader,
             started,
+            extension: Duration::ZERO,
+            free_space: u64::MAX,
             status: None,
             reaped: Usage::default(),
             seen: Usage::default(),
@@ -134,7 +151,7 @@ impl<'a> RunMonitor<'a> {
             ExitStatus::Signalled(libc::SIGXFSZ) => Some(LimitExceeded::Scratch),
             _ => None,
         };
-        Ok(Outcome {
+        let mut outcome = Outcome {
             status,
             exceeded: stopped_for?.or_else(|| self.exceeded_limit(usage, wall)).or(by_signal),
             cpu: usage.cpu,
@@ -142,7 +159,11 @@ impl<'a> RunMonitor<'a> {
             memory_kib: usage.memory_kib,
             stderr_tail: self.stderr_tail,
             stderr_bytes: self.stderr_bytes,
-        })
+            shortage: None,
+        };
+        let free = self.free_space.min(free_space(self.scratch));
+        outcome.shortage = shortage_behind(&outcome, self.limits, free);
+        Ok(outcome)
     }
 
     /// Returns when the program has ended, or with the reason to stop it.
@@ -154,7 +175,7 @@ impl<'a> RunMonitor<'a> {
             let timeout = next_poll.saturating_duration_since(Instant::now());
             let timeout = if exit.is_some() { timeout } else { timeout.min(FAST_TICK) };
             let watched = [Some(grader.as_fd()), Some(self.stderr.as_fd()), notifications, exit];
-            let [cancelled, printed, notified, _] = wire::readable(watched, Some(timeout))?;
+            let [addressed, printed, notified, _] = wire::readable(watched, Some(timeout))?;
             if printed {
                 self.read_stderr();
             }
@@ -162,8 +183,13 @@ impl<'a> RunMonitor<'a> {
             if self.status.is_some() {
                 return Ok(None);
             }
-            if cancelled {
-                return Ok(Some(LimitExceeded::Cancelled));
+            if addressed {
+                // The grader cancels a run by closing its end.
+                let Ok(Received { message: Request::Extend(more), .. }) = wire::receive(grader)
+                else {
+                    return Ok(Some(LimitExceeded::Cancelled));
+                };
+                self.extension += more;
             }
             if notified && !self.platform.answer_notification(self.leader, self.limits) {
                 return Ok(Some(LimitExceeded::Tasks));
@@ -171,6 +197,7 @@ impl<'a> RunMonitor<'a> {
             if Instant::now() >= next_poll {
                 let living = self.platform.poll(self.limits, self.reaped.cpu);
                 self.seen = self.seen.max(living);
+                self.free_space = self.free_space.min(free_space(self.scratch));
                 if let Some(limit) =
                     self.exceeded_limit(self.seen.max(self.reaped), self.started.elapsed())
                 {
@@ -206,7 +233,7 @@ impl<'a> RunMonitor<'a> {
 
     /// A busy machine is not the program's fault, so its time in the queue is forgiven, up to a point.
     fn is_overdue(&self, wall: Duration) -> bool {
-        let limit = self.limits.wall;
+        let (limit, wall) = (self.limits.wall, wall.saturating_sub(self.extension));
         wall > limit && wall > limit + self.platform.run_queue_time().min(limit * MAX_QUEUE_FACTOR)
     }
 
@@ -245,8 +272,8 @@ impl<'a> RunMonitor<'a> {
         let mut chunk = [0; 32 * 1024];
         let Ok(length @ 1..) = self.stderr.read(&mut chunk) else { return false };
         self.stderr_bytes += length as u64;
-        self.stderr_tail.extend(&chunk[length.saturating_sub(STDERR_KEPT)..length]);
-        self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(STDERR_KEPT));
+        self.stderr_tail.extend(&chunk[length.saturating_sub(self.stderr_kept)..length]);
+        self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(self.stderr_kept));
         true
     }
 }

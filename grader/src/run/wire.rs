@@ -1,10 +1,11 @@
-//! The messages between the grader and a supervisor. They take turns, one message each.
+//! The messages between the grader and a supervisor.
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::{Errno, FdFlags, retry_on_intr};
@@ -59,6 +60,13 @@ pub(super) enum Right {
     Write,
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Request {
+    Run(RunRequest),
+    /// More wall time for the run in progress, if there still is one. It has no reply.
+    Extend(Duration),
+}
+
 /// One run, sent with its standard input and output. The reply is a `Reply<Outcome>`.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct RunRequest {
@@ -70,6 +78,8 @@ pub(super) struct RunRequest {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Stderr {
     KeepTail,
+    /// For a program whose verdict stands there, before a message of any length.
+    KeepLongTail,
     IntoStdout,
 }
 
@@ -102,13 +112,13 @@ pub(super) fn send(
 }
 
 pub(super) fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<Received<T>> {
-    let mut frame = vec![0; 1024];
+    let mut header = [0; HEADER];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let arrived = retry_on_intr(|| {
         rustix::net::recvmsg(
             socket,
-            &mut [IoSliceMut::new(&mut frame)],
+            &mut [IoSliceMut::new(&mut header)],
             &mut control,
             RecvFlags::empty(),
         )
@@ -123,17 +133,17 @@ pub(super) fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Resul
     for file in &files {
         rustix::io::fcntl_setfd(file, FdFlags::CLOEXEC)?;
     }
-    let header = frame[..arrived].first_chunk().ok_or(io::ErrorKind::UnexpectedEof)?;
-    frame.resize(arrived.max(u32::from_le_bytes(*header) as usize), 0);
-    socket.read_exact(&mut frame[arrived..])?;
-    let message = postcard::from_bytes(&frame[HEADER..]).map_err(io::Error::other)?;
+    socket.read_exact(&mut header[arrived..])?;
+    let mut body = vec![0; (u32::from_le_bytes(header) as usize).saturating_sub(HEADER)];
+    socket.read_exact(&mut body)?;
+    let message = postcard::from_bytes(&body).map_err(io::Error::other)?;
     Ok(Received { message, files })
 }
 
 /// Waits until one of `files` is readable or closed, or the time is up, and tells which are.
 pub(super) fn readable<const N: usize>(
     files: [Option<BorrowedFd<'_>>; N],
-    timeout: Option<std::time::Duration>,
+    timeout: Option<Duration>,
 ) -> io::Result<[bool; N]> {
     let watch = |file| PollFd::from_borrowed_fd(file, PollFlags::IN);
     let mut watched: Vec<_> = files.into_iter().flatten().map(watch).collect();

@@ -114,7 +114,11 @@ impl Error {
             io::ErrorKind::NotFound => text::suggest_path(path),
             _ => String::new(),
         };
-        Self::bad_file(path, format_args!("cannot read it: {}{hint}", describe(error)))
+        let kind = match error.raw_os_error() {
+            Some(libc::EMFILE | libc::ENFILE | libc::ENOMEM | libc::EIO) => ErrorKind::Judge,
+            _ => ErrorKind::Usage,
+        };
+        Self::new(kind, format_args!("cannot read it: {}{hint}", describe(error))).in_file(path)
     }
 
     pub(crate) fn writing(path: &Path, error: &io::Error) -> Self {
@@ -296,6 +300,9 @@ impl From<InputError> for Error {
 fn describe(error: &io::Error) -> String {
     if error.kind() == io::ErrorKind::StorageFull {
         return "the disk is full (no space left on device)".into();
+    }
+    if error.raw_os_error() == Some(libc::EMFILE) {
+        return "too many open files; raise `ulimit -n`, or lower --jobs".into();
     }
     let number = error.raw_os_error().map(|code| format!(" (os error {code})"));
     error.to_string().replace(&number.unwrap_or_default(), "")

@@ -64,6 +64,14 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_with(path, |file| file.write_all(bytes))
 }
 
+/// Like [`write`], but never replaces other content.
+pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path.exists() && read(path, DATA_LIMIT)? != bytes {
+        return Err(Error::bad_file(path, "it exists with other content, so it is not replaced"));
+    }
+    write(path, bytes)
+}
+
 pub(crate) fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,

@@ -28,7 +28,7 @@ impl CaseMaker<'_> {
         let settings = self.judge.problem.data.settings_in(files::folder_of(case.name.as_ref()))?;
         let input = self.make_input(case, &settings)?;
         if matches!(case.origin, InputOrigin::Suite(_))
-            && self.judge.validators.filters_out(&input.bytes)?
+            && self.judge.validators.filters_out(&input.bytes, &self.judge.problem.data.settings)?
         {
             self.remark(format!(
                 "the validator rejects the planned case {}, so it is left out",
@@ -121,6 +121,10 @@ impl CaseMaker<'_> {
             Some(bytes) => self.validated(bytes, settings, blame)?,
             None => self.validated(self.run_generator(command)?, settings, blame)?,
         };
+        if bytes.trim_ascii().is_empty() {
+            let generator = text::line(&command.program.invocation.name);
+            self.remark(format!("the generator {generator} printed nothing, so {name} is empty"));
+        }
         Ok(MadeFile::new(name, Some(recipe), bytes))
     }
 

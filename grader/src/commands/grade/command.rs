@@ -15,7 +15,7 @@ use crate::model::{
     Case, Event, GradeReport, Invocation, Report, ReportBody, Shard, ShardInfo, SubmissionReport,
     Verdict,
 };
-use crate::util::{CacheKey, Digest, ErrorKind, Exit, Result, pool};
+use crate::util::{Digest, ErrorKind, Exit, Result, pool};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GradeOptions {
@@ -54,8 +54,13 @@ pub(super) fn grade_all(
     let builds = pool::map(submissions.iter(), |submission| {
         build(judge, submission, submissions.len() > 1)
     })?;
-    let job = job_digest(judge, submissions, &selected, &builds);
     judge.build_checkers()?;
+    let shard = match options.shard {
+        Some(shard) => {
+            Some(ShardInfo { shard, job: job_digest(judge, submissions, &selected, &builds)? })
+        }
+        None => None,
+    };
     let time_limit = problem_time_limit(judge)?;
     let policy = StopPolicy {
         fail_fast: options.fail_fast,
@@ -94,7 +99,7 @@ pub(super) fn grade_all(
     }
     let group_rules = if options.shard.is_some() { groups.cloned() } else { None };
     let body = GradeReport { name: judge.problem.report_name(), submissions: reports, group_rules };
-    Ok(Report::new(ReportBody::Grade(body), options.shard.map(|shard| ShardInfo { shard, job })))
+    Ok(Report::new(ReportBody::Grade(body), shard))
 }
 
 /// This shard's cases, in the order in which they run.
@@ -130,13 +135,10 @@ fn job_digest(
     submissions: &[Invocation],
     cases: &[&Case],
     builds: &[Result<BuiltProgram, Unbuilt>],
-) -> Digest {
-    let names = submissions
-        .iter()
-        .map(|submission| &submission.name)
-        .chain(cases.iter().map(|case| &case.name));
+) -> Result<Digest> {
+    let names = submissions.iter().map(|submission| &submission.name);
     let sources = builds.iter().flatten().map(|built| &built.source);
-    CacheKey::new("grade").and(&judge.problem.name).all(names).all(sources).finish()
+    Ok(judge.job_key("grade", cases)?.all(names).all(sources).finish())
 }
 
 #[cfg(test)]

@@ -9,11 +9,11 @@ use super::options::StressOptions;
 use super::slowest::{climb, report_slowest};
 use super::store::CounterexampleStore;
 use super::stress_loop::StressLoop;
-use super::tester::Tester;
+use super::tester::{Candidate, Conditions, ReferenceLimit, Tester};
 use crate::build::{CompileError, Context};
 use crate::commands::grading::problem_time_limit;
 use crate::judge::{GeneratedInput, InputSource, Judge, Reference, SubmissionRunner};
-use crate::model::{Event, Invocation, Problem, Report, ReportBody, ShardInfo, StressReport};
+use crate::model::{Event, Invocation, Report, ReportBody, ShardInfo, StressReport};
 use crate::util::{CacheKey, Digest, Exit, Result, text};
 
 pub(crate) fn stress(context: &Arc<Context>, options: &StressOptions) -> Result<Exit> {
@@ -40,6 +40,7 @@ fn stress_report(
     let (built, jury_built) =
         rayon::join(|| judge.build_submission(submission), || build_jury(judge, source.as_ref()));
     jury_built?;
+    let job = options.shard.map(|_| job_key(judge, source.as_ref(), options)).transpose()?;
     let time_limit = problem_time_limit(judge)?;
     let limits = judge.problem.limits.with_time(time_limit);
     let mut report =
@@ -55,25 +56,39 @@ fn stress_report(
                 store: &store,
                 options,
                 submission,
+                for_new_inputs: Conditions::for_new_inputs(&judge.problem.data),
             };
             find_failure(&tester, known, &mut report)?;
             source_digest = built.source;
         }
         Err(CompileError(message)) => report.compile_error = Some(message),
     }
-    let job = job_digest(&judge.problem, submission, &source_digest, options);
-    Ok(Report::new(
-        ReportBody::Stress(Box::new(report)),
-        options.shard.map(|shard| ShardInfo { shard, job }),
-    ))
+    let shard = options.shard.zip(job).map(|(shard, job)| ShardInfo {
+        shard,
+        job: job.and(&submission.name).and(source_digest).finish(),
+    });
+    Ok(Report::new(ReportBody::Stress(Box::new(report)), shard))
 }
 
-fn read_known(judge: &Judge, file: &Path) -> Result<GeneratedInput> {
+/// One of the problem's own cases is judged as its group is.
+fn read_known(judge: &Judge, file: &Path) -> Result<Candidate<'static>> {
+    let data = &judge.problem.data;
+    let conditions = match data.cases_by_place().get(file) {
+        Some(case) => Conditions::of_case(case),
+        None => Conditions::for_new_inputs(data),
+    };
     let bytes = judge.reader.input_file(file)?;
-    if let Some(rejection) = judge.validators.rejection(&bytes, &judge.problem.data.settings)? {
+    if let Some(rejection) = judge.validators.rejection(&bytes, conditions.settings())? {
         return Err(rejection.in_file(file));
     }
-    Ok(GeneratedInput { bytes, origin: text::path(file), size: None })
+    let input = GeneratedInput { bytes, origin: text::path(file), size: None };
+    Ok(Candidate {
+        input,
+        case: None,
+        conditions,
+        position: 0,
+        reference_limit: ReferenceLimit::Full,
+    })
 }
 
 /// A reference that the user did not name is worth a word.
@@ -97,19 +112,19 @@ fn build_jury(judge: &Judge, source: Option<&InputSource<'_>>) -> Result<()> {
 
 fn find_failure(
     tester: &Tester<'_>,
-    known: Option<GeneratedInput>,
+    known: Option<Candidate<'_>>,
     report: &mut StressReport,
 ) -> Result<()> {
     let mut search = StressLoop::new(tester);
     let started = Instant::now();
     let mut failure = match known {
-        Some(input) => search.run_on(input)?,
+        Some(candidate) => search.run_on(&candidate)?,
         None => search.run()?,
     };
     if failure.is_none() && tester.options.slowest {
         match climb(&mut search, started)? {
             Some(worst) if worst.result.passed() => {
-                report.slowest = Some(report_slowest(tester, worst)?)
+                report.slowest = Some(report_slowest(tester, worst))
             }
             worst => failure = worst,
         }
@@ -124,20 +139,21 @@ fn find_failure(
     Ok(())
 }
 
-/// The same for all the shards of one job.
-fn job_digest(
-    problem: &Problem,
-    submission: &Invocation,
-    source: &Digest,
+/// The same for all the shards of one job. It leaves out the submission.
+fn job_key(
+    judge: &Judge,
+    source: Option<&InputSource<'_>>,
     options: &StressOptions,
-) -> Digest {
-    CacheKey::new("stress")
-        .and(&problem.name)
-        .and(&submission.name)
-        .and(source)
-        .all(problem.programs.generator.iter().map(|generator| &generator.name))
-        .settings((options.seed, options.runs, options.max_size, options.no_suite))
-        .finish()
+) -> Result<CacheKey> {
+    let stored: Vec<_> =
+        if options.no_suite { Vec::new() } else { judge.suite()?.cases.iter().collect() };
+    let mut key = judge.job_key("stress", &stored)?;
+    for program in
+        judge.reference_program().into_iter().chain(source.and_then(InputSource::program))
+    {
+        key = key.and(&program.invocation.name).and(&program.built()?.source);
+    }
+    Ok(key.settings((options.seed, options.runs, options.max_size, options.slowest)))
 }
 
 #[cfg(test)]

@@ -28,23 +28,25 @@ pub(super) fn counterexample_from(
         bytes: original_bytes,
     };
     tester.judge.events().emit(&found)?;
-    let mut flaky = flakiness(tester, first)?;
+    let mut flaky = despite_failure(tester, "repeating", flakiness(tester, first))?.flatten();
     let started = Instant::now();
     let shrunk = if flaky.is_some() {
         ShrinkResult::SKIPPED
     } else {
-        shrink_failure(tester, first, search.inputs.size_cap)?
+        let shrunk = shrink_failure(tester, first, search.inputs.size_cap);
+        despite_failure(tester, "shrinking", shrunk)?.unwrap_or(ShrinkResult::SKIPPED)
     };
     if let Some(smaller) = &shrunk.smaller {
-        flaky = flakiness(tester, smaller)?;
+        flaky = despite_failure(tester, "repeating", flakiness(tester, smaller))?.flatten();
     }
     let shrink_time = started.elapsed();
     let best = shrunk.smaller.as_ref().unwrap_or(first);
-    let saved = tester.store.save(&best.input.bytes, &best.answer)?;
-    if let (Some(_), Some(larger)) = (&shrunk.smaller, unshrunk) {
+    let saved = tester.store.save(&best.input.bytes, &best.answer);
+    if let (Some(_), Some(larger), false) = (&shrunk.smaller, unshrunk, saved.is_empty()) {
         let _ = std::fs::remove_file(larger);
     }
-    let rerun = tester.options.rerun.for_file(tester.submission, &saved[0]);
+    let rerun = tester.rerun_command(&saved);
+    let diagnosis = if flaky.is_none() { diagnose(search, first, best) } else { Ok(None) };
     let details = best.result.details(&tester.judge.problem, &best.test_input(), rerun);
     Ok(Counterexample {
         verdict: best.result.verdict,
@@ -56,10 +58,21 @@ pub(super) fn counterexample_from(
         shrinking: shrunk.ending,
         shrink_time,
         shrink_runs: shrunk.runs,
-        diagnosis: if flaky.is_none() { diagnose(search, first, best)? } else { None },
+        diagnosis: despite_failure(tester, "explaining", diagnosis)?.flatten(),
         flaky,
         saved: saved_names(&saved),
     })
+}
+
+/// A counterexample in hand is shown, whatever goes wrong in the steps after it was found.
+fn despite_failure<T>(tester: &Tester<'_>, step: &str, result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if !error.is_fatal() => {
+            tester.judge.events().warn(&format!("{step} the failure was given up: {error}"));
+            Ok(None)
+        }
+        result => result.map(Some),
+    }
 }
 
 /// `Some` if the submission sometimes passes on the input on which it failed.

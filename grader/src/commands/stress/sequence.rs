@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use super::tester::{Candidate, ReferenceLimit, Tester};
+use super::tester::{Candidate, Conditions, ReferenceLimit, Tester};
 use crate::judge::{GeneratedInput, InputSource};
 use crate::model::{Case, CaseFile, Shard};
 use crate::util::{Result, text};
@@ -66,9 +66,14 @@ impl<'a> InputSequence<'a> {
     }
 
     fn stored(&self, position: u64) -> Result<Option<Candidate<'_>>> {
-        let (case, kind) = match (position as usize).checked_sub(self.earlier.len()) {
+        let in_suite = (position as usize).checked_sub(self.earlier.len());
+        let (case, kind) = match in_suite {
             Some(index) => (self.suite[index], "case"),
             None => (&self.earlier[position as usize], "the earlier counterexample"),
+        };
+        let conditions = match in_suite {
+            Some(_) => Conditions::of_case(case),
+            None => self.tester.for_new_inputs.clone(),
         };
         let bytes = match self.tester.judge.reader.input(case) {
             Ok(bytes) => bytes.into_owned(),
@@ -82,6 +87,7 @@ impl<'a> InputSequence<'a> {
         Ok(Some(Candidate {
             input,
             case: Some(case),
+            conditions,
             position,
             reference_limit: ReferenceLimit::Short,
         }))
@@ -101,6 +107,7 @@ impl<'a> InputSequence<'a> {
             input.size.is_some_and(|size| size > TINY_SIZE && self.size_cap > TINY_SIZE);
         let reference_limit =
             if can_go_smaller { ReferenceLimit::Short } else { ReferenceLimit::Full };
-        Ok(Candidate { input, case: None, position, reference_limit })
+        let conditions = self.tester.for_new_inputs.clone();
+        Ok(Candidate { input, case: None, conditions, position, reference_limit })
     }
 }

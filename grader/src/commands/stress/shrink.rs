@@ -110,9 +110,9 @@ impl ShrinkDriver<'_> {
     /// `Some` if the input is valid and fails in the same way as the original.
     fn same_failure_on(&self, input: Vec<u8>) -> Result<Option<TestedInput>> {
         match self.tester.test_if_valid(&Candidate::derived(
+            self.original,
             input,
             "shrinking".into(),
-            self.original.position,
         )) {
             Ok(tested) => Ok(tested.filter(|tested| tested.result.is_like(&self.original.result))),
             // The counterexample in hand is worth more than a stop, and validators are often lax.

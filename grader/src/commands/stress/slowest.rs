@@ -33,7 +33,8 @@ pub(super) fn climb(search: &mut StressLoop<'_>, started: Instant) -> Result<Opt
             else {
                 return Ok(None);
             };
-            let candidate = Candidate::derived(neighbour.into_bytes(), origin.clone(), u64::MAX);
+            let derived = Candidate::derived(&worst, neighbour.into_bytes(), origin.clone());
+            let candidate = Candidate { position: u64::MAX, ..derived };
             tester
                 .test_if_valid(&candidate)
                 .map_err(|error| tester.with_saved_input(error, &candidate.input))
@@ -71,14 +72,14 @@ fn retimed(tester: &Tester<'_>, mut tested: TestedInput) -> Result<TestedInput> 
     Ok(tested)
 }
 
-pub(super) fn report_slowest(tester: &Tester<'_>, slowest: TestedInput) -> Result<Slowest> {
-    let saved = tester.store.save_slowest(&slowest.input.bytes, &slowest.answer)?;
-    Ok(Slowest {
+pub(super) fn report_slowest(tester: &Tester<'_>, slowest: TestedInput) -> Slowest {
+    let saved = tester.store.save_slowest(&slowest.input.bytes, &slowest.answer);
+    Slowest {
         cpu: slowest.cpu(),
         memory_kib: slowest.result.outcome.memory_kib,
         bytes: slowest.input.bytes.len(),
-        rerun: tester.options.rerun.for_file(tester.submission, &saved[0]),
+        rerun: tester.rerun_command(&saved),
         saved: saved_names(&saved),
         origin: slowest.input.origin,
-    })
+    }
 }

@@ -48,39 +48,42 @@ impl<'a> CounterexampleStore<'a> {
         Ok(path)
     }
 
-    /// Gives the files written, the one to show first.
-    pub(super) fn save(&self, input: &[u8], answer: &[u8]) -> Result<Vec<PathBuf>> {
+    /// Gives the files written, the one to show first. What cannot be written is only warned of.
+    pub(super) fn save(&self, input: &[u8], answer: &[u8]) -> Vec<PathBuf> {
         self.save_everywhere(&self.folder, input, answer)
     }
 
-    pub(super) fn save_slowest(&self, input: &[u8], answer: &[u8]) -> Result<Vec<PathBuf>> {
+    pub(super) fn save_slowest(&self, input: &[u8], answer: &[u8]) -> Vec<PathBuf> {
         self.save_everywhere(&self.folder.join("slowest"), input, answer)
     }
 
-    fn save_everywhere(&self, folder: &Path, input: &[u8], answer: &[u8]) -> Result<Vec<PathBuf>> {
+    fn save_everywhere(&self, folder: &Path, input: &[u8], answer: &[u8]) -> Vec<PathBuf> {
+        let write = |path: PathBuf| files::write(&path, input).map(|()| path);
+        let or_warn = |written: Result<PathBuf>, about: &str| {
+            written.map_err(|error| self.events.warn(&error.about(about).to_string())).ok()
+        };
         let mut saved = Vec::new();
-        if let Some(path) = self.save {
-            match files::write(path, input) {
-                Ok(()) => saved.push(path.to_owned()),
-                Err(error) => self.events.warn(&error.about("--save").to_string()),
-            }
+        saved.extend(self.save.and_then(|path| or_warn(write(path.into()), "--save")));
+        if let Some(added) = &self.added {
+            saved.extend(or_warn(add_case(added, input, answer), "--add"));
         }
-        if let Some(folder) = &self.added {
-            let path = named_by_content(folder, input);
-            files::write(&path.with_extension("ans"), answer)?;
-            files::write(&path, input)?;
-            saved.push(path);
+        saved.extend(or_warn(
+            write(named_by_content(folder, input)),
+            "it is not kept for later runs",
+        ));
+        if saved.is_empty() {
+            saved.extend(write(named_by_content(&std::env::temp_dir(), input)));
         }
-        let own = named_by_content(folder, input);
-        if files::write(&own, input).is_ok() {
-            saved.push(own);
-        } else if saved.is_empty() {
-            let elsewhere = named_by_content(&std::env::temp_dir(), input);
-            files::write(&elsewhere, input)?;
-            saved.push(elsewhere);
-        }
-        Ok(saved)
+        saved
     }
+}
+
+/// A case of this name may be there from an earlier run, and have been edited since.
+fn add_case(folder: &Path, input: &[u8], answer: &[u8]) -> Result<PathBuf> {
+    let path = named_by_content(folder, input);
+    files::write_new(&path.with_extension("ans"), answer)?;
+    files::write_new(&path, input)?;
+    Ok(path)
 }
 
 /// Earlier counterexamples are found by this name, so it stays the same from release to release.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::sequence::{InputSequence, TINY_SIZE};
-use super::tester::{Candidate, ReferenceLimit, TestedInput, Tester};
+use super::tester::{Candidate, TestedInput, Tester};
 use crate::judge::GeneratedInput;
 use crate::model::{Event, EventSink, Shard};
 use crate::util::{Digest, Error, Result, pool, text};
@@ -68,11 +68,9 @@ impl<'a> StressLoop<'a> {
     }
 
     /// Tries one input in place of a search, and gives it if it fails.
-    pub(super) fn run_on(&mut self, input: GeneratedInput) -> Result<Option<TestedInput>> {
+    pub(super) fn run_on(&mut self, candidate: &Candidate<'_>) -> Result<Option<TestedInput>> {
         self.progress.runs = 1;
-        let candidate =
-            Candidate { input, case: None, position: 0, reference_limit: ReferenceLimit::Full };
-        Ok(self.tester.test(&candidate)?.filter(|tested| !tested.result.passed()))
+        Ok(self.tester.test(candidate)?.filter(|tested| !tested.result.passed()))
     }
 
     /// Gives the first failure.
@@ -122,6 +120,9 @@ impl<'a> StressLoop<'a> {
         let work = |(_, position)| Ok((position, try_position(tester, inputs, position)?));
         pool::in_order(in_time, work, |(position, step)| {
             progress.next_position = position + 1;
+            if position >= inputs.stored_count() {
+                tester.judge.release_data();
+            }
             progress.count_rejections(&step, inputs.stored_count())?;
             match step {
                 Step::TooSlow { size: Some(size) } => {
@@ -206,7 +207,10 @@ fn try_position(tester: &Tester<'_>, inputs: &InputSequence<'_>, position: u64) 
 fn try_candidate(tester: &Tester<'_>, candidate: &Candidate<'_>) -> Result<Step> {
     let (judge, input) = (tester.judge, &candidate.input.bytes);
     let is_valid = match (candidate.case, tester.source) {
-        (Some(case), _) => case.answer.is_some() || !judge.validators.filters_out(input)?,
+        (Some(case), _) => {
+            case.answer.is_some()
+                || !judge.validators.filters_out(input, candidate.conditions.settings())?
+        }
         (None, Some(source)) => source.admits(judge, input)?,
         (None, None) => true,
     };

@@ -1,6 +1,6 @@
 //! Tries one input: asks the reference, and judges the submission against it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::judge::{
     GeneratedInput, InputSource, Judge, JuryProgram, Reference, SubmissionRunner, TestInput,
     TestResult,
 };
-use crate::model::{Case, CaseSettings, Invocation, RunLimits};
+use crate::model::{Case, CaseSettings, Invocation, RunLimits, TestData, Verdict};
 use crate::run::{LimitExceeded, RunOptions};
 use crate::util::{Error, Result, files, text};
 
@@ -21,22 +21,52 @@ pub(super) struct Tester<'a> {
     pub(super) store: &'a CounterexampleStore<'a>,
     pub(super) options: &'a StressOptions,
     pub(super) submission: &'a Invocation,
+    pub(super) for_new_inputs: Conditions,
 }
 
 /// An input to try.
 pub(super) struct Candidate<'a> {
     pub(super) input: GeneratedInput,
-    /// The stored case that it is, whose answer and settings then apply.
+    /// The stored case that it is, whose answer then applies.
     pub(super) case: Option<&'a Case>,
+    pub(super) conditions: Conditions,
     pub(super) position: u64,
     pub(super) reference_limit: ReferenceLimit,
 }
 
 impl Candidate<'_> {
-    /// An input that was made by changing another.
-    pub(super) fn derived(bytes: Vec<u8>, origin: String, position: u64) -> Self {
-        let input = GeneratedInput { bytes, origin, size: None };
-        Self { input, case: None, position, reference_limit: ReferenceLimit::Short }
+    /// An input that was made by changing another, and is judged as that was.
+    pub(super) fn derived(from: &TestedInput, bytes: Vec<u8>, origin: String) -> Self {
+        Self {
+            input: GeneratedInput { bytes, origin, size: None },
+            case: None,
+            conditions: from.conditions.clone(),
+            position: from.position,
+            reference_limit: ReferenceLimit::Short,
+        }
+    }
+}
+
+/// How an input is run and checked.
+#[derive(Clone)]
+pub(super) struct Conditions {
+    /// Never empty. An input that is in no group fails only if it does under every group's settings.
+    settings: Arc<[Arc<CaseSettings>]>,
+    files: Option<Box<Path>>,
+}
+
+impl Conditions {
+    pub(super) fn of_case(case: &Case) -> Self {
+        Self { settings: [Arc::clone(&case.settings)].into(), files: case.files.clone() }
+    }
+
+    pub(super) fn for_new_inputs(data: &TestData) -> Self {
+        Self { settings: data.settings_for_new_inputs().into(), files: None }
+    }
+
+    /// All the settings agree in what they give the validators and the programs.
+    pub(super) fn settings(&self) -> &CaseSettings {
+        &self.settings[0]
     }
 }
 
@@ -54,8 +84,7 @@ pub(super) struct TestedInput {
     pub(super) input: GeneratedInput,
     pub(super) position: u64,
     pub(super) answer: Vec<u8>,
-    settings: Arc<CaseSettings>,
-    files: Option<Box<Path>>,
+    conditions: Conditions,
     pub(super) result: TestResult,
 }
 
@@ -64,8 +93,8 @@ impl TestedInput {
         TestInput {
             input: &self.input.bytes,
             answer: &self.answer,
-            settings: &self.settings,
-            files: self.files.as_deref(),
+            settings: self.conditions.settings(),
+            files: self.conditions.files.as_deref(),
         }
     }
 
@@ -77,31 +106,34 @@ impl TestedInput {
 impl Tester<'_> {
     /// `None` if the reference was too slow for a short limit.
     pub(super) fn test(&self, candidate: &Candidate<'_>) -> Result<Option<TestedInput>> {
-        let settings = Arc::clone(
-            candidate.case.map_or(&self.judge.problem.data.settings, |case| &case.settings),
-        );
-        let Some(answer) = self.answer(candidate, &settings)? else { return Ok(None) };
-        let files = candidate.case.and_then(|case| case.files.clone());
+        let conditions = candidate.conditions.clone();
+        let Some(answer) = self.answer(candidate, conditions.settings())? else { return Ok(None) };
         let test = TestInput {
             input: &candidate.input.bytes,
             answer: &answer,
-            settings: &settings,
-            files: files.as_deref(),
+            settings: conditions.settings(),
+            files: conditions.files.as_deref(),
         };
-        let result = self.runner.test(&test)?;
-        Ok(Some(TestedInput {
-            input: candidate.input.clone(),
-            position: candidate.position,
-            answer,
-            settings,
-            files,
-            result,
-        }))
+        let mut result = self.runner.test(&test)?;
+        for settings in &conditions.settings[1..] {
+            if result.verdict == Verdict::Wa
+                && let passing @ TestResult { verdict: Verdict::Ac, .. } =
+                    self.runner.test(&TestInput { settings, ..test })?
+            {
+                result = passing;
+            }
+        }
+        let (input, position) = (candidate.input.clone(), candidate.position);
+        Ok(Some(TestedInput { input, position, answer, conditions, result }))
     }
 
     /// For an input made by changing another; also `None` if a validator filters it out.
     pub(super) fn test_if_valid(&self, candidate: &Candidate<'_>) -> Result<Option<TestedInput>> {
-        if self.judge.validators.filters_out(&candidate.input.bytes)? {
+        if self
+            .judge
+            .validators
+            .filters_out(&candidate.input.bytes, candidate.conditions.settings())?
+        {
             return Ok(None);
         }
         self.test(candidate)
@@ -147,13 +179,19 @@ impl Tester<'_> {
             .built()?
             .program
             .run(&RunOptions::new(limits).with_arguments(&settings.arguments), input)?;
-        if run.outcome.code() == Some(0) {
+        if run.outcome.code() == Some(0) && !run.outcome.was_hindered() {
             Ok(Some(run.stdout))
         } else if run.outcome.timed_out() || run.outcome.exceeded == Some(LimitExceeded::Memory) {
             Ok(None)
         } else {
             Err(reference.failure(&run.outcome))
         }
+    }
+
+    /// The command that grades the first of the `saved` copies of an input.
+    pub(super) fn rerun_command(&self, saved: &[PathBuf]) -> String {
+        let file = saved.first().map_or(Path::new("FILE"), PathBuf::as_path);
+        self.options.rerun.for_file(self.submission, file)
     }
 
     /// Adds to a failure of the judge's own where its input has been saved.

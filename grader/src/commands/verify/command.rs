@@ -38,7 +38,10 @@ pub(crate) fn verify(context: &Arc<Context>, options: &VerifyOptions) -> Result<
         },
     )?;
     let names = folders.iter().map(|folder| files::relative_name(folder, root));
-    let job = CacheKey::new("verify").all(names).settings(strict).finish();
+    let job = CacheKey::new("verify")
+        .all(names)
+        .settings((strict, &problem.overrides, &problem.submission_flags))
+        .finish();
     let body = ReportBody::Verify(VerifyReport { strict: *strict, problems });
     context.events.finish(&Report::new(body, shard.map(|shard| ShardInfo { shard, job })))
 }

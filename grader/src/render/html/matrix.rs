@@ -33,7 +33,7 @@ struct MatrixCell {
     /// The failure on the page that it leads to.
     #[serde(skip_serializing_if = "Option::is_none")]
     failure: Option<usize>,
-    /// In place of a failure for which the page has no room.
+    /// In place of a failure for which the page has no room; or the points of a pass.
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
 }
@@ -71,7 +71,11 @@ impl MatrixCell {
             time: Gauge::time(case.cpu, &run.limits),
             memory: Gauge::memory(case.memory_kib, &run.limits),
             failure,
-            message: if is_unexplained { case.message.as_deref().map(brief) } else { None },
+            message: if is_unexplained {
+                case.message.as_deref().map(brief)
+            } else {
+                case.points.map(|points| points.to_string())
+            },
         }
     }
 }

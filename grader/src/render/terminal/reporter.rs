@@ -48,7 +48,8 @@ impl Reporter for TerminalReporter {
             Event::GradingStarted { submission, cases } => progress.show_bar(cases, submission),
             Event::CaseJudged(case) => {
                 progress.advance();
-                if !progress.is_shown || self.verbose || case.verdict != Verdict::Ac {
+                let is_plain_pass = case.verdict == Verdict::Ac && case.points.is_none();
+                if !progress.is_shown || self.verbose || !is_plain_pass {
                     self.print(&case_line(case))?;
                 }
             }

@@ -3,7 +3,7 @@
 use super::failure::{compile_error_text, diagnosis_line, failure_text, section};
 use super::stress::stress_text;
 use crate::model::{
-    CaseReport, GradeReport, ProblemName, ProblemReport, Report, ReportBody, Severity,
+    CaseReport, GradeReport, Points, ProblemName, ProblemReport, Report, ReportBody, Severity,
     StrengthReport, SubmissionReport, Verdict, VerifyReport,
 };
 use crate::render::style::{BOLD, DIM, GREEN, RED, YELLOW, paint, style_of};
@@ -21,14 +21,15 @@ pub(super) fn report_text(report: &Report, verbose: bool) -> String {
                 + &submission(&submissions[0])
         }
         ReportBody::Grade(grade) => {
-            let failed = grade.submissions.iter().filter(|run| run.verdict != Verdict::Ac);
+            let is_notable =
+                |run: &&SubmissionReport| run.verdict != Verdict::Ac || points_range(run).is_some();
+            let failed = grade.submissions.iter().filter(is_notable);
             let details = |run: &SubmissionReport| {
-                format!(
-                    "{}{}{}",
-                    paint(BOLD, text::line(&run.name)),
-                    failures(run, &grade.name, 1),
-                    remarks(run)
-                )
+                let mut shown = failures(run, &grade.name, 1);
+                if shown.is_empty() {
+                    shown.push('\n');
+                }
+                format!("{}{shown}{}", paint(BOLD, text::line(&run.name)), remarks(run))
             };
             failed.map(|run| details(run) + "\n").collect::<String>() + &table()
         }
@@ -46,9 +47,10 @@ pub(super) fn case_line(case: &CaseReport) -> String {
         }
         _ => String::new(),
     };
+    let points = case.points.map(|points| format!("  [{points}]")).unwrap_or_default();
     let alone = if case.rerun_alone { "  (rerun alone)" } else { "" };
     format!(
-        "{verdict} {:<36} {:>8} {:>10}{said}{alone}\n",
+        "{verdict} {:<36} {:>8} {:>10}{points}{said}{alone}\n",
         text::line(&case.name),
         text::time(case.cpu),
         text::memory(case.memory_kib)
@@ -128,7 +130,23 @@ fn remarks(run: &SubmissionReport) -> String {
     let not_run = run.stopped.zip(run.not_run.first()).map(|(why, first)| {
         format!("{}, from {}: {why}", text::count(run.not_run.len(), "case"), text::line(first))
     });
-    section("not run", not_run) + &diagnosis_line(run.diagnosis.as_ref())
+    section("points", points_range(run))
+        + &section("not run", not_run)
+        + &diagnosis_line(run.diagnosis.as_ref())
+}
+
+/// What the checker awarded, where no score sums it up.
+fn points_range(run: &SubmissionReport) -> Option<String> {
+    if run.score.is_some() {
+        return None;
+    }
+    let awarded = run.cases.iter().filter_map(|case| Some((case.points?, &case.name)));
+    let value = |points| match points {
+        Points::Score(value) | Points::Multiplier(value) => value,
+    };
+    let (least, case) = awarded.clone().min_by(|a, b| value(a.0).total_cmp(&value(b.0)))?;
+    let cases = text::count(awarded.count(), "case");
+    Some(format!("given on {cases}; the least is {least}, on {}", text::line(case)))
 }
 
 fn failure_counts(run: &SubmissionReport) -> String {

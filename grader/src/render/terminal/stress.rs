@@ -72,11 +72,20 @@ fn counterexample(found: &Counterexample, problem: &ProblemName) -> String {
     [
         format!("\n{} {message}\n", paint(style_of(found.verdict), found.verdict)),
         failure_text(&found.details, problem, 30),
-        section("saved", found.saved.iter().map(|path| text::line(path))),
+        saved_or_whole(found),
         section("from", [text::line(&found.origin)]),
         section("shrunk", shrunk),
         section("flaky", flaky),
         diagnosis_line(found.diagnosis.as_ref()),
     ]
     .concat()
+}
+
+/// An input that is saved nowhere must not be lost to a cut.
+fn saved_or_whole(found: &Counterexample) -> String {
+    if !found.saved.is_empty() {
+        return section("saved", found.saved.iter().map(|path| text::line(path)));
+    }
+    let lines = found.details.input.lines().map(|line| format!("| {}", text::line(line)));
+    section("saved", ["nowhere; the whole input is:".into()].into_iter().chain(lines))
 }

@@ -70,6 +70,15 @@ impl Usage {
     }
 }
 
+/// What a running program is doing. Of its threads, the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Activity {
+    Sleeping,
+    Unknown,
+    AwaitingStream,
+    Working,
+}
+
 /// The kernel features that confinement is built from.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Features {

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use self::interface::Features;
-pub(crate) use self::interface::{Platform, SpawnRequest, Usage};
+pub(crate) use self::interface::{Activity, Platform, SpawnRequest, Usage};
 pub(crate) use self::posix::{Reaped, prepare_supervisor, reap};
 use super::wire::Setup;
 use crate::model::Protection;
@@ -88,6 +88,12 @@ pub(super) fn input_file(bytes: &[u8]) -> io::Result<File> {
 /// A nameless file for a program's output, which so never sits in the grader's own memory.
 pub(super) fn output_file() -> io::Result<File> {
     choose!(linux::output_file(), tempfile::tempfile())
+}
+
+/// What the program under this supervisor is doing.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub(super) fn activity_under(supervisor: libc::pid_t) -> Activity {
+    choose!(linux::activity_under(supervisor), Activity::Unknown)
 }
 
 /// This executable, on Linux even if it has been replaced on disk meanwhile.

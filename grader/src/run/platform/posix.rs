@@ -10,6 +10,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use super::interface::Usage;
 use crate::model::RunLimits;
 use crate::run::outcome::ExitStatus;
+use crate::run::shortage::OPEN_FILES;
 use crate::run::sizes::stack_mib;
 use crate::util::MIB;
 
@@ -53,7 +54,7 @@ impl KernelLimits {
             // Programs may raise this one, as contest templates do; memory is watched anyway.
             within(Resource::Stack, stack_mib(limits) * MIB, None),
             fixed(Resource::Fsize, limits.output_bytes.max(limits.scratch_bytes) + 1),
-            fixed(Resource::Nofile, 1024),
+            fixed(Resource::Nofile, OPEN_FILES),
             fixed(Resource::Core, 0),
         ])
     }

@@ -134,6 +134,17 @@ pub(super) const SIGNALLING: &[c_long] = &[
     libc::SYS_rt_tgsigqueueinfo,
 ];
 
+pub(super) struct OpeningCall {
+    pub(super) number: c_long,
+    flags_argument: u32,
+}
+
+pub(super) const OPENING: &[OpeningCall] = &[
+    OpeningCall { number: libc::SYS_openat, flags_argument: 2 },
+    #[cfg(target_arch = "x86_64")]
+    OpeningCall { number: libc::SYS_open, flags_argument: 1 },
+];
+
 const IOCTLS: &[libc::Ioctl] = &[
     libc::FIONREAD,
     libc::FIONBIO,
@@ -141,6 +152,7 @@ const IOCTLS: &[libc::Ioctl] = &[
     libc::FIONCLEX,
     libc::SECCOMP_IOCTL_NOTIF_RECV,
     libc::SECCOMP_IOCTL_NOTIF_SEND,
+    libc::SECCOMP_IOCTL_NOTIF_ADDFD,
 ];
 
 const NAMESPACES: i32 =
@@ -261,6 +273,12 @@ fn assemble(
             program.extend(&body);
         }
     };
+    if let Some(ask) = ask {
+        for call in OPENING {
+            let (flags, nameless) = (call.flags_argument, libc::O_TMPFILE);
+            on(&[call.number], by_argument(flags, nameless as u32, &[nameless], ask, ALLOW));
+        }
+    }
     let no_namespaces =
         vec![load(argument(0)), jump(BPF_JSET, NAMESPACES as u32, 0, 1), ret(DENY), ret(new_task)];
     on(&[libc::SYS_clone], [token.exempts(), no_namespaces].concat());

@@ -4,6 +4,7 @@
 //! filter for every run would cost more than everything else here together. Landlock is entered by
 //! the program alone, which also walls it off from its supervisor.
 
+mod activity;
 mod filter;
 mod footprint;
 mod landlock;
@@ -15,14 +16,16 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::{FileExt, MetadataExt};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{Pid, PidfdFlags};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
+pub(super) use self::activity::activity_under;
 use self::filter::BypassToken;
-use self::notification::SeccompNotification;
+use self::notification::{SeccompNotification, SystemCall};
 use self::tree::Tree;
 use super::interface::{Features, Platform, SpawnRequest, Usage};
 use crate::model::RunLimits;
@@ -47,6 +50,7 @@ pub(super) struct Linux {
     token: BypassToken,
     exit: Option<OwnedFd>,
     tree: Tree,
+    scratch: PathBuf,
     /// At least the number of tasks alive; they are counted afresh when this reaches the limit.
     tasks_granted: u32,
 }
@@ -61,6 +65,7 @@ impl Linux {
             token: BypassToken::random()?,
             exit: None,
             tree: Tree::new(std::fs::metadata(&setup.scratch)?.dev()),
+            scratch: setup.scratch.clone().into(),
             tasks_granted: 0,
         };
         if let Some(rules) = &setup.rules {
@@ -115,10 +120,22 @@ impl Platform for Linux {
         else {
             return true;
         };
-        if let Some(target) = notification.signal_target() {
-            notification
-                .answer(target == 0 || target == -leader || tree::group_of(target) == Some(leader));
-            return true;
+        match notification.call() {
+            SystemCall::Signal(target) => {
+                notification.answer(
+                    target == 0 || target == -leader || tree::group_of(target) == Some(leader),
+                );
+                return true;
+            }
+            SystemCall::NamelessFile => {
+                // `tempfile_in` alone would use `O_TMPFILE`, and so wait for this very process.
+                match tempfile::NamedTempFile::new_in(&self.scratch) {
+                    Ok(file) => notification.answer_with_file(&file.into_file()),
+                    Err(error) => notification.fail(error.raw_os_error().unwrap_or(libc::EIO)),
+                }
+                return true;
+            }
+            SystemCall::NewTask => {}
         }
         if self.tasks_granted >= limits.tasks {
             self.tasks_granted = self.tree.count_tasks(limits.tasks);

@@ -2,10 +2,20 @@
 //!
 //! Only plain numbers among the arguments are judged, so the program cannot change them afterwards.
 
+use std::fs::File;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
 
-use super::filter::SIGNALLING;
+use super::filter::{OPENING, SIGNALLING};
+
+/// What the program wants.
+pub(super) enum SystemCall {
+    NewTask,
+    Signal(libc::pid_t),
+    /// A temporary file without a name. The C library's `tmpfile` asks for one in `/tmp`, whatever
+    /// `TMPDIR` says.
+    NamelessFile,
+}
 
 pub(super) struct SeccompNotification<'a> {
     listener: &'a OwnedFd,
@@ -27,20 +37,51 @@ impl<'a> SeccompNotification<'a> {
         }
     }
 
-    /// Whom the call would signal; `None` when it would start a thread or process.
-    pub(super) fn signal_target(&self) -> Option<libc::pid_t> {
+    pub(super) fn call(&self) -> SystemCall {
         let call = &self.notice.data;
-        SIGNALLING.contains(&call.nr.into()).then_some(call.args[0] as libc::pid_t)
+        if SIGNALLING.contains(&call.nr.into()) {
+            SystemCall::Signal(call.args[0] as libc::pid_t)
+        } else if OPENING.iter().any(|opening| opening.number == libc::c_long::from(call.nr)) {
+            SystemCall::NamelessFile
+        } else {
+            SystemCall::NewTask
+        }
     }
 
     pub(super) fn answer(self, allowed: bool) {
-        let mut response =
-            libc::seccomp_notif_resp { id: self.notice.id, val: 0, error: 0, flags: 0 };
         if allowed {
-            response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
+            self.respond(0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32);
         } else {
-            response.error = -libc::EPERM;
+            self.fail(libc::EPERM);
         }
+    }
+
+    pub(super) fn fail(self, errno: i32) {
+        self.respond(0, -errno, 0);
+    }
+
+    /// Makes `file` the call's result. Before Linux 5.9 the call goes on as it was made.
+    pub(super) fn answer_with_file(self, file: &File) {
+        let request = libc::seccomp_notif_addfd {
+            id: self.notice.id,
+            flags: 0,
+            srcfd: file.as_raw_fd().cast_unsigned(),
+            newfd: 0,
+            newfd_flags: 0,
+        };
+        // SAFETY: the request is fully initialised, and the kernel only reads it.
+        let number = unsafe {
+            libc::ioctl(
+                self.listener.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_ADDFD,
+                &raw const request,
+            )
+        };
+        if number < 0 { self.answer(true) } else { self.respond(number.into(), 0, 0) }
+    }
+
+    fn respond(self, val: i64, error: i32, flags: u32) {
+        let mut response = libc::seccomp_notif_resp { id: self.notice.id, val, error, flags };
         // SAFETY: the response is fully initialised. The call fails only if the caller is gone.
         unsafe {
             libc::ioctl(

@@ -68,7 +68,7 @@ pub(super) fn group_of(id: pid_t) -> Option<pid_t> {
     Some(Process::read(id)?.group)
 }
 
-fn numbered(folder: impl AsRef<Path>) -> impl Iterator<Item = pid_t> {
+pub(super) fn numbered(folder: impl AsRef<Path>) -> impl Iterator<Item = pid_t> {
     fs::read_dir(folder)
         .into_iter()
         .flatten()
@@ -77,7 +77,7 @@ fn numbered(folder: impl AsRef<Path>) -> impl Iterator<Item = pid_t> {
 }
 
 pub(super) struct Tree {
-    own_id: pid_t,
+    supervisor: pid_t,
     scratch_device: u64,
     kernel_lists_children: bool,
     polls: u32,
@@ -88,10 +88,15 @@ pub(super) struct Tree {
 }
 
 impl Tree {
+    /// For the supervisor itself.
     pub(super) fn new(scratch_device: u64) -> Self {
+        Self { scratch_device, ..Self::under(std::process::id().cast_signed()) }
+    }
+
+    pub(super) fn under(supervisor: pid_t) -> Self {
         Self {
-            own_id: std::process::id().cast_signed(),
-            scratch_device,
+            supervisor,
+            scratch_device: 0,
             kernel_lists_children: Path::new("/proc/thread-self/children").exists(),
             polls: 0,
             members: Vec::new(),
@@ -107,7 +112,7 @@ impl Tree {
 
     /// The supervisor's own children. It alone can reap them, so their numbers cannot be stale.
     pub(super) fn children(&self) -> Vec<pid_t> {
-        self.children_of(self.own_id)
+        self.children_of(self.supervisor)
     }
 
     pub(super) fn count_tasks(&self, limit: u32) -> u32 {
@@ -173,7 +178,7 @@ impl Tree {
     }
 
     /// Parents come before their children, so that a child reaped meanwhile is never counted twice.
-    fn descendants(&self, limit: u32) -> Vec<pid_t> {
+    pub(super) fn descendants(&self, limit: u32) -> Vec<pid_t> {
         let mut found = self.children();
         let mut searched = 0;
         while searched < found.len() && found.len() <= limit as usize {
