@@ -70,8 +70,13 @@ fn validity(judge: &Judge, path: &Path) -> Result<Validity> {
         Err(error) => return Ok(Validity::Unreadable(error)),
     };
     let settings = judge.problem.settings_for(path)?;
+    let extra = judge.problem.case_at(path).and_then(|case| case.files.as_deref());
     Ok(
-        match judge.validators.rejection(&bytes, &settings).map_err(|error| error.in_file(&name))? {
+        match judge
+            .validators
+            .rejection_with_files(&bytes, &settings, extra)
+            .map_err(|error| error.in_file(&name))?
+        {
             Some(rejection) => Validity::Invalid(rejection.in_file(&name)),
             None => Validity::Valid(name),
         },

@@ -36,6 +36,31 @@ pub(super) fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files::entries(folder)?.into_iter().filter(|path| !files::is_support_file(path)).collect())
 }
 
+/// Like [`programs_in`], for a folder of a package.
+pub(super) fn package_programs_in(folder: &Path, notes: &mut Vec<Finding>) -> Result<Vec<PathBuf>> {
+    let mut paths = programs_in(folder)?;
+    keep_legal_names(&mut paths, Check::Configuration, notes);
+    Ok(paths)
+}
+
+/// The package format has a judge pass over a file with any other name, such as `1 copy.in`.
+pub(super) fn keep_legal_names(paths: &mut Vec<PathBuf>, check: Check, notes: &mut Vec<Finding>) {
+    let is_illegal = |path: &mut PathBuf| {
+        let name = files::name_of(path);
+        // The format's own table of languages has this extension.
+        let name = name.strip_suffix(".c++").unwrap_or(&name);
+        name.starts_with('-') || !name.chars().all(is_legal_in_name)
+    };
+    let message = "it is ignored, since a name in a package has only letters, digits, `_`, `.` \
+                   and `-`, and does not start with `-`";
+    let ignored = paths.extract_if(.., is_illegal);
+    notes.extend(ignored.map(|path| Finding::warning(check, &path, message)));
+}
+
+pub(super) fn is_legal_in_name(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "_.-".contains(character)
+}
+
 pub(super) const VALIDATOR_FOLDERS: [&str; 2] = ["input_validators", "input_format_validators"];
 
 pub(super) fn validator_programs(problem: &Path) -> Result<Vec<Invocation>> {

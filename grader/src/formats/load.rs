@@ -112,8 +112,8 @@ mod tests {
             let Problem { scoring, submissions, .. } = read(folder.path(), &Overrides::default());
             [
                 scoring.skips_failed_groups,
-                submissions[0].expected[0].is_overall,
-                submissions[0].sets_time_limit,
+                submissions[0].expected[0].overall_suffices,
+                submissions[0].sets_time_limit(),
             ]
         };
         assert_eq!(fields(""), [true, true, false]);

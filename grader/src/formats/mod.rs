@@ -15,6 +15,7 @@ mod plan;
 mod registry;
 mod spec;
 mod submissions;
+mod time_limit;
 mod values;
 mod writer;
 mod yaml;

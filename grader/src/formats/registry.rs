@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::config::{CONFIG_FILE, Config};
 use super::spec::SPEC_FILE;
+use super::time_limit::TIME_LIMIT_FILES;
 use super::writer::Writer;
 use super::{icpc, plain};
 use crate::model::{CaseSettings, Problem, Suite};
@@ -59,7 +60,7 @@ pub(super) fn is_problem_folder(folder: &Path) -> bool {
 /// The files that would describe a problem in `folder`, whether or not they exist.
 pub(crate) fn definition_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let markers = READERS.iter().map(|reader| reader.marker);
-    markers.chain([CONFIG_FILE, SPEC_FILE]).map(|name| folder.join(name))
+    markers.chain([CONFIG_FILE, SPEC_FILE]).chain(TIME_LIMIT_FILES).map(|name| folder.join(name))
 }
 
 /// The file that stands for the problem as a whole, or else its folder.

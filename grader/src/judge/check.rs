@@ -31,6 +31,9 @@ pub(super) fn run_checkers(
 ) -> Result<CheckResult> {
     let mut result = CheckResult::default();
     for checker in checkers {
+        if test.settings.skips_checker(&checker.program.invocation) {
+            continue;
+        }
         let earlier_points = result.points;
         result = checker
             .open(test.answer, &test.settings.checker_arguments)?

@@ -1,5 +1,6 @@
 //! Judges one submission on one input: references, validators, checkers, comparison and scoring.
 
+mod admission;
 mod allowance;
 mod arguments;
 mod case_reader;
@@ -15,6 +16,7 @@ mod reference;
 mod rerun;
 mod result;
 mod score;
+mod score_rules;
 mod scorer;
 mod setup;
 mod submission;

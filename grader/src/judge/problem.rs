@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use countercase_generator::Seed;
 
+use super::admission::refusal;
 use super::case_reader::CaseReader;
 use super::checker::Checker;
 use super::jury_program::JuryProgram;
@@ -153,7 +154,13 @@ impl Judge {
         &self,
         submission: &Invocation,
     ) -> Result<Result<BuiltProgram, CompileError>> {
-        build_program(&self.build, submission, Side::Submission)
+        let built = build_program(&self.build, submission, Side::Submission)?;
+        if let (Ok(built), Some(path)) = (&built, submission.path())
+            && let Some(refusal) = refusal(&self.problem, &self.build.languages, path, built)?
+        {
+            return Ok(Err(refusal));
+        }
+        Ok(built)
     }
 
     /// The checkers and the interactor.

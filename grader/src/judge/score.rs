@@ -1,7 +1,8 @@
 //! A submission's verdict and score, from the results of its cases.
 
 use super::jury_program::JuryProgram;
-use super::scorer::{GroupResult, Scorer};
+use super::score_rules::GroupResult;
+use super::scorer::{ScoreFault, Standing, add_up};
 use crate::model::{CaseReport, Group, SubmissionReport, Verdict};
 use crate::util::{Result, refuse, text};
 
@@ -11,6 +12,7 @@ pub(crate) fn score_submission(
     groups: Option<&Group>,
     grader: Option<&JuryProgram>,
 ) -> Result<()> {
+    (report.score, report.score_incomplete, report.groups) = (None, false, Vec::new());
     if report.cases.iter().any(|case| case.verdict == Verdict::Je) {
         report.verdict = Verdict::Je;
         return Ok(());
@@ -19,26 +21,40 @@ pub(crate) fn score_submission(
     report.verdict = first_failure.unwrap_or(Verdict::Ac);
     let Some(root) = groups else { return Ok(()) };
     let custom = |flags: &[String], results: &[GroupResult]| run_grader(grader, flags, results);
-    let mut groups = Scorer::score(root, &report.cases, &custom)?.groups;
-    let Some(whole) = groups.pop() else { return Ok(()) };
+    let scores = add_up(root, &report.cases, &custom)?;
+    if let Some(fault) = scores.fault {
+        record_fault(report, fault);
+        return Ok(());
+    }
+    let Some(Standing { mut result, is_final }) = scores.whole else { return Ok(()) };
     if root.decides_verdict() {
-        report.verdict = whole.verdict;
+        report.verdict = result.verdict;
+        // A grader's score counts only for a submission that it accepts.
+        if result.verdict != Verdict::Ac {
+            result.score = 0.0;
+        }
     }
     if root.scored {
-        report.score = Some(whole.score);
-        report.groups = groups;
+        report.score = is_final.then(|| result.rounded_score());
+        report.score_incomplete = !is_final;
+        report.groups = scores.groups;
     }
     Ok(())
+}
+
+/// As a case's JE, which every kind of report shows.
+fn record_fault(report: &mut SubmissionReport, ScoreFault { case, message }: ScoreFault) {
+    if let Some(case) = report.cases.iter_mut().find(|judged| judged.name == case) {
+        (case.verdict, case.message, case.failure) = (Verdict::Je, Some(message.clone()), None);
+    }
+    (report.verdict, report.message) = (Verdict::Je, Some(message));
 }
 
 /// The cases that can no longer change the score, whatever a custom grader would make of it.
 pub(crate) fn skippable_cases(root: &Group, cases: &[CaseReport]) -> Vec<String> {
     let undecided =
         |_: &[String], _: &[GroupResult]| Ok(GroupResult { verdict: Verdict::Ac, score: 0.0 });
-    match Scorer::score(root, cases, &undecided) {
-        Ok(scorer) => scorer.skippable.into_iter().map(String::from).collect(),
-        Err(_) => Vec::new(),
-    }
+    add_up(root, cases, &undecided).map(|scores| scores.skippable).unwrap_or_default()
 }
 
 fn run_grader(
@@ -47,9 +63,9 @@ fn run_grader(
     results: &[GroupResult],
 ) -> Result<GroupResult> {
     let Some(grader) = grader else {
-        refuse!("a group has `grading: custom`, and no program from graders/ is at hand")
+        refuse!("these scores need the package's own grader, which only a whole run can start")
     };
-    let line = |result: &GroupResult| match result.verdict {
+    let line = |result: &GroupResult| match result.verdict.coarse() {
         Verdict::Re => format!("RTE {}\n", result.score),
         verdict => format!("{verdict} {}\n", result.score),
     };

@@ -1,188 +1,210 @@
 //! Adds up the results of cases, group by group, by each group's rule.
+//!
+//! A run may hold only some of the cases. A group then has a score only if the others cannot change it.
 
 use std::collections::HashMap;
 
+use super::score_rules::{GroupResult, default_grader, first_error, grader_case, subtask_case};
 use crate::model::{
-    Aggregation, CaseReport, GraderRule, Group, GroupReport, Member, Points, SCORE_FLAGS,
-    ScoringRule, SubtaskRule, VERDICT_FLAGS, Verdict,
+    Aggregation, CaseReport, GraderRule, Group, GroupReport, Member, ScoringRule, SubtaskRule,
+    Verdict,
 };
-use crate::util::{Error, Result, text};
-
-/// The result of a case or a group.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct GroupResult {
-    pub(super) verdict: Verdict,
-    pub(super) score: f64,
-}
+use crate::util::{Result, text};
 
 /// A problem's own grader: it gets a group's flags and its members' results.
 type CustomGrader<'a> = &'a dyn Fn(&[String], &[GroupResult]) -> Result<GroupResult>;
 
-/// The groups' results for the cases judged so far.
-pub(super) struct Scorer<'a> {
+/// The result of a case or a group so far.
+#[derive(Clone, Copy)]
+pub(super) struct Standing {
+    pub(super) result: GroupResult,
+    /// No case that is still to be judged can change the score.
+    pub(super) is_final: bool,
+}
+
+/// Whether a group has passed, as those that require it see it. The gravest comes last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Requirement {
+    Met,
+    Open,
+    Failed(Verdict),
+}
+
+/// A score that the rules forbid, which is the jury's fault.
+pub(super) struct ScoreFault {
+    /// The case at which it came to light.
+    pub(super) case: String,
+    pub(super) message: String,
+}
+
+/// What the cases judged so far add up to.
+#[derive(Default)]
+pub(super) struct Scores {
+    /// `None` if no case has been judged.
+    pub(super) whole: Option<Standing>,
+    /// Those below the root whose score is final.
+    pub(super) groups: Vec<GroupReport>,
+    /// The cases that can no longer change the whole score.
+    pub(super) skippable: Vec<String>,
+    pub(super) fault: Option<ScoreFault>,
+}
+
+pub(super) fn add_up(
+    root: &Group,
+    cases: &[CaseReport],
+    custom_grader: CustomGrader<'_>,
+) -> Result<Scores> {
+    let cases = cases.iter().map(|case| (case.name.as_str(), case)).collect();
+    let mut scorer =
+        Scorer { cases, custom_grader, requirements: HashMap::new(), scores: Scores::default() };
+    let whole = scorer.score_group(root, Requirement::Met)?;
+    Ok(Scores { whole, ..scorer.scores })
+}
+
+struct Scorer<'a> {
     cases: HashMap<&'a str, &'a CaseReport>,
     custom_grader: CustomGrader<'a>,
-    /// The root comes last.
-    pub(super) groups: Vec<GroupReport>,
-    /// The cases that can no longer change any result.
-    pub(super) skippable: Vec<&'a str>,
+    /// Of the groups that have been scored.
+    requirements: HashMap<&'a str, Requirement>,
+    scores: Scores,
 }
 
 impl<'a> Scorer<'a> {
-    pub(super) fn score(
-        root: &'a Group,
-        cases: &'a [CaseReport],
-        custom_grader: CustomGrader<'a>,
-    ) -> Result<Self> {
-        let cases = cases.iter().map(|case| (case.name.as_str(), case)).collect();
-        let mut scorer = Self { cases, custom_grader, groups: Vec::new(), skippable: Vec::new() };
-        scorer.score_group(root)?;
-        Ok(scorer)
-    }
-
-    /// `None` if none of its cases has been judged.
-    fn score_group(&mut self, group: &'a Group) -> Result<Option<GroupResult>> {
-        let results = self.member_results(group)?;
-        if results.is_empty() {
-            return Ok(None);
-        }
-        let result = match &group.rule {
-            ScoringRule::Grader(rule) if rule.custom_grader => {
-                (self.custom_grader)(&rule.grader_flags, &results)?
-            }
-            ScoringRule::Grader(rule) => {
-                let drops_sample = rule.has_flag("ignore_sample")
-                    && group.name.is_empty()
-                    && self.groups.iter().any(|done| done.name == "sample")
-                    && results.len() > 1;
-                default_grader(rule, &results[usize::from(drops_sample)..])
-            }
-            ScoringRule::Subtask(rule) => subtask_result(rule, &results, &self.groups),
+    /// `outer` is how it stands with what the enclosing groups require.
+    fn score_group(&mut self, group: &'a Group, outer: Requirement) -> Result<Option<Standing>> {
+        let standing = match &group.rule {
+            ScoringRule::Grader(rule) => self.score_by_grader(group, rule)?,
+            ScoringRule::Subtask(rule) => self.score_subtask(group, rule, outer)?,
         };
-        let score = (result.score * 1e6).round() / 1e6;
-        self.groups.push(GroupReport { name: group.name.clone(), verdict: result.verdict, score });
-        Ok(Some(result))
+        if let Some(Standing { result, is_final: true }) = standing
+            && !group.name.is_empty()
+        {
+            let (verdict, score) = (result.verdict, result.rounded_score());
+            self.scores.groups.push(GroupReport { name: group.name.clone(), verdict, score });
+        }
+        Ok(standing)
     }
 
-    /// Up to the failure at which the group stops, if it does. The members after that are skippable.
-    fn member_results(&mut self, group: &'a Group) -> Result<Vec<GroupResult>> {
-        let mut results = Vec::new();
+    fn score_by_grader(&mut self, group: &'a Group, rule: &GraderRule) -> Result<Option<Standing>> {
+        let ignores_sample = rule.has_flag("ignore_sample") && !rule.custom_grader;
+        let (mut results, mut sample, mut is_final) = (Vec::new(), None, true);
         let mut members = group.members.iter();
         for member in members.by_ref() {
-            let skippable_before = self.skippable.len();
-            let result = match member {
+            let standing = match member {
                 Member::Case(name) => self
                     .cases
                     .get(name.as_str())
-                    .map(|case| case_result(group, case))
-                    .transpose()?,
-                Member::Group(inner) => self.score_group(inner)?,
+                    .map(|case| Standing { result: grader_case(rule, case), is_final: true }),
+                Member::Group(inner) => self.score_group(inner, Requirement::Met)?,
             };
-            let Some(result) = result else { continue };
-            results.push(result);
-            let is_done = |name: &&str| {
-                self.cases.contains_key(name) || self.skippable[skippable_before..].contains(name)
-            };
-            if result.verdict != Verdict::Ac
-                && group.stops_at_failure()
-                && member.cases().iter().all(is_done)
-            {
+            let is_ignored = ignores_sample && member.is_sample();
+            let is_settled = standing.is_some_and(|standing| standing.is_final);
+            is_final &= is_settled || is_ignored && !rule.breaks_on_reject;
+            let Some(Standing { result, .. }) = standing else { continue };
+            if is_ignored {
+                sample = Some(result);
+            } else {
+                results.push(result);
+            }
+            if rule.breaks_on_reject && is_settled && result.verdict != Verdict::Ac {
                 break;
             }
         }
-        self.skippable.extend(members.flat_map(Member::cases));
-        Ok(results)
+        self.scores.skippable.extend(members.flat_map(Member::cases).map(String::from));
+        if results.is_empty() {
+            let Some(sample) = sample else { return Ok(None) };
+            results.push(sample);
+        }
+        let result = match (rule.custom_grader, is_final) {
+            (false, _) => default_grader(rule, &results),
+            (true, true) => (self.custom_grader)(&rule.grader_flags, &results)?,
+            // A problem's own grader may count on getting every result.
+            (true, false) => GroupResult { verdict: first_error(&results), score: 0.0 },
+        };
+        Ok(Some(Standing { result, is_final }))
     }
-}
 
-fn case_result(group: &Group, case: &CaseReport) -> Result<GroupResult> {
-    let passed = case.verdict == Verdict::Ac;
-    let score = match (&group.rule, case.points) {
-        (ScoringRule::Grader(_), Some(Points::Score(score))) => score,
-        (ScoringRule::Grader(rule), Some(Points::Multiplier(share))) => rule.accept_score * share,
-        (ScoringRule::Grader(rule), None) if passed => rule.accept_score,
-        (ScoringRule::Grader(rule), None) => rule.reject_score,
-        (ScoringRule::Subtask(_), _) if !passed || group.name == "sample" => 0.0,
-        (ScoringRule::Subtask(rule), _) => subtask_case_score(rule, group.members.len(), case)?,
-    };
-    Ok(GroupResult { verdict: case.verdict, score })
-}
-
-/// For a case that passed, in a group of `members`.
-fn subtask_case_score(rule: &SubtaskRule, members: usize, case: &CaseReport) -> Result<f64> {
-    let max = match rule.aggregation {
-        Aggregation::PassFail => return Ok(0.0),
-        Aggregation::Sum => rule.max_score.map(|max| max / members as f64),
-        Aggregation::Min => rule.max_score,
-    };
-    match (max, case.points) {
-        (_, Some(Points::Score(score)))
-            if score >= 0.0 && max.is_none_or(|max| score <= max + 1e-9) =>
-        {
-            Ok(score)
+    fn score_subtask(
+        &mut self,
+        group: &'a Group,
+        rule: &SubtaskRule,
+        outer: Requirement,
+    ) -> Result<Option<Standing>> {
+        let required = rule.require_pass.iter().filter_map(|name| self.requirements.get(&**name));
+        let required = required.copied().fold(outer, Requirement::max);
+        let (mut results, mut is_complete) = (Vec::new(), required == Requirement::Met);
+        let mut has_zero = false;
+        for member in &group.members {
+            let standing = match member {
+                Member::Case(name) => self.score_subtask_case(group, rule, name),
+                Member::Group(inner) => self.score_group(inner, required)?,
+            };
+            is_complete &= member.is_sample() || standing.is_some_and(|it| it.is_final);
+            let Some(Standing { result, is_final }) = standing else { continue };
+            has_zero |= is_final && result.verdict != Verdict::Ac && result.score == 0.0;
+            results.push(result);
         }
-        (Some(max), Some(Points::Multiplier(share))) => Ok(max * share),
-        (Some(max), None) => Ok(max),
-        _ => {
-            let range = max.map_or("0 or more".into(), |max| format!("from 0 to {max}"));
-            Err(Error::judge(format!(
-                "the checker must give {} a score.txt of {range}",
-                text::line(&case.name)
-            )))
+        let verdict = match (first_error(&results), required) {
+            (Verdict::Ac, Requirement::Failed(verdict)) => verdict,
+            (verdict, _) => verdict,
+        };
+        let passed = if is_complete { Requirement::Met } else { Requirement::Open };
+        self.requirements.insert(
+            &group.name,
+            if verdict == Verdict::Ac { passed } else { Requirement::Failed(verdict) },
+        );
+        let is_lost = match rule.aggregation {
+            _ if matches!(required, Requirement::Failed(_)) => true,
+            Aggregation::PassFail => verdict != Verdict::Ac,
+            Aggregation::Min => has_zero,
+            Aggregation::Sum => false,
+        };
+        if is_lost {
+            self.scores.skippable.extend(group.cases().into_iter().map(String::from));
+            let result = GroupResult { verdict, score: 0.0 };
+            return Ok(Some(Standing { result, is_final: true }));
+        }
+        if results.is_empty() {
+            return Ok(None);
+        }
+        let scores = results.iter().map(|result| result.score);
+        let score = match rule.aggregation {
+            Aggregation::PassFail => rule.max_score.unwrap_or(0.0),
+            Aggregation::Sum => scores.sum(),
+            Aggregation::Min => scores.fold(f64::INFINITY, f64::min),
+        };
+        let result = GroupResult { verdict, score };
+        if is_complete {
+            self.check_maximum(group, rule, result.rounded_score());
+        }
+        Ok(Some(Standing { result, is_final: is_complete }))
+    }
+
+    fn score_subtask_case(
+        &mut self,
+        group: &Group,
+        rule: &SubtaskRule,
+        name: &str,
+    ) -> Option<Standing> {
+        let case = *self.cases.get(name)?;
+        let score = subtask_case(group, rule, case).unwrap_or_else(|what_it_did| {
+            self.add_fault(name, format!("on {}, the checker {what_it_did}", text::line(name)));
+            0.0
+        });
+        Some(Standing { result: GroupResult { verdict: case.verdict, score }, is_final: true })
+    }
+
+    fn check_maximum(&mut self, group: &Group, rule: &SubtaskRule, score: f64) {
+        if let Some(most) = rule.max_score.filter(|&most| score > most + 1e-6)
+            && let Some(last) =
+                group.cases().into_iter().rfind(|name| self.cases.contains_key(name))
+        {
+            let name = text::line(&group.name);
+            self.add_fault(last, format!("{name} scores {score}, above its `max_score` of {most}"));
         }
     }
-}
 
-fn first_error(results: &[GroupResult]) -> Verdict {
-    results
-        .iter()
-        .map(|result| result.verdict)
-        .find(|&verdict| verdict != Verdict::Ac)
-        .unwrap_or(Verdict::Ac)
-}
-
-/// Of two flags that conflict, the later one counts.
-fn default_grader(rule: &GraderRule, results: &[GroupResult]) -> GroupResult {
-    let chosen = |options: &[&str]| {
-        rule.grader_flags.iter().map(String::as_str).rfind(|flag| options.contains(flag))
-    };
-    let verdicts = || results.iter().map(|result| result.verdict);
-    let verdict = match chosen(&VERDICT_FLAGS) {
-        _ if rule.has_flag("accept_if_any_accepted")
-            && verdicts().any(|verdict| verdict == Verdict::Ac) =>
-        {
-            Verdict::Ac
-        }
-        Some("always_accept") => Verdict::Ac,
-        Some("first_error") => first_error(results),
-        _ => verdicts().max().unwrap_or(Verdict::Ac),
-    };
-    let scores = results.iter().map(|result| result.score);
-    let score = match chosen(&SCORE_FLAGS) {
-        Some("avg") => scores.sum::<f64>() / results.len() as f64,
-        Some("min") => scores.fold(f64::INFINITY, f64::min),
-        Some("max") => scores.fold(f64::NEG_INFINITY, f64::max),
-        _ => scores.sum(),
-    };
-    GroupResult { verdict, score }
-}
-
-fn subtask_result(
-    rule: &SubtaskRule,
-    results: &[GroupResult],
-    earlier: &[GroupReport],
-) -> GroupResult {
-    let verdict = first_error(results);
-    let is_blocked = earlier
-        .iter()
-        .any(|group| group.verdict != Verdict::Ac && rule.require_pass.contains(&group.name));
-    let scores = results.iter().map(|result| result.score);
-    let score = match rule.aggregation {
-        _ if is_blocked => 0.0,
-        Aggregation::PassFail if verdict == Verdict::Ac => rule.max_score.unwrap_or(0.0),
-        Aggregation::PassFail => 0.0,
-        Aggregation::Sum => scores.sum(),
-        Aggregation::Min => scores.fold(f64::INFINITY, f64::min),
-    };
-    GroupResult { verdict, score }
+    fn add_fault(&mut self, case: &str, message: String) {
+        self.scores.fault.get_or_insert(ScoreFault { case: case.into(), message });
+    }
 }

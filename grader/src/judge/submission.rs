@@ -201,6 +201,15 @@ impl<'a> SubmissionRunner<'a> {
         }
     }
 
+    fn excess_with_stderr(&self, result: &TestResult) -> Option<ExitFailure> {
+        let (bytes, most) =
+            (result.stdout.len() as u64 + result.outcome.stderr_bytes, self.limits.output_mib);
+        (self.judge.problem.judging.counts_stderr && bytes > most * files::MIB).then(|| {
+            let message = format!("printed more than {most} MiB, counting standard error");
+            ExitFailure { verdict: Verdict::Ole, message }
+        })
+    }
+
     /// AC if only its output is left to judge.
     fn result_by_exit(&self, outcome: Outcome, stdout: Vec<u8>) -> TestResult {
         let failure =
@@ -213,6 +222,7 @@ impl<'a> SubmissionRunner<'a> {
             points: None,
             rerun_alone: false,
         };
+        let failure = failure.or_else(|| self.excess_with_stderr(&result));
         let Some(ExitFailure { verdict, mut message }) = failure else { return result };
         let has_crashed = verdict == Verdict::Re && result.outcome.exceeded.is_none();
         if has_crashed && self.judge.context().settings.sandbox != Sandbox::Off {

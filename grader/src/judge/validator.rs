@@ -1,5 +1,6 @@
 //! Checks an input with everything that the problem has: its rules in process, then its programs.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::case_reader::quirk_remark;
@@ -7,7 +8,7 @@ use super::jury_program::JuryProgram;
 use crate::build::{BuildContext, Context};
 use crate::model::{CaseSettings, InputValidator, Problem, Protocol};
 use crate::run::{ExitStatus, Outcome, Run};
-use crate::util::{Error, Result, text};
+use crate::util::{Error, Result, files, text};
 
 /// Why an input is invalid. It names no file, since the input may have none.
 pub(crate) type Rejection = Error;
@@ -35,7 +36,7 @@ impl Validators {
                 build,
                 "validator",
                 conventions.program.clone(),
-                problem.limits.checking(),
+                problem.limits.validating(),
             ),
             conventions: conventions.clone(),
         };
@@ -74,17 +75,27 @@ impl Validators {
         input: &[u8],
         settings: &CaseSettings,
     ) -> Result<Option<Rejection>> {
+        self.rejection_with_files(input, settings, None)
+    }
+
+    /// The validators find the files of the folder `extra` in their working folder.
+    pub(crate) fn rejection_with_files(
+        &self,
+        input: &[u8],
+        settings: &CaseSettings,
+        extra: Option<&Path>,
+    ) -> Result<Option<Rejection>> {
         if let Some(Err(error)) = self.problem.input_rules().map(|rules| rules.validate(input)) {
             return Ok(Some(error.into()));
         }
-        self.first_rejection(&self.usable()?, input, settings)
+        self.first_rejection(&self.usable()?, input, settings, extra)
     }
 
     /// For an input that the in-process rules have made, and that so needs only the other checks.
     pub(crate) fn filters_out(&self, input: &[u8]) -> Result<bool> {
         let mut validators = self.usable()?;
         validators.retain(|validator| !validator.conventions.repeats_rules);
-        Ok(self.first_rejection(&validators, input, &self.problem.data.settings)?.is_some())
+        Ok(self.first_rejection(&validators, input, &self.problem.data.settings, None)?.is_some())
     }
 
     fn first_rejection(
@@ -92,10 +103,11 @@ impl Validators {
         validators: &[&Validator],
         input: &[u8],
         settings: &CaseSettings,
+        extra: Option<&Path>,
     ) -> Result<Option<Rejection>> {
         for validator in validators {
             if let Some(rejection) =
-                validator.check(input, settings, self.problem.programs.protocol)?
+                validator.check(input, settings, extra, self.problem.programs.protocol)?
             {
                 return Ok(Some(rejection));
             }
@@ -109,6 +121,7 @@ impl Validator {
         &self,
         input: &[u8],
         settings: &CaseSettings,
+        extra: Option<&Path>,
         protocol: Option<Protocol>,
     ) -> Result<Option<Rejection>> {
         let (program, built) = (&self.program, self.program.built()?);
@@ -120,7 +133,11 @@ impl Validator {
                 settings.validator_arguments.of(program.invocation.path().unwrap_or("".as_ref()));
             options = options.with_arguments(own).with_arguments(&settings.arguments);
         }
-        let run = built.program.run(&options, input)?;
+        let mut lease = built.program.lease()?;
+        if let Some(extra) = extra {
+            files::copy_folder(extra, lease.folder())?;
+        }
+        let run = lease.run(&options, input)?;
         let accepts_with_zero = is_checktestdata
             || !self.conventions.requires_42
             || program.protocol(protocol)? == Protocol::Testlib;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::comparison::Comparison;
+use super::program::Invocation;
 use crate::util::{CacheKey, Digest, Result, files};
 
 /// An input or an answer.
@@ -100,9 +101,17 @@ pub(crate) struct CaseDigests {
 pub(crate) struct CaseSettings {
     pub(crate) comparison: Comparison,
     pub(crate) checker_arguments: Vec<String>,
+    /// Those of the problem's checkers that are not for this case.
+    pub(crate) skipped_checkers: Vec<PathBuf>,
     pub(crate) validator_arguments: ValidatorArguments,
     /// For the submission.
     pub(crate) arguments: Vec<String>,
+}
+
+impl CaseSettings {
+    pub(crate) fn skips_checker(&self, checker: &Invocation) -> bool {
+        self.skipped_checkers.iter().any(|skipped| Some(&**skipped) == checker.path())
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

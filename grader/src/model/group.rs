@@ -51,6 +51,11 @@ impl GraderRule {
     pub(crate) fn has_flag(&self, flag: &str) -> bool {
         self.grader_flags.iter().any(|own| own == flag)
     }
+
+    /// Of flags that conflict, the last one counts.
+    pub(crate) fn chosen_flag(&self, conflicting: &[&str]) -> Option<&str> {
+        self.grader_flags.iter().map(String::as_str).rfind(|flag| conflicting.contains(flag))
+    }
 }
 
 /// The group is worth some points, which its members share. Its verdict is its first failure.
@@ -72,6 +77,10 @@ pub(crate) enum Aggregation {
 }
 
 impl Member {
+    pub(crate) fn is_sample(&self) -> bool {
+        matches!(self, Self::Group(group) if group.name == "sample")
+    }
+
     pub(crate) fn cases(&self) -> Vec<&str> {
         match self {
             Self::Case(name) => vec![name],
@@ -92,6 +101,14 @@ impl Group {
         })
     }
 
+    /// The group itself or one below it.
+    pub(crate) fn find(&self, name: &str) -> Option<&Self> {
+        if self.name == name {
+            return Some(self);
+        }
+        self.subgroups().find_map(|inner| inner.find(name))
+    }
+
     /// The score of a perfect submission, where the problem states it.
     pub(crate) fn best_score(&self, lower_is_better: bool) -> Option<f64> {
         match &self.rule {
@@ -109,14 +126,7 @@ impl Group {
     /// Whether the score lies in the range that the group states, if it states one.
     pub(crate) fn is_in_range(&self, score: f64) -> bool {
         let ScoringRule::Grader(rule) = &self.rule else { return true };
-        rule.lowest.is_none_or(|lowest| score >= lowest)
+        rule.lowest.is_none_or(|lowest| score >= lowest - 1e-6)
             && rule.highest.is_none_or(|highest| score <= highest + 1e-6)
-    }
-
-    pub(crate) fn stops_at_failure(&self) -> bool {
-        match &self.rule {
-            ScoringRule::Grader(rule) => rule.breaks_on_reject,
-            ScoringRule::Subtask(rule) => rule.aggregation != Aggregation::Sum,
-        }
     }
 }

@@ -98,6 +98,7 @@ pub(crate) struct DefaultLimits {
     pub(crate) checking_time: Duration,
     pub(crate) checking_memory_mib: u64,
     pub(crate) checking_output_mib: u64,
+    pub(crate) validating_time: Duration,
     pub(crate) producing_time: Duration,
 }
 
@@ -112,6 +113,7 @@ impl Default for DefaultLimits {
             checking_time: Duration::from_secs(10),
             checking_memory_mib: 2048,
             checking_output_mib: 8,
+            validating_time: Duration::from_secs(10),
             producing_time: Duration::from_secs(20),
         }
     }
@@ -124,6 +126,8 @@ pub(crate) struct ProblemLimits {
     pub(crate) stated: StatedLimits,
     pub(crate) defaults: DefaultLimits,
     pub(crate) margins: TimeMargins,
+    /// The most source code that a submission may have.
+    pub(crate) code_kib: Option<u64>,
     /// Whether slower languages get more time and memory.
     pub(crate) has_allowances: bool,
 }
@@ -152,12 +156,22 @@ impl ProblemLimits {
         RunLimits::generous(time, self.defaults.compile_memory_mib, 4 * files::MIB)
     }
 
-    /// For validators, checkers, interactors and graders.
+    /// For checkers, interactors and graders.
     pub(crate) fn checking(&self) -> RunLimits {
         let DefaultLimits { checking_time, checking_memory_mib, checking_output_mib, .. } =
             self.defaults;
         let time = self.chosen().judge_time.unwrap_or(checking_time);
         RunLimits::generous(time, checking_memory_mib, checking_output_mib * files::MIB)
+    }
+
+    /// For input validators. What a problem states for its checker can only give them more.
+    pub(crate) fn validating(&self) -> RunLimits {
+        let (own, least) = (self.defaults, DefaultLimits::default());
+        RunLimits::generous(
+            self.chosen().judge_time.unwrap_or(own.validating_time.max(own.checking_time)),
+            own.checking_memory_mib.max(least.checking_memory_mib),
+            own.checking_output_mib.max(least.checking_output_mib) * files::MIB,
+        )
     }
 
     /// For generators and references.

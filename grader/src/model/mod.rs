@@ -42,14 +42,16 @@ pub(crate) use self::program::{
 };
 pub(crate) use self::report::{
     CaseReport, Change, Counterexample, Diagnosis, DiffLine, FailureDetails, Flakiness,
-    GradeReport, GroupReport, Margin, Margins, MistakeKind, MistakeResult, ProblemName,
-    ProblemReport, REPORT_FORMAT, Report, ReportBody, Shrinking, Slowest, StopReason,
-    StrengthReport, StressReport, SubmissionReport, VerifyReport,
+    GradeReport, GroupReport, Margin, MistakeKind, MistakeResult, ProblemName, ProblemReport,
+    REPORT_FORMAT, Report, ReportBody, Shrinking, Slowest, StopReason, StrengthReport,
+    StressReport, SubmissionReport, VerifyReport,
 };
 pub(crate) use self::shard::{Shard, ShardInfo};
-pub(crate) use self::submission::{ExpectedScore, ExpectedVerdict, JurySubmission, TimeBound};
+pub(crate) use self::submission::{
+    ExpectedScore, ExpectedVerdict, JurySubmission, TimeBound, TimeRule,
+};
 pub(crate) use self::summary::{
     GenerateSummary, LanguageStatus, MachineSummary, ProblemListing, Protection,
 };
-pub(crate) use self::test_data::{ExampleOutput, Suite, TestData};
+pub(crate) use self::test_data::{ExampleKind, ExampleOutput, Suite, TestData};
 pub(crate) use self::verdict::{Points, Verdict};

@@ -12,7 +12,8 @@ pub(crate) struct Pattern(GlobMatcher);
 
 impl Pattern {
     pub(crate) fn new(glob: &str) -> Result<Self> {
-        match GlobBuilder::new(glob.trim_end_matches('/')).literal_separator(true).build() {
+        let mut builder = GlobBuilder::new(glob.trim_end_matches('/'));
+        match builder.literal_separator(true).empty_alternates(true).build() {
             Ok(glob) => Ok(Self(glob.compile_matcher())),
             Err(error) => Err(Error::usage(text::line(&error.to_string()))),
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use countercase_generator::{Builtin, Inputs, Spec};
 
-use super::case::CaseSettings;
+use super::case::{Case, CaseSettings};
 use super::finding::Finding;
 use super::limits::ProblemLimits;
 use super::plan::Plan;
@@ -30,7 +30,7 @@ pub(crate) struct Problem {
     pub(crate) judging: Judging,
     pub(crate) scoring: Scoring,
     pub(crate) submissions: Vec<JurySubmission>,
-    /// The values of `{{name}}` in its sources.
+    /// The text for each `{{name}}` or `{{name.variant}}` in its sources.
     pub(crate) constants: BTreeMap<String, String>,
     pub(crate) requirements: Requirements,
     /// Where its files bend the rules.
@@ -51,6 +51,10 @@ pub(crate) struct Judging {
     /// The input is also this file in its working folder.
     pub(crate) input_file: Option<String>,
     pub(crate) output_file: Option<String>,
+    /// Standard error counts towards the output limit.
+    pub(crate) counts_stderr: bool,
+    /// The names of the languages that it may be in. With none, all are allowed.
+    pub(crate) languages: Vec<String>,
     /// Case files and outputs keep their CRLF, BOM and UTF-16.
     pub(crate) is_raw: bool,
     /// The configuration or a flag has replaced the comparison that the cases themselves state.
@@ -93,6 +97,8 @@ impl Problem {
                 passes: 1,
                 input_file: None,
                 output_file: None,
+                counts_stderr: false,
+                languages: Vec::new(),
                 is_raw: false,
                 overrides_comparison: false,
             },
@@ -157,16 +163,27 @@ impl Problem {
         self.programs.interactor.is_some() || self.judging.passes > 1
     }
 
-    /// The settings for an input file, which are its group's if it lies under `data/`.
+    /// The settings for an input file: its case's, or its group's if it lies under `data/`.
     pub(crate) fn settings_for(&self, file: &Path) -> Result<Arc<CaseSettings>> {
-        if let Some(Ok(data)) =
-            self.folder.as_ref().map(|folder| folder.join("data").canonicalize())
-            && let Ok(folder) = files::folder_of(file).canonicalize()
-            && let Ok(group) = folder.strip_prefix(data)
-        {
-            return self.data.settings_in(group);
+        match (self.case_at(file), self.folder_in_data(file)) {
+            (Some(case), _) => Ok(Arc::clone(&case.settings)),
+            (None, Some(folder)) => self.data.settings_in(&folder),
+            (None, None) => Ok(Arc::clone(&self.data.settings)),
         }
-        Ok(Arc::clone(&self.data.settings))
+    }
+
+    /// The case under `data/` whose input is `file`.
+    pub(crate) fn case_at(&self, file: &Path) -> Option<&Case> {
+        let input =
+            self.base().join("data").join(self.folder_in_data(file)?).join(file.file_name()?);
+        let suite = self.data.suite.iter().flatten().flat_map(|suite| &suite.cases);
+        let mut cases = suite.chain(self.data.invalid_inputs.iter().flatten());
+        cases.find(|case| case.path() == input)
+    }
+
+    fn folder_in_data(&self, file: &Path) -> Option<PathBuf> {
+        let data = self.folder.as_ref()?.join("data").canonicalize().ok()?;
+        Some(files::folder_of(file).canonicalize().ok()?.strip_prefix(data).ok()?.into())
     }
 
     /// The error for a command that needs a part which the problem lacks.

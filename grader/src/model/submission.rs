@@ -17,9 +17,23 @@ pub(crate) struct JurySubmission {
     pub(crate) expected_score: ExpectedScore,
     /// The jury prefers it as the reference.
     pub(crate) is_model_solution: bool,
-    /// The time limit must leave it headroom, and is derived from it if none is stated.
-    pub(crate) sets_time_limit: bool,
-    pub(crate) time_bound: Option<TimeBound>,
+    pub(crate) time_rules: Vec<TimeRule>,
+}
+
+/// A submission's slowest run on some cases bounds the time limit, with a margin.
+#[derive(Clone, Debug)]
+pub(crate) struct TimeRule {
+    pub(crate) bound: TimeBound,
+    /// All of them by default.
+    pub(crate) cases: Option<Pattern>,
+    pub(crate) exempt: Vec<Pattern>,
+}
+
+impl TimeRule {
+    pub(crate) fn covers(&self, case: &str) -> bool {
+        self.cases.as_ref().is_none_or(|pattern| pattern.matches(case))
+            && !self.exempt.iter().any(|pattern| pattern.matches(case))
+    }
 }
 
 /// Which side of the time limit a submission is meant to show.
@@ -40,8 +54,8 @@ pub(crate) enum ExpectedScore {
 pub(crate) struct ExpectedVerdict {
     /// The cases that it is about; all of them by default.
     pub(crate) cases: Option<Pattern>,
-    /// It is about the one verdict that the groups add up to, and not about each case.
-    pub(crate) is_overall: bool,
+    /// If the groups add up to an expected verdict, a case that breaks the rule is only a warning.
+    pub(crate) overall_suffices: bool,
     /// Every case gets one of these.
     pub(crate) permitted: Vec<Verdict>,
     /// Some case gets one of these.
@@ -51,7 +65,38 @@ pub(crate) struct ExpectedVerdict {
     pub(crate) message: Option<String>,
 }
 
+impl ExpectedVerdict {
+    pub(crate) fn covers(&self, case: &str) -> bool {
+        self.cases.as_ref().is_none_or(|pattern| pattern.matches(case))
+    }
+
+    pub(crate) fn permits(&self, verdict: Verdict) -> bool {
+        self.permitted.contains(&verdict.coarse())
+    }
+
+    pub(crate) fn is_met_by(&self, verdict: Verdict) -> bool {
+        self.required.contains(&verdict.coarse())
+    }
+}
+
 impl JurySubmission {
+    pub(crate) fn rules_for(&self, bound: TimeBound) -> impl Iterator<Item = &TimeRule> {
+        self.time_rules.iter().filter(move |rule| rule.bound == bound)
+    }
+
+    /// Whether the time limit must leave it headroom, and is derived from it if none is stated.
+    pub(crate) fn sets_time_limit(&self) -> bool {
+        self.rules_for(TimeBound::Lower).next().is_some()
+    }
+
+    pub(crate) fn sets_time_limit_on(&self, case: &str) -> bool {
+        self.rules_for(TimeBound::Lower).any(|rule| rule.covers(case))
+    }
+
+    pub(crate) fn permits(&self, case: &str, verdict: Verdict) -> bool {
+        self.expected.iter().all(|rule| !rule.covers(case) || rule.permits(verdict))
+    }
+
     pub(crate) fn must_pass(&self) -> bool {
         self.expected.iter().any(|rule| rule.cases.is_none() && rule.permitted == [Verdict::Ac])
     }

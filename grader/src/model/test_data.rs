@@ -24,7 +24,15 @@ pub(crate) struct Suite {
 pub(crate) struct ExampleOutput {
     pub(crate) case: Case,
     pub(crate) output: PathBuf,
-    pub(crate) is_valid: bool,
+    pub(crate) kind: ExampleKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ExampleKind {
+    Valid,
+    Invalid,
+    /// Solvers see it as the right output for a case of the suite.
+    Shown,
 }
 
 /// A part that could not be read holds its error, which stops only the commands that need it.

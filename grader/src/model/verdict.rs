@@ -18,6 +18,13 @@ pub(crate) enum Verdict {
     Je,
 }
 
+impl Verdict {
+    /// As a package's graders and expected verdicts know it: they have no MLE or OLE.
+    pub(crate) fn coarse(self) -> Self {
+        if matches!(self, Self::Mle | Self::Ole) { Self::Re } else { self }
+    }
+}
+
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{self:?}").to_uppercase())

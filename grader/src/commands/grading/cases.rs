@@ -66,7 +66,8 @@ fn identity_of(case: &Case) -> Option<Digest> {
         return None;
     }
     let real = |file: &CaseFile| file.path()?.canonicalize().ok();
-    let CaseSettings { comparison, checker_arguments, arguments, .. } = &*case.settings;
+    let CaseSettings { comparison, checker_arguments, skipped_checkers, arguments, .. } =
+        &*case.settings;
     let key = CacheKey::new("shared").path(&real(&case.input)?).path(&real(case.answer.as_ref()?)?);
-    Some(key.settings((comparison, checker_arguments, arguments)).finish())
+    Some(key.settings((comparison, checker_arguments, skipped_checkers, arguments)).finish())
 }

@@ -8,8 +8,8 @@ use super::round::{GradingRound, StopPolicy};
 use crate::build::{BuiltProgram, CompileError};
 use crate::judge::{Judge, SubmissionRunner};
 use crate::model::{
-    Case, DEFAULT_TIME_LIMIT, Group, JurySubmission, SubmissionReport, TimeBound, TimeMargins,
-    Verdict,
+    Case, CaseReport, DEFAULT_TIME_LIMIT, ExpectedVerdict, Group, JurySubmission, SubmissionReport,
+    TimeBound, TimeMargins, Verdict,
 };
 use crate::util::{CacheKey, Digest, Error, Result, pool, text};
 
@@ -95,11 +95,8 @@ impl<'a> JuryGrader<'a> {
             return Ok(stated);
         }
         let mut slowest = None;
-        for run in runs.iter_mut().filter(|run| run.submission.sets_time_limit) {
-            self.grade(run, PROVISIONAL_LIMIT)?;
-            let cases = run.report().into_iter().flat_map(|report| &report.cases);
-            slowest = slowest
-                .max(cases.filter(|case| case.verdict != Verdict::Tle).map(|case| case.cpu).max());
+        for run in runs.iter_mut() {
+            slowest = slowest.max(self.slowest_bounding_run(run)?);
         }
         let limit = self.limit_above(slowest);
         for run in runs {
@@ -108,6 +105,25 @@ impl<'a> JuryGrader<'a> {
             }
         }
         Ok(limit)
+    }
+
+    /// Runs only the cases that bound the limit, since on the others it may take any time.
+    fn slowest_bounding_run(&self, run: &mut JuryRun<'_>) -> Result<Option<Duration>> {
+        let (submission, RunState::Built(built)) = (run.submission, &run.state) else {
+            return Ok(None);
+        };
+        let mut cases = self.cases.to_vec();
+        cases.retain(|case| submission.sets_time_limit_on(&case.name));
+        if cases.is_empty() {
+            return Ok(None);
+        }
+        let report = self.run_cases(submission, built, &cases, PROVISIONAL_LIMIT)?;
+        let in_time = report.cases.iter().filter(|case| case.verdict != Verdict::Tle);
+        let slowest = in_time.map(|case| case.cpu).max();
+        if cases.len() == self.cases.len() {
+            run.state = RunState::Graded(Box::new(report));
+        }
+        Ok(slowest)
     }
 
     fn limit_above(&self, slowest: Option<Duration>) -> Duration {
@@ -121,58 +137,87 @@ impl<'a> JuryGrader<'a> {
             return DEFAULT_TIME_LIMIT;
         };
         let TimeMargins { headroom, resolution, .. } = problem.limits.margins;
-        resolution.mul_f64(slowest.mul_f64(headroom).div_duration_f64(resolution).ceil().max(1.0))
+        let steps = slowest.mul_f64(headroom).as_nanos().div_ceil(resolution.as_nanos());
+        resolution * steps.clamp(1, u32::MAX.into()) as u32
     }
 
     /// Does nothing if the program has been graded already, or cannot run.
     pub(crate) fn grade(&self, run: &mut JuryRun<'_>, time_limit: Duration) -> Result<()> {
         let RunState::Built(built) = &run.state else { return Ok(()) };
-        let (problem, submission) = (&self.judge.problem, run.submission);
-        self.judge.events().status(&format!("{}: {}", problem.name, submission.program.name))?;
-        // One that must time out runs on past the limit, to show by how much.
-        let must_time_out = submission.time_bound == Some(TimeBound::Upper);
-        let overshoot = if must_time_out { problem.limits.margins.overshoot } else { 1.0 };
-        let runner = SubmissionRunner::new(self.judge, built, time_limit).with_overshoot(overshoot);
-        let needs_every_case = submission.expected.iter().any(|rule| rule.cases.is_some());
-        let policy = StopPolicy {
-            fail_fast: false,
-            timeout_share: if needs_every_case { None } else { Some(overshoot) },
-            skips_failed_groups: self.skips_failed_groups,
-        };
-        let rerun = RerunCommand { problem: problem.name.clone().into(), options: Vec::new() };
-        let round = GradingRound {
-            cases: self.cases,
-            groups: self.groups,
-            policy,
-            rerun: &rerun,
-            announces_cases: false,
-        };
-        let key = CacheKey::new("submission")
-            .and(&self.digest)
-            .and(&built.key)
-            .path(&submission.path)
-            .settings((runner.limits, overshoot, policy));
-        let report = self.judge.context().cached_if(
-            key,
-            || round.run(&runner, &submission.program),
-            |report| self.is_worth_caching(submission, report),
-        )?;
+        let report = self.run_cases(run.submission, built, self.cases, time_limit)?;
         run.state = RunState::Graded(Box::new(report));
         Ok(())
+    }
+
+    fn run_cases(
+        &self,
+        submission: &JurySubmission,
+        built: &BuiltProgram,
+        cases: &[&Case],
+        time_limit: Duration,
+    ) -> Result<SubmissionReport> {
+        let problem = &self.judge.problem;
+        self.judge.events().status(&format!("{}: {}", problem.name, submission.program.name))?;
+        // One that must time out runs on past the limit, to show by how much.
+        let must_time_out = submission.rules_for(TimeBound::Upper).next().is_some();
+        let overshoot = if must_time_out { problem.limits.margins.overshoot } else { 1.0 };
+        let runner = SubmissionRunner::new(self.judge, built, time_limit).with_overshoot(overshoot);
+        let rerun = RerunCommand { problem: problem.name.clone().into(), options: Vec::new() };
+        let run_with = |policy: StopPolicy| {
+            let groups = self.groups;
+            let round =
+                GradingRound { cases, groups, policy, rerun: &rerun, announces_cases: false };
+            let key = CacheKey::new("submission")
+                .and(&self.digest)
+                .and(&built.key)
+                .path(&submission.path)
+                .all(cases.iter().map(|case| &case.name))
+                .settings((runner.limits, overshoot, policy));
+            self.judge.context().cached_if(
+                key,
+                || round.run(&runner, &submission.program),
+                |report| self.is_worth_caching(submission, report),
+            )
+        };
+        let report = run_with(self.stop_policy(submission, overshoot))?;
+        if stopped_too_soon(submission, &report) {
+            return run_with(StopPolicy::default());
+        }
+        Ok(report)
+    }
+
+    /// Cases are spared only to save the time that timeouts take.
+    fn stop_policy(&self, submission: &JurySubmission, overshoot: f64) -> StopPolicy {
+        let rules = || submission.expected.iter();
+        if rules().any(|rule| rule.cases.is_some() || rule.message.is_some()) {
+            return StopPolicy::default();
+        }
+        let may_time_out = rules().all(|rule| rule.permits(Verdict::Tle));
+        StopPolicy {
+            fail_fast: false,
+            timeout_share: Some(overshoot),
+            skips_failed_groups: self.skips_failed_groups && may_time_out,
+        }
     }
 
     /// A busy machine must not leave its slowness in the cache.
     fn is_worth_caching(&self, submission: &JurySubmission, report: &SubmissionReport) -> bool {
         let headroom = self.judge.problem.limits.margins.headroom;
-        let is_tight = report.slowest().is_some_and(|case| {
-            case.time_against(&report.limits).mul_f64(headroom) > report.limits.time
-        });
-        let timed_out_unexpectedly =
-            report.verdict == Verdict::Tle && submission.time_bound == Some(TimeBound::Lower);
-        report.verdict != Verdict::Je
-            && !timed_out_unexpectedly
-            && !(is_tight && submission.sets_time_limit)
+        let is_too_slow = |case: &CaseReport| {
+            let is_tight = case.time_against(&report.limits).mul_f64(headroom) > report.limits.time;
+            is_tight && submission.sets_time_limit_on(&case.name)
+                || case.verdict == Verdict::Tle && !submission.permits(&case.name, Verdict::Tle)
+        };
+        report.verdict != Verdict::Je && !report.cases.iter().any(is_too_slow)
     }
+}
+
+/// Whether all that the result lacks is a verdict which a spared case could still give.
+fn stopped_too_soon(submission: &JurySubmission, report: &SubmissionReport) -> bool {
+    let is_met = |rule: &ExpectedVerdict| report.cases.iter().any(|it| rule.is_met_by(it.verdict));
+    !report.not_run.is_empty()
+        && report.cases.iter().all(|case| submission.permits(&case.name, case.verdict))
+        && !submission.expected.iter().all(is_met)
 }
 
 /// As stated, or else as derived from the jury's submissions on the problem's own cases.
@@ -183,7 +228,7 @@ pub(crate) fn problem_time_limit(judge: &Judge) -> Result<Duration> {
     let suite = judge.own_suite()?;
     let cases: Vec<_> = suite.cases.iter().filter(|case| is_answerable(judge, case)).collect();
     let grader = JuryGrader::new(judge, &cases, suite.groups.as_ref())?;
-    grader.settle_time_limit(&mut grader.build(|submission| submission.sets_time_limit)?)
+    grader.settle_time_limit(&mut grader.build(JurySubmission::sets_time_limit)?)
 }
 
 #[cfg(test)]

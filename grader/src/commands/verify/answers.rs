@@ -2,8 +2,8 @@
 
 use super::hashed::{HashedData, case_digests};
 use crate::judge::{Judge, Reference, TestInput, check_output};
-use crate::model::{Case, CaseFile, Check, ExampleOutput, Finding};
-use crate::util::{Digest, Error, Result, files, pool};
+use crate::model::{Case, CaseFile, Check, ExampleKind, ExampleOutput, Finding};
+use crate::util::{Digest, Error, Result, files, pool, text};
 
 pub(super) fn check_answers(data: &HashedData<'_>, cases: &[&Case]) -> Result<Vec<Finding>> {
     let (judge, problem) = (data.judge, &data.judge.problem);
@@ -12,6 +12,7 @@ pub(super) fn check_answers(data: &HashedData<'_>, cases: &[&Case]) -> Result<Ve
         .key("answers")
         .and(judge.cache_key()?.finish())
         .all(case_digests(examples.iter().map(|example| &example.case))?)
+        .all(examples.iter().map(|example| example.output.as_os_str().as_encoded_bytes()))
         .all(examples.iter().map(|example| Digest::of_file(&example.output).unwrap_or_default()));
     // An accepted submission that stands in for the reference is judged with the others.
     let asks_reference = !problem.is_interactive()
@@ -52,14 +53,25 @@ fn check_answer(judge: &Judge, case: &Case, asks_reference: bool) -> Result<Opti
 }
 
 fn check_example(judge: &Judge, example: &ExampleOutput) -> Result<Option<Finding>> {
-    let output = files::read(&example.output, files::DATA_LIMIT)?;
     let data = judge.case_data(&example.case)?;
-    let is_accepted =
-        check_output(judge, &TestInput::of_case(&example.case, &data), &output)?.accepted;
-    let message = match (example.is_valid, is_accepted) {
-        (true, false) => "it is meant to be valid, but is rejected",
-        (false, true) => "it is meant to be invalid, but is accepted",
-        _ => return Ok(None),
+    let is_the_answer =
+        example.case.answer.as_ref().and_then(CaseFile::path) == Some(&*example.output);
+    let output = if is_the_answer {
+        data.answer.to_vec()
+    } else {
+        files::read(&example.output, files::DATA_LIMIT)?
     };
+    let check = check_output(judge, &TestInput::of_case(&example.case, &data), &output)
+        .map_err(|error| error.in_file(&example.output))?;
+    let mut message = match (example.kind, check.accepted) {
+        (ExampleKind::Valid, false) => "it is meant to be valid, but is rejected",
+        (ExampleKind::Shown, false) => "it is shown to solvers as a right output, but is rejected",
+        (ExampleKind::Invalid, true) => "it is meant to be invalid, but is accepted",
+        _ => return Ok(None),
+    }
+    .to_owned();
+    if let Some(reason) = check.message {
+        message += &format!(": {}", text::line(&text::head(reason.as_bytes(), 300)));
+    }
     Ok(Some(Finding::error(Check::Answers, &example.output, message)))
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hashed::{HashedData, case_digests};
 use crate::judge::{Judge, Rejection, Validator};
-use crate::model::{Case, Check, Finding, InputRules};
+use crate::model::{Case, Check, ExampleKind, Finding, InputRules};
 use crate::util::{CacheKey, Error, Result, files, pool, text};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -24,15 +24,35 @@ struct CheckedInput<'a> {
     bounds: Option<BoundsReached>,
 }
 
+impl CheckedInput<'_> {
+    fn finding(&self) -> Option<Finding> {
+        let rejection = self.rejection.as_ref()?;
+        let finding = Finding::error(Check::Inputs, self.case.path(), rejection.to_string());
+        Some(Finding { line: rejection.line(), ..finding })
+    }
+}
+
 pub(super) fn check_inputs(data: &HashedData<'_>) -> Result<InputFindings> {
     let judge = data.judge;
     let invalid = judge.problem.data.invalid_inputs.as_ref().map_err(Error::clone)?;
-    let key = data.validating_key("inputs").all(case_digests(invalid.iter())?);
+    // If the examples cannot be read, the check of the answers says so.
+    let examples = judge.problem.data.example_outputs.iter().flatten();
+    let of_examples: Vec<_> = examples
+        .filter(|example| example.kind != ExampleKind::Shown)
+        .map(|example| &example.case)
+        .collect();
+    let key = data
+        .validating_key("inputs")
+        .settings(judge.problem.limits.validating())
+        .all(case_digests(invalid.iter())?)
+        .all(case_digests(of_examples.iter().copied())?);
     judge.context().cached(key, || {
         judge.events().status(&format!("{}: validating the inputs", judge.problem.name))?;
         let mut result =
             InputFindings { findings: skipped_validators(judge), ..InputFindings::default() };
         validate_cases(data, &mut result)?;
+        let checked = pool::map(of_examples.iter(), |case| validate_case(judge, case))?;
+        result.findings.extend(checked.iter().filter_map(CheckedInput::finding));
         result.findings.extend(accepted_invalid_inputs(judge, invalid)?);
         Ok(result)
     })
@@ -53,19 +73,15 @@ fn validate_cases(data: &HashedData<'_>, result: &mut InputFindings) -> Result<(
     let distinct = data.cases.iter().zip(&data.digests).filter(|(case, digests)| {
         seen.insert(CacheKey::new("input").and(&digests.input).settings(&case.settings).finish())
             || !case.is_link
+            || case.files.is_some()
     });
     let mut reached = BoundsReached::default();
-    for CheckedInput { case, rejection, is_unreadable, bounds } in
-        pool::map(distinct, |(case, _)| validate_case(data.judge, case))?
-    {
-        if let Some(rejection) = rejection {
-            let finding = Finding::error(Check::Inputs, case.path(), rejection.to_string());
-            result.findings.push(Finding { line: rejection.line(), ..finding });
+    for checked in pool::map(distinct, |(case, _)| validate_case(data.judge, case))? {
+        result.findings.extend(checked.finding());
+        if checked.is_unreadable {
+            result.unreadable.insert(checked.case.name.clone());
         }
-        if is_unreadable {
-            result.unreadable.insert(case.name.clone());
-        }
-        if let Some(bounds) = bounds {
+        if let Some(bounds) = checked.bounds {
             reached.merge(&bounds);
         }
     }
@@ -84,7 +100,7 @@ fn validate_case<'a>(judge: &Judge, case: &'a Case) -> Result<CheckedInput<'a>> 
     let raw = case.input.raw(files::DATA_LIMIT)?;
     let rejection = judge
         .validators
-        .rejection(&raw, &case.settings)
+        .rejection_with_files(&raw, &case.settings, case.files.as_deref())
         .map_err(|error| error.in_file(case.path()))?;
     let is_unreadable = rejection.is_some()
         && judge.problem.input_rules().is_some_and(|rules| rules.normalise(&raw).is_err());
@@ -100,11 +116,7 @@ fn accepted_invalid_inputs(judge: &Judge, invalid: &[Case]) -> Result<Vec<Findin
         return Ok(Vec::new());
     }
     let findings = pool::map(invalid.iter(), |case| {
-        if judge
-            .validators
-            .rejection(&case.input.raw(files::DATA_LIMIT)?, &case.settings)?
-            .is_some()
-        {
+        if validate_case(judge, case)?.rejection.is_some() {
             return Ok(None);
         }
         Ok(Some(Finding::error(

@@ -2,48 +2,72 @@
 
 use crate::commands::grading::JuryRun;
 use crate::model::{
-    Check, Finding, Margin, Margins, ProblemReport, TimeBound, TimeMargins, Verdict,
+    CaseReport, Check, Finding, JurySubmission, Margin, ProblemReport, SubmissionReport, TimeBound,
+    TimeMargins, Verdict,
 };
 use crate::util::text;
 
 pub(super) fn check_margins(wanted: TimeMargins, runs: &[JuryRun<'_>], report: &mut ProblemReport) {
     for run in runs {
         let Some(result) = run.report() else { continue };
-        let Some(case) = result.cases.iter().max_by_key(|case| case.time_against(&result.limits))
-        else {
-            continue;
+        let (submission, margins) = (run.submission, &mut report.margins);
+        let mut warn = |margin: &Margin, rule: String| {
+            let message = format!(
+                "it takes {} on {}, {:.2} times the limit of {}; {rule}",
+                text::time(margin.time),
+                text::line(&margin.case),
+                margin.share,
+                text::time(result.limits.time)
+            );
+            report.findings.push(Finding::warning(Check::Margins, &submission.path, message));
         };
-        let time = case.time_against(&result.limits);
-        let share = time.div_duration_f64(result.limits.time);
-        let margin =
-            Margin { submission: result.name.clone(), case: case.name.clone(), time, share };
-        let mut warn = |rule: String| {
-            let (time, case, limit) =
-                (text::time(time), text::line(&case.name), text::time(result.limits.time));
-            let message =
-                format!("it takes {time} on {case}, {share:.2} times the limit of {limit}; {rule}");
-            report.findings.push(Finding::warning(Check::Margins, &run.submission.path, message));
-        };
-        let Margins { below, above } = &mut report.margins;
-        if run.submission.sets_time_limit && case.verdict != Verdict::Tle {
-            if share * wanted.headroom > 1.0 {
-                warn(format!("the limit should be at least {} times its time", wanted.headroom));
+        if let Some(margin) = margin_below(submission, result) {
+            if margin.share * wanted.headroom > 1.0 {
+                let factor = wanted.headroom;
+                warn(&margin, format!("the limit should be at least {factor} times its time"));
             }
-            if below.as_ref().is_none_or(|slowest| share >= slowest.share) {
-                *below = Some(margin);
+            if margins.below.as_ref().is_none_or(|slowest| margin.share >= slowest.share) {
+                margins.below = Some(margin);
             }
-        } else if run.submission.time_bound == Some(TimeBound::Upper)
-            && case.verdict == Verdict::Tle
-        {
-            if share < wanted.overshoot {
-                warn(format!(
+        }
+        if let Some(margin) = margin_above(submission, result) {
+            if margin.share < wanted.overshoot {
+                let rule = format!(
                     "it should take at least {} times the limit, to time out on any machine",
                     wanted.overshoot
-                ));
+                );
+                warn(&margin, rule);
             }
-            if above.as_ref().is_none_or(|fastest| share <= fastest.share) {
-                *above = Some(margin);
+            if margins.above.as_ref().is_none_or(|fastest| margin.share <= fastest.share) {
+                margins.above = Some(margin);
             }
         }
     }
+}
+
+/// A timeout here is no margin but a wrong verdict, which is reported as one.
+fn margin_below(submission: &JurySubmission, result: &SubmissionReport) -> Option<Margin> {
+    let case = slowest_among(result, |name| submission.sets_time_limit_on(name))?;
+    (case.verdict != Verdict::Tle).then(|| margin_of(result, case))
+}
+
+/// Each rule needs its own timeout, so the narrowest of theirs counts.
+fn margin_above(submission: &JurySubmission, result: &SubmissionReport) -> Option<Margin> {
+    submission
+        .rules_for(TimeBound::Upper)
+        .filter_map(|rule| slowest_among(result, |name| rule.covers(name)))
+        .filter(|case| case.verdict == Verdict::Tle)
+        .map(|case| margin_of(result, case))
+        .min_by_key(|margin| margin.time)
+}
+
+fn slowest_among(result: &SubmissionReport, covers: impl Fn(&str) -> bool) -> Option<&CaseReport> {
+    let cases = result.cases.iter().filter(|case| covers(&case.name));
+    cases.max_by_key(|case| case.time_against(&result.limits))
+}
+
+fn margin_of(result: &SubmissionReport, case: &CaseReport) -> Margin {
+    let time = case.time_against(&result.limits);
+    let share = time.div_duration_f64(result.limits.time);
+    Margin { submission: result.name.clone(), case: case.name.clone(), time, share }
 }

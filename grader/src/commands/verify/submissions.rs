@@ -1,5 +1,7 @@
 //! Holds each of the jury's submissions to its expected verdicts and score.
 
+use std::cmp::Reverse;
+
 use super::margins::check_margins;
 use crate::commands::grading::{JuryGrader, JuryRun, RunState};
 use crate::judge::Judge;
@@ -47,11 +49,6 @@ struct GradedSubmission<'a> {
     result: &'a SubmissionReport,
 }
 
-/// Expected verdicts know no MLE or OLE; they count as run-time errors.
-fn coarse(verdict: Verdict) -> Verdict {
-    if matches!(verdict, Verdict::Mle | Verdict::Ole) { Verdict::Re } else { verdict }
-}
-
 fn one_of(verdicts: &[Verdict]) -> String {
     verdicts.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ")
 }
@@ -65,7 +62,7 @@ fn scope(rule: &ExpectedVerdict) -> String {
 }
 
 impl GradedSubmission<'_> {
-    /// The first way in which the result is not the expected one.
+    /// The first of the gravest ways in which the result is not the expected one.
     fn finding(&self) -> Option<Finding> {
         let message = self.result.message.as_deref().unwrap_or_default();
         match self.result.verdict {
@@ -76,48 +73,48 @@ impl GradedSubmission<'_> {
             Verdict::Je => {
                 Some(Finding { severity: Severity::JudgeError, ..self.error(message.into()) })
             }
-            _ => match self.submission.expected.iter().find_map(|rule| self.violation(rule)) {
-                Some(violation) => Some(self.error(violation)),
-                None => self.score_finding(),
-            },
+            _ => {
+                let broken = self.submission.expected.iter().filter_map(|rule| self.broken(rule));
+                broken.chain(self.score_finding()).min_by_key(|found| Reverse(found.severity))
+            }
         }
     }
 
-    fn violation(&self, rule: &ExpectedVerdict) -> Option<String> {
-        if rule.is_overall {
-            return self.overall_violation(rule);
+    fn broken(&self, rule: &ExpectedVerdict) -> Option<Finding> {
+        if !self.cases.iter().any(|case| rule.covers(&case.name)) {
+            let message = format!("it has a rule for the cases{}, and there is none", scope(rule));
+            let needs_a_failure = !rule.is_met_by(Verdict::Ac);
+            return Some(if needs_a_failure { self.error(message) } else { self.warning(message) });
         }
-        self.case_violation(rule).or_else(|| self.score_violation(rule))
+        let (violation, verdict) = (self.case_violation(rule), self.result.verdict);
+        if rule.overall_suffices {
+            if !rule.permits(verdict) || violation.is_some() && !rule.is_met_by(verdict) {
+                return Some(self.error(self.overall_violation(rule)));
+            }
+            if rule.message.is_none() && rule.score.is_none() {
+                return violation.map(|message| self.warning(message));
+            }
+        }
+        violation.or_else(|| self.score_violation(rule)).map(|message| self.error(message))
     }
 
-    fn overall_violation(&self, rule: &ExpectedVerdict) -> Option<String> {
+    fn overall_violation(&self, rule: &ExpectedVerdict) -> String {
         let verdict = self.result.verdict;
-        let wanted: Vec<_> = rule
-            .permitted
-            .iter()
-            .copied()
-            .filter(|verdict| rule.required.contains(verdict))
-            .collect();
-        if wanted.contains(&coarse(verdict)) {
-            return None;
-        }
+        let wanted: Vec<_> =
+            rule.permitted.iter().copied().filter(|&verdict| rule.is_met_by(verdict)).collect();
         let culprit = self
             .result
             .failures()
             .find(|case| case.verdict == verdict)
             .map(|case| self.describe(case));
-        Some(format!("expected {}, got {verdict}{}", one_of(&wanted), culprit.unwrap_or_default()))
+        format!("expected {}, got {verdict}{}", one_of(&wanted), culprit.unwrap_or_default())
     }
 
     fn case_violation(&self, rule: &ExpectedVerdict) -> Option<String> {
-        let is_in_scope = |case: &&CaseReport| {
-            rule.cases.as_ref().is_none_or(|pattern| pattern.matches(&case.name))
-        };
+        let is_in_scope = |case: &&CaseReport| rule.covers(&case.name);
         let cases: Vec<_> = self.result.cases.iter().filter(is_in_scope).collect();
         let scope = scope(rule);
-        if let Some(case) =
-            cases.iter().find(|case| !rule.permitted.contains(&coarse(case.verdict)))
-        {
+        if let Some(case) = cases.iter().find(|case| !rule.permits(case.verdict)) {
             let permitted = one_of(&rule.permitted);
             return Some(format!(
                 "expected only {permitted}{scope}, got {}{}",
@@ -125,7 +122,7 @@ impl GradedSubmission<'_> {
                 self.describe(case)
             ));
         }
-        if !cases.iter().any(|case| rule.required.contains(&coarse(case.verdict))) {
+        if !cases.iter().any(|case| rule.is_met_by(case.verdict)) {
             return Some(format!(
                 "expected {} on some case{scope}, and no case gave it",
                 one_of(&rule.required)
@@ -144,6 +141,9 @@ impl GradedSubmission<'_> {
 
     fn score_violation(&self, rule: &ExpectedVerdict) -> Option<String> {
         let (lowest, highest) = rule.score.clone()?.into_inner();
+        if !self.problem.scoring.is_scored {
+            return Some("it is expected to get a `score`, but this is no scoring problem".into());
+        }
         let scores: Vec<f64> = match &rule.cases {
             None => self.result.score.into_iter().collect(),
             Some(pattern) => self
@@ -154,6 +154,12 @@ impl GradedSubmission<'_> {
                 .map(|group| group.score)
                 .collect(),
         };
+        if scores.is_empty() && !self.result.score_incomplete {
+            return Some(format!(
+                "expected a score{}, but that names no scored group",
+                scope(rule)
+            ));
+        }
         let outside =
             scores.into_iter().find(|score| !(lowest - 1e-6..=highest + 1e-6).contains(score))?;
         Some(format!("expected a score from {lowest} to {highest}{}, got {outside}", scope(rule)))
@@ -164,7 +170,7 @@ impl GradedSubmission<'_> {
         let (expected, verdict) = (self.submission.expected_score, self.result.verdict);
         let (score, root) = match (self.result.score, self.groups) {
             (Some(score), Some(root)) => (score, root),
-            _ if expected == ExpectedScore::Partial => {
+            _ if expected == ExpectedScore::Partial && !self.problem.scoring.is_scored => {
                 return Some(self.error(
                     "only a scoring problem can have partially accepted submissions".into(),
                 ));
@@ -174,10 +180,8 @@ impl GradedSubmission<'_> {
         if expected == ExpectedScore::Partial && root.decides_verdict() && verdict != Verdict::Ac {
             return Some(self.error(format!("expected AC with a partial score, got {verdict}")));
         }
-        if verdict == Verdict::Ac && !root.is_in_range(score) {
-            return Some(self.error(format!(
-                "its score of {score} is outside the `range` of data/testdata.yaml"
-            )));
+        if let Some(violation) = self.range_violation(root, score) {
+            return Some(self.error(violation));
         }
         let best = root.best_score(self.problem.scoring.lower_is_better)?;
         let message = match (expected, (score - best).abs() < 1e-6) {
@@ -187,7 +191,32 @@ impl GradedSubmission<'_> {
             (ExpectedScore::Full, false) => format!("it scored {score}, not the full {best}"),
             _ => return None,
         };
-        Some(Finding::warning(Check::Submissions, &self.submission.path, message))
+        Some(self.warning(message))
+    }
+
+    /// The first group that is accepted with a score outside its range.
+    fn range_violation(&self, root: &Group, score: f64) -> Option<String> {
+        let groups = self.result.groups.iter().map(|it| (it.name.as_str(), it.verdict, it.score));
+        let is_outside = |&(name, verdict, score): &(&str, Verdict, f64)| {
+            verdict == Verdict::Ac && root.find(name).is_some_and(|group| !group.is_in_range(score))
+        };
+        Some(
+            match [("", self.result.verdict, score)].into_iter().chain(groups).find(is_outside)? {
+                ("", ..) => {
+                    format!("its score of {score} is outside the `range` of data/testdata.yaml")
+                }
+                (name, _, score) => {
+                    format!(
+                        "its score of {score} in {} is outside that group's `range`",
+                        text::line(name)
+                    )
+                }
+            },
+        )
+    }
+
+    fn warning(&self, message: String) -> Finding {
+        Finding::warning(Check::Submissions, &self.submission.path, message)
     }
 
     fn error(&self, message: String) -> Finding {

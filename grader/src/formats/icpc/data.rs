@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::group_file::{FolderSettings, default_subtask_rule};
-use super::package::{PACKAGE_FILE, Package};
+use super::group_file::FolderSettings;
+use super::listing::{Item, items_in, stray_inputs};
+use super::package::Package;
+use super::subtasks::{Subtasks, default_subtask_rule};
 use super::version::Version;
-use crate::formats::layout::{CasePair, pair_up};
+use crate::formats::layout::CasePair;
+use crate::formats::yaml::Node;
 use crate::model::{
-    Case, CaseFile, CaseSettings, Check, ExampleOutput, Finding, Group, Member, ScoringRule, Suite,
+    Case, CaseFile, CaseSettings, ExampleKind, ExampleOutput, Group, Member, ScoringRule, Suite,
     TestData,
 };
 use crate::util::{Error, Result, files};
@@ -18,19 +21,22 @@ use crate::util::{Error, Result, files};
 const MAX_DEPTH: usize = 16;
 
 pub(super) fn read_data(folder: &Path, package: &Package) -> Result<TestData> {
-    let outermost = FolderSettings::of_package(package)
-        .map_err(|error| error.about("validator_flags").in_file(&folder.join(PACKAGE_FILE)))?;
+    let outermost = FolderSettings::of_package(package);
     let data = DataFolder { root: folder.join("data"), package, outermost };
-    let example = |case: Case| ExampleOutput {
-        output: case.path().with_extension("out"),
-        is_valid: case.name.starts_with("valid_output/"),
-        case,
-    };
-    let outputs = data.suite(&["valid_output", "invalid_output"]);
+    let mut judged = data.read_parts(&["sample", "secret"]);
+    let mut inputs = data.read_parts(&["invalid_input"]);
+    let mut outputs = data.read_parts(&["valid_output", "invalid_output"]);
+    let mut shown = Vec::new();
+    if let Ok(judged) = &mut judged {
+        shown = std::mem::take(&mut judged.examples);
+        for other in [&mut inputs, &mut outputs].into_iter().flatten() {
+            judged.suite.notes.append(&mut other.suite.notes);
+        }
+    }
     let mut all = TestData {
-        suite: Some(data.suite(&["sample", "secret"])),
-        invalid_inputs: data.suite(&["invalid_input"]).map(|suite| suite.cases),
-        example_outputs: outputs.map(|suite| suite.cases.into_iter().map(example).collect()),
+        suite: Some(judged.and_then(|judged| data.suite(judged))),
+        invalid_inputs: inputs.map(|found| found.suite.cases),
+        example_outputs: outputs.map(|found| [shown, found.examples].concat()),
         settings: Arc::new(data.outermost.case.clone()),
         folder_settings: data.settings_by_folder(),
     };
@@ -44,31 +50,45 @@ struct DataFolder<'a> {
     outermost: FolderSettings,
 }
 
-/// A case or a folder. They are taken together, in the order of their names.
-enum Item {
-    Case(CasePair),
-    Folder(PathBuf),
+/// What some of the folders in `data/` hold.
+#[derive(Default)]
+struct Found {
+    suite: Suite,
+    examples: Vec<ExampleOutput>,
+    /// The group files, by the name of their folder.
+    files: BTreeMap<String, Node>,
 }
 
 impl DataFolder<'_> {
-    /// The cases of `parts`, in the format's order, which is lexicographic.
-    fn suite(&self, parts: &[&str]) -> Result<Suite> {
-        let mut suite = Suite::default();
-        let settings = self.outermost.inside(&self.root, "", self.package, &mut suite.notes)?;
+    fn read_parts(&self, parts: &[&str]) -> Result<Found> {
+        let mut found = Found::default();
+        // Every part starts from the file in `data/` itself, and one of them tells of its faults.
+        let mut unheard = Vec::new();
+        let notes = if parts.contains(&"secret") { &mut found.suite.notes } else { &mut unheard };
+        let settings = self.outermost.inside(&self.root, "", self.package, notes)?;
         let mut members = Vec::new();
         for folder in parts.iter().map(|part| self.root.join(part)).filter(|folder| folder.is_dir())
         {
-            members.extend(self.read_folder(&folder, &settings, &mut suite)?);
-        }
-        let mut root = self.group(String::new(), &settings, members);
-        let secret = root.subgroups().find(|group| group.name == "secret");
-        if let Some(max_score) = secret.map(|secret| secret.best_score(false))
-            && let ScoringRule::Subtask(rule) = &mut root.rule
-        {
-            rule.max_score = max_score;
+            members.extend(self.read_folder(&folder, &settings, &mut found)?);
         }
         if self.package.is_scored || self.package.group_version == Version::Legacy {
-            suite.groups = Some(root);
+            found.suite.groups = Some(self.group(String::new(), &settings, members));
+        }
+        Ok(found)
+    }
+
+    /// The cases that judge submissions, once their groups are known to fit together.
+    fn suite(&self, Found { mut suite, files, .. }: Found) -> Result<Suite> {
+        suite.notes.extend(stray_inputs(&self.root)?);
+        if self.package.group_version == Version::V2025
+            && let Some(root) = &mut suite.groups
+            && let Some(secret) = root.find("secret")
+        {
+            Subtasks { data: &self.root, secret, files: &files }.check(&mut suite.notes)?;
+            let max_score = secret.best_score(false);
+            if let ScoringRule::Subtask(rule) = &mut root.rule {
+                rule.max_score = max_score;
+            }
         }
         Ok(suite)
     }
@@ -98,7 +118,7 @@ impl DataFolder<'_> {
         &self,
         folder: &Path,
         outer: &FolderSettings,
-        suite: &mut Suite,
+        found: &mut Found,
     ) -> Result<Vec<Member>> {
         let name = files::relative_name(folder, &self.root);
         let depth = name.split('/').count();
@@ -108,52 +128,69 @@ impl DataFolder<'_> {
                 "the folders nest too deeply; does a symbolic link lead back up?",
             ));
         }
-        let settings = outer.inside(folder, &name, self.package, &mut suite.notes)?;
+        let version = self.package.group_version;
+        let mut settings = outer.inside(folder, &name, self.package, &mut found.suite.notes)?;
+        found.files.extend(settings.file.take().map(|file| (name.clone(), file)));
         let shared = Arc::new(settings.case.clone());
         let mut members = Vec::new();
-        for item in items_in(folder, &mut suite.notes)? {
+        for item in items_in(folder, version, &mut found.suite.notes)? {
             match item {
-                Item::Folder(inner) => members.extend(self.read_folder(&inner, &settings, suite)?),
-                Item::Case(pair) => {
-                    let own = self.own_settings(&pair.input, &settings, &mut suite.notes)?;
-                    let case = self.case(pair, own.as_ref().unwrap_or(&shared));
-                    members.push(Member::Case(case.name.clone()));
-                    suite.cases.push(case);
-                }
+                Item::Folder(inner) => members.extend(self.read_folder(&inner, &settings, found)?),
+                Item::Case(pair) => members.push(self.read_case(pair, &settings, &shared, found)?),
             }
         }
-        let is_group = self.package.group_version == Version::Legacy
-            || depth == 1
-            || depth == 2 && settings.subtask.is_some();
+        let is_group = version == Version::Legacy || depth == 1 || settings.subtask.is_some();
         if is_group && !members.is_empty() {
             return Ok(vec![Member::Group(self.group(name, &settings, members))]);
         }
         Ok(members)
     }
 
-    /// From the `.yaml` beside an input, if it has one.
-    fn own_settings(
+    /// `shared` is for the cases of the folder that have no `.yaml` of their own.
+    fn read_case(
         &self,
-        input: &Path,
-        outer: &FolderSettings,
-        notes: &mut Vec<Finding>,
-    ) -> Result<Option<Arc<CaseSettings>>> {
-        let path = input.with_extension("yaml");
-        if self.package.group_version == Version::Legacy || !path.is_file() {
-            return Ok(None);
+        pair: CasePair,
+        folder: &FolderSettings,
+        shared: &Arc<CaseSettings>,
+        found: &mut Found,
+    ) -> Result<Member> {
+        let (mut settings, mut is_shown) = (Arc::clone(shared), folder.full_feedback);
+        let own_file = pair.input.with_extension("yaml");
+        if self.package.group_version == Version::V2025 && own_file.is_file() {
+            let own = folder.of_case(&own_file, self.package, &mut found.suite.notes)?;
+            (settings, is_shown) = (Arc::new(own.case), own.full_feedback);
         }
-        Ok(Some(Arc::new(outer.with_file(&path, "", self.package, notes)?.case)))
-    }
-
-    fn case(&self, pair: CasePair, settings: &Arc<CaseSettings>) -> Case {
         let extra_files = pair.input.with_extension("files");
-        Case {
+        let case = Case {
             name: files::relative_name(&pair.input.with_extension(""), &self.root),
             answer: pair.answer.map(CaseFile::OnDisk),
-            settings: Arc::clone(settings),
+            settings,
             files: extra_files.is_dir().then(|| extra_files.into_boxed_path()),
             is_link: pair.input.is_symlink() || files::folder_of(&pair.input).is_symlink(),
             input: CaseFile::OnDisk(pair.input),
+        };
+        found.examples.extend(self.example_of(&case, is_shown));
+        let member = Member::Case(case.name.clone());
+        found.suite.cases.push(case);
+        Ok(member)
+    }
+
+    /// The file of a case on which the checker is to be tried, if it has one.
+    fn example_of(&self, case: &Case, is_shown: bool) -> Option<ExampleOutput> {
+        let beside = |extension| case.path().with_extension(extension);
+        let example = |kind, output| Some(ExampleOutput { case: case.clone(), output, kind });
+        match case.name.split('/').next()? {
+            "valid_output" => example(ExampleKind::Valid, beside("out")),
+            "invalid_output" => example(ExampleKind::Invalid, beside("out")),
+            _ if self.package.version == Version::Legacy => None,
+            _ if beside("out").is_file() => example(ExampleKind::Shown, beside("out")),
+            _ if !is_shown
+                || beside("ans.statement").exists()
+                || beside("interaction").exists() =>
+            {
+                None
+            }
+            _ => example(ExampleKind::Shown, case.answer.as_ref()?.path()?.into()),
         }
     }
 
@@ -166,26 +203,4 @@ impl DataFolder<'_> {
         };
         Group { name, rule, members, scored: self.package.is_scored }
     }
-}
-
-fn items_in(folder: &Path, notes: &mut Vec<Finding>) -> Result<Vec<Item>> {
-    let (mut case_files, mut folders) = (Vec::new(), Vec::new());
-    for path in files::entries(folder)? {
-        match path.metadata() {
-            Ok(metadata) if metadata.is_dir() => folders.push(path),
-            _ if !files::is_case_file(&path) => {}
-            Ok(_) => case_files.push(path),
-            Err(_) => {
-                notes.push(Finding::error(Check::Data, &path, "this symbolic link leads nowhere"))
-            }
-        }
-    }
-    folders.retain(|path| files::extension_of(path) != "files");
-    let cases = pair_up(case_files, notes).into_iter().map(Item::Case);
-    let mut items: Vec<_> = cases.chain(folders.into_iter().map(Item::Folder)).collect();
-    items.sort_by_cached_key(|item| match item {
-        Item::Case(pair) => pair.input.with_extension(""),
-        Item::Folder(path) => path.clone(),
-    });
-    Ok(items)
 }

@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
-
 use super::version::Version;
 use crate::formats::values::{Mebibytes, Seconds};
-use crate::formats::yaml::{Yaml, YamlKeys, keys_outside};
+use crate::formats::yaml::Node;
 use crate::model::{DefaultLimits, Finding, ProblemLimits, StatedLimits, TimeMargins};
-use crate::util::{Result, refuse};
+use crate::util::{Result, text};
 
 /// Those that both versions have, besides `memory` and `output`.
 pub(super) const JUDGE_LIMITS: &[&str] = &[
@@ -23,94 +21,113 @@ const LEGACY_LIMITS: &[&str] = &["time_multiplier", "time_safety_margin"];
 const LIMITS_2025: &[&str] =
     &["time_limit", "time_multipliers", "time_resolution", "validation_passes"];
 
-#[derive(Clone, Debug, Default, Deserialize)]
-pub(super) struct LimitsYaml {
-    time_limit: Option<Seconds>,
-    memory: Option<Mebibytes>,
-    output: Option<Mebibytes>,
-    compilation_time: Option<Seconds>,
-    compilation_memory: Option<Mebibytes>,
-    validation_time: Option<Seconds>,
-    validation_memory: Option<Mebibytes>,
-    validation_output: Option<Mebibytes>,
-    pub(super) validation_passes: Option<u32>,
-    time_multiplier: Option<f64>,
-    time_safety_margin: Option<f64>,
-    time_multipliers: Option<Multipliers>,
-    time_resolution: Option<Seconds>,
-}
+const MINUTE: Duration = Duration::from_secs(60);
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Multipliers {
-    ac_to_time_limit: Option<f64>,
-    time_limit_to_tle: Option<f64>,
-}
-
-impl LimitsYaml {
-    pub(super) fn to_model(&self, version: Version) -> Result<ProblemLimits> {
-        let minute = Duration::from_secs(60);
-        let stated = StatedLimits {
-            time: self.time_limit.map(|time| time.0),
-            memory_mib: self.memory.map(|memory| memory.0),
-            output_mib: self.output.map(|output| output.0),
-            compile_time: self.compilation_time.map(|time| time.0),
-            judge_time: None,
-        };
-        let defaults = DefaultLimits {
-            time: None,
-            memory_mib: 2048,
-            output_mib: 8,
-            compile_time: minute,
-            compile_memory_mib: self.compilation_memory.map_or(2048, |memory| memory.0),
-            checking_time: self.validation_time.map_or(minute, |time| time.0),
-            checking_memory_mib: self.validation_memory.map_or(2048, |memory| memory.0),
-            checking_output_mib: self.validation_output.map_or(8, |output| output.0),
-            producing_time: minute,
-        };
-        let margins = self.margins(version);
-        if ![margins.headroom, margins.overshoot]
-            .iter()
-            .all(|factor| (1.0..=1000.0).contains(factor))
-        {
-            refuse!("a time multiplier must be from 1 to 1000");
-        }
-        Ok(ProblemLimits { stated, defaults, margins, ..ProblemLimits::default() })
-    }
-
-    fn margins(&self, version: Version) -> TimeMargins {
-        let default = TimeMargins::default();
-        let multipliers = self.time_multipliers.unwrap_or_default();
-        match version {
-            Version::Legacy => TimeMargins {
-                headroom: self.time_multiplier.unwrap_or(5.0),
-                overshoot: self.time_safety_margin.unwrap_or(2.0),
-                ..default
-            },
-            Version::V2025 => TimeMargins {
-                headroom: multipliers.ac_to_time_limit.unwrap_or(default.headroom),
-                overshoot: multipliers.time_limit_to_tle.unwrap_or(default.overshoot),
-                resolution: self
-                    .time_resolution
-                    .map_or(default.resolution, |resolution| resolution.0),
-            },
-        }
-    }
-}
-
-pub(super) fn unknown_limits(yaml: &Yaml<'_>, version: Version) -> Result<Vec<Finding>> {
-    #[derive(Default, Deserialize)]
-    struct LimitKeys {
-        limits: Option<YamlKeys>,
-    }
-    let present = yaml.parse::<LimitKeys>()?.limits.unwrap_or_default();
+/// `file` is all of `problem.yaml`.
+pub(super) fn read_limits(
+    file: &Node,
+    version: Version,
+    notes: &mut Vec<Finding>,
+) -> Result<ProblemLimits> {
+    let mut limits = default_limits(version);
+    let Some(keys) = file.get("limits") else { return Ok(limits) };
     let own = if version == Version::Legacy { LEGACY_LIMITS } else { LIMITS_2025 };
     let known = [&["memory", "output"], JUDGE_LIMITS, own].concat();
-    let note = |key| match key {
-        "time_limit" => {
-            yaml.warning(key, "`time_limit` is not part of the legacy format, but is used")
-        }
-        _ => yaml.unknown_key(key, &known),
+    notes.extend(keys.unknown_keys(&known, &["time_limit", "validation_passes"])?);
+    limits.stated = StatedLimits {
+        time: keys.read("time_limit", seconds)?,
+        memory_mib: keys.read("memory", mebibytes)?,
+        output_mib: keys.read("output", mebibytes)?,
+        compile_time: keys.read("compilation_time", seconds)?,
+        judge_time: None,
     };
-    Ok(keys_outside(&present, &known).map(note).collect())
+    limits.code_kib = keys.read("code", |node| at_least(node, 1))?.map(u64::from);
+    read_guarantees(keys, &mut limits.defaults)?;
+    match version {
+        Version::Legacy => read_factors(keys, LEGACY_LIMITS, &mut limits.margins)?,
+        Version::V2025 => read_margins(keys, &mut limits.margins, notes)?,
+    }
+    Ok(limits)
+}
+
+/// The most passes of a multi-pass problem.
+pub(super) fn read_passes(file: &Node) -> Result<u32> {
+    let stated = file.get("limits").and_then(|keys| keys.get("validation_passes"));
+    stated.map_or(Ok(2), |node| at_least(node, 2))
+}
+
+fn default_limits(version: Version) -> ProblemLimits {
+    let defaults = DefaultLimits {
+        time: None,
+        memory_mib: 2048,
+        output_mib: 8,
+        compile_time: MINUTE,
+        checking_time: MINUTE,
+        validating_time: MINUTE,
+        producing_time: MINUTE,
+        ..DefaultLimits::default()
+    };
+    let margins = match version {
+        Version::Legacy => TimeMargins { headroom: 5.0, overshoot: 2.0, ..TimeMargins::default() },
+        Version::V2025 => TimeMargins::default(),
+    };
+    ProblemLimits { defaults, margins, ..ProblemLimits::default() }
+}
+
+/// What the problem asks of the judge for compiling and checking.
+fn read_guarantees(keys: &Node, defaults: &mut DefaultLimits) -> Result<()> {
+    for (key, limit) in [
+        ("compilation_memory", &mut defaults.compile_memory_mib),
+        ("validation_memory", &mut defaults.checking_memory_mib),
+        ("validation_output", &mut defaults.checking_output_mib),
+    ] {
+        *limit = keys.read(key, mebibytes)?.unwrap_or(*limit);
+    }
+    defaults.checking_time = keys.read("validation_time", seconds)?.unwrap_or(MINUTE);
+    Ok(())
+}
+
+fn read_margins(keys: &Node, margins: &mut TimeMargins, notes: &mut Vec<Finding>) -> Result<()> {
+    if let Some(multipliers) = keys.get("time_multipliers") {
+        let names = ["ac_to_time_limit", "time_limit_to_tle"];
+        notes.extend(multipliers.unknown_keys(&names, &[])?);
+        read_factors(multipliers, &names, margins)?;
+    }
+    margins.resolution = keys.read("time_resolution", seconds)?.unwrap_or(margins.resolution);
+    if let Some(limit) = keys.get("time_limit")
+        && !seconds(limit)?.as_nanos().is_multiple_of(margins.resolution.as_nanos())
+    {
+        notes.push(limit.warning(format!(
+            "`time_limit` must be a multiple of `time_resolution`, which is {}",
+            text::time(margins.resolution)
+        )));
+    }
+    Ok(())
+}
+
+/// `names` are the keys of the headroom and of the overshoot.
+fn read_factors(keys: &Node, names: &[&str], margins: &mut TimeMargins) -> Result<()> {
+    for (name, factor) in names.iter().zip([&mut margins.headroom, &mut margins.overshoot]) {
+        let Some(node) = keys.get(name) else { continue };
+        *factor = node.number()?;
+        if !(1.0..=1000.0).contains(factor) {
+            return Err(node.must_be("from 1 to 1000"));
+        }
+    }
+    Ok(())
+}
+
+fn seconds(node: &Node) -> Result<Duration> {
+    Ok(Seconds::try_from(node.number()?).map_err(|cause| node.refuse(cause))?.0)
+}
+
+fn mebibytes(node: &Node) -> Result<u64> {
+    Ok(Mebibytes::try_from(node.whole_number()?).map_err(|cause| node.refuse(cause))?.0)
+}
+
+fn at_least(node: &Node, least: u32) -> Result<u32> {
+    match node.whole_number()? {
+        number if number < least.into() => Err(node.must_be(&format!("at least {least}"))),
+        number => Ok(number.try_into().unwrap_or(u32::MAX)),
+    }
 }

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-use serde_json::Value;
-
-use super::limits::{LimitsYaml, unknown_limits};
+use super::comparison::read_comparison;
+use super::constants::read_constants;
+use super::limits::{read_limits, read_passes};
+use super::programs::{Programs, keep_first};
 use super::version::Version;
-use crate::formats::layout::programs_in;
+use crate::formats::time_limit::read_time_limit;
 use crate::formats::values::line_of_key;
-use crate::formats::yaml::{Yaml, keys_outside, scalar, words};
-use crate::model::{Check, Finding, ProblemLimits};
+use crate::formats::yaml::{Node, read_yaml};
+use crate::model::{Check, Comparison, Finding, ProblemLimits};
 use crate::util::{Error, Result, files, text};
 
 pub(crate) const PACKAGE_FILE: &str = "problem.yaml";
@@ -33,114 +33,147 @@ const KEYS_2025: &[&str] =
     &["credits", "version", "embargo_until", "languages", "allow_file_writing", "constants"];
 const TYPES: &[&str] = &["pass-fail", "scoring", "interactive", "multi-pass"];
 const VALIDATIONS: &[&str] = &["default", "custom", "interactive", "score", "multi-pass"];
+/// These count in either version.
+const BORROWED_KEYS: &[&str] =
+    &["validation", "validator_flags", "grading", "scoring", "languages", "constants"];
 
 #[derive(Clone, Debug)]
-pub(crate) struct Package {
-    pub(crate) version: Version,
+pub(super) struct Package {
+    pub(super) version: Version,
     /// The version of the group files, which in real packages lags behind.
-    pub(crate) group_version: Version,
-    pub(crate) is_scored: bool,
-    pub(crate) is_interactive: bool,
+    pub(super) group_version: Version,
+    pub(super) is_scored: bool,
+    /// Its output validator gives each case its score.
+    pub(super) has_custom_scores: bool,
+    pub(super) is_interactive: bool,
     /// The most passes of a multi-pass problem; 1 for any other.
-    pub(crate) passes: u32,
-    pub(crate) lower_is_better: bool,
-    pub(crate) output_validators: Vec<PathBuf>,
-    pub(crate) validator_flags: Vec<String>,
-    pub(crate) constants: BTreeMap<String, String>,
-    pub(crate) limits: ProblemLimits,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ProblemYaml {
-    problem_format_version: Value,
-    #[serde(rename = "type")]
-    kind: Value,
-    validation: Value,
-    validator_flags: Value,
-    #[serde(alias = "scoring")]
-    grading: Value,
-    constants: Option<BTreeMap<String, Value>>,
-    limits: Option<LimitsYaml>,
+    pub(super) passes: u32,
+    pub(super) lower_is_better: bool,
+    pub(super) programs: Programs,
+    pub(super) validator_flags: Vec<String>,
+    /// What `validator_flags` make of the default comparison.
+    pub(super) comparison: Comparison,
+    pub(super) languages: Vec<String>,
+    pub(super) constants: BTreeMap<String, String>,
+    pub(super) limits: ProblemLimits,
 }
 
 impl Package {
-    pub(crate) fn read(folder: &Path, notes: &mut Vec<Finding>) -> Result<Self> {
-        let path = folder.join(PACKAGE_FILE);
-        let yaml = Yaml::read(&path)?;
-        let keys: ProblemYaml = yaml.parse()?;
-        let version = version_of(&yaml, &keys)?;
-        notes.extend(unknown_keys(&yaml, version)?);
-        notes.extend(unknown_limits(&yaml, version)?);
-        let kinds = kinds_of(&yaml, &keys)?;
+    pub(super) fn read(folder: &Path, notes: &mut Vec<Finding>) -> Result<Self> {
+        let file = read_yaml(&folder.join(PACKAGE_FILE))?;
+        let version = file.read("problem_format_version", version_of)?.unwrap_or(Version::Legacy);
+        let own_keys = if version == Version::Legacy { LEGACY_KEYS } else { KEYS_2025 };
+        notes.extend(file.unknown_keys(&[COMMON_KEYS, own_keys].concat(), BORROWED_KEYS)?);
+        let mut limits = read_limits(&file, version, notes)?;
+        limits.stated.time = read_time_limit(folder, limits.stated.time, notes)?;
+        let kinds = kinds_of(&file, notes)?;
         let is = |kind: &str| kinds.iter().any(|word| word == kind);
-        let limits = keys.limits.unwrap_or_default();
-        let constant =
-            |(name, value): (String, Value)| (name, scalar(value.get("value").unwrap_or(&value)));
-        let package = Self {
+        let mut package = Self {
             version,
             group_version: group_version(folder, version, notes),
             is_scored: is("scoring"),
+            has_custom_scores: is("score"),
             is_interactive: is("interactive"),
-            passes: if is("multi-pass") { limits.validation_passes.unwrap_or(2).max(2) } else { 1 },
-            lower_is_better: keys.grading["objective"] == "min",
-            output_validators: output_validators(
-                folder,
-                version == Version::V2025 || is("custom"),
-                notes,
-            )?,
-            validator_flags: words(&keys.validator_flags),
-            constants: keys.constants.unwrap_or_default().into_iter().map(constant).collect(),
-            limits: limits.to_model(version).map_err(|error| yaml.locate("limits", error))?,
+            passes: if is("multi-pass") { read_passes(&file)? } else { 1 },
+            lower_is_better: is_lower_better(&file, notes)?,
+            programs: Programs::find(folder, notes)?,
+            validator_flags: file.read("validator_flags", Node::words)?.unwrap_or_default(),
+            comparison: Comparison { ignore_case: true, ..Comparison::default() },
+            languages: languages(&file)?,
+            constants: read_constants(&file, notes)?,
+            limits,
         };
-        if package.output_validators.is_empty()
-            && (is("custom") || package.is_interactive || package.passes > 1)
+        package.settle_output_validators(folder, is("custom"), notes)?;
+        if let Some(node) = file.get("validator_flags")
+            && package.programs.output_validators.is_empty()
         {
-            let folder = version.output_validator_folder();
-            let cause =
-                format!("this kind of problem needs a program in {folder}/, and there is none");
-            return Err(Error::bad_file(&path, cause));
+            package.comparison = read_comparison(&package.validator_flags, node, version, notes)?;
         }
         Ok(package)
     }
-}
 
-fn version_of(yaml: &Yaml<'_>, keys: &ProblemYaml) -> Result<Version> {
-    match &*scalar(&keys.problem_format_version) {
-        "" | "legacy" | "legacy-icpc" => Ok(Version::Legacy),
-        "2025-09" | "2023-07" | "2023-07-draft" | "2025-09-draft" => Ok(Version::V2025),
-        other => {
+    /// Keeps those that this kind of problem runs.
+    fn settle_output_validators(
+        &mut self,
+        folder: &Path,
+        is_custom: bool,
+        notes: &mut Vec<Finding>,
+    ) -> Result<()> {
+        let found = &mut self.programs.output_validators;
+        let is_talking = self.is_interactive || self.passes > 1;
+        if found.is_empty() && (is_custom || is_talking) {
+            let name = self.version.output_validator_folder();
             let cause =
-                format!("format `{}` is not supported; legacy and 2025-09 are", text::line(other));
-            Err(yaml.refuse("problem_format_version", cause))
+                format!("this kind of problem needs a program in {name}/, and there is none");
+            return Err(Error::bad_file(&folder.join(PACKAGE_FILE), cause));
         }
+        if is_talking {
+            keep_first(found, 1, "this kind of problem runs only one output validator", notes);
+        } else if self.version == Version::Legacy && !is_custom {
+            keep_first(found, 0, "problem.yaml does not say `validation: custom`", notes);
+        }
+        Ok(())
     }
 }
 
-fn unknown_keys(yaml: &Yaml<'_>, version: Version) -> Result<Vec<Finding>> {
-    let known =
-        [COMMON_KEYS, if version == Version::Legacy { LEGACY_KEYS } else { KEYS_2025 }].concat();
-    Ok(keys_outside(&yaml.parse()?, &known).map(|key| yaml.unknown_key(key, &known)).collect())
+fn version_of(node: &Node) -> Result<Version> {
+    match node.text()? {
+        "" | "legacy" | "legacy-icpc" => Ok(Version::Legacy),
+        "2025-09" | "2023-07" | "2023-07-draft" | "2025-09-draft" => Ok(Version::V2025),
+        other => Err(node.refuse(format!(
+            "format `{}` is not supported; legacy and 2025-09 are",
+            text::line(other)
+        ))),
+    }
 }
 
 /// The words of `type` and `validation`, which between them say what kind of problem it is.
-fn kinds_of(yaml: &Yaml<'_>, keys: &ProblemYaml) -> Result<Vec<String>> {
-    let (types, validations) = (words(&keys.kind), words(&keys.validation));
-    if let Some(word) = types.iter().find(|word| !TYPES.contains(&word.as_str())) {
-        let hint = text::suggest(word, TYPES);
-        return Err(yaml.refuse(
-            "type",
-            format!("problems of type `{}` are not supported{hint}", text::line(word)),
-        ));
+fn kinds_of(file: &Node, notes: &mut Vec<Finding>) -> Result<Vec<String>> {
+    let mut kinds = Vec::new();
+    for (key, known, rivals) in [
+        ("type", TYPES, ["pass-fail", "scoring"]),
+        ("validation", VALIDATIONS, ["default", "custom"]),
+    ] {
+        let Some(node) = file.get(key) else { continue };
+        let words = node.words()?;
+        if let Some(word) = words.iter().find(|word| !known.contains(&word.as_str())) {
+            let (shown, hint) = (text::line(word), text::suggest(word, known));
+            return Err(node.refuse(match key {
+                "type" => format!("problems of type `{shown}` are not supported{hint}"),
+                _ => format!("validation `{shown}` is not supported{hint}"),
+            }));
+        }
+        kinds.extend(words);
+        let is = |kind: &str| kinds.iter().any(|word| word == kind);
+        let [one, other] = rivals;
+        if is(one) && is(other) {
+            return Err(node.refuse(format!("`{key}` cannot be both `{one}` and `{other}`")));
+        }
+        if is("score") && !is("scoring") {
+            notes.push(node.warning("scores are ignored without `type: scoring`"));
+        }
     }
-    if let Some(word) = validations.iter().find(|word| !VALIDATIONS.contains(&word.as_str())) {
-        let hint = text::suggest(word, VALIDATIONS);
-        return Err(yaml.refuse(
-            "validation",
-            format!("validation `{}` is not supported{hint}", text::line(word)),
-        ));
+    Ok(kinds)
+}
+
+fn is_lower_better(file: &Node, notes: &mut Vec<Finding>) -> Result<bool> {
+    let Some(keys) = file.get("grading").or(file.get("scoring")) else { return Ok(false) };
+    notes.extend(keys.unknown_keys(&["objective", "show_test_data_groups"], &[])?);
+    let objective = keys.read("objective", |node| node.choice(&[("min", true), ("max", false)]))?;
+    Ok(objective.unwrap_or(false))
+}
+
+/// Empty for all. A language with a library, such as `cppgmp`, stands for the language itself.
+fn languages(file: &Node) -> Result<Vec<String>> {
+    let codes = file.read("languages", Node::words)?.unwrap_or_default();
+    if codes.iter().any(|code| code == "all") {
+        return Ok(Vec::new());
     }
-    Ok([types, validations].concat())
+    let plain = |code: &String| {
+        let stripped = ["gmp", "algs4", "numpy"].iter().find_map(|name| code.strip_suffix(name));
+        stripped.unwrap_or(code).to_owned()
+    };
+    Ok(codes.iter().map(plain).collect())
 }
 
 fn group_version(folder: &Path, declared: Version, notes: &mut Vec<Finding>) -> Version {
@@ -158,23 +191,4 @@ fn group_version(folder: &Path, declared: Version, notes: &mut Vec<Finding>) -> 
     let message = "the package declares 2025-09, but its groups are in the legacy format and are read as such";
     notes.push(Finding::warning(Check::Configuration, &path, message));
     Version::Legacy
-}
-
-fn output_validators(
-    folder: &Path,
-    are_used: bool,
-    notes: &mut Vec<Finding>,
-) -> Result<Vec<PathBuf>> {
-    let single = folder.join(Version::V2025.output_validator_folder());
-    let found = match &files::entries(&single)?[..] {
-        [] => programs_in(&folder.join(Version::Legacy.output_validator_folder()))?,
-        [nested] if nested.is_dir() => vec![nested.clone()],
-        _ => vec![single],
-    };
-    if !are_used && let Some(unused) = found.first() {
-        let message = "it is not used, since problem.yaml does not say `validation: custom`";
-        notes.push(Finding::warning(Check::Configuration, unused, message));
-        return Ok(Vec::new());
-    }
-    Ok(found)
 }

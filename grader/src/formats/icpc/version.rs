@@ -35,11 +35,4 @@ impl Version {
             Self::V2025 => "output_validator",
         }
     }
-
-    pub(crate) fn output_validator_key(self) -> &'static str {
-        match self {
-            Self::Legacy => "output_validator_flags",
-            Self::V2025 => "output_validator_args",
-        }
-    }
 }

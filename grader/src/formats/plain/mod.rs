@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::layout::{pair_up, validator_programs};
-use super::submissions::read_submissions;
+use super::submissions::{Convention, read_submissions};
+use super::time_limit::read_time_limit;
 use crate::model::{Case, CaseFile, CaseSettings, Check, Finding, InputValidator, Problem, Suite};
 use crate::util::{Error, Result, files, text};
 
@@ -13,7 +14,8 @@ pub(super) fn read(folder: &Path) -> Result<Problem> {
     let mut problem = Problem::in_folder(folder);
     problem.programs.validators =
         validator_programs(folder)?.into_iter().map(InputValidator::new).collect();
-    problem.submissions = read_submissions(folder, &mut problem.notes)?;
+    problem.submissions = read_submissions(folder, Convention::Plain, &mut problem.notes)?;
+    problem.limits.stated.time = read_time_limit(folder, None, &mut problem.notes)?;
     Ok(problem)
 }
 

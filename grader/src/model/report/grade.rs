@@ -29,6 +29,9 @@ pub(crate) struct SubmissionReport {
     pub(crate) verdict: Verdict,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) score: Option<f64>,
+    /// It has no score, since that depends on cases that were not judged.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) score_incomplete: bool,
     pub(crate) limits: CaseLimits,
     /// The compiler's message for CE; the judge's own failure for JE.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -53,6 +56,7 @@ impl SubmissionReport {
             language: None,
             verdict: Verdict::Ac,
             score: None,
+            score_incomplete: false,
             limits,
             message: None,
             cases: Vec::new(),

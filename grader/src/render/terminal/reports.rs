@@ -128,7 +128,10 @@ fn remarks(run: &SubmissionReport) -> String {
     let not_run = run.stopped.zip(run.not_run.first()).map(|(why, first)| {
         format!("{}, from {}: {why}", text::count(run.not_run.len(), "case"), text::line(first))
     });
-    section("not run", not_run) + &diagnosis_line(run.diagnosis.as_ref())
+    let no_score = run.score_incomplete.then(|| "it depends on cases that were not judged".into());
+    section("no score", no_score)
+        + &section("not run", not_run)
+        + &diagnosis_line(run.diagnosis.as_ref())
 }
 
 fn failure_counts(run: &SubmissionReport) -> String {

@@ -10,6 +10,7 @@ use crate::formats::icpc::package::PACKAGE_FILE;
 use crate::formats::icpc::reader::STATEMENT_FOLDERS;
 use crate::formats::icpc::version::Version;
 use crate::formats::layout::VALIDATOR_FOLDERS;
+use crate::formats::time_limit::DOMJUDGE_FILE;
 use crate::formats::writer::{Archive, ExportSource};
 use crate::model::Problem;
 use crate::util::{Result, refuse, text};
@@ -25,6 +26,9 @@ pub(crate) fn write_legacy(problem: &Problem, source: &dyn ExportSource) -> Resu
 }
 
 pub(crate) fn write_2025(problem: &Problem, source: &dyn ExportSource) -> Result<Archive> {
+    if problem.scoring.is_scored && problem.scoring.lower_is_better {
+        refuse!("2025-09 cannot express `objective: min`; use --format legacy");
+    }
     assemble(&Export::new(problem, source, Version::V2025)?)
 }
 
@@ -45,7 +49,7 @@ fn assemble(export: &Export<'_>) -> Result<Archive> {
     archive.add(PACKAGE_FILE, problem_yaml(export, time_limit, &validator_flags)?);
     if export.version == Version::Legacy {
         // The format has no key for it, and this is where DOMjudge looks.
-        archive.add("domjudge-problem.ini", format!("timelimit = {}\n", time_limit.as_secs_f64()));
+        archive.add(DOMJUDGE_FILE, format!("timelimit = {}\n", time_limit.as_secs_f64()));
     }
     for folder in [export.version.statement_folder(), "input_validators", "submissions/accepted"] {
         if !archive.has_folder(folder) {
@@ -99,6 +103,9 @@ fn fit_to_legacy(archive: &mut Archive, export: &Export<'_>) {
         }
         has_place
     });
+    if !export.problem.judging.languages.is_empty() {
+        export.source.warn("the legacy format has no place for `languages`, so it allows them all");
+    }
     let statement = Version::Legacy.statement_folder();
     if archive.files.keys().any(|name| name.starts_with(statement) && name.ends_with(".md")) {
         export.source.warn("the legacy format takes a statement in LaTeX or PDF, not in Markdown");
@@ -112,12 +119,16 @@ fn fit_to_legacy(archive: &mut Archive, export: &Export<'_>) {
     }
 }
 
-/// A legacy package lets a submission that must time out be wrong as well.
+/// The legacy version lets some folders' submissions fail in more ways.
 fn fit_to_2025(archive: &mut Archive, export: &Export<'_>) {
-    if export.was_legacy() && archive.has_folder("submissions/time_limit_exceeded") {
-        archive.add(
-            "submissions/submissions.yaml",
-            "time_limit_exceeded:\n  permitted: [AC, WA, TLE]\n",
-        );
+    let wider = [("time_limit_exceeded", "AC, WA, TLE"), ("run_time_error", "AC, WA, TLE, RTE")];
+    let rules: String = wider
+        .iter()
+        .filter(|(folder, _)| archive.has_folder(&format!("submissions/{folder}")))
+        .map(|(folder, verdicts)| format!("{folder}:\n  permitted: [{verdicts}]\n"))
+        .collect();
+    let name = "submissions/submissions.yaml";
+    if export.was_legacy() && !rules.is_empty() && !archive.files.contains_key(name) {
+        archive.add(name, rules);
     }
 }

@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::job::Export;
 use super::keys::GroupFiles;
 use super::scoring::translate_scoring;
 use crate::formats::icpc::comparison::flags_of_comparison;
 use crate::formats::icpc::version::Version;
+use crate::formats::layout::is_legal_in_name;
 use crate::formats::writer::Archive;
 use crate::formats::yaml::to_yaml;
-use crate::model::{Case, Problem, ValidatorArguments};
+use crate::model::{Case, ValidatorArguments};
 use crate::util::{Error, Result, files, pool};
 
 /// Gives the flags that belong in a legacy `problem.yaml`.
@@ -36,10 +37,10 @@ pub(super) fn add_data(archive: &mut Archive, export: &Export<'_>) -> Result<Vec
         }
     }
     if let Some(root) = suite.groups.as_ref().filter(|root| root.scored) {
-        translate_scoring(root, export.version, &mut group_files)?;
+        translate_scoring(root, export, &mut group_files)?;
     }
     group_files.add_to(archive, export.version)?;
-    add_sample_interactions(archive, export.problem)?;
+    add_other_files(archive, export)?;
     Ok(common_flags.unwrap_or_default())
 }
 
@@ -65,11 +66,24 @@ fn add_cases(
     Ok(())
 }
 
-fn add_sample_interactions(archive: &mut Archive, problem: &Problem) -> Result<()> {
-    let Some(folder) = &problem.folder else { return Ok(()) };
+/// What is shown in place of the samples, and the cases that test the validators.
+fn add_other_files(archive: &mut Archive, export: &Export<'_>) -> Result<()> {
+    let Some(folder) = &export.problem.folder else { return Ok(()) };
+    let keeps_2025 = export.version == Version::V2025 && !export.was_legacy();
     for sample in files::entries(&folder.join("data/sample"))? {
-        if files::extension_of(&sample) == "interaction" {
+        let is_shown = match &*files::extension_of(&sample) {
+            "out" | "statement" | "download" => keeps_2025 && export.original.is_some(),
+            extension => extension == "interaction",
+        };
+        if is_shown {
             archive.add_tree(&format!("data/sample/{}", files::name_of(&sample)), &sample)?;
+        }
+    }
+    for name in ["invalid_input", "invalid_output", "valid_output"] {
+        if folder.join("data").join(name).is_dir() {
+            export.source.warn(&format!(
+                "data/{name} is left out, since it is kept only where the format and the comparison stay the same"
+            ));
         }
     }
     Ok(())
@@ -77,12 +91,11 @@ fn add_sample_interactions(archive: &mut Archive, problem: &Problem) -> Result<(
 
 /// A name that the format allows, under `sample/` or `secret/`.
 fn packaged_name(case: &Case) -> String {
-    let name = case.name.replace(|c: char| !c.is_ascii_alphanumeric() && !"/_-.".contains(c), "_");
-    if name.starts_with("sample/") || name.starts_with("secret/") {
-        name
-    } else {
-        format!("secret/{name}")
+    let mut name = case.name.replace(|c: char| c != '/' && !is_legal_in_name(c), "_");
+    if !name.starts_with("sample/") && !name.starts_with("secret/") {
+        name = format!("secret/{name}");
     }
+    name.replace("/-", "/_")
 }
 
 fn checker_flags(export: &Export<'_>, case: &Case) -> Vec<String> {
@@ -133,6 +146,7 @@ impl Folder<'_> {
         let settings = &self.cases[0].settings;
         if !self.is_uniform()
             || !settings.arguments.is_empty()
+            || !settings.skipped_checkers.is_empty()
             || !settings.validator_arguments.by_name.is_empty()
             || self.cases.iter().any(|case| case.files.is_some())
         {
@@ -155,26 +169,32 @@ impl Folder<'_> {
     }
 
     fn set_args_2025(&self, group_files: &mut GroupFiles, archive: &mut Archive) -> Result<()> {
-        if !self.is_uniform() {
-            for case in self.cases {
-                let keys = json!({
-                    "output_validator_args": checker_flags(self.export, case),
-                    "input_validator_args": case.settings.validator_arguments.for_all,
-                });
-                archive.add(format!("data/{}.yaml", packaged_name(case)), to_yaml(&keys)?);
+        let is_uniform = self.is_uniform();
+        for case in self.cases {
+            let name = format!("data/{}", packaged_name(case));
+            if let Some(folder) = &case.files {
+                archive.add_tree(&format!("{name}.files"), folder)?;
             }
-            return Ok(());
+            if !is_uniform {
+                let keys = self.args_2025(case).into_iter().collect();
+                archive.add(format!("{name}.yaml"), to_yaml(&keys)?);
+            }
         }
-        let flags = checker_flags(self.export, self.cases[0]);
-        if !flags.is_empty() {
-            group_files.set(self.name, "output_validator_args", flags);
-        }
-        let ValidatorArguments { for_all, by_name } = &self.cases[0].settings.validator_arguments;
-        if !by_name.is_empty() {
-            group_files.set(self.name, "input_validator_args", json!(by_name));
-        } else if !for_all.is_empty() {
-            group_files.set(self.name, "input_validator_args", json!(for_all));
+        for (key, value) in self.args_2025(self.cases[0]) {
+            if is_uniform && value != json!([]) {
+                group_files.set(self.name, key, value);
+            }
         }
         Ok(())
+    }
+
+    fn args_2025(&self, case: &Case) -> [(&'static str, Value); 3] {
+        let ValidatorArguments { for_all, by_name } = &case.settings.validator_arguments;
+        let of_validators = if by_name.is_empty() { json!(for_all) } else { json!(by_name) };
+        [
+            ("output_validator_args", json!(checker_flags(self.export, case))),
+            ("input_validator_args", of_validators),
+            ("args", json!(case.settings.arguments)),
+        ]
     }
 }

@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 
 use super::job::Export;
 use super::keys::{Mapping, yaml_number};
+use crate::formats::icpc::constants::value_of;
 use crate::formats::icpc::limits::JUDGE_LIMITS;
 use crate::formats::icpc::package::PACKAGE_FILE;
 use crate::formats::icpc::version::Version;
-use crate::formats::yaml::{Yaml, scalar, to_yaml, words};
+use crate::formats::yaml::{Node, parse_yaml, read_yaml, to_yaml};
 use crate::model::{Problem, ProblemLimits, TimeMargins};
 use crate::util::Result;
 
@@ -18,7 +19,8 @@ pub(super) fn problem_yaml(
     time_limit: Duration,
     validator_flags: &[String],
 ) -> Result<String> {
-    let own = own_keys(export)?;
+    let file = own_file(export)?;
+    let own = file.to_value();
     let short_name = export.problem.short_name();
     let mut keys = Mapping::default();
     keys.set("license", own["license"].clone());
@@ -39,6 +41,7 @@ pub(super) fn problem_yaml(
             keys.set("problem_format_version", "2025-09");
             add_credits_2025(&mut keys, &own, name);
             add_judging_2025(&mut keys, &own, export.problem);
+            keys.set("constants", file.read("constants", value_of)?);
             add_limits_2025(&mut limits, export.problem, time_limit);
         }
     }
@@ -46,15 +49,13 @@ pub(super) fn problem_yaml(
     to_yaml(&keys.into())
 }
 
-/// The problem's own `problem.yaml`, or the one that `generate` would write; null if there is none.
-fn own_keys(export: &Export<'_>) -> Result<Value> {
+/// The problem's own `problem.yaml`, or the one that `generate` would write, or an empty one.
+fn own_file(export: &Export<'_>) -> Result<Node> {
     if export.original.is_some() {
-        return Yaml::read(&export.problem.base().join(PACKAGE_FILE))?.parse();
+        return read_yaml(&export.problem.base().join(PACKAGE_FILE));
     }
-    match export.problem.plan.starter_files.iter().find(|file| file.path == PACKAGE_FILE) {
-        Some(file) => Yaml { path: file.path.as_ref(), text: file.text.clone() }.parse(),
-        None => Ok(Value::Null),
-    }
+    let starter = export.problem.plan.starter_files.iter().find(|file| file.path == PACKAGE_FILE);
+    parse_yaml(PACKAGE_FILE.as_ref(), starter.map_or("", |file| &file.text))
 }
 
 fn common_limits(limits: &ProblemLimits, own: &Value) -> Mapping {
@@ -105,7 +106,10 @@ fn add_credits_2025(keys: &mut Mapping, own: &Value, name: Value) {
         Some(url) => keys.set("source", json!({ "name": own["source"], "url": url })),
         None => keys.set("source", own["source"].clone()),
     }
-    keys.set("keywords", own.get("keywords").map(words));
+    match &own["keywords"] {
+        Value::String(words) => keys.set("keywords", words.split_whitespace().collect::<Vec<_>>()),
+        list => keys.set("keywords", list.clone()),
+    }
 }
 
 fn add_judging_2025(keys: &mut Mapping, own: &Value, problem: &Problem) {
@@ -117,7 +121,7 @@ fn add_judging_2025(keys: &mut Mapping, own: &Value, problem: &Problem) {
         types.push("multi-pass");
     }
     keys.set("type", types);
-    for key in ["version", "embargo_until", "languages", "allow_file_writing", "constants"] {
+    for key in ["version", "embargo_until", "languages", "allow_file_writing"] {
         keys.set(key, own[key].clone());
     }
 }
@@ -142,8 +146,10 @@ fn joined(value: &Value, separator: &str) -> String {
         Value::Array(items) => {
             items.iter().map(|item| joined(item, separator)).collect::<Vec<_>>().join(separator)
         }
-        Value::Object(keys) => keys.get("name").map(scalar).unwrap_or_default(),
-        other => scalar(other),
+        Value::Object(keys) => joined(keys.get("name").unwrap_or(&Value::Null), separator),
+        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        other => other.to_string(),
     }
 }
 
