@@ -87,3 +87,183 @@ fn parse_result(output: &[u8]) -> Option<GroupResult> {
     };
     (result.verdict < Verdict::Ce && result.score.is_finite()).then_some(result)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::TestProblem;
+    use crate::model::{Points, ProblemLimits};
+    use crate::util::Error;
+
+    const CASES: [&str; 6] =
+        ["sample/0", "secret/a/1", "secret/a/2", "secret/b/3", "secret/b/4", "secret/c/5"];
+
+    /// `files` are those of `data/`, `secret/`, and its groups `a`, `b` and `c`.
+    fn groups(version: &str, files: [&str; 5]) -> Group {
+        let yaml = format!("problem_format_version: {version}\ntype: scoring");
+        let problem = TestProblem::with(&[("problem.yaml", &yaml)]);
+        let name = if version == "legacy" { "testdata.yaml" } else { "test_group.yaml" };
+        for (folder, keys) in ["", "secret", "secret/a", "secret/b", "secret/c"].iter().zip(files) {
+            problem.write(&format!("data/{folder}/{name}"), &format!("{{{keys}}}"));
+        }
+        CASES.iter().for_each(|case| problem.case(&format!("data/{case}"), "", ""));
+        problem.open().suite().unwrap().groups.clone().unwrap()
+    }
+
+    fn subtasks(secret: &str, [a, b, c]: [&str; 3]) -> Group {
+        groups("2025-09", ["", secret, a, b, c])
+    }
+
+    fn chain() -> Group {
+        subtasks(
+            "",
+            [
+                "max_score: 20, require_pass: sample",
+                "max_score: 30, require_pass: secret/a",
+                "max_score: 50, require_pass: [secret/b]",
+            ],
+        )
+    }
+
+    fn least_of_sums() -> Group {
+        let sum = "score_aggregation: sum, max_score";
+        let groups = [100, 40, 90].map(|most| format!("{sum}: {most}"));
+        subtasks("score_aggregation: min", groups.each_ref().map(String::as_str))
+    }
+
+    /// One letter for each case: it passes (`+`), fails (`x`), or is not judged (`.`).
+    fn cases(results: &str) -> Vec<CaseReport> {
+        let judged = CASES.iter().zip(results.chars()).filter(|&(_, result)| result != '.');
+        judged
+            .map(|(name, result)| CaseReport {
+                verdict: if result == '+' { Verdict::Ac } else { Verdict::Wa },
+                ..CaseReport::of_judge_error(name, &Error::judge(""))
+            })
+            .collect()
+    }
+
+    fn scored(root: &Group, cases: Vec<CaseReport>) -> SubmissionReport {
+        let limits = ProblemLimits::default().with_time(Default::default());
+        let mut report = SubmissionReport { cases, ..SubmissionReport::empty("", limits) };
+        score_submission(&mut report, Some(root), None).unwrap();
+        report
+    }
+
+    fn score(root: &Group, results: &str) -> Option<f64> {
+        scored(root, cases(results)).score
+    }
+
+    #[test]
+    fn a_failure_blocks_every_group_down_the_chain() {
+        let scores = ["++++++", "x+++++", "++x+++", "+++x++"].map(|run| score(&chain(), run));
+        assert_eq!(scores, [100.0, 0.0, 0.0, 20.0].map(Some));
+    }
+
+    #[test]
+    fn what_secret_requires_holds_for_its_groups() {
+        let root = subtasks("require_pass: sample", ["max_score: 10"; 3]);
+        let report = scored(&root, cases("x+++++"));
+        assert!(report.groups.len() == 5 && report.groups.iter().all(|group| group.score == 0.0));
+    }
+
+    #[test]
+    fn a_minimum_goes_on_after_a_group_that_failed_with_points() {
+        assert_eq!(score(&least_of_sums(), "+x++++"), Some(40.0));
+    }
+
+    #[test]
+    fn only_a_group_that_is_decided_has_a_score() {
+        let root = subtasks("", ["max_score: 20", "max_score: 30", "max_score: 50"]);
+        let report = scored(&root, cases(".+..x+"));
+        let groups: Vec<_> = report.groups.iter().map(|it| (&*it.name, it.score)).collect();
+        assert_eq!(groups, [("secret/b", 0.0), ("secret/c", 50.0)]);
+        assert_eq!((report.score, report.score_incomplete), (None, true));
+        assert_eq!(score(&root, ".+++++"), Some(100.0), "the samples earn nothing");
+    }
+
+    #[test]
+    fn no_part_of_a_run_claims_a_score_that_the_whole_run_lacks() {
+        let legacy = groups(
+            "legacy",
+            [
+                "on_reject: continue, grader_flags: ignore_sample",
+                "on_reject: break, grader_flags: always_accept",
+                "accept_score: 30, grader_flags: min",
+                "on_reject: continue, accept_score: 5, grader_flags: avg accept_if_any_accepted",
+                "reject_score: -1",
+            ],
+        );
+        let all_or_nothing = subtasks("score_aggregation: pass-fail", ["max_score: 1"; 3]);
+        let run = |failed: u32, left_out: u32| {
+            let letter = |bit| {
+                if left_out & bit > 0 {
+                    '.'
+                } else if failed & bit > 0 {
+                    'x'
+                } else {
+                    '+'
+                }
+            };
+            (0..6).map(|index| letter(1 << index)).collect::<String>()
+        };
+        for root in [chain(), least_of_sums(), all_or_nothing, legacy] {
+            for failed in 0..64 {
+                let whole = scored(&root, cases(&run(failed, 0)));
+                for part in (0..64).map(|left_out| run(failed, left_out)) {
+                    let report = scored(&root, cases(&part));
+                    assert!(report.score.is_none() || report.score == whole.score, "{part}");
+                    for group in report.groups {
+                        let same = whole.groups.iter().find(|other| other.name == group.name);
+                        assert!(same.is_none_or(|same| same.score == group.score), "{part}");
+                    }
+                }
+                let mut needed = Vec::new();
+                for case in whole.cases {
+                    if !skippable_cases(&root, &needed).contains(&case.name) {
+                        needed.push(case);
+                    }
+                }
+                assert!(whole.score.is_some() && scored(&root, needed).score == whole.score);
+            }
+        }
+    }
+
+    #[test]
+    fn a_score_that_the_rules_forbid_is_a_judge_error() {
+        let root = subtasks(
+            "max_score: unbounded",
+            ["max_score: 20", "max_score: 30, score_aggregation: sum", "score_aggregation: min"],
+        );
+        let message = |results, index: usize, points| {
+            let mut cases = cases(results);
+            cases[5].points = Some(Points::Score(7.0));
+            cases[index].points = points;
+            let report = scored(&root, cases);
+            assert_eq!(report.verdict == Verdict::Je, report.score.is_none());
+            report.message.unwrap_or_else(|| report.score.unwrap().to_string())
+        };
+        for (results, index, points, words) in [
+            ("++++++", 0, Some(Points::Score(999.0)), "57"),
+            ("++++++", 3, Some(Points::Multiplier(0.2)), "45"),
+            ("+++x++", 3, Some(Points::Score(0.0)), "42"),
+            ("+++x++", 3, Some(Points::Score(1.0)), "an output that it rejected"),
+            ("++++++", 1, Some(Points::Multiplier(0.5)), "`pass-fail`"),
+            ("++++++", 3, Some(Points::Score(15.1)), "above the case's maximum of 15"),
+            ("++++++", 3, Some(Points::Score(-1.0)), "negative"),
+            ("++++++", 5, Some(Points::Multiplier(1.0)), "must write a score.txt"),
+            ("++++++", 5, None, "must write a score.txt"),
+        ] {
+            let message = message(results, index, points);
+            assert!(message.contains(words), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_total_above_the_maximum_is_a_judge_error() {
+        let root = subtasks("", ["max_score: 50"; 3]);
+        assert_eq!(score(&root, "+++++x"), Some(100.0));
+        let report = scored(&root, cases("++++++"));
+        assert_eq!((report.verdict, report.cases[5].verdict), (Verdict::Je, Verdict::Je));
+        assert_eq!(report.message.unwrap(), "secret scores 150, above its `max_score` of 100");
+    }
+}

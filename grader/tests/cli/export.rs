@@ -66,6 +66,46 @@ fn a_plain_folder_keeps_its_comparison_and_is_told_what_it_lacks() {
 }
 
 #[test]
+fn the_time_limit_survives_a_round_trip_through_both_formats() {
+    let dir = TestDir::with(&[("p/.timelimit", "0.7\n")]);
+    dir.case("p/1", "", "");
+    export(&dir, "p --format legacy", "old");
+    export(&dir, "old --format 2025-09", "new");
+    export(&dir, "new --format legacy", "again");
+    for package in ["p", "old", "new", "again"] {
+        let report = dir.report(&format!("grade {package} --cmd true"), 0);
+        assert_eq!(report["submissions"][0]["limits"]["time_ms"], 700.0, "{package}");
+    }
+}
+
+#[test]
+fn arguments_files_and_constants_survive_a_change_of_comparison() {
+    let yaml = format!("{}constants: {{ n: {{ value: 1.50 }} }}", crate::packages::MODERN);
+    let dir = TestDir::with(&[
+        ("p/problem.yaml", &yaml),
+        ("p/countercase.toml", "tolerance = 0.01"),
+        ("p/data/secret/1.yaml", "args: [word]"),
+        ("p/data/secret/1.files/word", "hello"),
+    ]);
+    dir.case("p/data/secret/1", "", "hello");
+    export(&dir, "p --format 2025-09", "out");
+    dir.script("show", "cat $1");
+    dir.run("grade out show").exits(0);
+    assert!(dir.read("out/problem.yaml").contains("1.50"));
+}
+
+#[test]
+fn a_checkers_scores_are_not_capped_by_the_other_format() {
+    let dir = crate::scoring::grouped(&[
+        ("problem.yaml", "type: scoring\nvalidation: custom score\n"),
+        ("data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\n"),
+    ]);
+    dir.script("output_validators/check/run", r#"cat "$1" > "$3score.txt"; exit 42"#);
+    export(&dir, ". --format 2025-09", ".new");
+    assert_eq!(mark(&dir, ".new", "9"), json!(["AC", 10.0]));
+}
+
+#[test]
 fn a_configured_tolerance_is_kept_and_data_that_differs_from_its_plan_is_refused() {
     let plan = "tolerance = 0.01\nreference = 'cat'\n[[cases]]\nname = 'a'\ntext = '1'\n";
     let dir =

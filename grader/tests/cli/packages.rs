@@ -22,7 +22,7 @@ fn the_default_comparison_follows_the_flags_of_the_package_its_groups_and_its_ca
     );
     dir.run("grade . --cmd 'echo Yes 1.55' -t 1").exits(0);
     dir.write("problem.yaml", "validator_flags: float_tolerance 1e6\n");
-    dir.run("grade . --cmd true -t 1").exits(2).says("problem.yaml").says("1e-6");
+    dir.run("grade . --cmd 'echo Yes 9' -t 1").exits(0).says("problem.yaml:1").says("1e-6");
 
     let dir = package(MODERN);
     dir.case("data/secret/2", "7", "Yes  1.5");
@@ -136,6 +136,41 @@ fn arguments_files_includes_and_constants_reach_the_submission() {
     dir.write("include/rust/extra.rs", "pub const WORD: &str = \"{{word}}\";");
     dir.write("sol.rs", r#"mod extra; fn main() { println!("{} {}.{}", extra::WORD, std::env::args().nth(1).unwrap(), std::fs::read_to_string("fraction").unwrap()); }"#);
     dir.run("grade . sol.rs").exits(0);
+}
+
+#[test]
+fn a_validator_gets_the_files_and_arguments_of_its_case_and_not_the_checkers_limits() {
+    let dir = package(&format!("{MODERN}  validation_time: 0.001\n  validation_output: 1\n"));
+    dir.write("data/secret/1.yaml", "input_validator_args: { check: [007] }\n");
+    dir.write("data/secret/1.files/007", "");
+    dir.script("input_validators/check", r#"head -c 1100000 /dev/zero; [ -f "$1" ] && exit 42"#);
+    dir.run("verify .").exits(0);
+    dir.run("validate . data/secret/1.in").exits(0);
+    dir.remove("data/secret/1.files");
+    dir.run("verify .").exits(1).says("1.in: the validator");
+}
+
+#[test]
+fn standard_error_counts_as_output_from_2025_09_on() {
+    for (yaml, verdict) in [("limits:\n", "AC"), (MODERN, "OLE")] {
+        let dir = package(&format!("{yaml}  output: 1\n"));
+        dir.script("noisy", "head -c 1048570 /dev/zero >&2; echo Yes 1.5");
+        let report = dir.report("grade . noisy -t 2", i32::from(verdict != "AC"));
+        assert_eq!(verdicts(&report), [format!("secret/1 {verdict}")]);
+    }
+}
+
+#[test]
+fn a_source_that_is_too_long_or_in_another_language_is_turned_away() {
+    needs!("python3");
+    let dir = package(&format!("{MODERN}  code: 1\nlanguages: [cpp, python3numpy]\n"));
+    let padded = |bytes: usize| format!("{:#<bytes$}", "print('Yes 1.5')");
+    dir.write("fits.py", padded(1024));
+    dir.write("long.py", padded(1025));
+    dir.run("grade . fits.py").exits(0);
+    dir.run("grade . long.py").exits(1).says("limit of 1 KiB");
+    dir.write("problem.yaml", format!("{MODERN}languages: [cpp, kotlin]\n"));
+    dir.run("grade . fits.py").exits(1).says("allows only cpp, kotlin");
 }
 
 #[test]

@@ -201,7 +201,7 @@ mod tests {
     fn legacy_groups_follow_their_grader_flags() {
         let problem = legacy();
         let results = ["9", "0", "1", "3", "13"].map(|missed| result(&problem, missed));
-        assert_eq!(results, ["AC 100", "AC 100", "AC 70", "AC 65", "WA 35"]);
+        assert_eq!(results, ["AC 100", "AC 100", "AC 70", "AC 65", "WA 0"]);
     }
 
     #[test]

@@ -8,5 +8,7 @@ mod margins;
 mod plan;
 mod problem;
 mod submissions;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use self::command::{VerifyOptions, verify};

@@ -90,7 +90,7 @@ fn read_guarantees(keys: &Node, defaults: &mut DefaultLimits) -> Result<()> {
 fn read_margins(keys: &Node, margins: &mut TimeMargins, notes: &mut Vec<Finding>) -> Result<()> {
     if let Some(multipliers) = keys.get("time_multipliers") {
         let names = ["ac_to_time_limit", "time_limit_to_tle"];
-        notes.extend(multipliers.unknown_keys(&names, &[])?);
+        multipliers.allow_only(&names)?;
         read_factors(multipliers, &names, margins)?;
     }
     margins.resolution = keys.read("time_resolution", seconds)?.unwrap_or(margins.resolution);

@@ -13,6 +13,8 @@ mod package;
 mod programs;
 mod reader;
 mod subtasks;
+#[cfg(test)]
+mod tests;
 mod version;
 
 pub(crate) use self::export::{write_2025, write_legacy};

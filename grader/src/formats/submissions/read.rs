@@ -7,7 +7,7 @@ use super::rule::{RULE_KEYS, Rule, TimeUse};
 use crate::formats::layout::{keep_legal_names, programs_in};
 use crate::formats::yaml::{Node, read_yaml};
 use crate::model::{Check, ExpectedScore, Finding, Invocation, JurySubmission, Pattern, TimeRule};
-use crate::util::{Error, Result, files, text};
+use crate::util::{Result, files, text};
 
 const PROGRAM_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
 
@@ -109,19 +109,12 @@ fn rules_of_cases(entry: &Node) -> Result<Vec<Rule>> {
     let mut rules = Vec::new();
     for keys in entry.entries()?.iter().filter(|inner| !known.contains(&&*inner.key)) {
         if !keys.is_mapping() {
-            return Err(unknown_key(keys, &known));
+            return Err(keys.unknown_among(&known));
         }
-        if let Some(stray) = keys.entries()?.iter().find(|key| !RULE_KEYS.contains(&&*key.key)) {
-            return Err(unknown_key(stray, &RULE_KEYS));
-        }
+        keys.allow_only(&RULE_KEYS)?;
         rules.extend(Rule::read(keys, Some(pattern_of(keys)?))?);
     }
     Ok(rules)
-}
-
-fn unknown_key(node: &Node, known: &[&str]) -> Error {
-    let hint = text::suggest(&node.key, known);
-    node.refuse(format!("unknown key `{}`{hint}", text::line(&node.key)))
 }
 
 /// People write `{a, b}` for `{a,b}`.

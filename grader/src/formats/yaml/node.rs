@@ -153,6 +153,20 @@ impl Node {
         Finding { line: Some(self.line), ..finding }
     }
 
+    pub(crate) fn allow_only(&self, known: &[&str]) -> Result<()> {
+        let unknown = self.entries()?.iter().find(|entry| !known.contains(&&*entry.key));
+        unknown.map_or(Ok(()), |entry| Err(entry.unknown_among(known)))
+    }
+
+    /// The error for its key, which is none of `known`.
+    pub(crate) fn unknown_among(&self, known: &[&str]) -> Error {
+        let mut hint = text::suggest(&self.key, known);
+        if hint.is_empty() {
+            hint = format!("; the keys here are {}", known.join(", "));
+        }
+        self.refuse(format!("unknown key `{}`{hint}", text::line(&self.key)))
+    }
+
     /// A warning for each key outside `known`. Those in `borrowed` are another version's, and count.
     pub(crate) fn unknown_keys(&self, known: &[&str], borrowed: &[&str]) -> Result<Vec<Finding>> {
         let warning = |entry: &Self| {

@@ -124,6 +124,14 @@ impl<'de> Visitor<'de> for AnyValue {
         Ok(Parsed::Scalar(value.into()))
     }
 
+    fn visit_i128<E>(self, value: i128) -> Result<Parsed, E> {
+        Ok(Parsed::Scalar((value as f64).into()))
+    }
+
+    fn visit_u128<E>(self, value: u128) -> Result<Parsed, E> {
+        Ok(Parsed::Scalar((value as f64).into()))
+    }
+
     fn visit_f64<E>(self, value: f64) -> Result<Parsed, E> {
         Ok(Parsed::Scalar(value.into()))
     }
