@@ -79,7 +79,7 @@ impl Launcher<'_> {
         for (name, value) in self.language.iter().flat_map(|language| &language.run_environment) {
             spec.variables.push(Variable::new(name, value));
         }
-        if stays_in_base {
+        if stays_in_base && !invocation.runs_in_scratch {
             spec.working_folder = Some(files::real_path(&invocation.base)?);
         }
         Ok(spec)

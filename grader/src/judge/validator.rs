@@ -134,8 +134,11 @@ impl Validator {
             options = options.with_arguments(own).with_arguments(&settings.arguments);
         }
         let mut lease = built.program.lease()?;
-        if let Some(extra) = extra {
-            files::copy_folder(extra, lease.folder())?;
+        if program.invocation.runs_in_scratch {
+            let own = program.invocation.path().filter(|path| path.is_dir());
+            own.into_iter()
+                .chain(extra)
+                .try_for_each(|from| files::copy_folder(from, lease.folder()))?;
         }
         let run = lease.run(&options, input)?;
         let accepts_with_zero = is_checktestdata

@@ -176,9 +176,7 @@ impl Problem {
     pub(crate) fn case_at(&self, file: &Path) -> Option<&Case> {
         let input =
             self.base().join("data").join(self.folder_in_data(file)?).join(file.file_name()?);
-        let suite = self.data.suite.iter().flatten().flat_map(|suite| &suite.cases);
-        let mut cases = suite.chain(self.data.invalid_inputs.iter().flatten());
-        cases.find(|case| case.path() == input)
+        self.data.cases().find(|case| case.path() == input)
     }
 
     fn folder_in_data(&self, file: &Path) -> Option<PathBuf> {

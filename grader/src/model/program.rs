@@ -24,6 +24,8 @@ pub(crate) struct Invocation {
     pub(crate) arguments: Vec<String>,
     /// The folder that its relative paths start from.
     pub(crate) base: PathBuf,
+    /// It runs in a scratch folder even as a program of the jury's, to find a case's files there.
+    pub(crate) runs_in_scratch: bool,
     pub(crate) language: Option<String>,
     /// The main file or class of a program with several.
     pub(crate) entry_point: Option<String>,
@@ -38,6 +40,7 @@ impl Invocation {
             target: Target::Path(path.to_owned()),
             arguments: Vec::new(),
             base: ".".into(),
+            runs_in_scratch: false,
             language: None,
             entry_point: None,
             other_submissions: Arc::default(),

@@ -62,6 +62,13 @@ impl Default for TestData {
 }
 
 impl TestData {
+    /// The stored cases of every kind, as far as they could be read.
+    pub(crate) fn cases(&self) -> impl Iterator<Item = &Case> {
+        let suite = self.suite.iter().flatten().flat_map(|suite| &suite.cases);
+        let examples = self.example_outputs.iter().flatten().map(|example| &example.case);
+        suite.chain(self.invalid_inputs.iter().flatten()).chain(examples)
+    }
+
     /// The settings for an input in `folder`, a path under `data/`.
     pub(crate) fn settings_in(&self, folder: &Path) -> Result<Arc<CaseSettings>> {
         match folder.ancestors().find_map(|folder| self.folder_settings.get(folder)) {

@@ -20,6 +20,10 @@ pub(crate) fn read(folder: &Path) -> Result<Problem> {
     problem.programs = package.programs.to_model(package.is_interactive);
     problem.submissions = read_submissions(folder, convention, &mut problem.notes)?;
     problem.data = read_data(folder, &package)?;
+    let has_extra_files = problem.data.cases().any(|case| case.files.is_some());
+    for validator in &mut problem.programs.validators {
+        validator.program.runs_in_scratch = has_extra_files;
+    }
     problem.judging.passes = package.passes;
     problem.judging.counts_stderr = !is_legacy;
     problem.judging.languages = package.languages;

@@ -79,7 +79,12 @@ fn a_builtin_problem() {
 fn what_a_format_cannot_express() {
     let mut refusals = Vec::new();
     for (dir, file, text, format) in [
-        (modern_scoring(), "data/secret/b/test_group.yaml", "require_pass: sample\n", "legacy"),
+        (
+            modern_scoring(),
+            "data/secret/b/test_group.yaml",
+            "max_score: 60\nrequire_pass: sample\n",
+            "legacy",
+        ),
         (legacy_scoring(), "data/secret/b/testdata.yaml", "grader_flags: avg\n", "2025-09"),
         (legacy_scoring(), "data/secret/b/testdata.yaml", "on_reject: break\n", "2025-09"),
         (legacy_scoring(), "countercase.toml", "tolerance = 0.1\n", "legacy"),

@@ -176,7 +176,9 @@ impl Folder<'_> {
                 archive.add_tree(&format!("{name}.files"), folder)?;
             }
             if !is_uniform {
-                let keys = self.args_2025(case).into_iter().collect();
+                let is_needed =
+                    |(key, value): &(&str, Value)| *key != "args" || *value != json!([]);
+                let keys = self.args_2025(case).into_iter().filter(is_needed).collect();
                 archive.add(format!("{name}.yaml"), to_yaml(&keys)?);
             }
         }
