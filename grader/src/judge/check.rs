@@ -51,6 +51,9 @@ pub(super) fn run_checkers(
 ) -> Result<CheckResult> {
     let mut result = CheckResult::default();
     for checker in checkers {
+        if test.settings.skips_checker(&checker.program.invocation) {
+            continue;
+        }
         let earlier_points = result.points;
         result = run_checker(checker, test, output)?;
         if let (true, false, Some(Points::Score(points))) =

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::comparison::Comparison;
+use super::program::Invocation;
 use crate::util::{CacheKey, Digest, Result, files};
 
 /// An input or an answer.
@@ -108,6 +109,8 @@ pub(crate) struct CaseDigests {
 pub(crate) struct CaseSettings {
     pub(crate) comparison: Comparison,
     pub(crate) checker_arguments: Vec<String>,
+    /// Those of the problem's checkers that are not for this case.
+    pub(crate) skipped_checkers: Vec<PathBuf>,
     pub(crate) validator_arguments: ValidatorArguments,
     /// For the submission.
     pub(crate) arguments: Vec<String>,
@@ -117,6 +120,10 @@ impl CaseSettings {
     /// Whether both accept the same outputs.
     pub(crate) fn checks_like(&self, other: &Self) -> bool {
         self.comparison == other.comparison && self.checker_arguments == other.checker_arguments
+    }
+
+    pub(crate) fn skips_checker(&self, checker: &Invocation) -> bool {
+        self.skipped_checkers.iter().any(|skipped| Some(&**skipped) == checker.path())
     }
 }
 

@@ -130,7 +130,9 @@ fn remarks(run: &SubmissionReport) -> String {
     let not_run = run.stopped.zip(run.not_run.first()).map(|(why, first)| {
         format!("{}, from {}: {why}", text::count(run.not_run.len(), "case"), text::line(first))
     });
+    let no_score = run.score_incomplete.then(|| "it depends on cases that were not judged".into());
     section("points", points_range(run))
+        + &section("no score", no_score)
         + &section("not run", not_run)
         + &diagnosis_line(run.diagnosis.as_ref())
 }
