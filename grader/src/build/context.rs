@@ -1,7 +1,7 @@
 //! What every step of a command shares: its settings, the cache, the runner and the reporters.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use super::tool::Tools;
 use crate::model::EventSink;
 use crate::run::{Runner, protections};
-use crate::util::{Cache, CacheKey, Error, Result};
+use crate::util::{Cache, CacheKey, Digest, Error, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Sandbox {
@@ -34,6 +34,7 @@ pub(crate) struct Context {
     pub(crate) tools: Tools,
     pub(crate) events: EventSink,
     pub(super) runner: Arc<dyn Runner>,
+    own_digest: OnceLock<Digest>,
 }
 
 impl Context {
@@ -43,7 +44,8 @@ impl Context {
         runner: Arc<dyn Runner>,
         events: EventSink,
     ) -> Self {
-        Self { settings, cache, tools: Tools::new(Arc::clone(&runner)), events, runner }
+        let tools = Tools::new(Arc::clone(&runner));
+        Self { settings, cache, tools, events, runner, own_digest: OnceLock::new() }
     }
 
     /// Whether submissions are to be confined. What the kernel cannot guard is said, or refused.
@@ -81,7 +83,7 @@ impl Context {
         worth_keeping: impl FnOnce(&T) -> bool,
     ) -> Result<T> {
         let key = key
-            .stamp(&std::env::current_exe().unwrap_or_default())
+            .and(self.own_digest())
             .settings((self.settings.sandbox == Sandbox::Off, &self.settings.allow_read))
             .finish();
         if !self.settings.no_cache
@@ -94,6 +96,23 @@ impl Context {
             self.cache.save(&key, &result)?;
         }
         Ok(result)
+    }
+
+    /// Of this executable's content, so that a fresh install of the same version finds the results.
+    fn own_digest(&self) -> &Digest {
+        let remembered = |path: PathBuf| {
+            let key = CacheKey::new("executable").identity(&path).finish();
+            if let Ok(Some(digest)) = self.cache.load(&key) {
+                return Some(digest);
+            }
+            let digest = Digest::of_file(&path).ok()?;
+            // Failing to remember it costs only time.
+            let _ = self.cache.save(&key, &digest);
+            Some(digest)
+        };
+        self.own_digest.get_or_init(|| {
+            std::env::current_exe().ok().and_then(remembered).unwrap_or_else(Digest::unique)
+        })
     }
 }
 

@@ -1,7 +1,8 @@
 //! The cache of builds and results: one folder for each key, the least recently used dropped first.
 //!
 //! An entry appears by a rename, whole or not at all. Whoever uses one holds a shared lock on it,
-//! and pruning skips what it cannot lock, so any number of commands can share the cache.
+//! and pruning skips what it cannot lock, so any number of commands can share the cache. An
+//! entry is checked against its seal whenever it is used, and a damaged one is made again.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -21,8 +22,9 @@ use super::environment::user_cache_folder;
 use super::error::{Error, Result};
 use super::files::MIB;
 use super::interrupt::CleanupGuard;
-use super::{files, pool};
+use super::{files, pool, seal};
 
+const RESULT_FILE: &str = "result.json";
 const MAX_ENTRIES: usize = 4000;
 const DEFAULT_MIB: u64 = 2048;
 /// A draft this old was left by a command that was killed.
@@ -49,7 +51,22 @@ enum Root {
 #[derive(Debug)]
 pub(crate) struct CacheEntry {
     pub(crate) path: PathBuf,
+    /// Of the files that it was made with.
+    pub(crate) content: Digest,
     _lock: File,
+}
+
+/// A folder in the cache that is deleted unless it is stored.
+pub(crate) struct Draft {
+    folder: TempDir,
+    lock: File,
+    _cleanup: CleanupGuard,
+}
+
+impl Draft {
+    pub(crate) fn path(&self) -> &Path {
+        self.folder.path()
+    }
 }
 
 impl Cache {
@@ -93,7 +110,8 @@ impl Cache {
         }
     }
 
-    fn get(&self, key: &Digest) -> Result<Option<CacheEntry>> {
+    /// The entry for `key`, unless it is missing or damaged.
+    pub(crate) fn get(&self, key: &Digest) -> Result<Option<CacheEntry>> {
         let path = self.root()?.join(key.to_string());
         let Ok(folder) = File::open(&path) else { return Ok(None) };
         let _ = folder.lock_shared();
@@ -103,8 +121,9 @@ impl Cache {
         if inode(path.metadata()) != inode(folder.metadata()) {
             return Ok(None);
         }
+        let Some(content) = seal::check(&path, key) else { return Ok(None) };
         let _ = folder.set_modified(SystemTime::now());
-        Ok(Some(CacheEntry { path, _lock: folder }))
+        Ok(Some(CacheEntry { path, content, _lock: folder }))
     }
 
     /// The entry for `key`, which `fill` makes if need be. What `fill` declines is not stored.
@@ -113,38 +132,71 @@ impl Cache {
         key: &Digest,
         fill: impl FnOnce(&Path) -> Result<Result<(), Declined>>,
     ) -> Result<Result<CacheEntry, Declined>> {
+        self.exclusively(key, || {
+            if let Some(entry) = self.get(key)? {
+                return Ok(Ok(entry));
+            }
+            let draft = self.draft()?;
+            match fill(draft.path())? {
+                Ok(()) => self.store(draft, key).map(Ok),
+                Err(declined) => Ok(Err(declined)),
+            }
+        })
+    }
+
+    /// Keeps the other threads from doing the same work at the same time.
+    pub(crate) fn exclusively<T>(&self, key: &Digest, work: impl FnOnce() -> T) -> T {
         let key_lock = Arc::clone(pool::lock(&self.key_locks).entry(key.clone()).or_default());
         let _guard = pool::lock(&key_lock);
-        if let Some(entry) = self.get(key)? {
-            return Ok(Ok(entry));
-        }
-        let (root, _cleanup) = (self.root()?, CleanupGuard::new()?);
+        work()
+    }
+
+    pub(crate) fn draft(&self) -> Result<Draft> {
+        let (root, cleanup) = (self.root()?, CleanupGuard::new()?);
         let failed = |error| Error::writing(root, &error);
-        let draft = TempDir::with_prefix_in(".draft-", root).map_err(failed)?;
-        let held = File::open(draft.path()).map_err(failed)?;
-        let _ = held.lock_shared();
-        if let Err(declined) = fill(draft.path())? {
-            return Ok(Err(declined));
-        }
+        let folder = TempDir::with_prefix_in(".draft-", root).map_err(failed)?;
+        let lock = File::open(folder.path()).map_err(failed)?;
+        let _ = lock.lock_shared();
+        Ok(Draft { folder, lock, _cleanup: cleanup })
+    }
+
+    /// Makes `draft` the entry for `key`, unless another command has made a sound one first.
+    pub(crate) fn store(&self, draft: Draft, key: &Digest) -> Result<CacheEntry> {
+        let root = self.root()?;
         let path = root.join(key.to_string());
+        let content = seal::write(draft.path(), key)?;
         self.grew.store(true, Relaxed);
-        match fs::rename(draft.path(), &path) {
-            Ok(()) => Ok(Ok(CacheEntry { path, _lock: held })),
-            // Another command made the same entry first.
-            Err(error) => self.get(key)?.map(Ok).ok_or_else(|| failed(error)),
+        let mut attempts_left = 3;
+        while let Err(error) = fs::rename(draft.path(), &path) {
+            if let Some(entry) = self.get(key)? {
+                return Ok(entry);
+            }
+            if attempts_left == 0 {
+                return Err(Error::writing(root, &error));
+            }
+            attempts_left -= 1;
+            discard(root, &path);
         }
+        Ok(CacheEntry { path, content, _lock: draft.lock })
     }
 
     pub(crate) fn load<T: DeserializeOwned>(&self, key: &Digest) -> Result<Option<T>> {
-        let stored = self.get(key)?.and_then(|entry| fs::read(entry.path.join("result.json")).ok());
-        Ok(stored.and_then(|json| serde_json::from_slice(&json).ok()))
+        let stored = self.get(key)?.and_then(|entry| fs::read(entry.path.join(RESULT_FILE)).ok());
+        let checked = stored.as_deref().and_then(|stored| {
+            let (digest, json) = stored.split_at(memchr::memchr(b'\n', stored)?);
+            (Digest::of(json).as_ref() == digest).then_some(json)
+        });
+        Ok(checked.and_then(|json| serde_json::from_slice(json).ok()))
     }
 
+    /// A result can be replaced, so it is not under the entry's seal but starts with its own hash.
     pub(crate) fn save(&self, key: &Digest, result: &impl Serialize) -> Result<()> {
         let entry = self.folder(key)?;
-        files::write_with(&entry.path.join("result.json"), |file| {
-            Ok(serde_json::to_writer(file, result)?)
-        })
+        let path = entry.path.join(RESULT_FILE);
+        let mut json = vec![b'\n'];
+        serde_json::to_writer(&mut json, result)
+            .map_err(|error| Error::writing(&path, &error.into()))?;
+        files::write(&path, &[Digest::of(&json).as_ref(), &json].concat())
     }
 
     /// An entry that starts empty and that its user fills.
@@ -177,12 +229,17 @@ impl Cache {
                 && let Ok(folder) = File::open(path)
                 && folder.try_lock().is_ok()
             {
-                // Renamed first, so that a half-deleted entry is never found.
-                let trash = root.join(format!(".doomed-{}", std::process::id()));
-                let _ = fs::rename(path, &trash).and_then(|()| fs::remove_dir_all(&trash));
+                discard(root, path);
             }
         }
     }
+}
+
+/// The entry is moved away first, so that a half-deleted one is never found.
+fn discard(root: &Path, entry: &Path) {
+    let trash = root.join(format!(".doomed-{}", uuid::Uuid::new_v4()));
+    let _ = fs::rename(entry, &trash)
+        .and_then(|()| fs::remove_dir_all(&trash).or_else(|_| fs::remove_file(&trash)));
 }
 
 #[cfg(test)]
@@ -204,5 +261,46 @@ mod tests {
         entries.truncate(1);
         cache.prune();
         assert_eq!(keys.map(|key| cache.get(&key).unwrap().is_some()), [true, false, true, true]);
+    }
+
+    #[test]
+    fn a_damaged_entry_is_made_again() {
+        let damages: [fn(&Path); 6] = [
+            |file| fs::write(file, "wh").unwrap(),
+            |file| fs::write(file, "whale").unwrap(),
+            |file| fs::remove_file(file).unwrap(),
+            |file| files::make_executable(file).unwrap(),
+            |file| fs::write(file.with_file_name(".seal"), "").unwrap(),
+            |file| {
+                fs::remove_dir_all(files::folder_of(file)).unwrap();
+                fs::write(files::folder_of(file), "").unwrap();
+            },
+        ];
+        let base = tempfile::tempdir().unwrap();
+        let cache = Cache::at(Some(base.path().to_owned()), u64::MAX);
+        let made = std::cell::Cell::new(0);
+        let file = || {
+            let entry = cache.get_or_make(&Digest::of(b"a"), |draft| {
+                made.set(made.get() + 1);
+                files::place(&draft.join("file"), b"whole").map(Ok::<_, ()>)
+            });
+            entry.unwrap().unwrap().path.join("file")
+        };
+        for (earlier, damage) in (1..).zip(damages) {
+            damage(&file());
+            assert_eq!(made.get(), earlier, "a sound entry is used as it is");
+            assert_eq!((fs::read(file()).unwrap(), made.get()), (b"whole".into(), earlier + 1));
+        }
+    }
+
+    #[test]
+    fn a_damaged_result_is_not_believed_even_if_it_parses() {
+        let base = tempfile::tempdir().unwrap();
+        let (cache, key) = (Cache::at(Some(base.path().to_owned()), u64::MAX), Digest::of(b"a"));
+        cache.save(&key, &"wrong").unwrap();
+        assert_eq!(cache.load::<String>(&key).unwrap().unwrap(), "wrong");
+        let path = cache.folder(&key).unwrap().path.join(RESULT_FILE);
+        fs::write(&path, fs::read_to_string(&path).unwrap().replace("wrong", "right")).unwrap();
+        assert_eq!(cache.load::<String>(&key).unwrap(), None);
     }
 }

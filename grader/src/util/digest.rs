@@ -2,7 +2,9 @@
 
 use std::fmt;
 use std::fs::File;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +39,11 @@ impl Digest {
         Ok(key.finish())
     }
 
+    /// Equal to no other, for what must not be found in the cache again.
+    pub(crate) fn unique() -> Self {
+        Self::of(uuid::Uuid::new_v4().as_bytes())
+    }
+
     /// Enough to name a file.
     pub(crate) fn short(&self) -> &str {
         self.0.get(..8).unwrap_or(&self.0)
@@ -52,6 +59,25 @@ impl AsRef<[u8]> for Digest {
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
+    }
+}
+
+/// A digest that is worked out when it is first used, since many commands never need it.
+pub(crate) struct LazyDigest(LazyLock<Digest, Box<dyn FnOnce() -> Digest + Send>>);
+
+impl LazyDigest {
+    pub(crate) fn new(compute: impl FnOnce() -> Digest + Send + 'static) -> Self {
+        Self(LazyLock::new(Box::new(compute)))
+    }
+
+    pub(crate) fn get(&self) -> &Digest {
+        &self.0
+    }
+}
+
+impl AsRef<[u8]> for LazyDigest {
+    fn as_ref(&self) -> &[u8] {
+        self.get().as_ref()
     }
 }
 
@@ -88,6 +114,12 @@ impl CacheKey {
         let metadata =
             path.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
         self.path(path).settings(metadata)
+    }
+
+    /// Like [`CacheKey::stamp`], but no change escapes it, and a copy of the file differs.
+    pub(crate) fn identity(self, path: &Path) -> Self {
+        let changed = path.metadata().ok().map(|file| (file.ino(), file.ctime(), file.ctime_nsec()));
+        self.stamp(path).settings(changed)
     }
 
     pub(crate) fn finish(self) -> Digest {

@@ -8,13 +8,14 @@ mod exit;
 pub(crate) mod files;
 pub(crate) mod interrupt;
 pub(crate) mod pool;
+mod seal;
 mod snippet;
 mod staging;
 pub(crate) mod text;
 mod version;
 
 pub(crate) use self::cache::{Cache, CacheEntry};
-pub(crate) use self::digest::{CacheKey, Digest};
+pub(crate) use self::digest::{CacheKey, Digest, LazyDigest};
 pub(crate) use self::environment::{find_program, is_on_path, user_config_folder};
 pub(crate) use self::error::{Error, ErrorKind, Position, Result, refuse};
 pub use self::exit::Exit;
