@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::syntax::Syntax;
 use crate::run::Program;
-use crate::util::{CacheEntry, Digest};
+use crate::util::{CacheEntry, Digest, LazyDigest};
 
 /// The compiler's message.
 #[derive(Clone, Debug)]
@@ -12,15 +12,17 @@ pub(crate) struct CompileError(pub(crate) String);
 
 pub(crate) struct BuiltProgram {
     pub(crate) program: Box<dyn Program>,
-    /// Covers all that decides how it behaves on this machine.
-    pub(crate) key: Digest,
-    /// Covers its source alone, so it is the same on every machine.
+    /// Covers all that decides how it behaves on this machine, with every file that it could read.
+    pub(crate) key: LazyDigest,
+    /// Covers its source and flags alone, so it is the same on every machine.
     pub(crate) source: Digest,
     pub(crate) language: Option<String>,
     pub(crate) syntax: Syntax,
     pub(crate) facts: SourceFacts,
+    /// The user's other files that its compiler read.
+    pub(super) imports: Vec<PathBuf>,
     /// Keeps the build from being pruned.
-    pub(super) _entry: Option<CacheEntry>,
+    pub(super) _entries: Vec<CacheEntry>,
 }
 
 /// What a look at the source has shown.
@@ -29,6 +31,4 @@ pub(crate) struct SourceFacts {
     pub(crate) uses_testlib: bool,
     /// A file, such as `input.txt`, that it seems to read its input from.
     pub(crate) input_file: Option<String>,
-    /// The problem's `include/` folder for its language, whose files it may open while it runs.
-    pub(crate) included: Option<PathBuf>,
 }

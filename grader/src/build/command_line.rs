@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::model::{Invocation, Target};
-use crate::util::{Error, Result, files, is_on_path};
+use crate::util::{CacheKey, Digest, Error, Result, files, is_on_path};
 
 /// Reads a path, a program with arguments, or a line for the shell. Paths start from `base`.
 pub(crate) fn parse_invocation(written: &str, base: &Path) -> Result<Invocation> {
@@ -32,6 +32,7 @@ pub(crate) fn parse_invocation(written: &str, base: &Path) -> Result<Invocation>
         target,
         arguments: arguments.to_vec(),
         base: base.into(),
+        runs_in_base: true,
         ..Invocation::of_path(&path)
     })
 }
@@ -74,6 +75,13 @@ pub(crate) fn named_paths(invocation: &Invocation) -> Vec<PathBuf> {
     paths.sort();
     paths.dedup();
     paths
+}
+
+/// Extends a program's digest to its arguments and the files that they name. Manifests store it.
+pub(crate) fn source_with_arguments(source: &Digest, invocation: &Invocation) -> Result<Digest> {
+    let named = named_paths(invocation).into_iter().filter(|path| path.is_file());
+    let digests = named.map(|path| Digest::of_file(&path)).collect::<Result<Vec<_>>>()?;
+    Ok(CacheKey::new("arguments").and(source).all(&invocation.arguments).all(digests).finish())
 }
 
 pub(super) fn is_shell(name: &str) -> bool {

@@ -7,17 +7,20 @@ use super::build_context::{BuildContext, Side};
 use super::built::BuiltProgram;
 use super::command_line::{argument_words, is_shell, named_paths, shell_line};
 use super::launch::Launcher;
-use super::magic::first_bytes;
+use super::magic::{ELF, first_bytes, is_mach_o};
+use super::scope::Scope;
+use super::script::Modules;
 use super::tool::Tool;
 use crate::model::{Invocation, Target};
 use crate::run::Role;
 use crate::util::{CacheKey, Digest, Error, Result, files};
 
 pub(super) fn build_command(
-    build: &BuildContext,
+    scope: &Scope<'_>,
     invocation: &Invocation,
     side: Side,
 ) -> Result<BuiltProgram> {
+    let build = scope.build;
     let mut launcher = Launcher::default();
     let mut script = Vec::new();
     let interpreter = match &invocation.target {
@@ -46,14 +49,17 @@ pub(super) fn build_command(
             }
             launcher.tools.extend(interpreters_named(build, invocation, &script));
         }
+        if !scope.is_trusted && let Some(script) = launcher.readable.first() {
+            let real = files::real_path(script)?;
+            let modules = Modules::in_folder(scope, files::folder_of(&real), launcher.language)?;
+            launcher.modules.push(modules);
+        }
     }
     if shell_line(invocation).is_some() {
         launcher.role = Role::Script;
     }
-    let key =
-        launcher.tools.iter().fold(CacheKey::new("command"), |key, tool| key.stamp(&tool.path));
-    launcher.key = key.and(&launcher.source).finish();
-    launcher.finish(build, invocation, side)
+    launcher.key = CacheKey::new("command").settings((&launcher.argv, launcher.language)).finish();
+    launcher.finish(scope, invocation, side)
 }
 
 /// Puts the tool `name` in front of the command, with the flags that its language runs with.
@@ -113,14 +119,15 @@ fn interpreter_of(path: &Path, start: &[u8]) -> Result<Vec<String>> {
             Ok(words)
         };
     }
-    let is_native =
-        start.starts_with(b"\x7fELF") || !cfg!(target_os = "linux") && start.contains(&0);
+    let is_native = if cfg!(target_vendor = "apple") { is_mach_o(start) } else { start.starts_with(ELF) };
     match (is_native, files::is_executable(path)) {
         (true, true) => Ok(Vec::new()),
         (true, false) => refused("it is not marked executable; run `chmod +x` on it"),
         _ if start.starts_with(b"MZ") => {
             refused("it is a Windows program; give its source instead")
         }
+        _ if is_mach_o(start) => refused("it is a macOS program; give its source instead"),
+        _ if start.starts_with(ELF) => refused("it is a Linux program; give its source instead"),
         _ if files::extension_of(path) == "sh" => Ok(vec!["sh".into()]),
         _ => refused(
             "it is neither an executable nor source in a known language; name one with --lang, or add one under [languages]",

@@ -1,75 +1,204 @@
-//! The folders and files that a compiler's flags name.
+//! The files and folders that flags name, and flags that replace earlier ones.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::sources::Sources;
-use super::syntax;
-use crate::util::{CacheKey, Digest, files};
+use crate::util::files;
 
-const FOLDER_FLAGS: [&str; 3] = ["-I", "-isystem", "-L"];
+/// They name a folder in which the compiler looks for sources.
+const SOURCE_FOLDER_FLAGS: [&str; 6] =
+    ["-I", "-iquote", "-isystem", "-idirafter", "--include-directory", "-sourcepath"];
+const LIBRARY_FOLDER_FLAGS: [&str; 8] =
+    ["-L", "-B", "-F", "-rpath", "-cp", "-classpath", "--class-path", "--module-path"];
+const INPUT_FLAGS: [&str; 4] = ["-include", "-imacros", "--sysroot", "-isysroot"];
+const OUTPUT_FLAGS: [&str; 3] = ["-o", "-d", "-MF"];
+const SEPARATORS: [char; 4] = ['=', ':', ',', '@'];
 
-/// Splits `-Ifolder` in two and makes each such folder absolute, since a build runs elsewhere.
-pub(super) fn with_absolute_folders(flags: impl Iterator<Item = String>) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    for flag in flags {
-        let joined = FOLDER_FLAGS.iter().find_map(|&name| {
-            Some((name, flag.strip_prefix(name).filter(|rest| !rest.is_empty())?))
-        });
-        words.extend(joined.map(|(name, _)| name.to_owned()));
-        let word = joined.map_or(&*flag, |(_, folder)| folder);
-        let is_folder = words.last().is_some_and(|last| FOLDER_FLAGS.contains(&&**last));
-        words.push(match std::path::absolute(word) {
-            Ok(absolute) if is_folder => absolute.to_string_lossy().into_owned(),
-            _ => word.into(),
-        });
-    }
-    words
+/// What a flag says of the path after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum PathUse {
+    SourceFolder,
+    LibraryFolder,
+    Input,
+    Output,
+    Unknown,
 }
 
-pub(super) fn library_folders(flags: &[String]) -> Vec<PathBuf> {
-    flags
-        .windows(2)
-        .filter(|pair| FOLDER_FLAGS.contains(&&*pair[0]))
-        .map(|pair| PathBuf::from(&pair[1]))
-        .collect()
-}
-
-/// The digests of what a build takes from outside its sources: the headers that they and `-include`
-/// reach through `-I` folders or by full paths, and the libraries in `-L` folders.
-pub(super) fn outside_files(sources: &Sources<'_>, flags: &[String]) -> Vec<Digest> {
-    let folders = library_folders(flags);
-    let places = |name: &str| {
-        folders
-            .iter()
-            .map(|folder| folder.join(name))
-            .chain(name.starts_with('/').then(|| name.into()))
-            .collect::<Vec<_>>()
-    };
-    let included =
-        |text: &str| text.lines().filter_map(syntax::include).map(String::from).collect::<Vec<_>>();
-    let forced = flags.windows(2).filter(|pair| pair[0] == "-include").map(|pair| pair[1].clone());
-    let libraries = flags
-        .iter()
-        .filter_map(|flag| flag.strip_prefix("-l"))
-        .flat_map(|name| [format!("lib{name}.a"), format!("lib{name}.so")]);
-    let names = sources.texts().flat_map(|text| included(&text)).chain(forced).chain(libraries);
-    let mut pending: Vec<_> = names.flat_map(|name| places(&name)).collect();
-    let mut digests = BTreeMap::new();
-    while let Some(path) = pending.pop() {
-        let is_new = |real: &PathBuf| {
-            real.is_file() && !real.starts_with("/proc") && !digests.contains_key(real)
-        };
-        let Some(real) = path.canonicalize().ok().filter(is_new) else { continue };
-        let text = files::read(&real, files::SOURCE_LIMIT);
-        for name in included(&String::from_utf8_lossy(text.as_deref().unwrap_or_default())) {
-            pending.extend(places(&name).into_iter().chain([real.with_file_name("").join(&name)]));
+impl PathUse {
+    fn of_flag(flag: &str) -> Self {
+        match flag {
+            _ if SOURCE_FOLDER_FLAGS.contains(&flag) => Self::SourceFolder,
+            _ if LIBRARY_FOLDER_FLAGS.contains(&flag) => Self::LibraryFolder,
+            _ if INPUT_FLAGS.contains(&flag) => Self::Input,
+            _ if OUTPUT_FLAGS.contains(&flag) => Self::Output,
+            _ => Self::Unknown,
         }
-        let digest = text.map_or_else(
-            |_| CacheKey::new("large").stamp(&real).finish(),
-            |text| Digest::of(&text),
-        );
-        digests.insert(real, digest);
     }
-    digests.into_values().collect()
+
+    /// For the value of an environment variable, such as `PYTHONPATH`.
+    pub(super) fn of_variable(name: &str) -> Self {
+        if name.ends_with("PATH") { Self::LibraryFolder } else { Self::Unknown }
+    }
+}
+
+/// An existing file or folder that a command names by its full path.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct NamedPath {
+    pub(super) path: PathBuf,
+    pub(super) used_as: PathUse,
+}
+
+/// Spells out in full the paths that start from `base`, since programs are built and run elsewhere.
+pub(super) fn anchored(words: &[String], base: &Path) -> Vec<String> {
+    map_parts(words, PathUse::Unknown, |part, used_as| anchored_part(part, used_as, base))
+}
+
+/// Like [`anchored`], for a whole command, in which `.` is the folder that it runs in.
+pub(super) fn anchored_command(words: &[String], base: &Path) -> Vec<String> {
+    map_parts(words, PathUse::Unknown, |part, used_as| match part {
+        "." => None,
+        _ => anchored_part(part, used_as, base),
+    })
+}
+
+pub(super) fn anchored_value(value: &str, used_as: PathUse, base: &Path) -> String {
+    map_parts(&[value.into()], used_as, |part, used_as| anchored_part(part, used_as, base)).concat()
+}
+
+fn anchored_part(part: &str, used_as: PathUse, base: &Path) -> Option<String> {
+    let looks_like_a_path =
+        part.contains('/') || files::extension_of(part.as_ref()).starts_with(char::is_alphabetic);
+    let is_input = match used_as {
+        PathUse::Output => false,
+        PathUse::Unknown => looks_like_a_path,
+        _ => true,
+    };
+    if !is_input || part.is_empty() || part.starts_with('/') {
+        return None;
+    }
+    let path = base.join(part);
+    if !without_wildcard(&path).exists() {
+        return None;
+    }
+    std::path::absolute(path).ok()?.into_os_string().into_string().ok()
+}
+
+/// A folder counts only after a flag that is known to read it, so that `/tmp` is not thrown open.
+pub(super) fn paths_named_in(words: &[String], used_as: PathUse) -> Vec<NamedPath> {
+    let mut named = Vec::new();
+    map_parts(words, used_as, |part, used_as| {
+        let path = without_wildcard(part.as_ref());
+        let counts = match used_as {
+            PathUse::Output => false,
+            PathUse::Unknown => path.is_file(),
+            _ => path.exists(),
+        };
+        if !path.is_absolute() || !counts {
+            return None;
+        }
+        named.push(NamedPath { path: path.into(), used_as });
+        Some(part.into())
+    });
+    named
+}
+
+/// Java's class path takes `lib/*` for the archives in `lib`.
+fn without_wildcard(path: &Path) -> &Path {
+    if path.ends_with("*") { files::folder_of(path) } else { path }
+}
+
+/// Offers `replace` each part of each word that could be a path: first all after a joined flag such
+/// as `-I`, and then the pieces of lists such as `--extern=name=path`.
+fn map_parts(
+    words: &[String],
+    first_use: PathUse,
+    mut replace: impl FnMut(&str, PathUse) -> Option<String>,
+) -> Vec<String> {
+    let mut next_use = first_use;
+    let mut map_word = |word: &String| {
+        let mut used_as = std::mem::replace(&mut next_use, PathUse::of_flag(word));
+        let mut flags = SOURCE_FOLDER_FLAGS.iter().chain(&LIBRARY_FOLDER_FLAGS).chain(&INPUT_FLAGS);
+        let flag = flags.find(|flag| word.starts_with(**flag)).copied().unwrap_or_default();
+        if !flag.is_empty() {
+            used_as = PathUse::of_flag(flag);
+        }
+        let rest = &word[flag.len()..];
+        // The value of a macro is text.
+        if word.starts_with("-D") && !word.contains('/') {
+            return word.clone();
+        }
+        if let Some(whole) = replace(rest, used_as) {
+            return format!("{flag}{whole}");
+        }
+        let mut mapped = flag.to_owned();
+        for piece in rest.split_inclusive(SEPARATORS) {
+            let part = piece.trim_end_matches(SEPARATORS);
+            let separator = &piece[part.len()..];
+            let replaced = if separator == "=" { None } else { replace(part, used_as) };
+            mapped += replaced.as_deref().unwrap_or(part);
+            mapped += separator;
+            if part.starts_with('-') {
+                used_as = PathUse::of_flag(part);
+            }
+        }
+        mapped
+    };
+    words.iter().map(&mut map_word).collect()
+}
+
+/// `rustc` refuses a second `--edition`, where other compilers take the later of two flags.
+pub(super) fn with_last_edition(mut flags: Vec<String>) -> Vec<String> {
+    let is_edition = |flag: &String| flag == "--edition" || flag.starts_with("--edition=");
+    while let Some(first) = flags.iter().position(is_edition)
+        && flags[first + 1..].iter().any(is_edition)
+    {
+        let length = if flags[first] == "--edition" { 2 } else { 1 };
+        flags.drain(first..first + length);
+    }
+    flags
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(line: &str) -> Vec<String> {
+        line.split(' ').map(String::from).collect()
+    }
+
+    #[test]
+    fn paths_are_anchored_and_words_that_only_look_like_one_are_not() {
+        let base = tempfile::tempdir().unwrap();
+        for name in ["inc/x.h", "lib/x.jar", "pre", "main", "a.out", "opts.txt", "build/x"] {
+            files::place(&base.path().join(name), b"").unwrap();
+        }
+        let anchor = |line: &str| {
+            anchored(&words(line), base.path()).join(" ").replace(base.path().to_str().unwrap(), "~")
+        };
+        for (written, full) in [
+            ("-Iinc -iquote inc -I. -isysteminc", "-I~/inc -iquote ~/inc -I~ -isystem~/inc"),
+            ("-include pre -include x.h inc/x.h", "-include ~/pre -include x.h ~/inc/x.h"),
+            ("-cp {folder}:lib/*:lib/x.jar", "-cp {folder}:~/lib/*:~/lib/x.jar"),
+            ("-L native=lib --extern=x=lib/x.jar", "-L native=~/lib --extern=x=~/lib/x.jar"),
+            ("@opts.txt -Wl,-rpath,lib", "@~/opts.txt -Wl,-rpath,~/lib"),
+            ("./build/x --class-path=lib", "~/build/x --class-path=~/lib"),
+        ] {
+            assert_eq!(anchor(written), full);
+        }
+        let plain = "go build --crate-name main -o a.out -d . -DNAME=a.out -Iabsent";
+        assert_eq!(anchor(plain), plain);
+    }
+
+    #[test]
+    fn a_folder_is_named_only_by_a_flag_that_reads_it() {
+        let named = paths_named_in(&words("-I/usr --tmp=/tmp -L /bin -o /bin/sh"), PathUse::Unknown);
+        let named: Vec<_> =
+            named.iter().map(|named| (named.path.to_str().unwrap(), named.used_as)).collect();
+        assert_eq!(named, [("/usr", PathUse::SourceFolder), ("/bin", PathUse::LibraryFolder)]);
+    }
+
+    #[test]
+    fn the_last_edition_wins_in_either_spelling() {
+        let flags = with_last_edition(words("--edition 2018 -O --edition=2021 --edition 2024"));
+        assert_eq!(flags, words("-O --edition 2024"));
+    }
 }

@@ -1,46 +1,37 @@
 //! Tells whether the files of a folder make one program, and which of them starts it.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::language::Languages;
+use super::mentions::words_in_imports;
 use super::source_text::read_source;
 use super::syntax::Syntax;
 use crate::util::{Result, files};
 
-/// Resolves `..` by the names alone, as the copy in the build folder will.
-pub(super) fn normalised(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part != Component::ParentDir {
-            plain.push(part);
-        } else if plain.is_symlink() {
-            plain = plain.join(part).canonicalize().unwrap_or_default();
-        } else {
-            plain.pop();
-        }
-    }
-    plain
+pub(super) fn is_called_main(name: &Path) -> bool {
+    stem_of(name).trim_matches('_').eq_ignore_ascii_case("main")
 }
 
-/// The one file that no other imports, if all the others are imported.
+fn stem_of(name: &Path) -> String {
+    name.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The one file that no other seems to import, if all the others are imported.
 pub(super) fn importing_root(
-    syntax: Syntax,
     units: &[PathBuf],
     text_of: impl Fn(&Path) -> String,
 ) -> Option<&PathBuf> {
-    let imports = |unit: &PathBuf| {
-        syntax
-            .import_candidates(unit, &text_of(unit))
-            .into_iter()
-            .map(|import| normalised(&unit.with_file_name("").join(import)))
-            .collect::<Vec<_>>()
+    let texts: Vec<_> = units.iter().map(|unit| text_of(unit)).collect();
+    let words: Vec<_> = texts.iter().map(|text| words_in_imports(text)).collect();
+    let is_imported = |unit: &PathBuf| {
+        let stem = stem_of(unit);
+        let mut others = units.iter().zip(&words).filter(|(other, _)| *other != unit);
+        // These stand for the folder that they lie in.
+        stem == "__init__"
+            || matches!(&*stem, "mod" | "index") && unit.components().count() > 1
+            || others.any(|(_, words)| words.contains(&*stem))
     };
-    let imported: Vec<_> = units
-        .iter()
-        .flat_map(imports)
-        .map(|path| path.strip_prefix(".").map_or(path.clone(), PathBuf::from))
-        .collect();
-    let mut roots = units.iter().filter(|unit| !imported.contains(unit));
+    let mut roots = units.iter().filter(|unit| units.len() == 1 || !is_imported(unit));
     match (roots.next(), roots.next()) {
         (Some(only), None) => Some(only),
         _ => None,
@@ -65,11 +56,9 @@ pub(crate) fn is_one_program(folder: &Path, languages: &Languages) -> Result<boo
         String::from_utf8_lossy(&read_source(&folder.join(name), first.syntax).unwrap_or_default())
             .into_owned()
     };
-    let stem = |name: &Path| name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let is_called_main = |name: &Path| stem(name).trim_matches('_').eq_ignore_ascii_case("main");
     if matches!(first.syntax, Syntax::Python | Syntax::JavaScript | Syntax::Rust) {
         return Ok(
-            importing_root(first.syntax, &units, text_of).is_some_and(|root| is_called_main(root))
+            importing_root(&units, text_of).is_some_and(|root| is_called_main(root))
         );
     }
     let (starts, others): (Vec<_>, Vec<_>) =
@@ -78,7 +67,7 @@ pub(crate) fn is_one_program(folder: &Path, languages: &Languages) -> Result<boo
     let start_text = text_of(start);
     let is_tied = |other: &&PathBuf| {
         is_called_main(start) && !text_of(other).trim().is_empty()
-            || start_text.contains(&format!("{}.h", stem(other)))
+            || start_text.contains(&format!("{}.h", stem_of(other)))
     };
     Ok(others.iter().all(is_tied))
 }

@@ -1,9 +1,39 @@
 //! Advice for failures that have a well-known cause.
 
+use super::syntax::Syntax;
+
 /// Names that C++17 added to `std` and that contestants like for their globals.
 const NEW_IN_CPP17: [&str; 6] = ["visit", "data", "size", "empty", "byte", "any"];
 
-pub(super) fn for_compiler(message: &str) -> Option<String> {
+pub(super) const CONFINED_BUILD: &str =
+    "a build cannot read your other files; open one with --allow-read PATH";
+
+pub(super) fn for_compiler(syntax: Syntax, message: &str) -> Option<String> {
+    match syntax {
+        Syntax::C => for_c(message),
+        Syntax::Rust if message.contains("Rust 2024") || message.contains("edition 2024") => {
+            Some("this looks like Rust 2024; pass --lang rust2024".into())
+        }
+        _ => None,
+    }
+}
+
+/// The files that a compiler's message may be missing, from the source's folder.
+pub(super) fn files_missed(syntax: Syntax, message: &str) -> Vec<String> {
+    const SIGNS: [&str; 5] =
+        ["No such file", "Permission denied", "permission denied", "not found", "symbol:"];
+    let lines = message.lines().filter(|line| SIGNS.iter().any(|sign| line.contains(sign)));
+    let words = lines.flat_map(|line| line.split([' ', ':', '`', '\'', '"']));
+    // Rust and Java name a module or a class, and not its file.
+    let names = |word: &str| match syntax {
+        Syntax::Rust => vec![word.to_owned(), format!("{word}.rs")],
+        Syntax::Java => vec![format!("{word}.java")],
+        _ => vec![word.to_owned()],
+    };
+    words.flat_map(names).collect()
+}
+
+fn for_c(message: &str) -> Option<String> {
     let message = message.replace(['‘', '’'], "'");
     let clashes = |name: &&&str| message.contains(&format!("reference to '{name}' is ambiguous"));
     if let Some(name) = NEW_IN_CPP17.iter().find(clashes) {
@@ -19,10 +49,6 @@ pub(super) fn for_compiler(message: &str) -> Option<String> {
         Some("the global arrays take more than 2 GiB".into())
     } else if message.contains("testlib.h: No such file") {
         Some("put testlib.h beside the source or in the problem's folder".into())
-    } else if message.contains(": Permission denied")
-        || message.contains("../") && message.contains("No such file")
-    {
-        Some("a build cannot read your other files; open one with --allow-read PATH".into())
     } else {
         None
     }

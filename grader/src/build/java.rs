@@ -2,16 +2,27 @@
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct JavaClasses {
-    /// `javac` insists that the file be named after it.
+    /// With a dot at its end, unless it is empty.
+    pub(super) package: String,
+    /// The class that `javac` wants the file to be named after.
     pub(super) public_class: Option<String>,
-    /// The classes that declare `main`, as the `java` command takes them.
-    pub(super) main_classes: Vec<String>,
+    pub(super) mains: Vec<MainMethod>,
 }
 
-pub(super) fn classes_in(source: &str) -> JavaClasses {
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct MainMethod {
+    /// As the `java` command takes it.
+    pub(super) class: String,
+    /// It takes the arguments, as every version of Java allows.
+    pub(super) is_classic: bool,
+}
+
+/// `stem` is the file's name, from which a source without a class gets one.
+pub(super) fn classes_in(source: &str, stem: &str) -> JavaClasses {
     let tokens = tokens(source);
     let mut classes = JavaClasses::default();
     let mut package = String::new();
+    let mut unnamed_main = None;
     // One entry for each open brace: the class that it opens, if any.
     let mut open: Vec<Option<&str>> = Vec::new();
     let mut declared = None;
@@ -37,13 +48,19 @@ pub(super) fn classes_in(source: &str) -> JavaClasses {
                     classes.public_class.get_or_insert_with(|| (*name).to_owned());
                 }
             }
-            ("void", ["main", "(", parameters @ ..])
-                if takes_strings(parameters) && !open.is_empty() && open.len() < 20 =>
-            {
-                let nesting: Option<Vec<_>> = open.iter().copied().collect();
-                classes
-                    .main_classes
-                    .extend(nesting.map(|names| format!("{package}{}", names.join("$"))));
+            ("void", ["main", "(", parameters @ ..]) if open.len() < 20 => {
+                let is_classic = takes_strings(parameters);
+                if !is_classic && parameters.first() != Some(&")") {
+                    continue;
+                }
+                match open.iter().copied().collect::<Option<Vec<_>>>() {
+                    Some(names) if names.is_empty() => unnamed_main = Some(is_classic),
+                    Some(names) => {
+                        let class = format!("{package}{}", names.join("$"));
+                        classes.mains.push(MainMethod { class, is_classic });
+                    }
+                    None => {}
+                }
             }
             ("{", _) => open.push(declared.take()),
             ("}", _) => {
@@ -54,7 +71,16 @@ pub(super) fn classes_in(source: &str) -> JavaClasses {
             _ => {}
         }
     }
-    classes
+    if let Some(is_classic) = unnamed_main {
+        // All else in such a file is inside the class that it implies.
+        let is_name = stem.starts_with(char::is_uppercase) && stem.chars().all(is_word);
+        let class = if is_name { stem } else { "Main" };
+        // That class must not share its name with one that the source uses.
+        let class = if tokens.contains(&class) { format!("{class}$File") } else { class.into() };
+        classes.public_class = Some(class.clone());
+        classes.mains = vec![MainMethod { class, is_classic }];
+    }
+    JavaClasses { package, ..classes }
 }
 
 fn takes_strings(parameters: &[&str]) -> bool {
@@ -111,8 +137,19 @@ mod tests {
             "package 백준.g2; // public class No\n class Pair { void main() {} char c = '}'; String s = \"\\\" class X {\"; }
              /* void main( */ public final class Solver { Object o = Pair.class;
              static class Inner { public static void main(String[] a) {} } }",
+            "sol",
         );
         assert_eq!(found.public_class.as_deref(), Some("Solver"));
-        assert_eq!(found.main_classes, ["백준.g2.Solver$Inner"]);
+        let mains: Vec<_> = found.mains.iter().map(|main| (&*main.class, main.is_classic)).collect();
+        assert_eq!(mains, [("백준.g2.Pair", false), ("백준.g2.Solver$Inner", true)]);
+    }
+
+    #[test]
+    fn a_source_without_a_class_gets_a_name_that_is_legal_and_free() {
+        let source = "public record Point(int x) {} void main() { new Point(1); }";
+        for (stem, class) in [("Sum", "Sum"), ("1-sum", "Main"), ("new", "Main"), ("Point", "Point$File")] {
+            let found = classes_in(source, stem);
+            assert_eq!((found.public_class.unwrap(), &*found.mains[0].class), (class.into(), class));
+        }
     }
 }

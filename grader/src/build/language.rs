@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::flags::{PathUse, anchored, anchored_command, anchored_value};
 use super::syntax::Syntax;
 use super::tool::without_version;
 use crate::util::{Error, ErrorKind, Result, files, refuse, text};
@@ -77,7 +79,57 @@ language_keys! {
     install: String,
 }
 
+impl LanguageConfig {
+    /// With its relative paths spelled out in full from `base`.
+    pub(crate) fn anchored_at(mut self, base: &Path) -> Self {
+        let flags = [&mut self.flags, &mut self.sanitizer_flags, &mut self.static_flags, &mut self.run_flags];
+        for line in flags.into_iter().flatten() {
+            line.0 = anchored(&line.0, base);
+        }
+        let commands = [&mut self.compile, &mut self.run].into_iter().flatten().map(|line| &mut line.0);
+        for words in commands.chain(&mut self.needs) {
+            *words = anchored_command(words, base);
+        }
+        for (name, value) in [&mut self.environment, &mut self.run_environment].into_iter().flatten().flatten() {
+            *value = anchored_value(value, PathUse::of_variable(name), base);
+        }
+        self
+    }
+}
+
 impl Language {
+    /// Whether its programs run from their sources, which a compile step at most checks.
+    pub(super) fn is_script(&self) -> bool {
+        self.run.0.iter().any(|word| word == "{main}" || word == "{sources}")
+            && (self.compile.0.is_empty() || matches!(self.syntax, Syntax::Python | Syntax::JavaScript))
+    }
+
+    /// Whether `path` could be a part of one of its programs, as a header is.
+    pub(super) fn has_source(&self, path: &Path) -> bool {
+        self.has_extension(path) || self.syntax.source_extensions().contains(&&*files::extension_of(path))
+    }
+
+    /// Whether its interpreter could load `path`.
+    pub(super) fn has_module(&self, path: &Path) -> bool {
+        self.has_source(path)
+            || self.syntax.module_extensions().contains(&&*files::extension_of(path))
+            || self.syntax == Syntax::JavaScript && path.ends_with("node_modules")
+    }
+
+    /// All that decides what its programs do when built with `flags`, unless that is as built in.
+    pub(super) fn changed_settings(&self, flags: &[String]) -> Option<Vec<String>> {
+        let settings = |language: &Self, flags: &[String]| {
+            let variables = language.environment.iter().chain(&language.run_environment);
+            let mut words = [&language.compile.0, flags, &language.run.0, &language.run_flags.0].concat();
+            words.extend(variables.map(|(name, value)| format!("{name}={value}")));
+            words
+        };
+        let own = settings(self, flags);
+        let built_in = BUILT_IN.0.iter().find(|other| other.name == self.name);
+        let is_built_in = built_in.is_some_and(|other| settings(other, &other.flags.0) == own);
+        (!is_built_in).then_some(own)
+    }
+
     /// The programs that it takes from `PATH`.
     pub(crate) fn tools(&self) -> Vec<&str> {
         let commands = [&self.compile, &self.run].into_iter().filter_map(|words| words.0.first());
@@ -115,13 +167,16 @@ fn written_extension(path: &Path) -> String {
 #[derive(Clone, Debug)]
 pub(crate) struct Languages(Vec<Language>);
 
+static BUILT_IN: LazyLock<Languages> = LazyLock::new(|| {
+    let table = toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
+    let mut languages = Languages(Vec::new());
+    languages.configure(&table).expect("the built-in table is consistent");
+    languages
+});
+
 impl Languages {
     pub(crate) fn built_in() -> Self {
-        let table =
-            toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
-        let mut languages = Self(Vec::new());
-        languages.configure(&table).expect("the built-in table is consistent");
-        languages
+        BUILT_IN.clone()
     }
 
     pub(crate) fn configure(&mut self, table: &BTreeMap<String, LanguageConfig>) -> Result<()> {

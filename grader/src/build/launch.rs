@@ -2,17 +2,24 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::build_context::{BuildContext, Side};
+use super::build_context::Side;
 use super::built::{BuiltProgram, SourceFacts};
-use super::command_line::shell_line;
-use super::imports::{files_in_arguments, source_with_arguments};
+use super::command_line::{named_paths, shell_line, source_with_arguments};
+use super::flags::{PathUse, paths_named_in};
 use super::language::Language;
+use super::magic::looks_runnable;
+use super::scope::{Scope, open_neighbours};
+use super::script::Modules;
+use super::surroundings::{files_outside, with_tree};
 use super::syntax::Syntax;
 use super::tool::Tool;
+use super::variables::with_toolchain_variables;
+use super::working_files::WorkingFiles;
 use crate::model::Invocation;
 use crate::run::{CommandSpec, Role, Variable};
-use crate::util::{CacheEntry, CacheKey, Digest, Result, files};
+use crate::util::{CacheEntry, CacheKey, Digest, LazyDigest, Result, files, pool};
 
 /// A [`BuiltProgram`] before its arguments and confinement are added.
 #[derive(Default)]
@@ -20,41 +27,103 @@ pub(super) struct Launcher<'a> {
     pub(super) argv: Vec<OsString>,
     pub(super) tools: Vec<Tool>,
     pub(super) readable: Vec<PathBuf>,
+    /// For a confined program only.
+    pub(super) modules: Vec<Modules>,
     pub(super) role: Role,
     pub(super) key: Digest,
     pub(super) source: Digest,
     pub(super) language: Option<&'a Language>,
     pub(super) facts: SourceFacts,
-    pub(super) entry: Option<CacheEntry>,
+    pub(super) imports: Vec<PathBuf>,
+    pub(super) working_files: WorkingFiles,
+    pub(super) entries: Vec<CacheEntry>,
 }
 
 impl Launcher<'_> {
     pub(super) fn finish(
-        self,
-        build: &BuildContext,
+        mut self,
+        scope: &Scope<'_>,
         invocation: &Invocation,
         side: Side,
     ) -> Result<BuiltProgram> {
-        let source = source_with_arguments(build, &self.source, invocation, side)?;
+        self.add_named_paths(scope, invocation)?;
+        let source = source_with_arguments(&self.source, invocation)?;
+        let key = self.key(scope, invocation, &source)?;
+        // A shell line's relative paths cannot be rewritten, and a trusted program may need more.
+        let stays_in_base =
+            side == Side::Jury && invocation.runs_in_base || shell_line(invocation).is_some();
+        let spec = self.command_spec(scope, invocation, stays_in_base)?;
+        let mut program = scope.build.context.runner.load(spec);
+        if !stays_in_base {
+            if side == Side::Jury && self.working_files.names.is_empty() {
+                self.working_files = data_beside(scope, invocation)?;
+            }
+            program = self.working_files.given_to(program, side == Side::Jury);
+        }
         Ok(BuiltProgram {
-            program: build.context.runner.load(self.command_spec(build, invocation, side)?),
-            key: CacheKey::new("program").and(&self.key).and(&source).finish(),
+            program,
+            key,
             source,
             language: self.language.map(|language| language.title.clone()),
             syntax: self.language.map_or(Syntax::Other, |language| language.syntax),
             facts: self.facts,
-            _entry: self.entry,
+            imports: self.imports,
+            _entries: self.entries,
         })
+    }
+
+    /// What its arguments and its language's settings name, with the modules of each named script.
+    fn add_named_paths(&mut self, scope: &Scope<'_>, invocation: &Invocation) -> Result<()> {
+        for path in named_paths(invocation) {
+            let language = scope.build.languages.by_extension(&path);
+            let is_script = language.map_or(files::extension_of(&path) == "sh", Language::is_script);
+            if is_script && !scope.is_trusted {
+                let real = files::real_path(&path)?;
+                self.modules.push(Modules::in_folder(scope, files::folder_of(&real), language)?);
+            }
+            self.readable.push(path);
+        }
+        let modules = self.modules.iter().flat_map(|modules| &modules.files);
+        let sources = modules.filter(|path| scope.build.languages.by_extension(path).is_some());
+        let named = self.readable.iter().filter(|path| path.is_file());
+        pool::lock(&scope.build.files_read).extend(sources.chain(named).cloned());
+        if let Some(language) = self.language {
+            let words = [&language.run.0[1..], &language.run_flags.0].concat();
+            let mut named = paths_named_in(&words, PathUse::Unknown);
+            for (name, value) in &language.run_environment {
+                named.extend(paths_named_in(std::slice::from_ref(value), PathUse::of_variable(name)));
+            }
+            self.readable.extend(named.into_iter().map(|named| named.path));
+        }
+        Ok(())
+    }
+
+    /// Nobody can say which files a run read, so all that it could have read count.
+    fn key(&self, scope: &Scope<'_>, invocation: &Invocation, source: &Digest) -> Result<LazyDigest> {
+        let build = scope.build;
+        let key = CacheKey::new("program").and(&self.key).and(source);
+        let mut key = self.tools.iter().fold(key, |key, tool| tool.added_to(key));
+        let mut paths = [&self.readable[..], &scope.allowed].concat();
+        paths.extend(self.modules.iter().flat_map(|modules| modules.files.iter().cloned()));
+        let mut folder = None;
+        if scope.is_trusted {
+            key = with_toolchain_variables(key).settings(invocation.runs_in_base);
+            paths.extend(files_outside(build, invocation)?);
+            folder = Some(Arc::clone(&build.folder_digest));
+        }
+        let context = Arc::clone(&build.context);
+        Ok(LazyDigest::new(move || {
+            let key = key.all(folder.as_deref());
+            paths.iter().fold(key, |key, path| with_tree(key.path(path), path, &context)).finish()
+        }))
     }
 
     fn command_spec(
         &self,
-        build: &BuildContext,
+        scope: &Scope<'_>,
         invocation: &Invocation,
-        side: Side,
+        stays_in_base: bool,
     ) -> Result<CommandSpec> {
-        // A shell line's relative paths cannot be rewritten, and a trusted program may need more.
-        let stays_in_base = side == Side::Jury || shell_line(invocation).is_some();
         let mut argv = self.argv.clone();
         for word in &invocation.arguments {
             argv.push(if stays_in_base {
@@ -63,18 +132,12 @@ impl Launcher<'_> {
                 with_absolute_paths(word, &invocation.base)
             });
         }
-        let named = files_in_arguments(build, invocation, side);
-        let readable = [&self.readable[..], &named].concat();
-        let role = (side == Side::Submission).then_some(self.role);
-        let mut spec = build.command_spec(argv, &self.tools, &readable, role)?;
+        let mut spec = scope.command_spec(argv, &self.tools, &self.readable, self.role)?;
+        for modules in &self.modules {
+            open_neighbours(&mut spec, &modules.home, &modules.files);
+        }
         if let Some(confinement) = &mut spec.confinement {
-            // Python finds a module by listing the folder of the script that imports it.
-            for script in named.iter().filter(|path| files::extension_of(path) == "py") {
-                confinement.access.list(files::folder_of(script));
-            }
-            if let Some(entry) = &self.entry {
-                confinement.access.read(&entry.path);
-            }
+            self.entries.iter().for_each(|entry| confinement.access.read(&entry.path));
         }
         for (name, value) in self.language.iter().flat_map(|language| &language.run_environment) {
             spec.variables.push(Variable::new(name, value));
@@ -84,6 +147,21 @@ impl Launcher<'_> {
         }
         Ok(spec)
     }
+}
+
+/// The files beside a program of one file that are neither programs nor cases.
+fn data_beside(scope: &Scope<'_>, invocation: &Invocation) -> Result<WorkingFiles> {
+    let Some(path) = invocation.path().filter(|path| path.is_file()) else {
+        return Ok(WorkingFiles::default());
+    };
+    let folder = files::real_path(files::folder_of(path))?;
+    let is_data = |path: &&PathBuf| {
+        let is_source = scope.build.languages.all().iter().any(|language| language.has_source(path));
+        path.is_file() && !is_source && !looks_runnable(path) && !files::is_case_file(path)
+    };
+    let entries = files::entries(&folder)?;
+    let names = entries.iter().filter(is_data).filter_map(|path| Some(path.file_name()?.into()));
+    Ok(WorkingFiles { names: names.collect(), folder })
 }
 
 /// A submission runs in its scratch folder, so the paths in its arguments are spelled in full.

@@ -1,5 +1,6 @@
 //! Turns what the user names into a program that is ready to run: languages, sources and compiling.
 
+mod attempt;
 mod build_context;
 mod built;
 mod command_line;
@@ -10,26 +11,38 @@ mod executable;
 mod flags;
 mod folder;
 mod hints;
-mod imports;
+mod inputs;
 mod java;
 mod language;
 mod launch;
 mod magic;
+mod mentions;
 mod native;
+mod needed_files;
 mod placeholders;
+mod problem_files;
 mod program;
+mod report;
+mod scope;
+mod script;
 mod scripted;
 mod source_text;
 mod sources;
+mod stored;
+mod surroundings;
 mod syntax;
 mod tool;
+mod variables;
+mod view;
+mod working_files;
 
 pub(crate) use self::build_context::{BuildContext, Side, SubmissionFlags};
 pub(crate) use self::built::{BuiltProgram, CompileError};
-pub(crate) use self::command_line::{named_paths, parse_invocation};
+pub(crate) use self::command_line::{named_paths, parse_invocation, source_with_arguments};
 pub(crate) use self::context::{Context, Sandbox, Settings};
 pub(crate) use self::folder::is_one_program;
-pub(crate) use self::imports::{program_files, source_with_arguments};
+pub(crate) use self::needed_files::needed_files;
+pub(crate) use self::surroundings::{folder_digest, surroundings_except};
 pub(crate) use self::language::{CommandLine, Language, LanguageConfig, Languages};
 pub(crate) use self::magic::looks_runnable;
 pub(crate) use self::program::build_program;

@@ -12,6 +12,9 @@ pub(super) const BINARY: &str = "program.bin";
 /// The values of a command template's `{names}`.
 pub(super) struct Placeholders<'a> {
     pub(super) sources: &'a Sources<'a>,
+    /// Where the sources are.
+    pub(super) home: &'a Path,
+    /// Where the products are.
     pub(super) folder: &'a Path,
     pub(super) flags: &'a [String],
     pub(super) class: &'a str,
@@ -27,7 +30,7 @@ impl Placeholders<'_> {
                     argv.extend(self.sources.language.run_flags.0.iter().map(OsString::from))
                 }
                 "{sources}" => {
-                    argv.extend(self.sources.units.iter().map(|unit| self.folder.join(unit).into()))
+                    argv.extend(self.sources.units.iter().map(|unit| self.home.join(unit).into()))
                 }
                 _ if index == 0 && !word.contains('{') => argv.push(tools.find(word)?.path.into()),
                 _ => argv.push(self.fill_word(word)),
@@ -45,7 +48,7 @@ impl Placeholders<'_> {
             filled.push(before);
             match name {
                 "binary" => filled.push(self.folder.join(BINARY)),
-                "main" => filled.push(self.folder.join(&self.sources.main)),
+                "main" => filled.push(self.home.join(&self.sources.main)),
                 "folder" => filled.push(self.folder),
                 "class" => filled.push(self.class),
                 _ => filled.push(format!("{{{name}}}")),

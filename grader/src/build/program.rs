@@ -1,104 +1,114 @@
 //! Builds a program, whichever way it is given.
 
-use std::borrow::Cow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::build_context::{BuildContext, Side};
 use super::built::{BuiltProgram, CompileError, SourceFacts};
+use super::command_line::named_paths;
 use super::compile::compile;
 use super::compiler::Compiler;
 use super::executable::build_command;
-use super::flags::{library_folders, with_absolute_folders};
-use super::imports::import_filter;
+use super::flags::{PathUse, anchored, with_last_edition};
+use super::inputs::Inputs;
 use super::language::Language;
 use super::launch::Launcher;
 use super::magic::starts_with;
 use super::placeholders::Placeholders;
+use super::problem_files::{add_companions, add_problem_files, follows_testlib};
+use super::scope::Scope;
+use super::script::{Modules, hides_a_module, script_home};
 use super::scripted::build_by_script;
 use super::sources::Sources;
+use super::stored::Compiled;
 use super::syntax::Syntax;
-use super::{hints, syntax};
+use super::tool::Tool;
+use super::working_files::WorkingFiles;
 use crate::model::Invocation;
 use crate::run::Role;
-use crate::util::{CacheKey, Error, Result, files};
+use crate::util::{CacheKey, Digest, Error, Result, pool};
 
 pub(crate) fn build_program(
     build: &BuildContext,
     invocation: &Invocation,
     side: Side,
 ) -> Result<Result<BuiltProgram, CompileError>> {
+    let scope = &Scope::new(build, invocation, &named_paths(invocation), side)?;
     let Some(path) = invocation.path() else {
-        return build_command(build, invocation, side).map(Ok);
+        return build_command(scope, invocation, side).map(Ok);
     };
     let metadata = path.metadata().map_err(|error| Error::reading(path, &error))?;
     let languages = &build.languages;
     let chosen = invocation.language.as_ref().map(|name| languages.named(name)).transpose()?;
-    let sources = if metadata.is_dir() {
+    let mut sources = if metadata.is_dir() {
         if side == Side::Jury && ["build", "run"].iter().any(|script| path.join(script).is_file()) {
-            return build_by_script(build, invocation, path);
+            return build_by_script(scope, invocation, path);
         }
-        match Sources::of_folder(languages, path, chosen, invocation.entry_point.as_deref())? {
+        match Sources::of_folder(languages, path, chosen)? {
             Ok(sources) => sources,
             Err(failure) => return Ok(Err(failure)),
         }
     } else if let Some(language) = chosen.or_else(|| languages.by_extension(path)) {
-        let may_read = import_filter(build, invocation, path, side);
-        Sources::of_file(languages, path, language, chosen.is_none(), &may_read)?
+        Sources::of_file(languages, path, language, chosen.is_none())?
     } else if metadata.is_file() {
-        return build_command(build, invocation, side).map(Ok);
+        return build_command(scope, invocation, side).map(Ok);
     } else {
         return Err(Error::bad_file(path, "it is not a regular file"));
     };
-    build_sources(build, invocation, side, sources)
+    let facts = add_problem_files(build, &mut sources, side)?;
+    if let Err(failure) = sources.choose_main(invocation.entry_point.as_deref()) {
+        return Ok(Err(failure));
+    }
+    if metadata.is_dir() && chosen.is_none() {
+        sources.language = languages.by_shebang(sources.language, &sources.files[&sources.main]);
+    }
+    build_sources(scope, invocation, side, sources, facts)
 }
 
 fn build_sources(
-    build: &BuildContext,
+    scope: &Scope<'_>,
     invocation: &Invocation,
     side: Side,
     mut sources: Sources<'_>,
+    mut facts: SourceFacts,
 ) -> Result<Result<BuiltProgram, CompileError>> {
-    let language = sources.language;
+    let (build, language) = (scope.build, sources.language);
     let tools: Vec<_> = language
         .tools()
         .into_iter()
         .map(|tool| build.context.tools.find(tool))
         .collect::<Result<_>>()
         .map_err(|error| language.with_install_hint(error).about(&invocation.name))?;
-    let facts = add_problem_files(build, &mut sources, side)?;
     sources.fill_in(&build.constants);
     let class = match language.syntax {
         Syntax::Java => sources.arrange_java(invocation.entry_point.as_deref()),
         _ => Some(String::new()),
     };
+    if has_harmful_name(&sources, &tools)? {
+        sources.rename_to_main();
+    }
+    add_companions(&mut sources, scope)?;
     let flags = compiler_flags(build, language, side);
-    let compiler =
-        Compiler { build, name: &invocation.name, sources: &sources, tools: &tools, flags };
-    let key = compiler.build_key()?;
-    let (entry, class) = match (compile(&compiler, &key)?, class) {
-        (Ok(entry), Some(class)) => (entry, class),
+    let compiler = Compiler::new(scope, &invocation.name, &sources, &tools, flags);
+    let compiled = compile(&compiler)?;
+    note_files_read(&compiler, compiled.as_ref().ok().map(|compiled| &compiled.inputs))?;
+    let (compiled, class) = match (compiled, class) {
+        (Ok(compiled), Some(class)) => (compiled, class),
         (Ok(_), None) => return Ok(Err(CompileError("no class has a `main` method".into()))),
         (Err(failure), _) => return Ok(Err(failure)),
     };
-    let placeholders = Placeholders {
-        sources: &sources,
-        folder: &entry.path,
-        flags: &compiler.flags,
-        class: &class,
-    };
-    let argv = placeholders.fill(&build.context.tools, &language.run.0)?;
-    let launcher = Launcher {
-        readable: library_folders(&compiler.flags),
-        role: if starts_with(argv[0].as_ref(), b"#!") { Role::Script } else { Role::Direct },
-        tools: tools.iter().filter(|tool| argv[0] == tool.path).cloned().collect(),
-        argv,
-        key: CacheKey::new("run").and(&key).and(&class).finish(),
-        source: sources.digest(),
-        language: Some(language),
-        facts,
-        entry: Some(entry),
-    };
-    launcher.finish(build, invocation, side).map(Ok)
+    let mut launcher = launcher_for(&compiler, compiled, &class)?;
+    facts.uses_testlib = follows_testlib(&sources, &facts, &launcher.imports);
+    launcher.facts = facts;
+    launcher.finish(scope, invocation, side).map(Ok)
+}
+
+/// A name can change the meaning: `random.py` hides a module, and Go skips `a_test.go`.
+fn has_harmful_name(sources: &Sources<'_>, tools: &[Tool]) -> Result<bool> {
+    if sources.language.syntax == Syntax::Go {
+        let stem = sources.main.file_stem().unwrap_or_default().as_encoded_bytes();
+        return Ok(!stem.iter().all(u8::is_ascii_alphanumeric));
+    }
+    hides_a_module(sources, tools, &mut [&*sources.main].into_iter())
 }
 
 fn compiler_flags(build: &BuildContext, language: &Language, side: Side) -> Vec<String> {
@@ -107,63 +117,76 @@ fn compiler_flags(build: &BuildContext, language: &Language, side: Side) -> Vec<
         if build.submission_flags.sanitize {
             flags.extend_from_slice(&language.sanitizer_flags.0);
         }
-        flags.extend_from_slice(&build.submission_flags.compiler);
+        flags.extend(anchored(&build.submission_flags.compiler, Path::new(".")));
     }
-    with_absolute_folders(flags.into_iter())
+    with_last_edition(flags)
 }
 
-/// Gives a submission the problem's `include/`, and a program of the jury's its `testlib.h`.
-fn add_problem_files(
-    build: &BuildContext,
-    sources: &mut Sources<'_>,
-    side: Side,
-) -> Result<SourceFacts> {
-    let includes_testlib = |text: Cow<'_, str>| {
-        text.lines().filter_map(syntax::include).any(|name| name.ends_with("testlib.h"))
+/// For a script or a failed build, any source near it may be one that it reads.
+fn note_files_read(compiler: &Compiler<'_>, inputs: Option<&Inputs>) -> Result<()> {
+    let (sources, scope) = (compiler.sources, compiler.scope);
+    let mut read = match inputs {
+        Some(inputs) if compiler.known.is_some() => inputs.own_files(sources),
+        _ => scope.neighbours(&sources.home, |path| sources.language.has_source(path))?,
     };
-    let mut facts = SourceFacts {
-        uses_testlib: sources.texts().any(includes_testlib),
-        input_file: sources.texts().find_map(|text| hints::input_file_in(&text)),
-        included: None,
-    };
-    match side {
-        Side::Submission => facts.included = include_folder(build, sources.language),
-        Side::Jury if facts.uses_testlib => {
-            add_testlib(build, sources)?;
-            facts.uses_testlib = !has_icpc_exit_codes(sources);
-        }
-        Side::Jury => {}
-    }
-    if let Some(folder) = &facts.included {
-        sources.overlay(folder, &build.languages)?;
-    }
-    Ok(facts)
-}
-
-fn include_folder(build: &BuildContext, language: &Language) -> Option<PathBuf> {
-    let include = build.folder.as_ref()?.join("include");
-    let related = build.languages.all().iter().filter(|other| {
-        other.tools().first() == language.tools().first()
-            || language.syntax == Syntax::Python && other.name == "python3"
-    });
-    let names = [language].into_iter().chain(related).map(|language| language.name.as_str());
-    names.chain(["default"]).map(|name| include.join(name)).find(|folder| folder.is_dir())
-}
-
-fn add_testlib(build: &BuildContext, sources: &mut Sources<'_>) -> Result<()> {
-    if let Some(header) = build.folder.as_ref().map(|folder| folder.join("testlib.h"))
-        && header.is_file()
-        && !sources.files.keys().any(|name| name.ends_with("testlib.h"))
-    {
-        let text = files::read(&header, files::SOURCE_LIMIT)?;
-        sources.files.insert(sources.main.with_file_name("testlib.h"), text);
-    }
+    read.extend(sources.files.keys().map(|name| sources.home.join(name)));
+    pool::lock(&scope.build.files_read).extend(read);
     Ok(())
 }
 
-/// Whether its `testlib.h` is a variant that accepts with 42.
-fn has_icpc_exit_codes(sources: &Sources<'_>) -> bool {
-    let accepts_with_42 =
-        |line: &str| line.contains("OK_EXIT_CODE") && line.trim_end().ends_with(" 42");
-    sources.texts().any(|text| text.lines().any(accepts_with_42))
+fn launcher_for<'a>(compiler: &Compiler<'a>, compiled: Compiled, class: &str) -> Result<Launcher<'a>> {
+    let Compiler { scope, sources, tools, flags, .. } = compiler;
+    let (Compiled { entry, inputs }, language) = (compiled, sources.language);
+    let copied = &sources.as_copied();
+    let (named, (home, view)) = match compiler.known {
+        _ if language.is_script() => (*sources, script_home(sources, scope, tools)?),
+        Some(_) => (*sources, (entry.path.clone(), None)),
+        None => (copied, (entry.path.clone(), None)),
+    };
+    let placeholders = Placeholders { sources: named, home: &home, folder: &entry.path, flags, class };
+    let argv = placeholders.fill(&scope.build.context.tools, &language.run.0)?;
+    let libraries = compiler.named.iter().filter(|named| named.used_as != PathUse::SourceFolder);
+    let mut modules = Vec::new();
+    if language.is_script() && !scope.is_trusted {
+        let mut own = Modules::in_folder(scope, &sources.home, Some(language))?;
+        let names = sources.files.keys().map(|name| sources.home.join(name));
+        let real = names.flat_map(|path| path.canonicalize());
+        own.files.extend(real.filter(|path| path.is_file() && !scope.is_secret(path)));
+        modules.push(own);
+    }
+    let key = CacheKey::new("run").and(&entry.content).path(&sources.main).and(class);
+    Ok(Launcher {
+        readable: libraries.map(|named| named.path.clone()).collect(),
+        modules,
+        role: if starts_with(argv[0].as_ref(), b"#!") { Role::Script } else { Role::Direct },
+        tools: tools.iter().filter(|tool| argv[0] == tool.path).cloned().collect(),
+        argv,
+        key: key.settings(language).finish(),
+        source: with_settings(inputs.added_to(copied.digest(), sources), compiler),
+        language: Some(language),
+        facts: SourceFacts::default(),
+        imports: inputs.own_files(sources),
+        working_files: working_files(sources, &entry.path),
+        entries: [entry].into_iter().chain(view).collect(),
+    })
+}
+
+/// A folder's own files, and those that the problem includes.
+fn working_files(sources: &Sources<'_>, products: &Path) -> WorkingFiles {
+    let names: Vec<PathBuf> = match sources.origin {
+        Some(_) => sources.included.clone(),
+        None => sources.files.keys().cloned().collect(),
+    };
+    let names = names.into_iter().filter(|name| products.join(name).is_file()).collect();
+    WorkingFiles { folder: products.into(), names }
+}
+
+/// Extends a source's digest to the language's settings, if they are not the built-in ones.
+fn with_settings(source: Digest, compiler: &Compiler<'_>) -> Digest {
+    let (build, language) = (compiler.scope.build, compiler.sources.language);
+    let Some(changed) = language.changed_settings(&compiler.flags) else { return source };
+    // The problem lies somewhere else on each machine.
+    let folder = build.folder.as_deref().unwrap_or(Path::new(".")).to_string_lossy();
+    let words = changed.iter().map(|word| word.replace(&*folder, "."));
+    CacheKey::new("settings").and(source).all(words).finish()
 }

@@ -47,3 +47,11 @@ pub(crate) fn with_constants(text: &str, constants: &BTreeMap<String, String>) -
         text.replace(&format!("{{{{{name}}}}}"), value)
     })
 }
+
+/// Like [`with_constants`], for a file that need not be text.
+pub(super) fn filled_in(bytes: Vec<u8>, constants: &BTreeMap<String, String>) -> Vec<u8> {
+    match std::str::from_utf8(&bytes) {
+        Ok(text) if !constants.is_empty() => with_constants(text, constants).into_bytes(),
+        _ => bytes,
+    }
+}

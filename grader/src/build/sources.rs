@@ -1,63 +1,66 @@
-//! Gathers a program's source files, in the form that its compiler needs.
+//! A program's own source files, in the form that its compiler needs.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use countercase_solver::text::crlf_to_lf;
+
 use super::built::CompileError;
-use super::folder::{importing_root, normalised};
+use super::folder::{importing_root, is_called_main};
 use super::java;
 use super::language::{Language, Languages};
-use super::source_text::{read_source, with_constants};
+use super::source_text::{filled_in, read_source};
 use super::syntax::Syntax;
 use crate::util::{CacheKey, Digest, Error, Result, files};
 
-const MAX_FILES: usize = 2000;
+pub(super) const MAX_FILES: usize = 2000;
 
+#[derive(Clone)]
 pub(super) struct Sources<'a> {
     pub(super) language: &'a Language,
-    /// By their names in the build folder.
+    /// The real folder in which they lie, and from which their imports start.
+    pub(super) home: PathBuf,
+    /// For a program of one file, that file in `home`.
+    pub(super) origin: Option<PathBuf>,
+    /// By their names from `home`.
     pub(super) files: BTreeMap<PathBuf, Vec<u8>>,
     /// The files that are named to the compiler.
     pub(super) units: Vec<PathBuf>,
+    /// Empty until [`Sources::choose_main`], for a folder.
     pub(super) main: PathBuf,
-    /// Where the files were read from.
-    pub(super) origins: Vec<PathBuf>,
+    /// The files that came from the problem's `include/`.
+    pub(super) included: Vec<PathBuf>,
+    /// Other sources that it might import, and that cannot be read where they lie.
+    pub(super) companions: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 impl<'a> Sources<'a> {
-    /// One file, with the local files that it pulls in. `may_read` gets their real paths.
     pub(super) fn of_file(
         languages: &'a Languages,
         path: &Path,
         language: &'a Language,
         by_shebang: bool,
-        may_read: &dyn Fn(&Path) -> bool,
     ) -> Result<Self> {
-        let start =
-            normalised(&std::path::absolute(path).map_err(|error| Error::reading(path, &error))?);
-        let main_text = read_source(path, language.syntax)?;
-        let language =
-            if by_shebang { languages.by_shebang(language, &main_text) } else { language };
-        let found = with_local_imports(&start, main_text, language.syntax, may_read)?;
-        let root = files::folder_of(&start)
-            .ancestors()
-            .find(|root| found.keys().all(|file| file.starts_with(root)));
-        let name = |file: &Path| {
-            file.strip_prefix(root.unwrap_or(Path::new("/"))).unwrap_or(file).to_owned()
-        };
-        let mut main = PathBuf::from(name(&start).to_string_lossy().into_owned());
-        // A name can change the meaning: `random.py` hides a module, and Go skips `a_test.go`.
-        if found.len() == 1 && matches!(language.syntax, Syntax::Python | Syntax::Other) {
-            main = Path::new("main").with_extension(main.extension().unwrap_or_default());
-        }
-        main.set_extension(languages.extension_for(language, path));
-        let origins = found.keys().cloned().collect();
-        let files = found
-            .into_iter()
-            .map(|(file, text)| (if file == start { main.clone() } else { name(&file) }, text))
-            .collect();
-        Ok(Self { language, files, units: vec![main.clone()], main, origins })
+        let text = read_source(path, language.syntax)?;
+        let language = if by_shebang { languages.by_shebang(language, &text) } else { language };
+        // These interpreters look for modules beside the file that a link leads to.
+        let follows_links = matches!(language.syntax, Syntax::Python | Syntax::JavaScript);
+        let origin = if follows_links && path.is_file() { files::real_path(path)? } else { path.into() };
+        let home = files::real_path(files::folder_of(&origin))?;
+        let name = origin.file_name().unwrap_or_default();
+        let main = Path::new(&*name.to_string_lossy())
+            .with_extension(languages.extension_for(language, path));
+        Ok(Self {
+            language,
+            origin: Some(home.join(name)),
+            home,
+            files: BTreeMap::from([(main.clone(), text)]),
+            units: vec![main.clone()],
+            main,
+            included: Vec::new(),
+            companions: BTreeMap::new(),
+        })
     }
 
     /// Every file of a folder. The inner error says why they make no program.
@@ -65,7 +68,6 @@ impl<'a> Sources<'a> {
         languages: &'a Languages,
         folder: &Path,
         chosen: Option<&'a Language>,
-        entry_point: Option<&str>,
     ) -> Result<Result<Self, CompileError>> {
         let names = files::files_under(folder)?;
         if names.len() > MAX_FILES {
@@ -91,75 +93,161 @@ impl<'a> Sources<'a> {
                 ))));
             }
         };
-        let language = chosen.unwrap_or(of_units);
-        let units: Vec<_> =
-            names.iter().filter(|name| of_units.has_extension(name)).cloned().collect();
-        let mut files = BTreeMap::new();
-        for name in &names {
-            let path = folder.join(name);
-            let content = if units.contains(name) || language.syntax.may_import(name) {
-                read_source(&path, language.syntax)?
-            } else {
-                files::read(&path, files::SOURCE_LIMIT)?
-            };
-            files.insert(name.clone(), content);
-        }
-        let Some(main) = main_unit(language.syntax, &units, &files, entry_point).cloned() else {
-            let cause = "cannot tell which file to start with; name it `main`, or set `entrypoint`";
-            return Ok(Err(CompileError(cause.into())));
+        let mut sources = Self {
+            language: chosen.unwrap_or(of_units),
+            home: files::real_path(folder)?,
+            origin: None,
+            files: BTreeMap::new(),
+            units: Vec::new(),
+            main: PathBuf::new(),
+            included: Vec::new(),
+            companions: BTreeMap::new(),
         };
-        let language = chosen.unwrap_or_else(|| languages.by_shebang(language, &files[&main]));
-        let origins = names.iter().map(|name| folder.join(name)).collect();
-        Ok(Ok(Self { language, files, units, main, origins }))
+        for name in &names {
+            sources.add(folder, name, of_units.has_extension(name))?;
+        }
+        Ok(Ok(sources))
+    }
+
+    fn add(&mut self, folder: &Path, name: &Path, is_code: bool) -> Result<()> {
+        let (path, syntax) = (folder.join(name), self.language.syntax);
+        let content = if is_code || self.language.has_source(name) {
+            read_source(&path, syntax)?
+        } else {
+            files::read(&path, files::SOURCE_LIMIT)?
+        };
+        self.files.insert(name.into(), content);
+        // To Go, each folder below is another package.
+        let is_unit = is_code && (syntax != Syntax::Go || name.components().count() == 1);
+        if is_unit && !self.units.iter().any(|unit| unit == name) {
+            self.units.push(name.into());
+        }
+        Ok(())
     }
 
     /// Lays a package's `include/` files over the submission's own.
     pub(super) fn overlay(&mut self, folder: &Path, languages: &Languages) -> Result<()> {
         for name in files::files_under(folder)? {
-            let is_unit = languages
-                .by_extension(&name)
-                .is_some_and(|language| language.syntax == self.language.syntax);
-            if is_unit && !self.units.contains(&name) {
-                self.units.push(name.clone());
-            }
-            self.files.insert(name.clone(), files::read(&folder.join(name), files::SOURCE_LIMIT)?);
+            let is_code = match self.language.syntax {
+                Syntax::Other => self.language.has_extension(&name),
+                own => languages.by_extension(&name).is_some_and(|other| other.syntax == own),
+            };
+            self.add(folder, &name, is_code)?;
+            self.included.push(name);
         }
+        Ok(())
+    }
+
+    /// The included file that has the name of an entry point, and so starts the program.
+    fn driver(&self) -> Option<&PathBuf> {
+        let is_driver = |unit: &&PathBuf| {
+            self.included.contains(unit) && unit.components().count() == 1 && is_called_main(unit)
+        };
+        self.units.iter().filter(is_driver).min_by_key(|unit| !unit.ends_with("__main__.py"))
+    }
+
+    /// Settles which file the program starts with.
+    pub(super) fn choose_main(&mut self, entry_point: Option<&str>) -> Result<(), CompileError> {
+        let syntax = self.language.syntax;
+        let stated = match entry_point {
+            Some(entry) if syntax != Syntax::Java => {
+                self.units.iter().find(|unit| *unit == Path::new(entry))
+            }
+            _ => None,
+        };
+        let of_folder = || {
+            let text_of = |unit: &Path| String::from_utf8_lossy(&self.files[unit]).into_owned();
+            let named = self.units.iter().filter(|unit| is_called_main(unit));
+            let found = named
+                .min_by_key(|unit| unit.components().count())
+                .or_else(|| importing_root(&self.units, text_of));
+            // A linker or the class's name finds the start, whichever file comes first.
+            let needs_main = matches!(syntax, Syntax::Rust | Syntax::Python | Syntax::JavaScript);
+            found.or(if needs_main { None } else { self.units.first() })
+        };
+        let own = self.origin.as_ref().map(|_| &self.main);
+        let Some(main) = stated.or_else(|| self.driver()).or(own).or_else(of_folder) else {
+            let cause = "cannot tell which file to start with; name it `main`, or set `entrypoint`";
+            return Err(CompileError(cause.into()));
+        };
+        self.main = main.clone();
         Ok(())
     }
 
     pub(super) fn fill_in(&mut self, constants: &BTreeMap<String, String>) {
         for text in self.files.values_mut() {
-            if let Ok(source) = std::str::from_utf8(text) {
-                *text = with_constants(source, constants).into_bytes();
-            }
+            *text = filled_in(std::mem::take(text), constants);
         }
+    }
+
+    /// Does nothing if the new name is taken.
+    pub(super) fn rename(&mut self, from: &Path, to: PathBuf) {
+        if !self.files.contains_key(&to)
+            && let Some(text) = self.files.remove(from)
+        {
+            for name in self.units.iter_mut().chain([&mut self.main]).filter(|name| *name == from) {
+                name.clone_from(&to);
+            }
+            self.files.insert(to, text);
+        }
+    }
+
+    /// Calls a program of one file `main`, for where its own name would change its meaning.
+    pub(super) fn rename_to_main(&mut self) {
+        if self.origin.is_some() && self.driver().is_none() {
+            let main = self.main.clone();
+            self.rename(&main, Path::new("main").with_extension(main.extension().unwrap_or_default()));
+        }
+    }
+
+    /// As they are named in the build folder, where a language's commands may count on `main`.
+    pub(super) fn as_copied(&self) -> Self {
+        let mut copied = self.clone();
+        if matches!(self.language.syntax, Syntax::Python | Syntax::Go | Syntax::Other) {
+            copied.rename_to_main();
+        }
+        copied
     }
 
     /// Renames each Java file after its public class, and gives the class to start.
     pub(super) fn arrange_java(&mut self, entry_point: Option<&str>) -> Option<String> {
-        let (mut main_classes, mut public_classes) = (Vec::new(), Vec::new());
-        for unit in &mut self.units {
-            let classes = java::classes_in(&String::from_utf8_lossy(&self.files[&*unit]));
-            public_classes.extend(classes.public_class.clone());
-            let proper = classes
-                .public_class
-                .filter(|class| class.len() < 200)
-                .map(|class| unit.with_file_name(format!("{class}.java")));
-            if let Some(proper) = proper.filter(|proper| !self.files.contains_key(proper)) {
-                let text = self.files.remove(&*unit).unwrap_or_default();
-                self.files.insert(proper.clone(), text);
-                *unit = proper;
+        let mut starts = Vec::new();
+        for unit in self.units.clone() {
+            let stem = unit.file_stem().unwrap_or_default().to_string_lossy();
+            let classes = java::classes_in(&String::from_utf8_lossy(&self.files[&unit]), &stem);
+            let is_driver = self.driver() == Some(&unit);
+            for main in classes.mains {
+                let name = main.class.rsplit('.').next().unwrap_or_default();
+                let is_public = classes.public_class.as_deref() == Some(name);
+                starts.push(((!is_driver, !main.is_classic, name != "Main", !is_public), main.class));
             }
-            main_classes.extend(classes.main_classes);
+            if let Some(class) = classes.public_class.filter(|class| class.len() < 200) {
+                self.rename(&unit, unit.with_file_name(format!("{class}.java")));
+            }
         }
-        let rank = |class: &String| {
-            let name = class.rsplit('.').next().unwrap_or_default();
-            (name != "Main", public_classes.iter().all(|public| public != name))
-        };
-        entry_point.map(String::from).or_else(|| main_classes.into_iter().min_by_key(rank))
+        let best = starts.into_iter().min_by_key(|(rank, _)| *rank);
+        entry_point.map(String::from).or(best.map(|(_, class)| class))
     }
 
-    /// The same on every machine.
+    /// Whether the files on disk would do in place of these.
+    pub(super) fn are_as_on_disk(&self) -> bool {
+        self.companions.iter().chain(&self.files).all(|(name, text)| self.is_as_on_disk(name, text))
+    }
+
+    pub(super) fn is_as_on_disk(&self, name: &Path, text: &[u8]) -> bool {
+        let path = self.home.join(name);
+        let takes_crlf = self.language.syntax != Syntax::Other;
+        path.is_file()
+            && files::read(&path, files::SOURCE_LIMIT)
+                .is_ok_and(|raw| raw == text || takes_crlf && *crlf_to_lf(&raw) == *text)
+    }
+
+    pub(super) fn place_in(&self, folder: &Path) -> Result<()> {
+        let mut all = self.companions.iter().chain(&self.files);
+        all.try_for_each(|(name, text)| files::place(&folder.join(name), text))
+    }
+
+    /// The same on every machine. Manifests store it.
     pub(super) fn digest(&self) -> Digest {
         self.files
             .iter()
@@ -170,56 +258,4 @@ impl<'a> Sources<'a> {
     pub(super) fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
         self.files.values().map(|text| String::from_utf8_lossy(text))
     }
-}
-
-/// The file at `start` and the local files that it pulls in, by their paths.
-fn with_local_imports(
-    start: &Path,
-    text: Vec<u8>,
-    syntax: Syntax,
-    may_read: &dyn Fn(&Path) -> bool,
-) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
-    let is_importable =
-        |real: PathBuf| real.is_file() && syntax.may_import(&real) && may_read(&real);
-    let mut found = BTreeMap::from([(start.to_owned(), text)]);
-    let mut pending = vec![start.to_owned()];
-    while let Some(file) = pending.pop() {
-        let text = String::from_utf8_lossy(&found[&file]).into_owned();
-        for candidate in syntax.import_candidates(&file, &text) {
-            let places =
-                [&file, start].map(|from| normalised(&files::folder_of(from).join(&candidate)));
-            if let Some(import) =
-                places.into_iter().find(|path| path.canonicalize().is_ok_and(is_importable))
-                && !found.contains_key(&import)
-                && found.len() < MAX_FILES
-            {
-                found.insert(import.clone(), read_source(&import, syntax)?);
-                pending.push(import);
-            }
-        }
-    }
-    Ok(found)
-}
-
-/// The file that a folder's program starts with.
-fn main_unit<'a>(
-    syntax: Syntax,
-    units: &'a [PathBuf],
-    texts: &BTreeMap<PathBuf, Vec<u8>>,
-    entry_point: Option<&str>,
-) -> Option<&'a PathBuf> {
-    let is_main = |unit: &&PathBuf| match entry_point {
-        Some(entry) if syntax != Syntax::Java => *unit == Path::new(entry),
-        _ => {
-            let stem = unit.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-            matches!(&*stem, "main" | "__main__")
-        }
-    };
-    let text_of = |unit: &Path| String::from_utf8_lossy(&texts[unit]).into_owned();
-    let found = units.iter().find(is_main).or_else(|| importing_root(syntax, units, text_of));
-    // A linker or the class's name finds the start, whichever file comes first.
-    if units.len() == 1 || matches!(syntax, Syntax::C | Syntax::Java | Syntax::Other) {
-        return found.or(units.first());
-    }
-    found
 }

@@ -6,19 +6,38 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use super::magic::starts_with;
+use super::magic::{first_bytes, starts_with};
 use crate::model::RunLimits;
 use crate::run::{CommandSpec, RunOptions, Runner, Stderr};
-use crate::util::{Error, ErrorKind, Result, files, find_program, pool, text};
+use crate::util::{CacheKey, Error, ErrorKind, Result, files, find_program, pool, text};
 
-const ASK_PYTHON: &str = "import sys; print('\\n'.join([sys.executable, sys.prefix, getattr(sys, 'base_prefix', sys.prefix)]))";
+const ASK_PYTHON: &str = "import sys; print('\\n'.join([sys.executable, sys.prefix, getattr(sys, 'base_prefix', sys.prefix)] + sys.path))";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Tool {
     /// The real program: a version manager's shim costs up to 100 ms on every run.
     pub(crate) path: PathBuf,
     /// What it must be able to read.
     pub(crate) folders: Vec<PathBuf>,
+    /// Where an interpreter has its modules.
+    pub(super) module_folders: Vec<PathBuf>,
+}
+
+impl Tool {
+    /// Adds what changes when it is replaced, or when a link is turned to another version.
+    pub(super) fn added_to(&self, key: CacheKey) -> CacheKey {
+        let real = self.path.canonicalize().unwrap_or_default();
+        let key = key.path(&self.path).stamp(&real);
+        let start = first_bytes(&real);
+        if !start.starts_with(b"#!") {
+            return key;
+        }
+        // A wrapper is as new as the programs that it names.
+        let script = String::from_utf8_lossy(&start);
+        let words = script.split([' ', '\n', '"', '\'', '=']).map(Path::new);
+        let named = words.filter(|word| word.is_absolute() && files::is_executable(word));
+        named.fold(key.and(&start), CacheKey::stamp)
+    }
 }
 
 type Lookup = Arc<OnceLock<Result<Tool>>>;
@@ -66,7 +85,7 @@ impl Tools {
     fn resolve(&self, name: &Path) -> Result<Tool> {
         let path = find_program(name).ok_or_else(|| unavailable(name, "is not on PATH"))?;
         let real = files::real_path(&path)?;
-        let on_path = Tool { folders: installation_of(&real), path };
+        let on_path = Tool { folders: installation_of(&real), path, ..Tool::default() };
         let mut tool = match self.behind_shim(name, &on_path, &real)? {
             Some(tool) if files::is_executable(&tool.path) => tool,
             _ => on_path,
@@ -87,6 +106,7 @@ impl Tools {
         let installed_in = |root: &Path| Tool {
             path: root.join("bin").join(name.file_name().unwrap_or_default()),
             folders: toolchain_folders(root),
+            ..Tool::default()
         };
         let is_shim = files::name_of(real) != files::name_of(name) || starts_with(real, b"#!");
         Ok(match without_version(&files::name_of(name)) {
@@ -94,13 +114,15 @@ impl Tools {
                 let reply = ask(&["-c", ASK_PYTHON], Stderr::KeepTail)?;
                 let mut lines = reply.lines().map(Path::new);
                 let path = lines.next().unwrap_or(&on_path.path).to_owned();
-                Some(Tool { path, folders: lines.flat_map(toolchain_folders).collect() })
+                let folders = lines.by_ref().take(2).flat_map(toolchain_folders).collect();
+                let module_folders = lines.filter(|path| path.is_absolute()).map(Into::into).collect();
+                Some(Tool { path, folders, module_folders })
             }
             "rustc" => Some(installed_in(ask(&["--print", "sysroot"], Stderr::KeepTail)?.as_ref())),
             "go" => Some(installed_in(ask(&["env", "GOROOT"], Stderr::KeepTail)?.as_ref())),
             "node" if is_shim => {
                 let path = PathBuf::from(ask(&["-p", "process.execPath"], Stderr::KeepTail)?);
-                Some(Tool { folders: installation_of(&path), path })
+                Some(Tool { folders: installation_of(&path), path, ..Tool::default() })
             }
             runtime @ ("java" | "javac") if is_shim => {
                 let prefix = if runtime == "javac" { "-J" } else { "" };
@@ -147,6 +169,9 @@ fn code_folders(root: &Path) -> Vec<PathBuf> {
     };
     let mut entries = files::entries(root).unwrap_or_default();
     entries.retain(|path| is_code(&files::name_of(path)));
+    // A runtime that is linked with the installation's OpenSSL does not start without its settings.
+    let settings = ["ssl/openssl.cnf", "etc/ssl/openssl.cnf"].map(|name| root.join(name));
+    entries.extend(settings.into_iter().filter(|path| path.is_file()));
     entries
 }
 

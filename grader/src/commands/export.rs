@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::generate::{check_data, is_generated};
 use super::grading::{answerable_cases, problem_time_limit};
-use crate::build::{Context, program_files};
+use crate::build::{Context, needed_files};
 use crate::formats::{ExportSource, Writer};
 use crate::judge::{Judge, JuryProgram, ProblemOptions};
 use crate::model::{Case, CaseData, Event, Invocation, Problem, Protocol, Suite};
@@ -64,8 +64,8 @@ impl ExportSource for Judge {
             .protocol(None)
     }
 
-    fn files_of(&self, program: &Invocation) -> Vec<PathBuf> {
-        program_files(&self.build, program)
+    fn files_of(&self, program: &Invocation) -> Result<Vec<PathBuf>> {
+        needed_files(&self.build, program)
     }
 
     fn warn(&self, message: &str) {

@@ -71,7 +71,8 @@ fn validity(judge: &Judge, path: &Path) -> Result<Validity> {
     };
     let settings = judge.problem.settings_for(path)?;
     Ok(
-        match judge.validators.rejection(&bytes, &settings).map_err(|error| error.in_file(&name))? {
+        let own_files = Some(path.with_extension("files")).filter(|folder| folder.is_dir());
+        match judge.validators.rejection_among(own_files.as_deref(), &bytes, &settings).map_err(|error| error.in_file(&name))? {
             Some(rejection) => Validity::Invalid(rejection.in_file(&name)),
             None => Validity::Valid(name),
         },

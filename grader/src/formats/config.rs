@@ -146,17 +146,19 @@ pub(crate) fn read_languages(folder: Option<&Path>, extra: Option<&Path>) -> Res
     if let Some(path) = extra {
         files::real_path(path)?;
     }
-    let layers = [
-        user_config_folder().map(|folder| folder.join("config.toml")),
-        Some(CONFIG_FILE.into()),
-        folder.map(|folder| folder.join(CONFIG_FILE)),
-        extra.map(PathBuf::from),
-    ];
+    let own = [Some(CONFIG_FILE.into()), folder.map(|folder| folder.join(CONFIG_FILE)), extra.map(PathBuf::from)];
+    let mut layers = Vec::new();
+    // The user's own settings go with them from folder to folder.
+    layers.extend(user_config_folder().map(|folder| (folder.join("config.toml"), PathBuf::from("."))));
+    for path in own.into_iter().flatten() {
+        let base = files::folder_of(&path).canonicalize().unwrap_or_default();
+        layers.push((path, base));
+    }
     let mut languages = Languages::built_in();
-    for path in layers.into_iter().flatten() {
-        languages
-            .configure(&Config::read(&path)?.languages)
-            .map_err(|error| error.in_file(&path))?;
+    for (path, base) in layers {
+        let tables = Config::read(&path)?.languages.into_iter();
+        let tables = tables.map(|(name, table)| (name, table.anchored_at(&base))).collect();
+        languages.configure(&tables).map_err(|error| error.in_file(&path))?;
     }
     Ok(languages)
 }

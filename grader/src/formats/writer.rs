@@ -31,7 +31,7 @@ pub(crate) trait ExportSource: Sync {
     fn detected_protocol(&self, role: &'static str, program: &Invocation) -> Result<Protocol>;
 
     /// The files that a program is made from.
-    fn files_of(&self, program: &Invocation) -> Vec<PathBuf>;
+    fn files_of(&self, program: &Invocation) -> Result<Vec<PathBuf>>;
 
     fn warn(&self, message: &str);
 }

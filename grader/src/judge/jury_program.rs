@@ -1,11 +1,12 @@
 //! One of the jury's programs: a reference, generator, validator, checker, interactor or grader.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::build::{BuildContext, BuiltProgram, Side, build_program};
 use crate::model::{Invocation, Protocol, RunLimits};
-use crate::run::{Outcome, RunOptions};
-use crate::util::{Error, Result, text};
+use crate::run::{Outcome, Run, RunOptions};
+use crate::util::{Error, Result, files, text};
 
 /// It is built when it is first needed.
 pub(crate) struct JuryProgram {
@@ -48,10 +49,28 @@ impl JuryProgram {
         RunOptions::new(self.limits)
     }
 
+    /// Runs it with a case's `files` in its working folder.
+    pub(super) fn run_among(&self, files: Option<&Path>, options: &RunOptions, stdin: &[u8]) -> Result<Run> {
+        let mut lease = self.built()?.program.lease()?;
+        if let Some(folder) = files {
+            let is_taken = |name: &PathBuf| lease.folder().join(name).is_symlink();
+            // Copying onto a link would change the file that it leads to.
+            for name in files::files_under(folder)?.into_iter().filter(is_taken) {
+                let link = lease.folder().join(name);
+                std::fs::remove_file(&link).map_err(|error| Error::writing(&link, &error))?;
+            }
+            files::copy_folder(folder, lease.folder())?;
+        }
+        lease.run(options, stdin)
+    }
+
     /// What it prints. Anything but a clean exit is its failure.
     pub(crate) fn output(&self, arguments: &[String], stdin: &[u8]) -> Result<Vec<u8>> {
-        let run =
-            self.built()?.program.run(&self.run_options().with_arguments(arguments), stdin)?;
+        self.output_among(None, arguments, stdin)
+    }
+
+    pub(super) fn output_among(&self, files: Option<&Path>, arguments: &[String], stdin: &[u8]) -> Result<Vec<u8>> {
+        let run = self.run_among(files, &self.run_options().with_arguments(arguments), stdin)?;
         if run.outcome.code() == Some(0) { Ok(run.stdout) } else { Err(self.failure(&run.outcome)) }
     }
 

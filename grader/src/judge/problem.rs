@@ -1,7 +1,7 @@
 //! A problem together with what it takes to run its programs. Every command works through this.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use countercase_generator::Seed;
@@ -125,7 +125,7 @@ impl Judge {
         let answer = match &case.answer {
             Some(stored) => self.reader.answer(case, stored)?,
             None => self
-                .answer(&input, &case.settings)
+                .answer_among(case.files.as_deref(), &input, &case.settings)
                 .map_err(|error| error.in_file(case.path()))?
                 .into(),
         };
@@ -138,9 +138,14 @@ impl Judge {
 
     /// The reference's output; nothing for an interactive problem.
     pub(crate) fn answer(&self, input: &[u8], settings: &CaseSettings) -> Result<Vec<u8>> {
+        self.answer_among(None, input, settings)
+    }
+
+    /// For a case that has `files` of its own.
+    pub(crate) fn answer_among(&self, files: Option<&Path>, input: &[u8], settings: &CaseSettings) -> Result<Vec<u8>> {
         match &self.reference {
             _ if self.problem.is_interactive() => Ok(Vec::new()),
-            Some(reference) => reference.answer(input, settings),
+            Some(reference) => reference.answer(files, input, settings),
             None => Err(self.problem.lacks_reference()),
         }
     }

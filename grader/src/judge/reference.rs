@@ -29,7 +29,10 @@ impl Reference {
         };
         Some(match &problem.programs.reference {
             ReferenceSource::InProcess(solver) => Self::InProcess(*solver),
-            ReferenceSource::Program(invocation) => Self::Program(program(invocation.clone())),
+            ReferenceSource::Program(invocation) => Self::Program(program(Invocation {
+                runs_in_base: !needs_own_folder(problem, invocation),
+                ..invocation.clone()
+            })),
             ReferenceSource::AnyAccepted => Self::Accepted(program(best_accepted(
                 &problem.submissions,
                 &build.languages,
@@ -45,22 +48,33 @@ impl Reference {
         }
     }
 
-    pub(super) fn answer(&self, input: &[u8], settings: &CaseSettings) -> Result<Vec<u8>> {
+    pub(super) fn answer(&self, files: Option<&Path>, input: &[u8], settings: &CaseSettings) -> Result<Vec<u8>> {
         match self {
             Self::InProcess(solver) => Ok(solver.solve(input)?.into_bytes()),
             Self::Program(program) | Self::Accepted(program) => {
-                program.output(&settings.arguments, input)
+                program.output_among(files, &settings.arguments, input)
             }
         }
     }
 
-    /// The same on every machine.
-    pub(crate) fn source(&self) -> Result<Digest> {
+    /// Of all that decides its answers on this machine.
+    pub(crate) fn key(&self) -> Result<Digest> {
         match self.program() {
-            Some(program) => Ok(program.built()?.source.clone()),
+            Some(program) => Ok(program.built()?.key.get().clone()),
             None => Ok(Digest::default()),
         }
     }
+}
+
+/// Whether it is one of a package's submissions that has files to find in its working folder.
+fn needs_own_folder(problem: &Problem, reference: &Invocation) -> bool {
+    let Some(path) = reference.path().and_then(|path| path.canonicalize().ok()) else { return false };
+    let is_it = |own: &JurySubmission| own.path.canonicalize().is_ok_and(|real| real == path);
+    let suite = problem.data.suite.iter().flatten();
+    let has_case_files = || suite.flat_map(|suite| &suite.cases).any(|case| case.files.is_some());
+    reference.arguments.is_empty()
+        && problem.submissions.iter().any(is_it)
+        && (path.is_dir() || problem.base().join("include").is_dir() || has_case_files())
 }
 
 /// The model solution, or else a compiled one, among those that can be built here.

@@ -1,9 +1,9 @@
 //! Which problem a command works on, and how that problem's programs are built.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
-use crate::build::{BuildContext, Context, SubmissionFlags};
+use crate::build::{BuildContext, Context, SubmissionFlags, folder_digest, named_paths};
 use crate::formats::{Overrides, read_languages};
 use crate::model::{Problem, ReferenceSource};
 use crate::run::HiddenPaths;
@@ -43,21 +43,23 @@ pub(super) fn build_context(
     problem: &Problem,
     options: &ProblemOptions,
 ) -> Result<BuildContext> {
-    let reference = match &problem.programs.reference {
-        ReferenceSource::Program(program) => {
-            program.path().and_then(|path| path.canonicalize().ok())
-        }
-        _ => None,
-    };
+    let mut solutions: Vec<_> = problem.submissions.iter().map(|own| own.path.clone()).collect();
+    if let ReferenceSource::Program(reference) = &problem.programs.reference {
+        solutions.extend(reference.path().map(PathBuf::from));
+        solutions.extend(named_paths(reference).into_iter().filter(|path| path.is_file()));
+    }
+    let folder = problem.folder.as_deref().map(files::real_path).transpose()?;
     let (home, given_cases) = (problem.home(), options.cases.clone());
     Ok(BuildContext {
         context: Arc::clone(context),
         languages: read_languages(problem.folder.as_deref(), options.language_file.as_deref())?,
         hidden: LazyLock::new(Box::new(move || hidden_paths(&home, given_cases.as_deref()))),
-        reference,
+        solutions: solutions.iter().flat_map(|path| path.canonicalize()).collect(),
         compile_limits: problem.limits.compiling(),
         constants: problem.constants.clone(),
-        folder: problem.folder.clone(),
+        folder_digest: Arc::new(folder_digest(context, folder.clone())),
+        folder,
+        files_read: Mutex::default(),
         submission_flags: options.submission_flags.clone(),
     })
 }

@@ -164,7 +164,7 @@ impl<'a> SubmissionRunner<'a> {
     /// A scratch folder with the files that the submission expects in it.
     fn prepared_lease(&self, test: &TestInput<'_>) -> Result<Box<dyn Lease + 'a>> {
         let lease = self.built.program.lease()?;
-        for folder in self.built.facts.included.as_deref().into_iter().chain(test.files) {
+        if let Some(folder) = test.files {
             files::copy_folder(folder, lease.folder())?;
         }
         let judging = &self.judge.problem.judging;

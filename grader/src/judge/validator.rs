@@ -1,11 +1,12 @@
 //! Checks an input with everything that the problem has: its rules in process, then its programs.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::case_reader::quirk_remark;
 use super::jury_program::JuryProgram;
 use crate::build::{BuildContext, Context};
-use crate::model::{CaseSettings, InputValidator, Problem, Protocol};
+use crate::model::{CaseSettings, InputValidator, Invocation, Problem, Protocol};
 use crate::run::{ExitStatus, Outcome, Run};
 use crate::util::{Error, Result, text};
 
@@ -34,7 +35,12 @@ impl Validators {
             program: JuryProgram::new(
                 build,
                 "validator",
-                conventions.program.clone(),
+                Invocation {
+                    // A package's own validator runs as the format says, even if a key names it too.
+                    runs_in_base: conventions.program.runs_in_base
+                        && !(conventions.requires_42 && conventions.program.arguments.is_empty()),
+                    ..conventions.program.clone()
+                },
                 problem.limits.checking(),
             ),
             conventions: conventions.clone(),
@@ -74,28 +80,39 @@ impl Validators {
         input: &[u8],
         settings: &CaseSettings,
     ) -> Result<Option<Rejection>> {
+        self.rejection_among(None, input, settings)
+    }
+
+    /// For a case that has `files` of its own, which the validators find in their working folder.
+    pub(crate) fn rejection_among(
+        &self,
+        files: Option<&Path>,
+        input: &[u8],
+        settings: &CaseSettings,
+    ) -> Result<Option<Rejection>> {
         if let Some(Err(error)) = self.problem.input_rules().map(|rules| rules.validate(input)) {
             return Ok(Some(error.into()));
         }
-        self.first_rejection(&self.usable()?, input, settings)
+        self.first_rejection(&self.usable()?, files, input, settings)
     }
 
     /// For an input that the in-process rules have made, and that so needs only the other checks.
     pub(crate) fn filters_out(&self, input: &[u8]) -> Result<bool> {
         let mut validators = self.usable()?;
         validators.retain(|validator| !validator.conventions.repeats_rules);
-        Ok(self.first_rejection(&validators, input, &self.problem.data.settings)?.is_some())
+        Ok(self.first_rejection(&validators, None, input, &self.problem.data.settings)?.is_some())
     }
 
     fn first_rejection(
         &self,
         validators: &[&Validator],
+        files: Option<&Path>,
         input: &[u8],
         settings: &CaseSettings,
     ) -> Result<Option<Rejection>> {
         for validator in validators {
             if let Some(rejection) =
-                validator.check(input, settings, self.problem.programs.protocol)?
+                validator.check(files, input, settings, self.problem.programs.protocol)?
             {
                 return Ok(Some(rejection));
             }
@@ -107,6 +124,7 @@ impl Validators {
 impl Validator {
     fn check(
         &self,
+        files: Option<&Path>,
         input: &[u8],
         settings: &CaseSettings,
         protocol: Option<Protocol>,
@@ -120,7 +138,7 @@ impl Validator {
                 settings.validator_arguments.of(program.invocation.path().unwrap_or("".as_ref()));
             options = options.with_arguments(own).with_arguments(&settings.arguments);
         }
-        let run = built.program.run(&options, input)?;
+        let run = program.run_among(files, &options, input)?;
         let accepts_with_zero = is_checktestdata
             || !self.conventions.requires_42
             || program.protocol(protocol)? == Protocol::Testlib;

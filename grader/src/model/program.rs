@@ -24,6 +24,8 @@ pub(crate) struct Invocation {
     pub(crate) arguments: Vec<String>,
     /// The folder that its relative paths start from.
     pub(crate) base: PathBuf,
+    /// A program of the jury's runs in `base` if it was given as a command, and else among its own files.
+    pub(crate) runs_in_base: bool,
     pub(crate) language: Option<String>,
     /// The main file or class of a program with several.
     pub(crate) entry_point: Option<String>,
@@ -38,6 +40,7 @@ impl Invocation {
             target: Target::Path(path.to_owned()),
             arguments: Vec::new(),
             base: ".".into(),
+            runs_in_base: false,
             language: None,
             entry_point: None,
             other_submissions: Arc::default(),

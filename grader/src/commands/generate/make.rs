@@ -1,6 +1,7 @@
 //! Makes the input and answer of one planned case, unless those on disk are still good.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use countercase_solver::text::tidy;
@@ -17,6 +18,8 @@ const SEEDS_TRIED: u64 = 5;
 pub(super) struct CaseMaker<'a> {
     pub(super) judge: &'a Judge,
     pub(super) data: &'a DataFolder<'a>,
+    /// Nothing that the programs could have read has changed since the files on disk were made.
+    pub(super) may_reuse: bool,
     pub(super) validators_changed: bool,
     /// What was odd along the way, in an order that does not depend on the number of jobs.
     pub(super) remarks: Mutex<BTreeSet<String>>,
@@ -68,9 +71,12 @@ impl CaseMaker<'_> {
             }
             InputOrigin::InPlace => {
                 let path = self.data.folder.join(&name);
-                self.validated(self.judge.reader.input_file(&path)?, settings, |error| {
-                    error.in_file(&path)
-                })?
+                let input = self.judge.reader.input_file(&path)?;
+                let files = self.files_of(case);
+                match self.judge.validators.rejection_among(files.as_deref(), &input, settings)? {
+                    Some(rejection) => return Err(rejection.in_file(&path)),
+                    None => input,
+                }
             }
         };
         Ok(MadeFile::new(name, None, bytes))
@@ -112,11 +118,11 @@ impl CaseMaker<'_> {
         settings: &CaseSettings,
     ) -> Result<MadeFile> {
         let recipe = CacheKey::new("input")
-            .and(command.recipe(self.judge)?)
+            .and(command.recipe()?)
             .all(&settings.validator_arguments.for_all)
             .finish();
         let blame = |rejection| wrote_invalid_input(&command.program, &rejection);
-        let bytes = match self.data.reusable(&name, Some(&recipe))? {
+        let bytes = match self.data.reusable(&name, self.may_reuse.then_some(&recipe))? {
             Some(bytes) if !self.validators_changed => bytes,
             Some(bytes) => self.validated(bytes, settings, blame)?,
             None => self.validated(self.run_generator(command)?, settings, blame)?,
@@ -161,11 +167,15 @@ impl CaseMaker<'_> {
             recipe = Some(key.all(&settings.arguments).finish());
         }
         let name = format!("data/{}.ans", case.name);
-        let bytes = match self.data.reusable(&name, recipe.as_ref())? {
+        let bytes = match self.data.reusable(&name, recipe.as_ref().filter(|_| self.may_reuse))? {
             Some(bytes) => bytes,
-            None => self.judge.answer(&input.bytes, settings)?,
+            None => self.judge.answer_among(self.files_of(case).as_deref(), &input.bytes, settings)?,
         };
         Ok(MadeFile::new(name, recipe, bytes))
+    }
+
+    fn files_of(&self, case: &PlannedCase) -> Option<PathBuf> {
+        Some(self.data.folder.join(format!("data/{}.files", case.name))).filter(|path| path.is_dir())
     }
 
     fn remark(&self, remark: String) {

@@ -6,6 +6,7 @@ mod make;
 mod manifest;
 mod plan;
 mod planned;
+mod surroundings;
 mod update;
 
 pub(crate) use self::command::{check_data, generate, generate_and_report, is_generated};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use countercase_generator::{Request, Seed};
 
 use super::manifest::Manifest;
-use crate::build::{Side, looks_runnable, named_paths, source_with_arguments};
+use crate::build::{looks_runnable, named_paths, source_with_arguments};
 use crate::judge::{ArgumentTemplate, Judge, JuryProgram, run_generator};
 use crate::model::{Invocation, PlanEntry};
 use crate::util::{CacheKey, Digest, Result, files};
@@ -50,22 +50,17 @@ impl GeneratorCall {
     }
 
     /// Of all that decides its output. Manifests store it.
-    pub(super) fn recipe(&self, judge: &Judge) -> Result<Digest> {
+    pub(super) fn recipe(&self) -> Result<Digest> {
         let filled = Invocation {
             arguments: self.template.fill(self.seed, self.size),
             ..self.program.invocation.clone()
         };
-        let source = source_with_arguments(
-            &judge.build,
-            &self.program.built()?.source,
-            &filled,
-            Side::Jury,
-        )?;
+        let source = source_with_arguments(&self.program.built()?.source, &filled)?;
         Ok(CacheKey::new("command").and(source).and(&self.dependencies).finish())
     }
 }
 
-/// What a generator may read unseen: the entry's `depends`, and data files in the generator's own folder.
+/// What a generator is meant to read: the entry's `depends`, and data files in its own folder.
 pub(crate) fn generator_dependencies(
     judge: &Judge,
     entry: &PlanEntry,

@@ -10,6 +10,7 @@ use super::make::CaseMaker;
 use super::manifest::Manifest;
 use super::plan::expand_plan;
 use super::planned::{InputOrigin, PlannedCase, unanswered_inputs};
+use super::surroundings::surroundings;
 use crate::judge::Judge;
 use crate::model::{Check, Finding, GenerateSummary, Problem};
 use crate::util::{CacheKey, Digest, Error, Result, files, pool, text};
@@ -31,7 +32,7 @@ impl UpdateOptions {
 pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<GenerateSummary> {
     let problem = &judge.problem;
     let folder = options.folder_for(problem);
-    let old = Manifest::read(&folder)?;
+    let mut old = Manifest::read(&folder)?;
     let seed =
         options.seed.or(old.as_ref().map(|manifest| Seed(manifest.seed))).unwrap_or_default();
     let mut planned = expand_plan(judge, seed)?;
@@ -44,10 +45,14 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
     if !judge.can_answer() {
         return Err(problem.lacks_reference());
     }
+    let surroundings = surroundings(judge, &folder, old.as_ref())?;
+    let may_reuse = old.as_ref().is_some_and(|old| old.surroundings == surroundings);
+    old.iter_mut().for_each(|old| old.expect_changes(surroundings.as_ref(), &folder));
     let data = DataFolder::open(&folder, old, options.mode)?;
     let mut summary = GenerateSummary { folder: folder.clone(), ..GenerateSummary::default() };
     let mut manifest = Manifest::new(seed.0, validators_digest(judge, &planned)?);
-    make_all(judge, &planned, &data, &mut manifest, &mut summary)?;
+    make_all(judge, &planned, &data, may_reuse, &mut manifest, &mut summary)?;
+    manifest.record_surroundings(surroundings, data.old.as_ref());
     data.drop_surplus(&manifest, &mut summary)?;
     data.finish(problem, &manifest, &mut summary)?;
     Ok(summary)
@@ -68,12 +73,14 @@ fn make_all(
     judge: &Judge,
     planned: &[PlannedCase],
     data: &DataFolder<'_>,
+    may_reuse: bool,
     manifest: &mut Manifest,
     summary: &mut GenerateSummary,
 ) -> Result<()> {
     let maker = CaseMaker {
         judge,
         data,
+        may_reuse,
         validators_changed: data
             .old
             .as_ref()

@@ -9,13 +9,13 @@ use std::time::Duration;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::command::{GradeOptions, grade_all};
-use crate::build::{Context, program_files};
+use crate::build::{Context, named_paths};
 use crate::formats::definition_files;
 use crate::judge::Judge;
 use crate::model::{
     CaseFile, Event, GradeReport, Invocation, Report, ReportBody, SubmissionReport,
 };
-use crate::util::{CacheKey, Digest, Error, Exit, Result, files, interrupt};
+use crate::util::{CacheKey, Digest, Error, Exit, Result, files, interrupt, pool};
 
 /// A save can be several writes and a rename; this much quiet means that it is over.
 const QUIET: Duration = Duration::from_millis(80);
@@ -30,8 +30,17 @@ pub(crate) fn grade_on_save(context: &Arc<Context>, mut options: GradeOptions) -
         if let Ok((submissions, judge)) = &loaded {
             watcher.paths.extend(files_to_watch(judge, submissions));
         }
-        let before = watcher.start()?;
-        match loaded.and_then(|(submissions, judge)| grade_all(&judge, &submissions, &options)) {
+        let mut before = watcher.start()?;
+        let graded = loaded.and_then(|(submissions, judge)| {
+            let report = grade_all(&judge, &submissions, &options);
+            // What a program imports is known only once it is built.
+            if watcher.state() == before {
+                watcher.paths.append(&mut pool::lock(&judge.build.files_read));
+                before = watcher.start()?;
+            }
+            report
+        });
+        match graded {
             Ok(report) => {
                 context.events.finish(&report)?;
                 options.first = failed_cases(&report).unwrap_or(options.first);
@@ -49,8 +58,8 @@ pub(crate) fn grade_on_save(context: &Arc<Context>, mut options: GradeOptions) -
 fn files_to_watch(judge: &Judge, submissions: &[Invocation]) -> Vec<PathBuf> {
     let of_jury = judge.reference_program().into_iter().chain(judge.checking_programs());
     let programs = submissions.iter().chain(of_jury.map(|program| &program.invocation));
-    let mut paths: Vec<_> =
-        programs.flat_map(|program| program_files(&judge.build, program)).collect();
+    let parts = |program: &Invocation| program.path().map(PathBuf::from).into_iter().chain(named_paths(program));
+    let mut paths: Vec<_> = programs.flat_map(parts).collect();
     paths.extend(judge.problem.folder.iter().flat_map(|folder| definition_files(folder)));
     for case in judge.suite().into_iter().flat_map(|suite| &suite.cases) {
         paths.extend(

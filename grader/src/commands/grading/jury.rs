@@ -58,7 +58,7 @@ impl<'a> JuryGrader<'a> {
         if let Some(reference) = &judge.reference
             && cases.iter().any(|case| case.answer.is_none())
         {
-            key = key.and(reference.source()?);
+            key = key.and(reference.key()?);
         }
         let skips_failed_groups = judge.problem.scoring.skips_failed_groups;
         Ok(Self { judge, cases, groups, skips_failed_groups, digest: key.finish() })

@@ -40,7 +40,7 @@ fn check_answer(judge: &Judge, case: &Case, asks_reference: bool) -> Result<Opti
     }
     let data = judge.case_data(case)?;
     let check = judge
-        .answer(&data.input, &case.settings)
+        .answer_among(case.files.as_deref(), &data.input, &case.settings)
         .and_then(|output| check_output(judge, &TestInput::of_case(case, &data), &output))
         .map_err(|error| error.in_file(case.path()))?;
     if check.accepted {

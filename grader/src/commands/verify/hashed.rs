@@ -35,15 +35,16 @@ impl<'a> HashedData<'a> {
         let (problem, validators) = (&self.judge.problem, &self.judge.validators.all);
         let builds: Vec<_> = validators
             .iter()
-            .map(|validator| validator.program.built().map(|built| &built.key).ok())
+            .map(|validator| validator.program.built().map(|built| built.key.get()).ok())
             .collect();
-        self.key(check).settings((builds, problem.limits.producing(), problem.programs.protocol))
+        let limits = (problem.limits.producing(), problem.limits.checking());
+        self.key(check).settings((builds, limits, problem.programs.protocol))
     }
 
     /// Empty if the reference is no program.
     pub(super) fn reference_digest(&self) -> Result<Digest> {
         match self.judge.reference_program() {
-            Some(program) => Ok(program.built()?.key.clone()),
+            Some(program) => Ok(program.built()?.key.get().clone()),
             None => Ok(Digest::default()),
         }
     }

@@ -84,7 +84,7 @@ fn validate_case<'a>(judge: &Judge, case: &'a Case) -> Result<CheckedInput<'a>> 
     let raw = case.input.raw(files::DATA_LIMIT)?;
     let rejection = judge
         .validators
-        .rejection(&raw, &case.settings)
+        .rejection_among(case.files.as_deref(), &raw, &case.settings)
         .map_err(|error| error.in_file(case.path()))?;
     let is_unreadable = rejection.is_some()
         && judge.problem.input_rules().is_some_and(|rules| rules.normalise(&raw).is_err());
@@ -102,7 +102,7 @@ fn accepted_invalid_inputs(judge: &Judge, invalid: &[Case]) -> Result<Vec<Findin
     let findings = pool::map(invalid.iter(), |case| {
         if judge
             .validators
-            .rejection(&case.input.raw(files::DATA_LIMIT)?, &case.settings)?
+            .rejection_among(case.files.as_deref(), &case.input.raw(files::DATA_LIMIT)?, &case.settings)?
             .is_some()
         {
             return Ok(None);

@@ -63,7 +63,7 @@ fn add_output_validator(
     if path.is_dir() {
         return archive.add_tree(&folder, path);
     }
-    add_source_files(archive, &folder, path, &export.source.files_of(program))
+    add_source_files(archive, &folder, path, &export.source.files_of(program)?)
 }
 
 /// Adds the source file `main` to `folder`, with the other files that it needs.

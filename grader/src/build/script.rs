@@ -1,0 +1,66 @@
+//! Where an interpreter finds a script, and which of the files around it it may load.
+
+use std::path::{Path, PathBuf};
+
+use super::language::Language;
+use super::scope::{Scope, listing};
+use super::sources::Sources;
+use super::syntax::Syntax;
+use super::tool::Tool;
+use super::view::View;
+use crate::util::{CacheEntry, Result, files};
+
+/// The files in and under a script's folder that it may load while it runs.
+pub(super) struct Modules {
+    pub(super) home: PathBuf,
+    pub(super) files: Vec<PathBuf>,
+}
+
+impl Modules {
+    /// Without a `language`, as for a shell script, they are the scripts of every language.
+    pub(super) fn in_folder(scope: &Scope<'_>, home: &Path, language: Option<&Language>) -> Result<Self> {
+        let is_module = |path: &Path| match language {
+            Some(language) => language.has_module(path),
+            None => {
+                files::extension_of(path) == "sh"
+                    || scope.build.languages.by_extension(path).is_some_and(Language::is_script)
+            }
+        };
+        Ok(Self { home: home.into(), files: scope.neighbours(home, is_module)? })
+    }
+}
+
+/// The folder to run the script from: its own, or else a view that the entry keeps.
+pub(super) fn script_home(
+    sources: &Sources<'_>,
+    scope: &Scope<'_>,
+    tools: &[Tool],
+) -> Result<(PathBuf, Option<CacheEntry>)> {
+    let mut rivals = scope.rivals_in(&sources.home).map(PathBuf::as_path);
+    if sources.are_as_on_disk() && !hides_a_module(sources, tools, &mut rivals)? {
+        return Ok((sources.home.clone(), None));
+    }
+    let view = View::of(sources, scope)?;
+    let make = |root: &Path| view.make_in(root).map(Ok::<_, std::convert::Infallible>);
+    let Ok(entry) = scope.build.context.cache.get_or_make(&view.key(), make)?;
+    Ok((view.home_in(&entry.path), Some(entry)))
+}
+
+/// Whether Python would take one of these files, such as `random.py`, for a module of its own.
+pub(super) fn hides_a_module(
+    sources: &Sources<'_>,
+    tools: &[Tool],
+    paths: &mut dyn Iterator<Item = &Path>,
+) -> Result<bool> {
+    let module_name = |path: &Path| files::name_of(path).split('.').next().map(String::from);
+    let names: Vec<_> = paths.map(module_name).collect();
+    if sources.language.syntax != Syntax::Python || names.is_empty() {
+        return Ok(false);
+    }
+    for folder in tools.iter().flat_map(|tool| &tool.module_folders) {
+        if listing(folder)?.iter().any(|(module, _)| names.contains(&module_name(module))) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
