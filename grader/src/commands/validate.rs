@@ -74,7 +74,7 @@ fn validity(judge: &Judge, path: &Path) -> Result<Validity> {
     Ok(
         match judge
             .validators
-            .rejection_with_files(&bytes, &settings, extra)
+            .rejection_among(extra, &bytes, &settings)
             .map_err(|error| error.in_file(&name))?
         {
             Some(rejection) => Validity::Invalid(rejection.in_file(&name)),

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::case_reader::quirk_remark;
 use super::jury_program::JuryProgram;
 use crate::build::{BuildContext, Context};
-use crate::model::{CaseSettings, InputValidator, Problem, Protocol};
+use crate::model::{CaseSettings, InputValidator, Invocation, Problem, Protocol};
 use crate::run::{ExitStatus, Outcome, Run};
-use crate::util::{Error, Result, files, text};
+use crate::util::{Error, Result, text};
 
 /// Why an input is invalid. It names no file, since the input may have none.
 pub(crate) type Rejection = Error;
@@ -35,7 +35,12 @@ impl Validators {
             program: JuryProgram::new(
                 build,
                 "validator",
-                conventions.program.clone(),
+                Invocation {
+                    // A package's own validator runs as the format says, even if a key names it too.
+                    runs_in_base: conventions.program.runs_in_base
+                        && !(conventions.requires_42 && conventions.program.arguments.is_empty()),
+                    ..conventions.program.clone()
+                },
                 problem.limits.validating(),
             ),
             conventions: conventions.clone(),
@@ -75,39 +80,39 @@ impl Validators {
         input: &[u8],
         settings: &CaseSettings,
     ) -> Result<Option<Rejection>> {
-        self.rejection_with_files(input, settings, None)
+        self.rejection_among(None, input, settings)
     }
 
-    /// The validators find the files of the folder `extra` in their working folder.
-    pub(crate) fn rejection_with_files(
+    /// For a case that has `files` of its own, which the validators find in their working folder.
+    pub(crate) fn rejection_among(
         &self,
+        files: Option<&Path>,
         input: &[u8],
         settings: &CaseSettings,
-        extra: Option<&Path>,
     ) -> Result<Option<Rejection>> {
         if let Some(Err(error)) = self.problem.input_rules().map(|rules| rules.validate(input)) {
             return Ok(Some(error.into()));
         }
-        self.first_rejection(&self.usable()?, input, settings, extra)
+        self.first_rejection(&self.usable()?, files, input, settings)
     }
 
     /// For an input that the in-process rules have made, and that so needs only the other checks.
     pub(crate) fn filters_out(&self, input: &[u8], settings: &CaseSettings) -> Result<bool> {
         let mut validators = self.usable()?;
         validators.retain(|validator| !validator.conventions.repeats_rules);
-        Ok(self.first_rejection(&validators, input, settings, None)?.is_some())
+        Ok(self.first_rejection(&validators, None, input, settings)?.is_some())
     }
 
     fn first_rejection(
         &self,
         validators: &[&Validator],
+        files: Option<&Path>,
         input: &[u8],
         settings: &CaseSettings,
-        extra: Option<&Path>,
     ) -> Result<Option<Rejection>> {
         for validator in validators {
             if let Some(rejection) =
-                validator.check(input, settings, extra, self.problem.programs.protocol)?
+                validator.check(files, input, settings, self.problem.programs.protocol)?
             {
                 return Ok(Some(rejection));
             }
@@ -119,9 +124,9 @@ impl Validators {
 impl Validator {
     fn check(
         &self,
+        files: Option<&Path>,
         input: &[u8],
         settings: &CaseSettings,
-        extra: Option<&Path>,
         protocol: Option<Protocol>,
     ) -> Result<Option<Rejection>> {
         let (program, built) = (&self.program, self.program.built()?);
@@ -133,14 +138,7 @@ impl Validator {
                 settings.validator_arguments.of(program.invocation.path().unwrap_or("".as_ref()));
             options = options.with_arguments(own).with_arguments(&settings.arguments);
         }
-        let mut lease = built.program.lease()?;
-        if program.invocation.runs_in_scratch {
-            let own = program.invocation.path().filter(|path| path.is_dir());
-            own.into_iter()
-                .chain(extra)
-                .try_for_each(|from| files::copy_folder(from, lease.folder()))?;
-        }
-        let run = lease.run(&options, input)?;
+        let run = program.run_among(files, &options, input)?;
         let accepts_with_zero = is_checktestdata
             || !self.conventions.requires_42
             || program.protocol(protocol)? == Protocol::Testlib;

@@ -7,6 +7,7 @@ mod manifest;
 mod plan;
 mod planned;
 mod remake;
+mod surroundings;
 mod update;
 
 pub(crate) use self::command::{check_data, generate, generate_and_report, is_generated};

@@ -100,7 +100,7 @@ fn validate_case<'a>(judge: &Judge, case: &'a Case) -> Result<CheckedInput<'a>> 
     let raw = case.input.raw(files::DATA_LIMIT)?;
     let rejection = judge
         .validators
-        .rejection_with_files(&raw, &case.settings, case.files.as_deref())
+        .rejection_among(case.files.as_deref(), &raw, &case.settings)
         .map_err(|error| error.in_file(case.path()))?;
     let is_unreadable = rejection.is_some()
         && judge.problem.input_rules().is_some_and(|rules| rules.normalise(&raw).is_err());
