@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::built::CompileError;
-use super::compiler::{Call, Compiler};
-use super::inputs::{HOME_LINK, Inputs};
+use super::compiler::{Call, Compiler, HOME_LINK};
+use super::inputs::Inputs;
 use super::java;
 use super::native::{
     fallback_header_flags, place_fallback_header, precompiled_header, static_flags,

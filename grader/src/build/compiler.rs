@@ -8,7 +8,6 @@ use super::built::CompileError;
 use super::context::Context;
 use super::flags::{NamedPath, PathUse, paths_named_in};
 use super::hints;
-use super::inputs::HOME_LINK;
 use super::report::{KnownCompiler, without_progress};
 use super::scope::{Scope, open_neighbours};
 use super::sources::Sources;
@@ -19,6 +18,8 @@ use crate::model::RunLimits;
 use crate::run::{CommandSpec, Role, Run, RunOptions, Stderr, Variable};
 use crate::util::{CacheEntry, CacheKey, Digest, Result, text};
 
+/// The link in a compiler's scratch folder that leads to the source's folder.
+pub(super) const HOME_LINK: &str = ".src";
 const MESSAGE_BYTES: usize = 4000;
 
 /// A language's compiler, set up for one program.

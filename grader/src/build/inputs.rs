@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::compiler::Compiler;
+use super::compiler::{Compiler, HOME_LINK};
 use super::flags::PathUse;
 use super::mentions::quoted_strings;
 use super::report::Report;
@@ -17,9 +17,6 @@ use super::sources::Sources;
 use super::surroundings::{with_content, with_tree};
 use super::syntax::Syntax;
 use crate::util::{CacheKey, Digest, Result, files};
-
-/// The link in a compiler's scratch folder that leads to the source's folder.
-pub(super) const HOME_LINK: &str = ".src";
 
 const SYSTEM_FOLDERS: [&str; 7] =
     ["/usr", "/lib", "/nix", "/opt/homebrew", "/Library", "/Applications", "/System"];
@@ -114,21 +111,6 @@ impl Inputs {
         self.own.iter().map(|name| sources.home.join(name)).collect()
     }
 
-    /// Extends a digest of the sources to the user's other files, in the same way on every machine.
-    pub(super) fn added_to(&self, source: Digest, sources: &Sources<'_>) -> Digest {
-        let of_file = |path: PathBuf| {
-            let text =
-                if has_content(&path) { files::read(&path, files::DATA_LIMIT).ok() } else { None };
-            Digest::of(&countercase_solver::text::crlf_to_lf(&text.unwrap_or_default()))
-        };
-        let digests: BTreeSet<_> = self.own_files(sources).into_iter().map(of_file).collect();
-        if digests.is_empty() {
-            source
-        } else {
-            CacheKey::new("imports").and(source).all(digests).finish()
-        }
-    }
-
     /// Whether a file was saved while the compiler ran, so that it is unknown which text it got.
     pub(super) fn changed_since(&self, sources: &Sources<'_>, start: SystemTime) -> bool {
         let changed_at = |metadata: std::fs::Metadata| {
@@ -205,6 +187,21 @@ impl Inputs {
             key = key.path(&from_home(&path)).settings(compiler.may_read(&path));
         }
         Ok(key)
+    }
+}
+
+/// Extends a digest of the sources to the user's other files, in the same way on every machine.
+pub(super) fn with_imports(source: Digest, imports: Vec<PathBuf>) -> Digest {
+    let of_file = |path: PathBuf| {
+        let text =
+            if has_content(&path) { files::read(&path, files::DATA_LIMIT).ok() } else { None };
+        Digest::of(&countercase_solver::text::crlf_to_lf(&text.unwrap_or_default()))
+    };
+    let digests: BTreeSet<_> = imports.into_iter().map(of_file).collect();
+    if digests.is_empty() {
+        source
+    } else {
+        CacheKey::new("imports").and(source).all(digests).finish()
     }
 }
 

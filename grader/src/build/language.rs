@@ -76,6 +76,7 @@ language_keys! {
     run: CommandLine,
     run_flags: CommandLine,
     run_environment: BTreeMap<String, String>,
+    runtime_mib: u64,
     install: String,
 }
 

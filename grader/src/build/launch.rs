@@ -151,6 +151,7 @@ impl Launcher<'_> {
         for (name, value) in self.language.iter().flat_map(|language| &language.run_environment) {
             spec.variables.push(Variable::new(name, value));
         }
+        spec.runtime_mib = self.language.map_or(0, |language| language.runtime_mib);
         if stays_in_base {
             spec.working_folder = Some(files::real_path(&invocation.base)?);
         }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::build_context::{BuildContext, Side};
-use super::mentions::words_in_imports;
 use super::program::build_program;
 use super::scope::Scope;
+use super::script::named_by;
 use crate::model::Invocation;
 use crate::util::{Result, files};
 
@@ -35,34 +35,4 @@ pub(crate) fn needed_files(build: &BuildContext, program: &Invocation) -> Result
     needed[1..].sort();
     needed.dedup();
     Ok(needed)
-}
-
-/// Those of `others` that `script` names, directly or through another module.
-fn named_by(
-    script: &Path,
-    mut others: Vec<PathBuf>,
-    home: &Path,
-    is_module: impl Fn(&Path) -> bool,
-) -> Result<Vec<PathBuf>> {
-    let (mut found, mut pending) = (Vec::new(), vec![script.to_owned()]);
-    while let Some(file) = pending.pop() {
-        let text = String::from_utf8_lossy(&files::read(&file, files::SOURCE_LIMIT)?).into_owned();
-        let words = words_in_imports(&text);
-        let folder = files::real_path(files::folder_of(&file))?;
-        let is_named = |other: &mut PathBuf| {
-            if !is_module(other) {
-                return other.extension().is_some() && text.contains(&files::name_of(other));
-            }
-            let name = other.strip_prefix(&folder).or(other.strip_prefix(home)).unwrap_or(other);
-            name.with_extension("")
-                .iter()
-                .flat_map(|part| part.to_str())
-                .all(|part| words.contains(part) || matches!(part, "__init__" | "index"))
-        };
-        for other in others.extract_if(.., is_named) {
-            pending.extend(is_module(&other).then(|| other.clone()));
-            found.push(other);
-        }
-    }
-    Ok(found)
 }

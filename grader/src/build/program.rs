@@ -9,14 +9,14 @@ use super::compile::compile;
 use super::compiler::Compiler;
 use super::executable::build_command;
 use super::flags::{PathUse, anchored, with_last_edition};
-use super::inputs::Inputs;
+use super::inputs::{Inputs, with_imports};
 use super::language::Language;
 use super::launch::Launcher;
 use super::magic::starts_with;
 use super::placeholders::Placeholders;
 use super::problem_files::{add_companions, add_problem_files, follows_testlib};
 use super::scope::Scope;
-use super::script::{Modules, hides_a_module, script_home};
+use super::script::{Modules, hides_a_module, script_home, with_named_modules};
 use super::scripted::build_by_script;
 use super::sources::Sources;
 use super::stored::Compiled;
@@ -159,6 +159,10 @@ fn launcher_for<'a>(
         own.files.extend(real.filter(|path| path.is_file() && !scope.is_secret(path)));
         modules.push(own);
     }
+    let mut source = with_imports(copied.digest(), inputs.own_files(sources));
+    if language.is_script() && scope.is_trusted {
+        source = with_named_modules(source, sources, scope)?;
+    }
     let key = CacheKey::new("run").and(&entry.content).path(&sources.main).and(class);
     Ok(Launcher {
         readable: libraries.map(|named| named.path.clone()).collect(),
@@ -167,7 +171,7 @@ fn launcher_for<'a>(
         tools: tools.iter().filter(|tool| argv[0] == tool.path).cloned().collect(),
         argv,
         key: key.settings(language).finish(),
-        source: with_settings(inputs.added_to(copied.digest(), sources), compiler),
+        source: with_settings(source, compiler),
         language: Some(language),
         facts: SourceFacts::default(),
         imports: inputs.own_files(sources),

@@ -154,7 +154,7 @@ impl<'a> Scope<'a> {
             confinement = Some(Confinement { role, access: Access::new(&readable, &hidden) });
             variables.push(Variable::new("PATH", search_path(tools)));
         }
-        Ok(CommandSpec { argv, variables, working_folder: None, confinement })
+        Ok(CommandSpec { argv, variables, confinement, ..CommandSpec::default() })
     }
 }
 

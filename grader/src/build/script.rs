@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use super::inputs::with_imports;
 use super::language::Language;
+use super::mentions::words_in_imports;
 use super::scope::{Scope, listing};
 use super::sources::Sources;
 use super::syntax::Syntax;
 use super::tool::Tool;
 use super::view::View;
-use crate::util::{CacheEntry, Result, files};
+use crate::util::{CacheEntry, Digest, Result, files};
 
 /// The files in and under a script's folder that it may load while it runs.
 pub(super) struct Modules {
@@ -67,4 +69,51 @@ pub(super) fn hides_a_module(
         }
     }
     Ok(false)
+}
+
+/// Those of `others` that `script` names, directly or through another module.
+pub(super) fn named_by(
+    script: &Path,
+    mut others: Vec<PathBuf>,
+    home: &Path,
+    is_module: impl Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>> {
+    let (mut found, mut pending) = (Vec::new(), vec![script.to_owned()]);
+    while let Some(file) = pending.pop() {
+        let text = String::from_utf8_lossy(&files::read(&file, files::SOURCE_LIMIT)?).into_owned();
+        let words = words_in_imports(&text);
+        let folder = files::real_path(files::folder_of(&file))?;
+        let is_named = |other: &mut PathBuf| {
+            if !is_module(other) {
+                return other.extension().is_some() && text.contains(&files::name_of(other));
+            }
+            let name = other.strip_prefix(&folder).or(other.strip_prefix(home)).unwrap_or(other);
+            name.with_extension("")
+                .iter()
+                .flat_map(|part| part.to_str())
+                .all(|part| words.contains(part) || matches!(part, "__init__" | "index"))
+        };
+        for other in others.extract_if(.., is_named) {
+            pending.extend(is_module(&other).then(|| other.clone()));
+            found.push(other);
+        }
+    }
+    Ok(found)
+}
+
+/// Extends a script's digest to the modules that it seems to import. It is a guess, which only
+/// tells `generate` on any machine that other bytes are to be expected.
+pub(super) fn with_named_modules(
+    source: Digest,
+    sources: &Sources<'_>,
+    scope: &Scope<'_>,
+) -> Result<Digest> {
+    let (Some(script), language) = (&sources.origin, sources.language) else { return Ok(source) };
+    let mut others = scope.neighbours(&sources.home, |other| language.has_source(other))?;
+    others.retain(|other| other != script);
+    if others.is_empty() || !script.is_file() {
+        return Ok(source);
+    }
+    let modules = named_by(script, others, &sources.home, |other| language.has_source(other))?;
+    Ok(with_imports(source, modules))
 }

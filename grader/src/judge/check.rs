@@ -150,7 +150,7 @@ mod tests {
             ("submissions/submissions.yaml", "wrong_answer/w.py: { message: a cycle }"),
             ("submissions/wrong_answer/w.py", ""),
         ]);
-        problem.program("output_validator/check", |call| {
+        problem.program("output_validators/check", |call| {
             let message = "fine\n".repeat(900) + call.stdin;
             std::fs::write(call.arguments[2].clone() + "judgemessage.txt", message).unwrap();
             FakeRun::exiting(43)

@@ -91,7 +91,7 @@ fn parse_result(output: &[u8]) -> Option<GroupResult> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::TestProblem;
+    use crate::judge::testing::TestProblem;
     use crate::model::{Points, ProblemLimits};
     use crate::util::Error;
 

@@ -44,6 +44,8 @@ pub(crate) struct CommandSpec {
     pub(crate) working_folder: Option<PathBuf>,
     /// `None` runs it with limits only, in the user's environment.
     pub(crate) confinement: Option<Confinement>,
+    /// What its runtime may use beside a full heap of `{heap_mib}`; 0 if it has none.
+    pub(crate) runtime_mib: u64,
 }
 
 #[derive(Clone, Debug)]

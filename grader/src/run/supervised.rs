@@ -24,7 +24,7 @@ use super::outcome::Outcome;
 use super::platform::Activity;
 use super::runner::{Lease, Process, Program, Run, Runner};
 use super::shortage::raise_soft_limits;
-use super::sizes::fill_in_sizes;
+use super::sizes::fill_in_run;
 use super::supervisor::SUPERVISE;
 use super::wire::{Reply, Request, RunRequest, SandboxRules, Setup};
 use super::{platform, scratch, wire};
@@ -127,6 +127,7 @@ fn setup(spec: &CommandSpec, scratch: &Path) -> Result<Setup> {
             .map(|(name, value)| [name, value].join("=".as_ref()))
             .collect(),
         rules: rules.transpose()?,
+        runtime_mib: spec.runtime_mib,
     })
 }
 
@@ -193,7 +194,9 @@ impl Lease for SupervisorLease<'_> {
         stdin: BorrowedFd<'_>,
         stdout: BorrowedFd<'_>,
     ) -> Result<&mut dyn Process> {
-        let fixed = self.program.spec.argv.iter().map(|word| fill_in_sizes(word, &options.limits));
+        let scratch = self.folder().as_os_str();
+        let fixed =
+            self.program.spec.argv.iter().map(|word| fill_in_run(word, &options.limits, scratch));
         let argv = fixed.chain(options.arguments.iter().cloned()).collect();
         let request =
             Request::Run(RunRequest { argv, limits: options.limits, stderr: options.stderr });

@@ -11,7 +11,7 @@ use super::cause::shortage_behind;
 use super::outcome::{ExitStatus, LimitExceeded, Outcome, STDERR_SHOWN};
 use super::platform::{Platform, Reaped, SpawnRequest, Usage};
 use super::shortage::free_space;
-use super::sizes::fill_in_sizes;
+use super::sizes::{fill_in_run, memory_ceiling_mib};
 use super::wire::{Received, Reply, Request, RunRequest, Setup, Stderr};
 use super::{platform, scratch, wire};
 use crate::model::RunLimits;
@@ -65,6 +65,7 @@ fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
 struct RunMonitor<'a> {
     platform: &'a mut dyn Platform,
     limits: &'a RunLimits,
+    memory_ceiling_kib: u64,
     scratch: &'a Path,
     stdout: File,
     stderr: PipeReader,
@@ -103,7 +104,7 @@ impl<'a> RunMonitor<'a> {
         let environment: Vec<_> = setup
             .environment
             .iter()
-            .map(|variable| fill_in_sizes(variable, &request.limits))
+            .map(|variable| fill_in_run(variable, &request.limits, &setup.scratch))
             .collect();
         let started = Instant::now();
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr_target];
@@ -116,6 +117,8 @@ impl<'a> RunMonitor<'a> {
         Ok(Self {
             platform,
             limits: &request.limits,
+            memory_ceiling_kib: memory_ceiling_mib(&request.limits, setup.runtime_mib)
+                .saturating_mul(1024),
             scratch: setup.scratch.as_ref(),
             stdout,
             stderr,
@@ -211,7 +214,7 @@ impl<'a> RunMonitor<'a> {
     fn exceeded_limit(&self, usage: Usage, wall: Duration) -> Option<LimitExceeded> {
         let limits = self.limits;
         let scratch_left = limits.scratch_bytes.checked_sub(usage.unlinked_bytes);
-        if usage.memory_kib > limits.memory_mib * 1024 {
+        if usage.memory_kib > self.memory_ceiling_kib {
             Some(LimitExceeded::Memory)
         } else if self.stdout.metadata().is_ok_and(|metadata| metadata.len() > limits.output_bytes)
         {

@@ -27,6 +27,7 @@ pub(crate) struct Setup {
     /// Each as `NAME=value`.
     pub(super) environment: Vec<OsString>,
     pub(super) rules: Option<SandboxRules>,
+    pub(super) runtime_mib: u64,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

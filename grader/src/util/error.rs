@@ -311,7 +311,7 @@ fn describe(error: &io::Error) -> String {
 /// Returns a usage [`Error`] with a formatted cause.
 macro_rules! refuse {
     ($($argument:tt)*) => {
-        return Err($crate::util::Error::usage(format!($($argument)*)))
+        return Err($crate::util::error::Error::usage(format!($($argument)*)))
     };
 }
 pub(crate) use refuse;

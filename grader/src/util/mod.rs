@@ -3,7 +3,7 @@
 mod cache;
 mod digest;
 mod environment;
-mod error;
+pub(crate) mod error;
 mod exit;
 pub(crate) mod files;
 pub(crate) mod interrupt;

@@ -147,22 +147,23 @@ fn a_compile_cannot_include_answers_or_the_users_files() {
         return;
     }
     let dir = TestDir::with(&[("private.h", "31337\n")]);
-    dir.case("1", "", "31337");
-    std::os::unix::fs::symlink("1.ans", dir.path("disguised.h")).unwrap();
-    let absolute = |name: &str| dir.path(name).display().to_string();
-    for included in ["1.ans".into(), "disguised.h".into(), absolute("1.ans"), absolute("private.h")]
-    {
+    dir.case("p/1", "", "31337");
+    std::os::unix::fs::symlink("1.ans", dir.path("p/disguised.h")).unwrap();
+    std::os::unix::fs::symlink("../private.h", dir.path("p/linked.h")).unwrap();
+    let absolute = ["p/1.ans", "private.h"].map(|name| dir.path(name).display().to_string());
+    let relative = ["1.ans", "disguised.h", "linked.h", "../private.h"].map(String::from);
+    for included in relative.into_iter().chain(absolute) {
         dir.write(
-            "sol.c",
+            "p/sol.c",
             format!(
                 "#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include \"{included}\"\n); }}"
             ),
         );
-        dir.run("grade . sol.c").exits(1).says("CE").never_says("31337");
+        dir.run("grade p p/sol.c").exits(1).says("CE").never_says("31337");
     }
     // A build that could read it does not reach a confined run through the cache.
-    dir.run("grade . sol.c --no-sandbox").exits(0);
-    dir.run("grade . sol.c").exits(1).says("CE");
+    dir.run("grade p p/sol.c --no-sandbox").exits(0);
+    dir.run("grade p p/sol.c").exits(1).says("CE");
 }
 
 #[test]

@@ -62,10 +62,14 @@ fn a_plan_gives_named_cases_and_only_what_changed_is_redone() {
             && data["secret/big/random-03.in"].ends_with(b" 9\n")
     );
     assert_eq!(calls(&dir, "generate p"), [0, 0]);
-    dir.write("p/hand.txt", "3 5\n");
+    dir.remove("p/data/secret/by-hand.ans");
     assert_eq!(calls(&dir, "generate p"), [0, 1]);
-    dir.script("p/ref", "echo ref >> ../calls; read a b; echo $((b + a))");
-    assert_eq!(calls(&dir, "generate p"), [0, 6]);
+    // Any of the programs could read any file in the folder. The manifest shows nothing of that.
+    let manifest = dir.read("p/countercase-manifest.json");
+    dir.write("p/notes.txt", "");
+    assert_eq!(calls(&dir, "generate p"), [6, 6]);
+    assert_eq!(calls(&dir, "generate p"), [0, 0]);
+    assert_eq!(dir.read("p/countercase-manifest.json"), manifest);
     dir.run("generate p --seed 5 --out other").exits(0);
     assert_ne!(
         dir.read("other/data/secret/big/random-01.in"),

@@ -141,7 +141,8 @@ fn the_cache_follows_the_source_its_includes_and_the_flags() {
         dir.write("far/extra.h", format!("#define EXTRA {extra}"));
         dir.run(&format!("grade cases src/sol.c --flags '-Ifar -DFLAG={flag}'"))
     };
-    let entries = || dir.path(".cache/entries-1").read_dir().unwrap().count();
+    let entries =
+        || dir.snapshot(".cache").keys().filter(|name| name.ends_with("program.bin")).count();
     // Several commands at once make the same entry.
     grade(40, 1, 1).exits(0);
     dir.remove(".cache");

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 
 use super::manifest::{Manifest, ManifestEntry};
 use super::remake::Remakeable;
+use super::surroundings::Since;
 use crate::judge::{Judge, quirk_remark};
 use crate::model::{Check, Event, Finding, GenerateSummary, Problem};
 use crate::util::{
@@ -58,6 +59,7 @@ pub(super) struct ComparedFile {
 pub(super) struct DataFolder<'a> {
     pub(super) folder: &'a Path,
     pub(super) old: Option<Manifest>,
+    surroundings: Since,
     mode: UpdateMode,
     /// `None` when only checking.
     staging: Option<Staging>,
@@ -66,16 +68,21 @@ pub(super) struct DataFolder<'a> {
 }
 
 impl<'a> DataFolder<'a> {
-    pub(super) fn open(folder: &'a Path, old: Option<Manifest>, mode: UpdateMode) -> Result<Self> {
+    pub(super) fn open(
+        folder: &'a Path,
+        old: Option<Manifest>,
+        surroundings: Since,
+        mode: UpdateMode,
+    ) -> Result<Self> {
         let staging = if mode == UpdateMode::Check { None } else { Some(Staging::begin(folder)?) };
-        Ok(Self { folder, old, mode, staging, outgoing: Mutex::default() })
+        Ok(Self { folder, old, surroundings, mode, staging, outgoing: Mutex::default() })
     }
 
-    /// The file on disk, if this recipe made it and nobody has changed it since.
+    /// The file on disk, if this recipe made it, and neither it nor what a program could read has changed.
     pub(super) fn reusable(&self, name: &str, recipe: Option<&Digest>) -> Result<Option<Vec<u8>>> {
         let path = self.folder.join(name);
-        let (UpdateMode::Update, Some(recorded), Some(recipe)) =
-            (self.mode, self.recorded(name), recipe)
+        let (UpdateMode::Update, Since::Unchanged, Some(recorded), Some(recipe)) =
+            (self.mode, self.surroundings, self.recorded(name), recipe)
         else {
             return Ok(None);
         };
@@ -126,7 +133,9 @@ impl<'a> DataFolder<'a> {
                 && old.recipe == file.entry.recipe
                 && old.blake3 != file.entry.blake3
         });
-        if has_drifted && self.mode != UpdateMode::Force {
+        // A checkout without data has nothing but the hashes to go by, so they still bind there.
+        let is_expected = self.surroundings == Since::Changed && file.state != FileState::Missing;
+        if has_drifted && !is_expected && self.mode != UpdateMode::Force {
             let message = "the same program and arguments now give other bytes than the manifest records; \
                            if that is intended, use `generate --force`";
             summary.findings.push(Finding::error(Check::Data, &path, message));

@@ -18,8 +18,6 @@ const SEEDS_TRIED: u64 = 5;
 pub(super) struct CaseMaker<'a> {
     pub(super) judge: &'a Judge,
     pub(super) data: &'a DataFolder<'a>,
-    /// Nothing that the programs could have read has changed since the files on disk were made.
-    pub(super) may_reuse: bool,
     pub(super) validators_changed: bool,
     /// What was odd along the way, in an order that does not depend on the number of jobs.
     pub(super) remarks: Mutex<BTreeSet<String>>,
@@ -122,7 +120,7 @@ impl CaseMaker<'_> {
             .all(&settings.validator_arguments.for_all)
             .finish();
         let blame = |rejection| wrote_invalid_input(&command.program, &rejection);
-        let bytes = match self.data.reusable(&name, self.may_reuse.then_some(&recipe))? {
+        let bytes = match self.data.reusable(&name, Some(&recipe))? {
             Some(bytes) if !self.validators_changed => bytes,
             Some(bytes) => self.validated(bytes, settings, blame)?,
             None => self.validated(self.run_generator(command)?, settings, blame)?,
@@ -171,7 +169,7 @@ impl CaseMaker<'_> {
             recipe = Some(key.all(&settings.arguments).finish());
         }
         let name = format!("data/{}.ans", case.name);
-        let bytes = match self.data.reusable(&name, recipe.as_ref().filter(|_| self.may_reuse))? {
+        let bytes = match self.data.reusable(&name, recipe.as_ref())? {
             Some(bytes) => bytes,
             None => {
                 self.judge.answer_among(self.files_of(case).as_deref(), &input.bytes, settings)?

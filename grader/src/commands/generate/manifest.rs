@@ -16,9 +16,6 @@ pub(super) struct Manifest {
     pub(super) seed: u64,
     /// Of the validators' sources and the spec.
     pub(super) validated_by: Digest,
-    /// Of the other files that the programs could have read.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) surroundings: Option<Digest>,
     /// By path from the problem's folder.
     pub(super) files: BTreeMap<String, ManifestEntry>,
 }
@@ -33,13 +30,7 @@ pub(super) struct ManifestEntry {
 
 impl Manifest {
     pub(super) fn new(seed: u64, validated_by: Digest) -> Self {
-        Self {
-            version: FORMAT.version,
-            seed,
-            validated_by,
-            surroundings: None,
-            files: BTreeMap::new(),
-        }
+        Self { version: FORMAT.version, seed, validated_by, files: BTreeMap::new() }
     }
 
     pub(super) fn read(folder: &Path) -> Result<Option<Self>> {

@@ -1,55 +1,74 @@
 //! The files that the generators, the validators and the reference could have read.
 //!
-//! Their digest is kept apart from each file's recipe. It changes with any edit in the problem's
-//! folder, so it can say that files must be made again, but not that their bytes may differ.
+//! Their digest changes with any edit in the problem's folder, and differs between checkouts. So it
+//! is kept in the cache, and not in the manifest that users commit.
 
 use std::path::Path;
 
 use super::manifest::Manifest;
 use crate::build::{parse_invocation, surroundings_except};
 use crate::judge::Judge;
-use crate::util::{Digest, MANIFEST_FILE, Result, files};
+use crate::util::{CacheKey, Digest, MANIFEST_FILE, Result, files};
 
-/// `None` if no program has a part in the data. What `generate` has written to `out` is left out.
-pub(super) fn surroundings(
-    judge: &Judge,
-    out: &Path,
-    old: Option<&Manifest>,
-) -> Result<Option<Digest>> {
-    let problem = &judge.problem;
-    let commands = problem.plan.commands().map(|line| parse_invocation(line, problem.base()));
-    let mut programs = commands.collect::<Result<Vec<_>>>()?;
-    if !programs.is_empty() {
-        programs.extend(problem.programs.validators.iter().map(|own| own.program.clone()));
-    }
-    programs.extend(judge.reference_program().map(|reference| reference.invocation.clone()));
-    if programs.is_empty() {
-        return Ok(None);
-    }
-    let out = out.canonicalize().unwrap_or_default();
-    let is_made = |path: &Path| {
-        path.ends_with(MANIFEST_FILE)
-            || path.starts_with(&out)
-                && old.is_some_and(|old| old.files.contains_key(&files::relative_name(path, &out)))
-    };
-    surroundings_except(&judge.build, &programs, &is_made).map(Some)
+/// How the surroundings stand to those in which the files on disk were made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Since {
+    Unchanged,
+    Changed,
+    /// They were made elsewhere, or the cache has been cleared.
+    Unknown,
 }
 
-impl Manifest {
-    /// After a change in the surroundings, a file is expected to come out differently. A missing
-    /// one is still held to its hash, which is all that a checkout without data has to go by.
-    pub(super) fn expect_changes(&mut self, now: Option<&Digest>, folder: &Path) {
-        if self.surroundings.as_ref().is_some_and(|then| Some(then) != now) {
-            for (name, entry) in &mut self.files {
-                entry.recipe.take_if(|_| folder.join(name).exists());
-            }
+pub(super) struct Surroundings<'a> {
+    judge: &'a Judge,
+    out: &'a Path,
+    /// `None` if no program has a part in the data.
+    digest: Option<Digest>,
+}
+
+impl<'a> Surroundings<'a> {
+    /// What `generate` has written to `out` is left out.
+    pub(super) fn now(judge: &'a Judge, out: &'a Path, old: Option<&Manifest>) -> Result<Self> {
+        let problem = &judge.problem;
+        let commands = problem.plan.commands().map(|line| parse_invocation(line, problem.base()));
+        let mut programs = commands.collect::<Result<Vec<_>>>()?;
+        if !programs.is_empty() {
+            programs.extend(problem.programs.validators.iter().map(|own| own.program.clone()));
+        }
+        programs.extend(judge.reference_program().map(|reference| reference.invocation.clone()));
+        if programs.is_empty() {
+            return Ok(Self { judge, out, digest: None });
+        }
+        let real_out = out.canonicalize().unwrap_or_default();
+        let is_made = |path: &Path| {
+            let is_listed =
+                |old: &Manifest| old.files.contains_key(&files::relative_name(path, &real_out));
+            path.ends_with(MANIFEST_FILE)
+                || path.starts_with(&real_out) && old.is_some_and(is_listed)
+        };
+        let digest = surroundings_except(&judge.build, &programs, &is_made)?;
+        Ok(Self { judge, out, digest: Some(digest) })
+    }
+
+    pub(super) fn since(&self, old: Option<&Manifest>) -> Result<Since> {
+        let (Some(now), Some(old)) = (&self.digest, old) else { return Ok(Since::Unknown) };
+        Ok(match self.judge.context().cache.load::<Digest>(&self.key(old))? {
+            Some(then) if then == *now => Since::Unchanged,
+            Some(_) => Since::Changed,
+            None => Since::Unknown,
+        })
+    }
+
+    /// Notes that the files of `manifest` were made in these surroundings.
+    pub(super) fn record(&self, manifest: &Manifest) {
+        if let Some(digest) = &self.digest {
+            // Without the note, the next run only takes longer.
+            let _ = self.judge.context().cache.save(&self.key(manifest), digest);
         }
     }
 
-    /// A manifest that records no surroundings is not rewritten merely to add them.
-    pub(super) fn record_surroundings(&mut self, now: Option<Digest>, old: Option<&Self>) {
-        if old != Some(self) {
-            self.surroundings = now;
-        }
+    fn key(&self, manifest: &Manifest) -> Digest {
+        let out = self.out.canonicalize().unwrap_or_default();
+        CacheKey::new("generated").path(&out).and(manifest.to_json()).finish()
     }
 }

@@ -11,7 +11,7 @@ use super::manifest::Manifest;
 use super::plan::expand_plan;
 use super::planned::{InputOrigin, PlannedCase, unanswered_inputs};
 use super::remake::{Remakeable, sources_in_data};
-use super::surroundings::surroundings;
+use super::surroundings::Surroundings;
 use crate::judge::Judge;
 use crate::model::{Check, Finding, GenerateSummary, Problem};
 use crate::util::{CacheKey, Digest, Error, Result, files, pool, text};
@@ -34,7 +34,7 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
     let problem = &judge.problem;
     let folder = options.folder_for(problem);
     judge.hold_data(&folder)?;
-    let mut old = Manifest::read(&folder)?;
+    let old = Manifest::read(&folder)?;
     let seed =
         options.seed.or(old.as_ref().map(|manifest| Seed(manifest.seed))).unwrap_or_default();
     let mut planned = expand_plan(judge, seed)?;
@@ -53,20 +53,21 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
     if !judge.can_answer() {
         return Err(problem.lacks_reference());
     }
-    let surroundings = surroundings(judge, &folder, old.as_ref())?;
-    let may_reuse = old.as_ref().is_some_and(|old| old.surroundings == surroundings);
-    old.iter_mut().for_each(|old| old.expect_changes(surroundings.as_ref(), &folder));
-    let data = DataFolder::open(&folder, old, options.mode)?;
+    let surroundings = Surroundings::now(judge, &folder, old.as_ref())?;
+    let since = surroundings.since(old.as_ref())?;
+    let data = DataFolder::open(&folder, old, since, options.mode)?;
     let mut summary = GenerateSummary { folder: folder.clone(), ..GenerateSummary::default() };
     let mut manifest = Manifest::new(seed.0, validators_digest(judge, &planned)?);
-    make_all(judge, &planned, &data, may_reuse, &mut manifest, &mut summary)?;
-    manifest.record_surroundings(surroundings, data.old.as_ref());
+    make_all(judge, &planned, &data, &mut manifest, &mut summary)?;
     data.drop_surplus(&manifest, &sources, &mut summary)?;
     if let Some(old) = &data.old {
         let remakeable = Remakeable::new(judge, &planned, &manifest, Seed(old.seed));
         data.set_aside_last_copies(&remakeable, &mut summary)?;
     }
     data.finish(judge, &manifest, &mut summary)?;
+    if summary.differences().next().is_none() {
+        surroundings.record(&manifest);
+    }
     Ok(summary)
 }
 
@@ -85,14 +86,12 @@ fn make_all(
     judge: &Judge,
     planned: &[PlannedCase],
     data: &DataFolder<'_>,
-    may_reuse: bool,
     manifest: &mut Manifest,
     summary: &mut GenerateSummary,
 ) -> Result<()> {
     let maker = CaseMaker {
         judge,
         data,
-        may_reuse,
         validators_changed: data
             .old
             .as_ref()

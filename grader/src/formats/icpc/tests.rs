@@ -1,6 +1,6 @@
 //! Whole packages, read into the model.
 
-use super::read;
+use super::reader::read;
 use crate::model::{Problem, Suite};
 use crate::util::{Result, files};
 

@@ -77,14 +77,14 @@ fn data_that_differs_from_its_plan() {
 #[test]
 fn a_generator_that_ignores_its_seed_or_drifts() {
     let plan = "reference = 'cat'\n[[cases]]\nname = 'a'\ncommand = 'gen {seed}'\ncount = 2\n";
-    let dir = TestDir::with(&[("countercase.toml", plan), ("unlisted", "1\n")]);
-    dir.script("gen", "cat unlisted");
+    let dir = TestDir::with(&[("p/countercase.toml", plan), ("outside", "1\n")]);
+    dir.script("p/gen", "cat ../outside");
     Transcript::new(&dir)
-        .run("generate .")
-        .write("unlisted", "2\n")
-        .run("generate .")
-        .run("generate . --check")
-        .run("generate . --force")
+        .run("generate p")
+        .write("outside", "2\n")
+        .run("generate p")
+        .run("generate p --check")
+        .run("generate p --force")
         .assert_snapshot("generate-drift");
 }
 
