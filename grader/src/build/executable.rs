@@ -77,23 +77,17 @@ fn add_interpreter<'a>(
         Some(language) => language.with_install_hint(error),
         None => error,
     })?;
-    let own = || arguments.iter().chain(&invocation.arguments);
+    // The user's own flags come later and so win, but two garbage collectors are an error.
+    let picks_collector = invocation.arguments.iter().any(|word| word.ends_with("GC"));
     let flags = language
         .iter()
         .flat_map(|language| &language.run_flags.0)
-        .filter(|flag| !own().any(|own| clashes(flag, own)));
+        .filter(|flag| !(picks_collector && flag.ends_with("GC")));
     let words = flags.chain(arguments).map(OsString::from);
     launcher.argv.splice(..0, [tool.path.clone().into()].into_iter().chain(words));
     launcher.language = language;
     launcher.tools.push(tool);
     Ok(())
-}
-
-/// The user's own flags come later and so win, but Java refuses two garbage collectors, and a heap
-/// that starts above its maximum.
-fn clashes(ours: &str, own: &str) -> bool {
-    ours.ends_with("GC") && own.ends_with("GC")
-        || ours.starts_with("-Xms") && (own.starts_with("-Xmx") || own.contains("MaxHeapSize"))
 }
 
 /// The interpreters that a script or command goes on to start.

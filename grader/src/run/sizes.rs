@@ -15,11 +15,6 @@ fn heap_mib(limits: &RunLimits) -> u64 {
     limits.memory_mib.saturating_sub(32).max(limits.memory_mib * 3 / 4).max(8)
 }
 
-/// Where a heap is first collected: early enough that garbage leaves a busy runtime within the limit.
-fn start_heap_mib(limits: &RunLimits) -> u64 {
-    limits.memory_mib.saturating_sub(64).max(limits.memory_mib / 2).max(8)
-}
-
 /// The memory at which a run is stopped. A runtime that needs `runtime_mib` beside its heap must
 /// be able to fill the heap, since only then does it have to collect.
 pub(super) fn memory_ceiling_mib(limits: &RunLimits, runtime_mib: u64) -> u64 {
@@ -36,7 +31,6 @@ pub(super) fn fill_in_run(word: &OsStr, limits: &RunLimits, scratch: &OsStr) -> 
     };
     let sized = word
         .replace("{heap_mib}", &heap_mib(limits).to_string())
-        .replace("{start_heap_mib}", &start_heap_mib(limits).to_string())
         .replace("{young_mib}", &(heap_mib(limits) / 16).max(2).to_string())
         .replace("{stack_mib}", &stack_mib(limits).to_string())
         .replace("{stack_kib}", &((stack_mib(limits) - 1) * 1024).to_string());
@@ -58,7 +52,6 @@ mod tests {
             };
             let heap = size("{heap_mib}");
             assert!(heap - size("{young_mib}") >= memory_mib / 2 + 4 && heap < memory_mib);
-            assert!(size("{start_heap_mib}") <= heap);
             assert_eq!(memory_ceiling_mib(&limits, 64), heap + 64);
             assert_eq!(memory_ceiling_mib(&limits, 0), memory_mib);
         }

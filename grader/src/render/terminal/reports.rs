@@ -106,10 +106,13 @@ fn submission(run: &SubmissionReport) -> String {
             text::time(run.limits.time)
         )],
     );
+    let is_excused =
+        largest.verdict != Verdict::Mle && largest.memory_kib > run.limits.memory_mib * 1024;
+    let excuse = if is_excused { " and what the runtime itself needs" } else { "" };
     shown += &section(
         "largest",
         [format!(
-            "{} on {}, of {} MiB",
+            "{} on {}, of {} MiB{excuse}",
             text::memory(largest.memory_kib),
             text::line(&largest.name),
             run.limits.memory_mib
