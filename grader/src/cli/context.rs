@@ -37,7 +37,7 @@ fn new_context(settings: Settings, reporters: Vec<Box<dyn Reporter>>) -> Arc<Con
     Arc::new(Context::new(
         settings,
         Cache::from_environment(),
-        Arc::new(SupervisedRunner),
+        Arc::new(SupervisedRunner::with_raised_limits()),
         EventSink::new(reporters),
     ))
 }

@@ -146,8 +146,8 @@ fn same_limits(first: &CaseLimits, other: &CaseLimits) -> Result<()> {
 }
 
 fn rescore(grade: &mut GradeReport) -> Result<()> {
-    let groups = grade.group_rules.take();
-    let order = CaseOrder::of(groups.as_ref());
+    let (groups, listed) = (grade.group_rules.take(), std::mem::take(&mut grade.case_order));
+    let order = CaseOrder::of(groups.as_ref(), &listed);
     for submission in &mut grade.submissions {
         submission.cases.sort_by(|a, b| order.compare(&a.name, &b.name));
         submission.not_run.sort_by(|a, b| order.compare(a, b));
@@ -164,13 +164,13 @@ fn rescore(grade: &mut GradeReport) -> Result<()> {
     Ok(())
 }
 
-/// The order of a whole run: that of the groups if there are any, and else the natural one.
+/// The order of a whole run: as the groups or a list give it. An older report may have neither.
 struct CaseOrder<'a>(HashMap<&'a str, usize>);
 
 impl<'a> CaseOrder<'a> {
-    fn of(root: Option<&'a Group>) -> Self {
+    fn of(root: Option<&'a Group>, listed: &'a [String]) -> Self {
         let names = root.into_iter().flat_map(|root| &root.members).flat_map(Member::cases);
-        Self(names.zip(0..).collect())
+        Self(names.chain(listed.iter().map(String::as_str)).zip(0..).collect())
     }
 
     fn compare(&self, a: &str, b: &str) -> std::cmp::Ordering {

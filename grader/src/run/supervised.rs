@@ -33,6 +33,8 @@ use crate::util::{CleanupGuard, Error, Result, interrupt, pool, text};
 /// Enough to show what a run printed before it broke a limit.
 const BROKEN_RUN_OUTPUT: u64 = 8 * 1024;
 
+static LIMITS_RAISED: LazyLock<Result<()>> = LazyLock::new(raise_soft_limits);
+
 /// A running supervisor and its scratch folder.
 #[derive(Debug)]
 struct SupervisorHandle {
@@ -46,7 +48,6 @@ struct SupervisorHandle {
 
 impl SupervisorHandle {
     fn open(spec: &CommandSpec) -> Result<Self> {
-        static LIMITS_RAISED: LazyLock<Result<()>> = LazyLock::new(raise_soft_limits);
         LIMITS_RAISED.clone()?;
         let cleanup = CleanupGuard::new()?;
         let failed = |error| Error::system("start a supervisor process", error);
@@ -133,6 +134,14 @@ fn setup(spec: &CommandSpec, scratch: &Path) -> Result<Setup> {
 
 /// Runs programs as real processes, each under a supervisor.
 pub(crate) struct SupervisedRunner;
+
+impl SupervisedRunner {
+    /// Raises the soft limits now, since reading a problem needs open files too.
+    pub(crate) fn with_raised_limits() -> Self {
+        LazyLock::force(&LIMITS_RAISED);
+        Self
+    }
+}
 
 impl Runner for SupervisedRunner {
     fn load(&self, spec: CommandSpec) -> Box<dyn Program> {

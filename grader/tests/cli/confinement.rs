@@ -3,15 +3,8 @@
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 
-use crate::support::{BINARY, Output, TestDir, needs, skip};
+use crate::support::{BINARY, Output, TestDir, can_confine, needs};
 use crate::verdicts::{MISBEHAVE, behave};
-
-fn can_confine() -> bool {
-    let dir = TestDir::new();
-    dir.case("cases/1", "", "");
-    dir.run("grade cases --cmd true --require-sandbox").code == Some(0)
-        || skip("this kernel cannot confine")
-}
 
 /// A dir with a user's file, and the attempts to get at it and at `bystander`.
 fn escapes(dir: &TestDir, bystander: u32) -> Vec<String> {

@@ -97,8 +97,13 @@ pub(super) fn grade_all(
             ),
         });
     }
-    let group_rules = if options.shard.is_some() { groups.cloned() } else { None };
-    let body = GradeReport { name: judge.problem.report_name(), submissions: reports, group_rules };
+    let (group_rules, case_order) = match (options.shard, groups) {
+        (None, _) => (None, Vec::new()),
+        (Some(_), Some(groups)) => (Some(groups.clone()), Vec::new()),
+        (Some(_), None) => (None, selected.iter().map(|case| case.name.clone()).collect()),
+    };
+    let name = judge.problem.report_name();
+    let body = GradeReport { name, submissions: reports, group_rules, case_order };
     Ok(Report::new(ReportBody::Grade(body), shard))
 }
 

@@ -20,6 +20,9 @@ pub(crate) struct GradeReport {
     /// Kept in a shard's report, so that `merge` can add up the scores.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) group_rules: Option<Group>,
+    /// In a shard's report, the names of all the job's cases, unless `group_rules` has them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) case_order: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -244,3 +244,10 @@ pub(crate) fn is_alive(process: &str) -> bool {
     std::fs::read_to_string(format!("/proc/{}/stat", process.trim()))
         .is_ok_and(|stat| !stat.contains(") Z "))
 }
+
+pub(crate) fn can_confine() -> bool {
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "");
+    dir.run("grade cases --cmd true --require-sandbox").code == Some(0)
+        || skip("this kernel cannot confine")
+}
