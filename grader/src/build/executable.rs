@@ -7,12 +7,12 @@ use super::build_context::{BuildContext, Side};
 use super::built::BuiltProgram;
 use super::command_line::{argument_words, is_shell, named_paths, shell_line};
 use super::launch::Launcher;
-use super::magic::{ELF, first_bytes, is_mach_o};
 use super::scope::Scope;
 use super::script::Modules;
 use super::tool::Tool;
 use crate::model::{Invocation, Target};
 use crate::run::Role;
+use crate::util::magic::{ELF, first_bytes, is_mach_o};
 use crate::util::{CacheKey, Digest, Error, Result, files};
 
 pub(super) fn build_command(

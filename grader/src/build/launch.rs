@@ -9,7 +9,6 @@ use super::built::{BuiltProgram, SourceFacts};
 use super::command_line::{named_paths, shell_line, source_with_arguments};
 use super::flags::{PathUse, paths_named_in};
 use super::language::Language;
-use super::magic::looks_runnable;
 use super::scope::{Scope, open_neighbours};
 use super::script::Modules;
 use super::surroundings::{files_outside, with_tree};
@@ -19,6 +18,7 @@ use super::variables::with_toolchain_variables;
 use super::working_files::WorkingFiles;
 use crate::model::Invocation;
 use crate::run::{CommandSpec, Role, Variable};
+use crate::util::magic::looks_runnable;
 use crate::util::{CacheEntry, CacheKey, Digest, LazyDigest, Result, files, pool};
 
 /// A [`BuiltProgram`] before its arguments and confinement are added.

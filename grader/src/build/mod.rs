@@ -15,7 +15,6 @@ mod inputs;
 mod java;
 mod language;
 mod launch;
-mod magic;
 mod mentions;
 mod native;
 mod needed_files;
@@ -44,7 +43,6 @@ pub(crate) use self::command_line::{
 pub(crate) use self::context::{Context, Sandbox, Settings};
 pub(crate) use self::folder::is_one_program;
 pub(crate) use self::language::{CommandLine, Language, LanguageConfig, Languages};
-pub(crate) use self::magic::looks_runnable;
 pub(crate) use self::needed_files::needed_files;
 pub(crate) use self::program::build_program;
 pub(crate) use self::source_text::with_constants;

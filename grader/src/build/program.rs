@@ -12,7 +12,6 @@ use super::flags::{PathUse, anchored, with_last_edition};
 use super::inputs::{Inputs, with_imports};
 use super::language::Language;
 use super::launch::Launcher;
-use super::magic::starts_with;
 use super::placeholders::Placeholders;
 use super::problem_files::{add_companions, add_problem_files, follows_testlib};
 use super::scope::Scope;
@@ -25,6 +24,7 @@ use super::tool::Tool;
 use super::working_files::WorkingFiles;
 use crate::model::Invocation;
 use crate::run::Role;
+use crate::util::magic::starts_with;
 use crate::util::{CacheKey, Digest, Error, Result, pool};
 
 pub(crate) fn build_program(

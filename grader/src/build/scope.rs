@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 use super::build_context::{BuildContext, Side};
 use super::context::Sandbox;
-use super::magic::starts_with;
 use super::tool::{Tool, search_path};
 use crate::model::Invocation;
 use crate::run::{Access, CommandSpec, Confinement, Role, Variable};
+use crate::util::magic::starts_with;
 use crate::util::{Error, Result, files, text};
 
 /// A source may lie in a home folder, so the search for what it could import is bounded.

@@ -8,13 +8,13 @@ use super::attempt::{despite_load, shortage_in};
 use super::build_context::{BuildContext, Side};
 use super::built::{BuiltProgram, CompileError};
 use super::launch::Launcher;
-use super::magic::first_bytes;
 use super::scope::Scope;
 use super::source_text::with_constants;
 use super::variables::with_toolchain_variables;
 use super::working_files::WorkingFiles;
 use crate::model::Invocation;
 use crate::run::{CommandSpec, RunOptions, Stderr};
+use crate::util::magic::first_bytes;
 use crate::util::{CacheKey, Digest, Result, files, find_program, text};
 
 /// A `build` script does not say which compiler it uses.

@@ -8,9 +8,9 @@ use walkdir::WalkDir;
 use super::build_context::BuildContext;
 use super::command_line::named_paths;
 use super::context::Context;
-use super::magic::is_native;
 use super::scope::Scope;
 use crate::model::Invocation;
+use crate::util::magic::is_native;
 use crate::util::{CacheKey, Digest, LazyDigest, Result, STATE_FOLDER, files};
 
 /// Beyond this a folder is taken to have changed.

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use super::magic::{first_bytes, starts_with};
 use crate::model::RunLimits;
 use crate::run::{CommandSpec, RunOptions, Runner, Stderr};
+use crate::util::magic::{first_bytes, starts_with};
 use crate::util::{CacheKey, Error, ErrorKind, Result, files, find_program, pool, text};
 
 const ASK_PYTHON: &str = "import sys; print('\\n'.join([sys.executable, sys.prefix, getattr(sys, 'base_prefix', sys.prefix)] + sys.path))";

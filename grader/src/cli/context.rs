@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::shared_args::ReportArgs;
-use crate::build::{Context, Languages, Settings, looks_runnable};
+use crate::build::{Context, Languages, Settings};
 use crate::model::{EventSink, Reporter};
 use crate::render::{Console, DocumentReporter, GitHubReporter, TerminalReporter};
 use crate::run::SupervisedRunner;
+use crate::util::magic::looks_runnable;
 use crate::util::{Cache, Error, Result, files, refuse};
 
 /// For a command that writes reports.

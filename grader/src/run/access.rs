@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::wire::{Grant, Right};
+use crate::util::magic::is_native;
 use crate::util::{Error, Result, files};
 
 /// What any program needs to start, and what runtimes look up. No user's files live here.
@@ -93,12 +94,7 @@ impl HiddenPaths {
 
 /// Tells the compiler's `a.out` from an answer. The execute bit cannot: some drives set it on all.
 fn is_program(path: &Path) -> bool {
-    use std::io::Read;
-    let mut magic = [0; 4];
-    path.is_dir()
-        || files::is_executable(path)
-            && fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-            && &magic == b"\x7fELF"
+    path.is_dir() || files::is_executable(path) && is_native(path)
 }
 
 /// The files open to a program, besides its scratch folder.

@@ -7,6 +7,7 @@ pub(crate) mod error;
 mod exit;
 pub(crate) mod files;
 pub(crate) mod interrupt;
+pub(crate) mod magic;
 pub(crate) mod pool;
 mod seal;
 mod snippet;

@@ -44,7 +44,7 @@ fn random_package(choices: &mut Choices) -> TestDir {
         dir.write(format!("p/data/{group}/{file}"), keys);
     }
     dir.script("p/submissions/accepted/one", "echo 1");
-    let folder = choices.pick(&["accepted", "wrong_answer", "run_time_error"]);
+    let folder = if deeds == 1 { "accepted" } else { choices.pick(&["rejected", "wrong_answer"]) };
     for path in ["sol".into(), format!("p/submissions/{folder}/sol")] {
         dir.script(path, "read deed rest; [ $deed = crash ] && exit 1; echo $deed");
     }

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use countercase_generator::{Request, Seed};
 
 use super::manifest::Manifest;
-use crate::build::{looks_runnable, named_paths, source_with_arguments};
+use crate::build::{named_paths, source_with_arguments};
 use crate::judge::{ArgumentTemplate, Judge, JuryProgram, run_generator};
 use crate::model::{Invocation, PlanEntry};
+use crate::util::magic::looks_runnable;
 use crate::util::{CacheKey, Digest, Result, files};
 
 pub(super) struct PlannedCase {

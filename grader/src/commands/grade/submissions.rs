@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::build::{Languages, is_one_program, looks_runnable, parse_invocation};
+use crate::build::{Languages, is_one_program, parse_invocation};
 use crate::judge::Judge;
 use crate::model::Invocation;
+use crate::util::magic::looks_runnable;
 use crate::util::{Error, Result, files, text};
 
 const MAX_DEPTH: usize = 8;

@@ -72,6 +72,7 @@ impl Usage {
 
 /// What a running program is doing. Of its threads, the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux can tell"))]
 pub(crate) enum Activity {
     Sleeping,
     Unknown,

@@ -14,6 +14,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
+#[cfg(target_os = "linux")]
 use std::sync::LazyLock;
 
 use self::interface::Features;
@@ -25,6 +26,7 @@ use crate::model::Protection;
 /// Set to `portable`, or to `landlock-N` to act as on an older kernel.
 const OVERRIDE: &str = "COUNTERCASE_PLATFORM";
 
+#[cfg(target_os = "linux")]
 static FORCED: LazyLock<String> = LazyLock::new(|| std::env::var(OVERRIDE).unwrap_or_default());
 
 /// Gives `$linux` where the Linux runner is in use, and `$portable` elsewhere.
@@ -73,6 +75,7 @@ pub(crate) fn protections() -> Vec<Protection> {
     ]
 }
 
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 pub(super) fn prepare(setup: &Setup) -> io::Result<Box<dyn Platform>> {
     choose!(
         Ok(Box::new(linux::Linux::prepare(setup, features())?)),

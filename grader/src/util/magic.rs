@@ -4,19 +4,19 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
-pub(super) const ELF: &[u8] = b"\x7fELF";
+pub(crate) const ELF: &[u8] = b"\x7fELF";
 
 /// Whether it starts like a program. Some drives mark every file executable.
 pub(crate) fn looks_runnable(path: &Path) -> bool {
     starts_with(path, b"#!") || is_native(path)
 }
 
-pub(super) fn is_native(path: &Path) -> bool {
+pub(crate) fn is_native(path: &Path) -> bool {
     let start = first_bytes(path);
     start.starts_with(ELF) || is_mach_o(&start)
 }
 
-pub(super) fn is_mach_o(start: &[u8]) -> bool {
+pub(crate) fn is_mach_o(start: &[u8]) -> bool {
     match *start {
         [0xCE | 0xCF, 0xFA, 0xED, 0xFE, ..] => true,
         // A Java class starts like a universal binary, but with a version of 45 or more in place of
@@ -26,11 +26,11 @@ pub(super) fn is_mach_o(start: &[u8]) -> bool {
     }
 }
 
-pub(super) fn starts_with(path: &Path, magic: &[u8]) -> bool {
+pub(crate) fn starts_with(path: &Path, magic: &[u8]) -> bool {
     first_bytes(path).starts_with(magic)
 }
 
-pub(super) fn first_bytes(path: &Path) -> Vec<u8> {
+pub(crate) fn first_bytes(path: &Path) -> Vec<u8> {
     let mut bytes = Vec::new();
     let _ = fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut bytes));
     bytes
