@@ -6,7 +6,7 @@ use std::time::Duration;
 use rustix::process::{Resource, getrlimit};
 
 use crate::model::RunLimits;
-use crate::run::{ExitStatus, LimitExceeded, Outcome, Run};
+use crate::run::{ExitStatus, InheritedLimit, LimitExceeded, MEMORY_REFUSED, Outcome, Run};
 use crate::util::{Error, Result, files, text};
 
 /// A compiler that got less of its time than this was waiting for something other than a core.
@@ -94,6 +94,10 @@ pub(super) fn despite_load<T>(
 /// The judge's error, if a compiler that writes to `folders` failed for want of something.
 pub(super) fn shortage_in(run: &Run, folders: &[&Path], sources: &str) -> Option<Error> {
     let output = String::from_utf8_lossy(&run.stdout);
+    let with_output = |error: Error| error.with_output(&text::head(output.trim().as_bytes(), 500));
+    if let Some(limit) = inherited_limit_behind(&run.outcome, &output) {
+        return Some(with_output(Error::judge(format!("cannot compile: {limit}"))));
+    }
     let (lowered, sources) = (output.to_lowercase(), sources.to_lowercase());
     // A source can put any words into a message about one of its lines.
     let is_about_a_line = |line: &str| line.split(':').any(|part| part.parse::<u32>().is_ok());
@@ -112,7 +116,26 @@ pub(super) fn shortage_in(run: &Run, folders: &[&Path], sources: &str) -> Option
         _ if folders.iter().any(|folder| has_less_room(folder, 16 * 1024)) => Shortage::Disk,
         _ => return None,
     };
-    Some(shortage.error().with_output(&text::head(output.trim().as_bytes(), 500)))
+    Some(with_output(shortage.error()))
+}
+
+/// The hard limit on CPU time or address space that the compiler, or one of its stages, ran into.
+fn inherited_limit_behind(outcome: &Outcome, output: &str) -> Option<InheritedLimit> {
+    let has_crashed = matches!(outcome.status, ExitStatus::Signalled(_))
+        || ["signal terminated program", "internal compiler error"]
+            .iter()
+            .any(|it| output.contains(it));
+    let was_refused = MEMORY_REFUSED.iter().any(|words| output.contains(words));
+    let most_cpu = getrlimit(Resource::Cpu).maximum;
+    match outcome.shortage {
+        _ if outcome.exceeded.is_some() => None,
+        Some(limit @ InheritedLimit::AddressSpace { .. }) if has_crashed || was_refused => {
+            Some(limit)
+        }
+        _ => most_cpu
+            .filter(|&most| has_crashed && outcome.cpu.as_secs_f64() > most as f64 * 0.9)
+            .map(InheritedLimit::CpuSeconds),
+    }
 }
 
 fn has_less_room(folder: &Path, bytes: u64) -> bool {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::built::CompileError;
 use super::compiler::{Call, Compiler, HOME_LINK};
+use super::flags::libraries_in;
 use super::inputs::Inputs;
 use super::java;
 use super::native::{
@@ -109,6 +110,8 @@ fn compile_reporting(
     let mut plain = placeholders.fill(&compiler.context().tools, &sources.language.compile.0)?;
     if known == KnownCompiler::Javac {
         plain.splice(1..1, ["-sourcepath".into(), java_source_root(compiler).into()]);
+    } else if known == KnownCompiler::Gcc {
+        plain.extend(libraries_in(&compiler.flags).map(OsString::from));
     }
     call.argv =
         plain.iter().cloned().chain(known.report_flags().into_iter().map(Into::into)).collect();

@@ -1,5 +1,6 @@
 //! The files and folders that flags name, and flags that replace earlier ones.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::util::files;
@@ -83,7 +84,23 @@ fn anchored_part(part: &str, used_as: PathUse, base: &Path) -> Option<String> {
 }
 
 /// A folder counts only after a flag that is known to read it, so that `/tmp` is not thrown open.
+/// What a response file, such as `@flags.txt`, names counts too.
 pub(super) fn paths_named_in(words: &[String], used_as: PathUse) -> Vec<NamedPath> {
+    let (mut named, mut pending, mut seen) = (Vec::new(), vec![words.to_vec()], BTreeSet::new());
+    while let Some(words) = pending.pop() {
+        for NamedPath { path, used_as } in paths_in_words(&words, used_as) {
+            let reference = format!("@{}", path.display());
+            if words.iter().any(|word| word.contains(&reference)) && seen.insert(path.clone()) {
+                let text = files::read_text(&path, files::SOURCE_LIMIT).unwrap_or_default();
+                pending.extend(shlex::split(&text));
+            }
+            named.push(NamedPath { path, used_as });
+        }
+    }
+    named
+}
+
+fn paths_in_words(words: &[String], used_as: PathUse) -> Vec<NamedPath> {
     let mut named = Vec::new();
     map_parts(words, used_as, |part, used_as| {
         let path = without_wildcard(part.as_ref());
@@ -145,6 +162,15 @@ fn map_parts(
     words.iter().map(&mut map_word).collect()
 }
 
+/// A linker takes from a library only what the files before it need, so these must follow the sources.
+pub(super) fn libraries_in(flags: &[String]) -> impl Iterator<Item = &String> {
+    let is_library = |index: usize| match &*flags[index] {
+        flag if flag.starts_with('-') => flag.starts_with("-l"),
+        flag => flag.ends_with(".a") || index > 0 && flags[index - 1] == "-l",
+    };
+    (0..flags.len()).filter(move |&index| is_library(index)).map(|index| &flags[index])
+}
+
 /// `rustc` refuses a second `--edition`, where other compilers take the later of two flags.
 pub(super) fn with_last_edition(mut flags: Vec<String>) -> Vec<String> {
     let is_edition = |flag: &String| flag == "--edition" || flag.starts_with("--edition=");
@@ -197,6 +223,23 @@ mod tests {
         let named: Vec<_> =
             named.iter().map(|named| (named.path.to_str().unwrap(), named.used_as)).collect();
         assert_eq!(named, [("/usr", PathUse::SourceFolder), ("/bin", PathUse::LibraryFolder)]);
+    }
+
+    #[test]
+    fn response_files_are_followed_even_in_a_circle() {
+        let folder = tempfile::tempdir().unwrap();
+        let [outer, inner] = ["outer", "inner"].map(|name| folder.path().join(name));
+        files::place(&outer, format!("-O2 @{}", inner.display()).as_bytes()).unwrap();
+        files::place(&inner, format!("-I/usr\n@{}", outer.display()).as_bytes()).unwrap();
+        let named = paths_named_in(&[format!("@{}", outer.display())], PathUse::Unknown);
+        let paths: BTreeSet<_> = named.into_iter().map(|named| named.path).collect();
+        assert_eq!(paths, [outer, inner, "/usr".into()].into());
+    }
+
+    #[test]
+    fn libraries_are_found_in_each_spelling() {
+        let flags = words("-O2 -lk -L lib -l m lib/x.a -DX=y.a");
+        assert_eq!(libraries_in(&flags).collect::<Vec<_>>(), ["-lk", "-l", "m", "lib/x.a"]);
     }
 
     #[test]

@@ -147,6 +147,11 @@ fn launcher_for<'a>(
         Some(_) => (*sources, (entry.path.clone(), None)),
         None => (copied, (entry.path.clone(), None)),
     };
+    if language.syntax == Syntax::Java && entry.path.as_os_str().as_encoded_bytes().contains(&b':')
+    {
+        let cause = "Java cannot load classes from a path with a colon; set COUNTERCASE_CACHE to another folder";
+        return Err(Error::judge(cause).in_file(scope.build.context.cache.root()?));
+    }
     let placeholders =
         Placeholders { sources: named, home: &home, folder: &entry.path, flags, class };
     let argv = placeholders.fill(&scope.build.context.tools, &language.run.0)?;

@@ -1,15 +1,15 @@
 //! Sets up a command's context: the real runner, the user's cache, and the reporters asked for.
 
-use std::path::Path;
 use std::sync::Arc;
 
+use super::outputs::check_document_target;
 use super::shared_args::ReportArgs;
-use crate::build::{Context, Languages, Settings};
+use crate::build::{Context, Settings};
+use crate::commands::make_room_for_document;
 use crate::model::{EventSink, Reporter};
 use crate::render::{Console, DocumentReporter, GitHubReporter, TerminalReporter};
 use crate::run::SupervisedRunner;
-use crate::util::magic::looks_runnable;
-use crate::util::{Cache, Error, Result, files, refuse};
+use crate::util::{Cache, Result, files, refuse};
 
 /// For a command that writes reports.
 pub(super) fn reporting_context(settings: Settings, reports: &ReportArgs) -> Result<Arc<Context>> {
@@ -23,10 +23,13 @@ pub(super) fn reporting_context(settings: Settings, reports: &ReportArgs) -> Res
     if let Some(github) = GitHubReporter::detect(console) {
         reporters.push(Box::new(github));
     }
+    let targets: Vec<_> = documents.iter().map(|document| document.path.clone()).collect();
     for document in documents {
         reporters.push(Box::new(document));
     }
-    Ok(new_context(settings, reporters))
+    let context = new_context(settings, reporters);
+    targets.iter().try_for_each(|target| make_room_for_document(&context.events, target))?;
+    Ok(context)
 }
 
 /// For a command that only prints its result.
@@ -45,28 +48,10 @@ fn new_context(settings: Settings, reporters: Vec<Box<dyn Reporter>>) -> Arc<Con
 
 /// Checks where the reports are to go, and gives the stream that is left for people.
 fn console_beside(documents: &[DocumentReporter]) -> Result<Console> {
-    for DocumentReporter { path, .. } in documents {
-        if path.is_dir() {
-            return Err(Error::bad_file(path, "this is a folder; give the report a file name"));
-        }
-        refuse_to_overwrite_program(path)?;
-    }
+    documents.iter().try_for_each(|document| check_document_target(&document.path))?;
     match documents.iter().filter(|document| document.takes_stdout()).count() {
         0 => Ok(Console::Stdout),
         1 => Ok(Console::Stderr),
         _ => refuse!("only one report can go to standard output"),
     }
-}
-
-/// When an option's file name is forgotten, it takes the submission's.
-pub(super) fn refuse_to_overwrite_program(target: &Path) -> Result<()> {
-    if target.is_file()
-        && (Languages::built_in().by_extension(target).is_some() || looks_runnable(target))
-    {
-        return Err(Error::bad_file(
-            target,
-            "this is a program, so it is not overwritten; is a file name missing?",
-        ));
-    }
-    Ok(())
 }

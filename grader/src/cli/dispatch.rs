@@ -8,6 +8,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use super::args::{Cli, Command, GradeArgs, ShrinkArgs, StressArgs};
 use super::context::{plain_context, reporting_context};
 use super::options::problem_options;
+use super::outputs::check_document_target;
 use super::shared_args::judging_words;
 use crate::build::{Context, Settings};
 use crate::commands;
@@ -83,9 +84,9 @@ fn dispatch(
             &args.options(),
         ),
         Command::Init(args) => commands::init(context, &args.folder, args.language()),
-        Command::Export(args) => commands::export(context, &args.options()),
+        Command::Export(args) => commands::export(context, &args.options()?),
         Command::Sample(args) => commands::sample(context, &args.options()),
-        Command::Search(args) => commands::search(context, &args.options()),
+        Command::Search(args) => commands::search(context, &args.options()?),
         Command::Solve(args) => commands::solve(
             context,
             &args.programs.options(&args.problem).without_cases(),
@@ -102,6 +103,10 @@ fn dispatch(
                 &problem_options(&args.problem).without_cases(),
                 &args.file,
             )?;
+            if let Some(target) = &args.svg {
+                check_document_target(target)?;
+                commands::make_room_for_document(&context.events, target)?;
+            }
             show_scene(&scene, &args.mode(), args.at).map(|()| Exit::Passed)
         }
         Command::List { problem } => commands::list(

@@ -4,6 +4,7 @@ mod args;
 mod context;
 mod dispatch;
 mod options;
+mod outputs;
 mod shared_args;
 mod values;
 

@@ -12,7 +12,7 @@ use super::args::{
     ExportArgs, FindArgs, GenerateArgs, GradeArgs, InitArgs, SampleArgs, SearchArgs, ShowArgs,
     ShrinkArgs, StrengthArgs, StressArgs, TemplateName, VerifyArgs,
 };
-use super::context::refuse_to_overwrite_program;
+use super::outputs::{check_document_target, check_input_target};
 use super::shared_args::JudgingArgs;
 use crate::commands::{
     ExportOptions, GradeOptions, RerunCommand, SampleOptions, SearchOptions, StrengthOptions,
@@ -51,9 +51,7 @@ impl FindArgs {
         judging_words: Vec<OsString>,
         default_seed: u64,
     ) -> Result<StressOptions> {
-        if let Some(path) = &self.save {
-            refuse_to_overwrite_program(path)?;
-        }
+        self.save.as_deref().map_or(Ok(()), check_input_target)?;
         Ok(StressOptions {
             problem: ProblemOptions {
                 under_test: self.submission.clone(),
@@ -131,14 +129,15 @@ impl SampleArgs {
 }
 
 impl SearchArgs {
-    pub(super) fn options(&self) -> SearchOptions {
+    pub(super) fn options(&self) -> Result<SearchOptions> {
+        self.save.as_deref().map_or(Ok(()), check_input_target)?;
         let mut request = SearchRequest::default();
         request.objective.clone_from(&self.objective);
         request.seed = Seed(self.seed);
         request.steps = self.steps;
         request.size = self.size;
         let problem = problem_options(&self.problem).without_cases();
-        SearchOptions { problem, request, from: self.from.clone(), save: self.save.clone() }
+        Ok(SearchOptions { problem, request, from: self.from.clone(), save: self.save.clone() })
     }
 }
 
@@ -189,13 +188,14 @@ impl InitArgs {
 }
 
 impl ExportArgs {
-    pub(super) fn options(&self) -> ExportOptions {
-        ExportOptions {
+    pub(super) fn options(&self) -> Result<ExportOptions> {
+        self.out.as_deref().map_or(Ok(()), check_document_target)?;
+        Ok(ExportOptions {
             problem: problem_options(&self.problem),
             writer: self.format,
             out: self.out.clone(),
             in_folder: self.kattis,
-        }
+        })
     }
 }
 

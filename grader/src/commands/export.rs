@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::generate::{check_data, is_generated};
 use super::grading::{answerable_cases, problem_time_limit};
+use super::saving::make_room_for_document;
 use crate::build::{Context, needed_files};
 use crate::formats::{ExportSource, Writer};
 use crate::judge::{Judge, JuryProgram, ProblemOptions};
@@ -33,6 +34,7 @@ pub(crate) fn export(context: &Arc<Context>, options: &ExportOptions) -> Result<
     let name = archive_name(&judge.problem);
     let path = options.out.clone().unwrap_or_else(|| format!("{name}.zip").into());
     let prefix = if options.in_folder { format!("{name}/") } else { String::new() };
+    make_room_for_document(&context.events, &path)?;
     files::write_with(&path, |file| archive.write_zip(&prefix, file))?;
     context.events.emit(&Event::Exported { path: &path, files: archive.files.len() })?;
     Ok(Exit::Passed)

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use countercase_generator::SearchRequest;
 
 use super::input_file::InputFile;
+use super::saving::save_input;
 use crate::build::Context;
 use crate::judge::{Judge, ProblemOptions};
 use crate::model::Event;
-use crate::util::{Error, Exit, Result, files};
+use crate::util::{Error, Exit, Result};
 
 pub(crate) struct SearchOptions {
     pub(crate) problem: ProblemOptions,
@@ -36,9 +37,13 @@ pub(crate) fn search(context: &Arc<Context>, options: &SearchOptions) -> Result<
         return Ok(Exit::Finding);
     }
     context.events.emit(&Event::Searched { objective, score: Some(found.score) })?;
+    let map = found.text.as_bytes();
     match &options.save {
-        Some(path) => files::write(path, found.text.as_bytes())?,
-        None => context.events.emit(&Event::Output(found.text.as_bytes()))?,
+        Some(path) => {
+            let answer = maps.solve(map).map_err(|error| Error::bad_input(path, error))?;
+            save_input(&context.events, path, map, answer.as_bytes(), |_| false)?;
+        }
+        None => context.events.emit(&Event::Output(map))?,
     }
     Ok(Exit::Passed)
 }

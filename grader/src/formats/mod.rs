@@ -25,6 +25,8 @@ pub(crate) use self::config::read_languages;
 pub(crate) use self::discover::find_problems;
 pub(crate) use self::load::{Location, folder_argument, read_problem};
 pub(crate) use self::overrides::Overrides;
-pub(crate) use self::registry::{WRITERS, definition_files, main_file, read_loose_cases};
+pub(crate) use self::registry::{
+    WRITERS, definition_files, main_file, marker_files, read_loose_cases,
+};
 pub(crate) use self::values::{FileName, Mebibytes, Seconds};
 pub(crate) use self::writer::{ExportSource, Writer};

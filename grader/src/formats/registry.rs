@@ -57,10 +57,14 @@ pub(super) fn is_problem_folder(folder: &Path) -> bool {
     reader_of(folder).is_some() || folder.join(SPEC_FILE).exists() || has_own_config()
 }
 
+/// The names of the files that make a folder a problem.
+pub(crate) fn marker_files() -> impl Iterator<Item = &'static str> {
+    READERS.iter().map(|reader| reader.marker).chain([CONFIG_FILE, SPEC_FILE])
+}
+
 /// The files that would describe a problem in `folder`, whether or not they exist.
 pub(crate) fn definition_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let markers = READERS.iter().map(|reader| reader.marker);
-    markers.chain([CONFIG_FILE, SPEC_FILE]).chain(TIME_LIMIT_FILES).map(|name| folder.join(name))
+    marker_files().chain(TIME_LIMIT_FILES).map(|name| folder.join(name))
 }
 
 /// The file that stands for the problem as a whole, or else its folder.

@@ -6,7 +6,7 @@ use super::checker::{CheckResult, Checker};
 use super::compare::{first_mismatch, tolerated_integer};
 use super::problem::Judge;
 use super::result::TestInput;
-use crate::model::Points;
+use crate::model::{Points, Protocol};
 use crate::util::{Result, text};
 
 /// Full marks on the two scales that checkers commonly use.
@@ -58,11 +58,19 @@ pub(super) fn run_checkers(
         result = run_checker(checker, test, output)?;
         if let (true, false, Some(Points::Score(points))) =
             (result.accepted, checker.is_scored, result.points)
+            && let Some(reason) = short_of_full_marks(checker, test, output, points)?
         {
-            result.accepted = has_full_marks(checker, test, output, points)?;
+            result.accepted = false;
+            result.message = Some(match result.message {
+                Some(message) => format!("{message}\n{reason}"),
+                None => reason,
+            });
         }
         if !result.accepted {
-            result.message.get_or_insert_with(|| "the checker rejects the output".into());
+            result.message.get_or_insert_with(|| match result.points {
+                Some(points) => format!("the checker gives the output {points}, which is no pass"),
+                None => "the checker rejects the output".into(),
+            });
             break;
         }
         result.points = result.points.or(earlier_points);
@@ -75,24 +83,28 @@ fn run_checker(checker: &Checker, test: &TestInput<'_>, output: &[u8]) -> Result
 }
 
 /// A checker does not say how many points there are, so they are compared with the answer's own.
-fn has_full_marks(
+/// Gives the reason why they do not pass.
+fn short_of_full_marks(
     checker: &Checker,
     test: &TestInput<'_>,
     output: &[u8],
     points: f64,
-) -> Result<bool> {
+) -> Result<Option<String>> {
     if output == test.answer {
-        return Ok(true);
+        return Ok(None);
     }
-    match run_checker(checker, test, test.answer) {
-        Ok(CheckResult { accepted: true, points: Some(Points::Score(full)), .. }) => {
-            Ok(points >= full * (1.0 - 1e-9))
-        }
-        Ok(CheckResult { accepted: true, .. }) => Ok(USUAL_FULL_MARKS.contains(&points)),
-        Err(error) if !error.is_judges() => Err(error),
-        // An answer file need not be a valid output.
-        Ok(_) | Err(_) => Ok(true),
-    }
+    let unless_usual = (!USUAL_FULL_MARKS.contains(&points))
+        .then(|| "the problem has no scores, so only full marks pass: 1 or 100 points".into());
+    Ok(match run_checker(checker, test, test.answer) {
+        Ok(CheckResult { accepted: true, points: Some(Points::Score(full)), .. }) => (points
+            < full * (1.0 - 1e-9))
+            .then(|| format!("the answer gets {}, and less does not pass", Points::Score(full))),
+        Ok(CheckResult { accepted: true, .. }) => unless_usual,
+        Err(error) if !error.is_judges() => return Err(error),
+        // An answer file need not be a valid output. Exit code 42 still says that this one is right.
+        Ok(_) | Err(_) if checker.protocol()? == Protocol::Icpc => None,
+        Ok(_) | Err(_) => unless_usual,
+    })
 }
 
 #[cfg(test)]
@@ -127,7 +139,9 @@ mod tests {
             ("0 ok ", "7 points 50", "fails 50 points"),
             ("7 points 10", "7 points 1", "fails 1 point"),
             ("7 points 10", "7 points 10.0", "passes 10 points"),
-            ("3 FAIL ", "7 points 10", "passes 10 points"),
+            ("3 FAIL ", "7 points 50", "fails 50 points"),
+            ("1 wrong answer ", "7 points 50", "fails 50 points"),
+            ("1 wrong answer ", "7 points 100", "passes 100 points"),
             ("0 ok ", "100 partially correct (100) ", "fails 100 points"),
         ] {
             assert_eq!(checked(&[], answer, output), expected, "{answer}, {output}");

@@ -51,6 +51,10 @@ impl Checker {
         }
     }
 
+    pub(super) fn protocol(&self) -> Result<Protocol> {
+        self.program.protocol(self.protocol)
+    }
+
     fn passes(&self, verdict: TestlibVerdict) -> bool {
         match verdict {
             TestlibVerdict::Accepted => true,
@@ -87,7 +91,7 @@ impl Checker {
         let lease = self.program.built()?.program.lease()?;
         files::place(&lease.folder().join("case.ans"), answer)?;
         files::create_folder(&lease.folder().join("feedback"))?;
-        let protocol = self.program.protocol(self.protocol)?;
+        let protocol = self.protocol()?;
         Ok(CheckerSession { checker: self, program: &self.program, protocol, arguments, lease })
     }
 }

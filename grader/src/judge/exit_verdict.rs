@@ -64,13 +64,25 @@ pub(super) fn confinement_hint(outcome: &Outcome, syntax: Syntax) -> &'static st
     } else if says(&ACCESS_DENIED) && says(&SHARED_MEMORY) {
         "; confinement refuses shared memory and semaphores, and --no-sandbox allows them"
     } else if says(&NOT_PERMITTED) {
-        "; confinement refuses sockets and some other system calls, and --no-sandbox allows them"
+        "; confinement refuses sockets and changes to a file's mode or times, and --no-sandbox allows them"
     } else if says(&ACCESS_DENIED) {
         "; it is confined: --allow-read PATH lets it read more, \
          and --no-sandbox lets it write outside its folder"
+    } else if says(&CANNOT_READ) && has_module_path(syntax) {
+        "; confinement drops your environment's module path, and --no-sandbox keeps it"
     } else if says(&CANNOT_READ) {
-        "; it is confined, and --allow-read PATH lets it read more"
+        "; it runs confined in a scratch folder: --allow-read FILE opens a file that it names \
+         by its full path, or another submission that it imports"
     } else {
         ""
     }
+}
+
+fn has_module_path(syntax: Syntax) -> bool {
+    let variable = match syntax {
+        Syntax::Python => "PYTHONPATH",
+        Syntax::JavaScript => "NODE_PATH",
+        _ => return false,
+    };
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
 }

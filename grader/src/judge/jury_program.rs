@@ -1,9 +1,9 @@
 //! One of the jury's programs: a reference, generator, validator, checker, interactor or grader.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
-use crate::build::{BuildContext, BuiltProgram, Side, build_program};
+use crate::build::{BuildContext, BuiltProgram, Side, build_program, shell_line};
 use crate::model::{Invocation, Protocol, RunLimits};
 use crate::run::{Outcome, Run, RunOptions};
 use crate::util::{Error, Result, files, text};
@@ -16,6 +16,7 @@ pub(crate) struct JuryProgram {
     role: &'static str,
     build: Arc<BuildContext>,
     built: OnceLock<Result<BuiltProgram>>,
+    pipe_warning: Once,
 }
 
 impl JuryProgram {
@@ -25,7 +26,8 @@ impl JuryProgram {
         invocation: Invocation,
         limits: RunLimits,
     ) -> Self {
-        Self { invocation, limits, role, build: Arc::clone(build), built: OnceLock::new() }
+        let (build, built, pipe_warning) = (Arc::clone(build), OnceLock::new(), Once::new());
+        Self { invocation, limits, role, build, built, pipe_warning }
     }
 
     /// Its failure to compile is the judge's failure, and no verdict.
@@ -82,9 +84,21 @@ impl JuryProgram {
     ) -> Result<Vec<u8>> {
         let run = self.run_among(files, &self.run_options().with_arguments(arguments), stdin)?;
         if run.outcome.code() == Some(0) && !run.outcome.was_hindered() {
+            self.warn_of_hidden_failure(&run.outcome);
             Ok(run.stdout)
         } else {
             Err(self.failure(&run.outcome))
+        }
+    }
+
+    /// A pipe has the exit code of its last command, so only standard error shows that another failed.
+    fn warn_of_hidden_failure(&self, outcome: &Outcome) {
+        let is_pipe = shell_line(&self.invocation).is_some_and(|line| line.contains('|'));
+        if is_pipe && !outcome.stderr_tail.trim_ascii().is_empty() {
+            self.pipe_warning.call_once(|| {
+                let doubt = self.fault("is a pipe, which hides the failure of any command but its last, and it printed this:");
+                self.build.context.events.warn(&doubt.with_output(&outcome.stderr()).to_string());
+            });
         }
     }
 

@@ -37,7 +37,7 @@ pub(crate) use self::jury_program::JuryProgram;
 pub(crate) use self::problem::Judge;
 pub(crate) use self::reference::Reference;
 pub(crate) use self::result::{TestInput, TestResult};
-pub(crate) use self::score::{score_submission, skippable_cases};
+pub(crate) use self::score::{check_case_score, score_submission, skippable_cases};
 pub(crate) use self::setup::ProblemOptions;
 pub(crate) use self::submission::SubmissionRunner;
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! A submission's verdict and score, from the results of its cases.
 
 use super::jury_program::JuryProgram;
-use super::score_rules::GroupResult;
+use super::score_rules::{GroupResult, subtask_case};
 use super::scorer::{ScoreFault, Standing, add_up};
-use crate::model::{CaseReport, Group, SubmissionReport, Verdict};
+use crate::model::{CaseReport, Group, ScoringRule, SubmissionReport, Verdict};
 use crate::util::{Result, refuse, text};
 
 /// Sets the verdict, and the scores if the groups have any. `grader` is the problem's own.
@@ -40,6 +40,20 @@ pub(crate) fn score_submission(
         report.groups = scores.groups;
     }
     Ok(())
+}
+
+/// Makes a case JE as soon as it is judged, if the rules of its group forbid its score.
+pub(crate) fn check_case_score(root: &Group, case: &mut CaseReport) {
+    let holds_case = |group: &&Group| {
+        case.name.strip_prefix(&group.name).is_some_and(|rest| rest.starts_with('/'))
+    };
+    let innermost = std::iter::successors(Some(root), |group| group.subgroups().find(holds_case));
+    if case.verdict != Verdict::Je
+        && let Some(group @ Group { rule: ScoringRule::Subtask(rule), .. }) = innermost.last()
+        && let Err(message) = subtask_case(group, rule, case)
+    {
+        (case.verdict, case.message, case.failure) = (Verdict::Je, Some(message), None);
+    }
 }
 
 /// As a case's JE, which every kind of report shows.
@@ -157,6 +171,9 @@ mod tests {
     fn a_failure_blocks_every_group_down_the_chain() {
         let scores = ["++++++", "x+++++", "++x+++", "+++x++"].map(|run| score(&chain(), run));
         assert_eq!(scores, [100.0, 0.0, 0.0, 20.0].map(Some));
+        let report = scored(&chain(), cases("+x++++"));
+        let reasons: Vec<_> = report.groups.iter().flat_map(|it| &it.blocked_by).collect();
+        assert_eq!(reasons, ["secret/a", "secret/b"]);
     }
 
     #[test]
@@ -238,8 +255,11 @@ mod tests {
             let mut cases = cases(results);
             cases[5].points = Some(Points::Score(7.0));
             cases[index].points = points;
+            let mut early = cases[index].clone();
+            check_case_score(&root, &mut early);
             let report = scored(&root, cases);
             assert_eq!(report.verdict == Verdict::Je, report.score.is_none());
+            assert_eq!(early.message, report.message);
             report.message.unwrap_or_else(|| report.score.unwrap().to_string())
         };
         for (results, index, points, words) in [

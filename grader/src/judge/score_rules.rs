@@ -4,6 +4,7 @@ use crate::model::{
     Aggregation, CaseReport, GraderRule, Group, Points, SCORE_FLAGS, SubtaskRule, VERDICT_FLAGS,
     Verdict,
 };
+use crate::util::text;
 
 /// The result of a case or a group.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +36,11 @@ pub(super) fn subtask_case(
     rule: &SubtaskRule,
     case: &CaseReport,
 ) -> Result<f64, String> {
+    legal_score(group, rule, case)
+        .map_err(|what_it_did| format!("on {}, the checker {what_it_did}", text::line(&case.name)))
+}
+
+fn legal_score(group: &Group, rule: &SubtaskRule, case: &CaseReport) -> Result<f64, String> {
     let is_among_groups = || group.subgroups().next().is_some();
     if group.name == "sample" || rule.aggregation == Aggregation::Sum && is_among_groups() {
         return Ok(0.0);

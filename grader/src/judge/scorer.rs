@@ -80,9 +80,18 @@ impl<'a> Scorer<'a> {
             && !group.name.is_empty()
         {
             let (verdict, score) = (result.verdict, result.rounded_score());
-            self.scores.groups.push(GroupReport { name: group.name.clone(), verdict, score });
+            let (name, blocked_by) = (group.name.clone(), self.failed_requirement(group));
+            self.scores.groups.push(GroupReport { name, verdict, score, blocked_by });
         }
         Ok(standing)
+    }
+
+    fn failed_requirement(&self, group: &Group) -> Option<String> {
+        let ScoringRule::Subtask(rule) = &group.rule else { return None };
+        let has_failed = |name: &&String| {
+            matches!(self.requirements.get(&***name), Some(Requirement::Failed(_)))
+        };
+        rule.require_pass.iter().find(has_failed).cloned()
     }
 
     fn score_by_grader(&mut self, group: &'a Group, rule: &GraderRule) -> Result<Option<Standing>> {
@@ -187,8 +196,8 @@ impl<'a> Scorer<'a> {
         name: &str,
     ) -> Option<Standing> {
         let case = *self.cases.get(name)?;
-        let score = subtask_case(group, rule, case).unwrap_or_else(|what_it_did| {
-            self.add_fault(name, format!("on {}, the checker {what_it_did}", text::line(name)));
+        let score = subtask_case(group, rule, case).unwrap_or_else(|message| {
+            self.add_fault(name, message);
             0.0
         });
         Some(Standing { result: GroupResult { verdict: case.verdict, score }, is_final: true })

@@ -3,7 +3,7 @@
 use rustix::process::{Resource, getrlimit};
 
 use super::outcome::{ExitStatus, LimitExceeded, Outcome};
-use super::shortage::{OPEN_FILES, Shortage};
+use super::shortage::{MEMORY_REFUSED, OPEN_FILES, Shortage};
 use super::sizes::stack_mib;
 use crate::model::RunLimits;
 use crate::util::MIB;
@@ -58,9 +58,13 @@ fn explain(
         Some(Shortage::Processes)
     } else if let Some(bytes) = ceiling(Resource::As).or(ceiling(Resource::Data)) {
         // Runtimes reserve far more than they use, so no finite limit is surely enough.
-        Some(Shortage::AddressSpace(bytes))
+        Some(Shortage::AddressSpace { bytes, was_used_up: says(&MEMORY_REFUSED) })
     } else if killed_by(&[libc::SIGSEGV, libc::SIGBUS]) || says(&["overflowed its stack"]) {
-        below(Resource::Stack, stack_mib(limits) * MIB).map(Shortage::Stack)
+        // A full stack is resident, but for the parts of large frames that were never touched.
+        below(Resource::Stack, stack_mib(limits) * MIB).map(|bytes| Shortage::Stack {
+            bytes,
+            was_used_up: outcome.memory_kib * 1024 >= bytes / 4 * 3,
+        })
     } else {
         None
     };
@@ -79,8 +83,11 @@ mod tests {
         use {ExitStatus::*, Resource as R, Shortage::*};
         let limits = RunLimits::generous(Duration::from_secs(5), 256, MIB);
         let (segv, plenty) = (Signalled(libc::SIGSEGV), u64::MAX);
+        let stack = |bytes, was_used_up| Some(Stack { bytes, was_used_up });
+        let address_space = |was_used_up| Some(AddressSpace { bytes: MIB, was_used_up });
         for (status, stderr, free, (resource, value), expected) in [
-            (segv, "", plenty, (R::Stack, 8 * MIB), Some(Stack(8 * MIB))),
+            (segv, "", plenty, (R::Stack, 8 * MIB), stack(8 * MIB, true)),
+            (segv, "", plenty, (R::Stack, 64 * MIB), stack(64 * MIB, false)),
             (segv, "", plenty, (R::Stack, 2048 * MIB), None),
             (Exited(1), "", plenty, (R::Stack, 8 * MIB), None),
             (Signalled(libc::SIGKILL), "", plenty, (R::Cpu, 1), Some(CpuSeconds(1))),
@@ -88,14 +95,15 @@ mod tests {
             (Signalled(libc::SIGXFSZ), "", plenty, (R::Fsize, 512), Some(FileSize(512))),
             (Exited(1), "Too many open files", plenty, (R::Nofile, 64), Some(OpenFiles(64))),
             (Exited(1), "Too many open files", plenty, (R::Nofile, 4096), None),
-            (Exited(1), "std::bad_alloc", plenty, (R::As, MIB), Some(AddressSpace(MIB))),
+            (Exited(1), "std::bad_alloc", plenty, (R::As, MIB), address_space(true)),
+            (Exited(1), "IndexError", plenty, (R::As, MIB), address_space(false)),
             (Exited(0), "", 0, (R::Core, 0), Some(DiskFull)),
             (Exited(1), "No space left on device", MIB, (R::Core, 0), Some(DiskFull)),
             (Exited(1), "No space left on device", plenty, (R::Core, 0), None),
             (Exited(0), "", MIB, (R::Core, 0), Some(DiskLow)),
         ] {
             let run = FakeRun { stderr: stderr.into(), ..FakeRun::default() };
-            let outcome = Outcome { status, ..run.outcome() };
+            let outcome = Outcome { status, memory_kib: 9000, ..run.outcome() };
             let found =
                 explain(&outcome, &limits, free, |asked| (asked == resource).then_some(value));
             assert_eq!(found, expected, "{status:?} {stderr} {resource:?}");

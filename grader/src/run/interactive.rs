@@ -13,6 +13,8 @@ use crate::util::{Error, Result, interrupt};
 
 /// How often it is looked whose turn it is.
 const SAMPLE_EVERY: Duration = Duration::from_millis(20);
+/// How long an interactor may be silent when nobody can tell whether it waits for the submission.
+const BENEFIT_OF_DOUBT: Duration = Duration::from_secs(5);
 
 pub(crate) struct Interaction {
     pub(crate) submission: Outcome,
@@ -65,6 +67,7 @@ pub(crate) fn run_interactive(
 
 /// Waits until one of the two has ended. The submission gets back the time that the interactor takes.
 fn interactor_ends_first(interactor: &dyn Process, submission: &mut dyn Process) -> Result<bool> {
+    let mut silence = Silence::default();
     loop {
         let since = Instant::now();
         let watched = [Some(interactor.ended()), Some(submission.ended()), interrupt::alarm()];
@@ -72,9 +75,32 @@ fn interactor_ends_first(interactor: &dyn Process, submission: &mut dyn Process)
             [false, false, _] => interrupt::check()?,
             [has_ended, ..] => return Ok(has_ended),
         }
-        let is_thinking = matches!(interactor.activity(), Activity::Working | Activity::Sleeping);
-        if is_thinking && submission.activity() != Activity::Sleeping {
+        if silence.is_thinking(interactor.activity(), since.elapsed())
+            && submission.activity() != Activity::Sleeping
+        {
             submission.extend(since.elapsed())?;
+        }
+    }
+}
+
+/// The time for which an interactor has printed nothing, and may have been waiting for a timer.
+#[derive(Default)]
+struct Silence {
+    written: u64,
+    length: Duration,
+}
+
+impl Silence {
+    /// Whether the time that has `elapsed` since the last look is the interactor's own.
+    fn is_thinking(&mut self, interactor: Activity, elapsed: Duration) -> bool {
+        match interactor {
+            Activity::Working | Activity::Sleeping => true,
+            Activity::AwaitingStream | Activity::Unknown => false,
+            Activity::AwaitingStreamOrTimer { written } => {
+                let before = if written == self.written { self.length } else { Duration::ZERO };
+                *self = Self { written, length: before + elapsed };
+                self.length <= BENEFIT_OF_DOUBT
+            }
         }
     }
 }
@@ -94,4 +120,18 @@ fn wait_and_drain(process: &mut dyn Process, mut output: &PipeReader) -> Result<
 
 fn failed(error: std::io::Error) -> Error {
     Error::system("connect the submission to the interactor", error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_benefit_of_the_doubt_runs_out_and_is_renewed_by_output() {
+        let mut silence = Silence::default();
+        let forgiven = [0, 0, 0, 4, 4, 4].map(|written| {
+            silence.is_thinking(Activity::AwaitingStreamOrTimer { written }, Duration::from_secs(2))
+        });
+        assert_eq!(forgiven, [true, true, false, true, true, false]);
+    }
 }

@@ -27,6 +27,7 @@ pub(crate) use self::interactive::{Interaction, run_interactive};
 pub(crate) use self::outcome::{ExitStatus, LimitExceeded, Outcome};
 pub(crate) use self::platform::protections;
 pub(crate) use self::runner::{Lease, Program, Run, Runner};
+pub(crate) use self::shortage::{MEMORY_REFUSED, Shortage as InheritedLimit};
 pub(crate) use self::supervised::SupervisedRunner;
 pub(crate) use self::supervisor::{SUPERVISE, supervise};
 pub(crate) use self::wire::{Role, Stderr};

@@ -15,11 +15,36 @@ const MIN_OPEN_FILES: u64 = 24;
 /// macOS refuses more.
 const MAX_OPEN_FILES: u64 = if cfg!(target_vendor = "apple") { 10_240 } else { 1 << 20 };
 
+/// What compilers, runtimes and the loader say when they are refused address space.
+pub(crate) const MEMORY_REFUSED: [&str; 14] = [
+    "virtual memory exhausted",
+    "annot allocate memory",
+    "Could not allocate",
+    "Could not reserve",
+    "ailed to reserve",
+    "insufficient memory",
+    "out of memory",
+    "Fatal process OOM",
+    "memory allocation of",
+    "std::bad_alloc",
+    "\nMemoryError",
+    "failed to map segment",
+    "unable to create native thread",
+    "Error occurred during initialization of VM",
+];
+
 /// Something that a run had less of than its limits promise. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Shortage {
-    Stack(u64),
-    AddressSpace(u64),
+    /// `was_used_up` tells a run that is seen to have reached the limit from one that may have.
+    Stack {
+        bytes: u64,
+        was_used_up: bool,
+    },
+    AddressSpace {
+        bytes: u64,
+        was_used_up: bool,
+    },
     CpuSeconds(u64),
     FileSize(u64),
     OpenFiles(u64),
@@ -32,7 +57,10 @@ pub(crate) enum Shortage {
 impl Shortage {
     /// Whether it is known to have harmed the run, and not only may have.
     pub(crate) fn is_certain(self) -> bool {
-        !matches!(self, Self::Stack(_) | Self::AddressSpace(_) | Self::DiskLow)
+        match self {
+            Self::Stack { was_used_up, .. } | Self::AddressSpace { was_used_up, .. } => was_used_up,
+            _ => self != Self::DiskLow,
+        }
     }
 }
 
@@ -40,8 +68,8 @@ impl fmt::Display for Shortage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size = |bytes: u64| text::memory(bytes / 1024);
         let (what, value, flag) = match *self {
-            Self::Stack(bytes) => ("the stack", size(bytes), 's'),
-            Self::AddressSpace(bytes) => ("virtual memory", size(bytes), 'v'),
+            Self::Stack { bytes, .. } => ("the stack", size(bytes), 's'),
+            Self::AddressSpace { bytes, .. } => ("virtual memory", size(bytes), 'v'),
             Self::CpuSeconds(seconds) => ("CPU time", format!("{seconds} s"), 't'),
             Self::FileSize(bytes) => ("a file's size", size(bytes), 'f'),
             Self::OpenFiles(count) => ("open files", count.to_string(), 'n'),

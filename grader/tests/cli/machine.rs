@@ -71,6 +71,46 @@ fn an_interactors_thinking_is_not_the_submissions_time() {
     dir.script("talk", "sleep 2; echo 3; read n; [ \"$n\" = 3 ] && exit 42; exit 43");
     dir.script("echo", "read n; echo $n");
     dir.run("grade cases ./echo --interactor talk -t 0.2").exits(0);
+    dir.script("talk", "echo $(sleep 2; echo 3); read n; [ \"$n\" = 3 ] && exit 42; exit 43");
+    dir.run("grade cases ./echo --interactor talk -t 0.2").exits(0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interactor_may_pause_in_a_select() {
+    needs!("python3");
+    let dir = answering_three();
+    let source = "import select\nselect.select([], [], [], 2)\nprint(3, flush=True)\nexit(42 if input() == '3' else 43)";
+    dir.write("talk.py", source);
+    dir.script("echo", "read n; echo $n");
+    dir.run("grade cases ./echo --interactor talk.py -t 0.2").exits(0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn too_little_address_space_is_no_compile_error() {
+    needs!("javac");
+    let dir = answering_three().with_own_cache();
+    dir.write("Main.java", "class Main { public static void main(String[] a) {} }");
+    run_under(&dir, "-v 900000", "-j 1 grade cases Main.java").exits(3).says("ulimit -Hv");
+}
+
+#[test]
+fn a_module_path_in_the_environment_is_named_with_the_flag_that_keeps_it() {
+    needs!("python3");
+    if !can_confine() {
+        return;
+    }
+    let dir = answering_three();
+    dir.write("far/three.py", "print(3)");
+    dir.write("s/a.py", "import three");
+    let run = |flags: &[&str]| {
+        let mut command = dir.program(BINARY);
+        command.args(["grade", "cases", "s/a.py"]).args(flags);
+        Output::of(command.env("PYTHONPATH", dir.path("far")))
+    };
+    run(&[]).exits(1).says("--no-sandbox").never_says("--allow-read");
+    run(&["--no-sandbox"]).exits(0);
 }
 
 #[test]
@@ -81,6 +121,10 @@ fn a_stack_that_cannot_be_raised_is_named() {
     dir.write("a.c", source);
     run_under(&dir, "-S -s 8192", "grade cases a.c").exits(0).never_says("warning");
     run_under(&dir, "-s 8192", "grade cases a.c").says("warning").says("stack cannot be raised");
+    let source = "int puts(const char *);\nint f(int n) { volatile int k = n; return n ? f(n - 1) ^ k : 0; }\nint main() { f(1 << 20); puts(\"3\"); }";
+    dir.write("deep.c", source);
+    run_under(&dir, "-S -s 8192", "grade cases deep.c").exits(0);
+    run_under(&dir, "-s 8192", "grade cases deep.c").exits(3).says("stack cannot be raised");
 }
 
 #[test]

@@ -144,3 +144,61 @@ fn a_forgotten_file_name_does_not_overwrite_a_program() {
     dir.run("grade log --json sol brute").exits(2).says("not overwritten");
     assert_eq!(dir.read("sol"), before);
 }
+
+#[test]
+fn no_output_takes_the_place_of_a_case_or_of_settings() {
+    let dir = summing();
+    dir.case("1", "1 2", "3");
+    dir.write("countercase.toml", "reference = './brute'");
+    for line in [
+        "grade . sol --json 1.in",
+        "grade . sol --junit 1.ans",
+        "grade . sol --html countercase.toml",
+        "export . --out sol",
+        "search log --save 1.ans",
+    ] {
+        dir.run(line).exits(2).says("not overwritten");
+    }
+}
+
+#[test]
+fn what_an_output_replaces_is_kept_unless_an_earlier_run_wrote_it() {
+    let dir = summing();
+    dir.case("cases/1", "1 2", "3");
+    dir.run("sample log --seed 1 --size 5 --out maps").exits(0);
+    for command in [
+        "grade cases brute --json",
+        "grade cases brute --junit",
+        "grade cases brute --html",
+        "export cases --out",
+        "show log maps/random-1-1.in --svg",
+        "search log --steps 5 --size 5 --save",
+    ] {
+        dir.write("notes", command);
+        let line = format!("{command} notes");
+        let output = dir.run(&line);
+        let kept = output.stderr.lines().find_map(|line| line.split_once("is kept as "));
+        assert_eq!(dir.read(kept.expect(command).1), command);
+        dir.run(&line).exits(0).never_says("replaced");
+    }
+}
+
+#[test]
+fn an_input_saved_over_a_case_takes_its_answer_along() {
+    let dir = TestDir::new();
+    dir.script("right", "cat");
+    dir.script("wrong", "echo no");
+    dir.case("own", "mine\n", "mine\n");
+    dir.write("big", "1 2 3\n");
+    dir.run("shrink . wrong big --reference right --save own.in").exits(1).says("own.ans will be");
+    assert_ne!(dir.read("own.in"), "mine\n");
+    assert_eq!(dir.read("own.ans"), dir.read("own.in"));
+}
+
+#[test]
+fn a_failure_inside_a_pipe_is_shown() {
+    let dir = TestDir::new();
+    dir.script("gen", "echo 1; echo out of ideas >&2; exit 1");
+    dir.write("countercase.toml", "generator = './gen | sort'");
+    dir.run("sample .").says("is a pipe").says("out of ideas");
+}

@@ -5,7 +5,9 @@ use std::sync::{Mutex, OnceLock};
 
 use super::cases::shared_cases;
 use super::rerun::RerunCommand;
-use crate::judge::{SubmissionRunner, TestInput, score_submission, skippable_cases};
+use crate::judge::{
+    SubmissionRunner, TestInput, check_case_score, score_submission, skippable_cases,
+};
 use crate::model::{
     Case, CaseReport, Event, EventSink, Group, Invocation, StopReason, SubmissionReport, Verdict,
 };
@@ -74,7 +76,9 @@ impl GradingRound<'_> {
                 Some(first) => results_of_shared[first].get_or_init(judge).clone()?,
                 None => judge()?,
             };
-            Ok((case, Some(CaseReport { name: case.name.clone(), ..result })))
+            let mut result = CaseReport { name: case.name.clone(), ..result };
+            self.groups.inspect(|root| check_case_score(root, &mut result));
+            Ok((case, Some(result)))
         };
         let take = |(case, result)| {
             self.take(&mut pool::lock(&progress), case, result, runner.judge.events())

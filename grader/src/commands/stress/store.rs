@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::StressOptions;
 use crate::build::named_paths;
+use crate::commands::saving::save_input;
 use crate::judge::Judge;
 use crate::model::{EventSink, Problem};
 use crate::util::{CacheKey, Digest, Result, files, interrupt, refuse, text};
@@ -62,8 +63,12 @@ impl<'a> CounterexampleStore<'a> {
         let or_warn = |written: Result<PathBuf>, about: &str| {
             written.map_err(|error| self.events.warn(&error.about(about).to_string())).ok()
         };
+        let is_earlier_find = |old: &[u8]| named_by_content(folder, old).is_file();
+        let replace = |path: &Path| {
+            save_input(self.events, path, input, answer, is_earlier_find).map(|()| path.to_owned())
+        };
         let mut saved = Vec::new();
-        saved.extend(self.save.and_then(|path| or_warn(write(path.into()), "--save")));
+        saved.extend(self.save.and_then(|path| or_warn(replace(path), "--save")));
         if let Some(added) = &self.added {
             saved.extend(or_warn(add_case(added, input, answer), "--add"));
         }

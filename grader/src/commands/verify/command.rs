@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::problem::verify_problem;
 use crate::build::Context;
-use crate::formats::find_problems;
+use crate::formats::{find_problems, marker_files};
 use crate::judge::ProblemOptions;
 use crate::model::{Event, Report, ReportBody, Shard, ShardInfo, VerifyReport};
 use crate::util::{CacheKey, Error, Exit, Result, files, pool};
@@ -23,7 +23,8 @@ pub(crate) fn verify(context: &Arc<Context>, options: &VerifyOptions) -> Result<
     context.confines()?;
     let folders = find_problems(root)?;
     if folders.is_empty() {
-        let cause = "no problem was found here (a folder with problem.yaml, countercase.toml, input.spec or .in files)";
+        let markers = marker_files().collect::<Vec<_>>().join(", ");
+        let cause = format!("no problem was found here (a folder with {markers} or .in files)");
         return Err(Error::bad_file(root, cause));
     }
     let mut problems = Vec::new();

@@ -192,6 +192,9 @@ pub(crate) struct GroupReport {
     pub(crate) name: String,
     pub(crate) verdict: Verdict,
     pub(crate) score: f64,
+    /// A group that must pass for this one to score, and did not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) blocked_by: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

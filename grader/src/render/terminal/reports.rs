@@ -119,11 +119,13 @@ fn submission(run: &SubmissionReport) -> String {
         )],
     );
     let groups = run.groups.iter().map(|group| {
+        let blocked = group.blocked_by.as_deref().map(text::line);
         format!(
-            "{} {:>6}  {}",
+            "{} {:>6}  {}{}",
             paint(style_of(group.verdict), format!("{:<3}", group.verdict)),
             group.score,
-            text::line(&group.name)
+            text::line(&group.name),
+            blocked.map(|name| format!(", which requires {name} to pass")).unwrap_or_default()
         )
     });
     shown + &section("groups", groups) + &remarks(run)
@@ -133,9 +135,10 @@ fn remarks(run: &SubmissionReport) -> String {
     let not_run = run.stopped.zip(run.not_run.first()).map(|(why, first)| {
         format!("{}, from {}: {why}", text::count(run.not_run.len(), "case"), text::line(first))
     });
-    let no_score = run.score_incomplete.then(|| "it depends on cases that were not judged".into());
+    let no_score =
+        run.score_incomplete.then(|| "none, as it depends on cases that were not judged".into());
     section("points", points_range(run))
-        + &section("no score", no_score)
+        + &section("score", no_score)
         + &section("not run", not_run)
         + &diagnosis_line(run.diagnosis.as_ref())
 }

@@ -70,13 +70,17 @@ impl Usage {
     }
 }
 
-/// What a running program is doing. Of its threads, the greatest counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What the threads of a running program are doing, taken together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux can tell"))]
 pub(crate) enum Activity {
-    Sleeping,
     Unknown,
+    Sleeping,
     AwaitingStream,
+    /// It waits for a stream, but a timer may wake it too. `written` counts its bytes of output.
+    AwaitingStreamOrTimer {
+        written: u64,
+    },
     Working,
 }
 

@@ -8,28 +8,60 @@ use super::tree::{Tree, numbered};
 use crate::run::platform::interface::Activity;
 
 const MAX_PROCESSES: u32 = 256;
-/// Parts of the names of the kernel functions in which a thread waits for a stream.
-const STREAM_WAITS: [&str; 3] = ["pipe", "poll", "select"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ThreadState {
+    Running,
+    /// In a read or a write, which has no timeout.
+    OnPipe,
+    /// In `poll`, `select` or `epoll_wait`, which may have one.
+    Polling,
+    OnChild,
+    /// On a timer or a lock.
+    Sleeping,
+    Unknown,
+}
 
 /// Of the descendants of `supervisor`, taken together.
 pub(in crate::run::platform) fn activity_under(supervisor: pid_t) -> Activity {
     let processes = Tree::under(supervisor).descendants(MAX_PROCESSES);
     let threads = processes.iter().flat_map(|id| numbered(format!("/proc/{id}/task")));
-    threads.filter_map(thread_activity).max().unwrap_or(Activity::Unknown)
+    let states: Vec<_> = threads.filter_map(thread_state).collect();
+    let any = |state| states.contains(&state);
+    if any(ThreadState::Running) {
+        Activity::Working
+    } else if any(ThreadState::Polling) || any(ThreadState::OnPipe) && any(ThreadState::Sleeping) {
+        let written = processes.iter().copied().filter_map(bytes_written).sum();
+        Activity::AwaitingStreamOrTimer { written }
+    } else if any(ThreadState::OnPipe) {
+        Activity::AwaitingStream
+    } else if any(ThreadState::Unknown) || states.is_empty() {
+        Activity::Unknown
+    } else {
+        Activity::Sleeping
+    }
 }
 
-fn thread_activity(thread: pid_t) -> Option<Activity> {
+fn thread_state(thread: pid_t) -> Option<ThreadState> {
     let read = |name| fs::read(format!("/proc/{thread}/task/{thread}/{name}")).ok();
     let stat = read("stat")?;
     match stat.get(memchr::memrchr(b')', &stat)? + 2)? {
-        b'R' | b'D' => return Some(Activity::Working),
+        b'R' | b'D' => return Some(ThreadState::Running),
         b'S' => {}
         _ => return None,
     }
+    // The name of the kernel function in which it waits.
     let place = String::from_utf8(read("wchan").unwrap_or_default()).unwrap_or_default();
     Some(match &*place {
-        "" | "0" => Activity::Unknown,
-        _ if STREAM_WAITS.iter().any(|wait| place.contains(wait)) => Activity::AwaitingStream,
-        _ => Activity::Sleeping,
+        "" | "0" => ThreadState::Unknown,
+        "do_wait" => ThreadState::OnChild,
+        _ if place.contains("pipe") => ThreadState::OnPipe,
+        _ if place.contains("poll") || place.contains("select") => ThreadState::Polling,
+        _ => ThreadState::Sleeping,
     })
+}
+
+fn bytes_written(process: pid_t) -> Option<u64> {
+    let counters = fs::read_to_string(format!("/proc/{process}/io")).ok()?;
+    counters.lines().find_map(|line| line.strip_prefix("wchar: ")?.parse().ok())
 }
