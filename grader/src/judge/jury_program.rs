@@ -84,7 +84,7 @@ impl JuryProgram {
     ) -> Result<Vec<u8>> {
         let run = self.run_among(files, &self.run_options().with_arguments(arguments), stdin)?;
         if run.outcome.code() == Some(0) && !run.outcome.was_hindered() {
-            self.warn_of_hidden_failure(&run.outcome);
+            self.warn_of_hidden_failure(arguments, &run.outcome);
             Ok(run.stdout)
         } else {
             Err(self.failure(&run.outcome))
@@ -92,9 +92,14 @@ impl JuryProgram {
     }
 
     /// A pipe has the exit code of its last command, so only standard error shows that another failed.
-    fn warn_of_hidden_failure(&self, outcome: &Outcome) {
-        let is_pipe = shell_line(&self.invocation).is_some_and(|line| line.contains('|'));
-        if is_pipe && !outcome.stderr_tail.trim_ascii().is_empty() {
+    fn warn_of_hidden_failure(&self, arguments: &[String], outcome: &Outcome) {
+        if outcome.stderr_tail.trim_ascii().is_empty() {
+            return;
+        }
+        // A generator gets its shell line with each call.
+        let mut called = self.invocation.clone();
+        called.arguments.extend_from_slice(arguments);
+        if shell_line(&called).is_some_and(|line| line.contains('|')) {
             self.pipe_warning.call_once(|| {
                 let doubt = self.fault("is a pipe, which hides the failure of any command but its last, and it printed this:");
                 self.build.context.events.warn(&doubt.with_output(&outcome.stderr()).to_string());

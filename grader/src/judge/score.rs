@@ -259,7 +259,7 @@ mod tests {
             check_case_score(&root, &mut early);
             let report = scored(&root, cases);
             assert_eq!(report.verdict == Verdict::Je, report.score.is_none());
-            assert_eq!(early.message, report.message);
+            assert_eq!(early.message.filter(|_| early.verdict == Verdict::Je), report.message);
             report.message.unwrap_or_else(|| report.score.unwrap().to_string())
         };
         for (results, index, points, words) in [

@@ -155,7 +155,7 @@ fn no_output_takes_the_place_of_a_case_or_of_settings() {
         "grade . sol --junit 1.ans",
         "grade . sol --html countercase.toml",
         "export . --out sol",
-        "search log --save 1.ans",
+        "search log --objective longest --save 1.ans",
     ] {
         dir.run(line).exits(2).says("not overwritten");
     }
@@ -164,7 +164,7 @@ fn no_output_takes_the_place_of_a_case_or_of_settings() {
 #[test]
 fn what_an_output_replaces_is_kept_unless_an_earlier_run_wrote_it() {
     let dir = summing();
-    dir.case("cases/1", "1 2", "3");
+    dir.case("cases/1", "2\n1\n2\n", "3\n");
     dir.run("sample log --seed 1 --size 5 --out maps").exits(0);
     for command in [
         "grade cases brute --json",
@@ -172,7 +172,7 @@ fn what_an_output_replaces_is_kept_unless_an_earlier_run_wrote_it() {
         "grade cases brute --html",
         "export cases --out",
         "show log maps/random-1-1.in --svg",
-        "search log --steps 5 --size 5 --save",
+        "search log --objective longest --steps 5 --size 5 --save",
     ] {
         dir.write("notes", command);
         let line = format!("{command} notes");
