@@ -6,7 +6,7 @@
 
 #[path = "../../grader/src/util"]
 mod util {
-    mod error;
+    pub(crate) mod error;
     mod exit;
     mod snippet;
     pub(crate) mod text;
@@ -30,11 +30,10 @@ mod compare;
 mod diff;
 #[path = "../../grader/src/build/java.rs"]
 mod java;
-#[path = "../../grader/src/build/syntax.rs"]
-mod syntax;
+#[path = "../../grader/src/build/mentions.rs"]
+mod mentions;
 
 use model::Comparison;
-use syntax::Syntax;
 use util::text;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -42,10 +41,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let source = text::decode(&tidied);
     assert!(!text::line(&source).contains(char::is_control));
     assert!(!text::shell_word(bytes).contains(char::is_control));
-    java::classes_in(&source);
-    for syntax in [Syntax::C, Syntax::Rust, Syntax::Python, Syntax::JavaScript] {
-        syntax.import_candidates("main".as_ref(), &source);
-    }
+    java::classes_in(&source, "Main");
+    mentions::included_header(&source);
+    mentions::words_in_imports(&source);
+    assert!(mentions::quoted_strings(&source).all(|quoted| !quoted.contains('\n')));
     let position = util::Position::of_offset(source.as_bytes(), source.len() / 2);
     drop(util::Error::usage("").pointing_at(position, &source).to_string());
     let mut parts = bytes.splitn(2, |&byte| byte == b'|');
