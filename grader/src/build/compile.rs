@@ -64,13 +64,14 @@ fn compile_in_view(compiler: &Compiler<'_>, known: KnownCompiler, products: &Pat
     let root = compiler.context().cache.draft()?;
     // A view keeps secrets out of sight, where they cannot hide a library's name. But Go embeds no
     // links.
-    let home = if (scope.is_trusted || known == KnownCompiler::Go) && sources.are_as_on_disk() {
-        sources.home.clone()
-    } else {
-        let view = View::of(sources, scope)?;
-        view.make_in(root.path())?;
-        view.home_in(root.path())
-    };
+    let home =
+        if (scope.is_trusted || known == KnownCompiler::Go) && scope.can_use_in_place(sources) {
+            sources.home.clone()
+        } else {
+            let view = View::of(sources, scope)?;
+            view.make_in(root.path())?;
+            view.home_in(root.path())
+        };
     let mut neighbours = Vec::new();
     if !scope.is_trusted {
         let language = sources.language;

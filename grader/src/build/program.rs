@@ -55,7 +55,10 @@ pub(crate) fn build_program(
         return Err(Error::bad_file(path, "it is not a regular file"));
     };
     let facts = add_problem_files(build, &mut sources, side)?;
-    if let Err(failure) = sources.choose_main(invocation.entry_point.as_deref()) {
+    let entry_point = invocation.entry_point.as_deref();
+    if let Err(failure) =
+        scope.check_links(&sources).and_then(|()| sources.choose_main(entry_point))
+    {
         return Ok(Err(failure));
     }
     if metadata.is_dir() && chosen.is_none() {

@@ -7,7 +7,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::build_context::{BuildContext, Side};
+use super::built::CompileError;
 use super::context::Sandbox;
+use super::sources::Sources;
 use super::tool::{Tool, search_path};
 use crate::model::Invocation;
 use crate::run::{Access, CommandSpec, Confinement, Role, Variable};
@@ -73,6 +75,35 @@ impl<'a> Scope<'a> {
     /// `real` must be free of links.
     pub(super) fn is_secret(&self, real: &Path) -> bool {
         !self.is_trusted && (self.rival_around(real).is_some() || self.build.hidden.covers(real))
+    }
+
+    /// The files of a folder submission that are links to secrets, each with its real path.
+    fn secret_links<'s>(
+        &self,
+        sources: &'s Sources<'_>,
+    ) -> impl Iterator<Item = (&'s PathBuf, PathBuf)> {
+        let names = sources.files.keys().filter(|_| sources.origin.is_none());
+        names.filter_map(|name| {
+            let real = sources.home.join(name).canonicalize().ok()?;
+            (!real.starts_with(&sources.home) && self.is_secret(&real)).then_some((name, real))
+        })
+    }
+
+    /// Whether it can be run from its own folder. Packages share code between submissions by
+    /// links, which confinement would not follow.
+    pub(super) fn can_use_in_place(&self, sources: &Sources<'_>) -> bool {
+        sources.are_as_on_disk() && self.secret_links(sources).next().is_none()
+    }
+
+    /// A folder's files are copied for it, so a link among them could bring it an answer.
+    pub(super) fn check_links(&self, sources: &Sources<'_>) -> Result<(), CompileError> {
+        match self.secret_links(sources).find(|(_, real)| may_hold_answers(real)) {
+            Some((name, _)) => Err(CompileError(format!(
+                "{} is a link to test data, which a submission may not read",
+                text::path(name)
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// Whether a source in `home` may import `real`.

@@ -43,7 +43,7 @@ pub(super) fn script_home(
     tools: &[Tool],
 ) -> Result<(PathBuf, Option<CacheEntry>)> {
     let mut rivals = scope.rivals_in(&sources.home).map(PathBuf::as_path);
-    if sources.are_as_on_disk() && !hides_a_module(sources, tools, &mut rivals)? {
+    if scope.can_use_in_place(sources) && !hides_a_module(sources, tools, &mut rivals)? {
         return Ok((sources.home.clone(), None));
     }
     let view = View::of(sources, scope)?;

@@ -1,6 +1,6 @@
 //! A submission and an interactor, each reading what the other prints.
 
-use std::io::{PipeReader, Read};
+use std::io::{PipeReader, PipeWriter, Read};
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,8 @@ use crate::util::{Error, Result, interrupt};
 const SAMPLE_EVERY: Duration = Duration::from_millis(20);
 /// How long an interactor may be silent when nobody can tell whether it waits for the submission.
 const BENEFIT_OF_DOUBT: Duration = Duration::from_secs(5);
+/// How long both sides must wait for each other before a closed stream is suspected.
+const STANDSTILL: Duration = Duration::from_millis(100);
 
 pub(crate) struct Interaction {
     pub(crate) submission: Outcome,
@@ -22,11 +24,18 @@ pub(crate) struct Interaction {
     pub(crate) interactor_ended_first: bool,
 }
 
+/// The writing ends of the two pipes.
+struct HeldOutputs {
+    _interactor: PipeWriter,
+    _submission: PipeWriter,
+}
+
 /// Runs both to their end. The submission is stopped as soon as the interactor ends in a way that
 /// `accepts` does not.
 ///
 /// Each pipe stays open here until its writer has ended. So neither side can see the other go, and
-/// fail because of it, before the order of the two ends is known.
+/// fail because of it, before the order of the two ends is known. But when both wait, one of them may
+/// have closed its output on purpose, so then the pipes are let go.
 pub(crate) fn run_interactive(
     submission: &mut dyn Lease,
     submission_options: &RunOptions,
@@ -47,16 +56,18 @@ pub(crate) fn run_interactive(
             submission_stdin.as_fd(),
             submission_stdout.as_fd(),
         )?;
-        let interactor_ended_first = interactor_ends_first(interactor, submission)?;
+        let mut held =
+            Some(HeldOutputs { _interactor: interactor_stdout, _submission: submission_stdout });
+        let interactor_ended_first = interactor_ends_first(interactor, submission, &mut held)?;
         if !interactor_ended_first {
             let submission = submission.wait()?;
-            drop(submission_stdout);
+            drop(held);
             let interactor = wait_and_drain(interactor, &submission_stdin)?;
             return Ok(Interaction { submission, interactor, interactor_ended_first });
         }
         let interactor = interactor.wait()?;
         let submission = if accepts(&interactor) {
-            drop(interactor_stdout);
+            drop(held);
             wait_and_drain(submission, &interactor_stdin)?
         } else {
             submission.cancel()?
@@ -66,8 +77,12 @@ pub(crate) fn run_interactive(
 }
 
 /// Waits until one of the two has ended. The submission gets back the time that the interactor takes.
-fn interactor_ends_first(interactor: &dyn Process, submission: &mut dyn Process) -> Result<bool> {
-    let mut silence = Silence::default();
+fn interactor_ends_first(
+    interactor: &dyn Process,
+    submission: &mut dyn Process,
+    held: &mut Option<HeldOutputs>,
+) -> Result<bool> {
+    let (mut silence, mut standstill) = (Silence::default(), Standstill::default());
     loop {
         let since = Instant::now();
         let watched = [Some(interactor.ended()), Some(submission.ended()), interrupt::alarm()];
@@ -75,10 +90,14 @@ fn interactor_ends_first(interactor: &dyn Process, submission: &mut dyn Process)
             [false, false, _] => interrupt::check()?,
             [has_ended, ..] => return Ok(has_ended),
         }
-        if silence.is_thinking(interactor.activity(), since.elapsed())
-            && submission.activity() != Activity::Sleeping
+        let (of_interactor, of_submission) = (interactor.activity(), submission.activity());
+        if silence.is_thinking(of_interactor, since.elapsed())
+            && of_submission != Activity::Sleeping
         {
             submission.extend(since.elapsed())?;
+        }
+        if standstill.lasts([of_interactor, of_submission], since.elapsed()) {
+            *held = None;
         }
     }
 }
@@ -95,13 +114,35 @@ impl Silence {
     fn is_thinking(&mut self, interactor: Activity, elapsed: Duration) -> bool {
         match interactor {
             Activity::Working | Activity::Sleeping => true,
-            Activity::AwaitingStream | Activity::Unknown => false,
+            Activity::AwaitingStream { .. } | Activity::Unknown => false,
             Activity::AwaitingStreamOrTimer { written } => {
                 let before = if written == self.written { self.length } else { Duration::ZERO };
                 *self = Self { written, length: before + elapsed };
                 self.length <= BENEFIT_OF_DOUBT
             }
         }
+    }
+}
+
+/// The time for which both sides have waited for a stream, and neither has printed.
+#[derive(Default)]
+struct Standstill {
+    written: [Option<u64>; 2],
+    length: Duration,
+}
+
+impl Standstill {
+    fn lasts(&mut self, sides: [Activity; 2], elapsed: Duration) -> bool {
+        let written = sides.map(|side| match side {
+            Activity::AwaitingStream { written } | Activity::AwaitingStreamOrTimer { written } => {
+                Some(written)
+            }
+            Activity::Working | Activity::Sleeping | Activity::Unknown => None,
+        });
+        let goes_on = written == self.written && !written.contains(&None);
+        *self =
+            Self { written, length: if goes_on { self.length + elapsed } else { Duration::ZERO } };
+        self.length >= STANDSTILL
     }
 }
 
@@ -125,6 +166,15 @@ fn failed(error: std::io::Error) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_standstill_ends_with_any_work_or_output() {
+        let waits = |written| Activity::AwaitingStream { written };
+        let mut standstill = Standstill::default();
+        let looks = [waits(0), waits(1), waits(1), Activity::Working, Activity::Working, waits(1)];
+        let lasts = looks.map(|side| standstill.lasts([waits(0), side], STANDSTILL));
+        assert_eq!(lasts, [false, false, true, false, false, false]);
+    }
 
     #[test]
     fn the_benefit_of_the_doubt_runs_out_and_is_renewed_by_output() {

@@ -67,7 +67,8 @@ struct RunMonitor<'a> {
     limits: &'a RunLimits,
     memory_ceiling_kib: u64,
     scratch: &'a Path,
-    stdout: File,
+    /// Not for a pipe, whose reader must see it end when the program closes it.
+    output_file: Option<File>,
     stderr: PipeReader,
     /// Held open, so that the program's end wakes the supervisor once and not twice.
     _stderr_writer: PipeWriter,
@@ -120,7 +121,7 @@ impl<'a> RunMonitor<'a> {
             memory_ceiling_kib: memory_ceiling_mib(&request.limits, setup.runtime_mib)
                 .saturating_mul(1024),
             scratch: setup.scratch.as_ref(),
-            stdout,
+            output_file: stdout.metadata().is_ok_and(|it| it.is_file()).then_some(stdout),
             stderr,
             _stderr_writer: stderr_writer,
             stderr_tail: Vec::new(),
@@ -214,10 +215,10 @@ impl<'a> RunMonitor<'a> {
     fn exceeded_limit(&self, usage: Usage, wall: Duration) -> Option<LimitExceeded> {
         let limits = self.limits;
         let scratch_left = limits.scratch_bytes.checked_sub(usage.unlinked_bytes);
+        let output = self.output_file.as_ref().and_then(|file| file.metadata().ok());
         if usage.memory_kib > self.memory_ceiling_kib {
             Some(LimitExceeded::Memory)
-        } else if self.stdout.metadata().is_ok_and(|metadata| metadata.len() > limits.output_bytes)
-        {
+        } else if output.is_some_and(|metadata| metadata.len() > limits.output_bytes) {
             Some(LimitExceeded::Output)
         } else if usage.cpu > limits.cpu {
             Some(LimitExceeded::Cpu)

@@ -77,6 +77,18 @@ fn an_interactors_thinking_is_not_the_submissions_time() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn either_side_of_an_interaction_may_close_its_output_and_go_on() {
+    let dir = answering_three();
+    dir.script("talk", "echo 3; exec >&-; read n; [ \"$n\" = 3 ] && exit 42; exit 43");
+    dir.script("reads_all", "n=$(cat); echo $n");
+    dir.run("grade cases ./reads_all --interactor talk").exits(0);
+    dir.script("talk", "n=$(cat); echo bye; [ \"$n\" = 3 ] && exit 42; exit 43");
+    dir.script("closes", "echo 3; exec >&-; read bye");
+    dir.run("grade cases ./closes --interactor talk").exits(0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn an_interactor_may_pause_in_a_select() {
     needs!("python3");
     let dir = answering_three();

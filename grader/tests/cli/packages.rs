@@ -190,6 +190,27 @@ fn a_case_that_groups_share_by_a_link_runs_once() {
 }
 
 #[test]
+fn a_folder_submission_may_link_to_code_but_not_to_test_data() {
+    needs!("python3");
+    if !crate::support::can_confine() {
+        return;
+    }
+    let dir = package(MODERN);
+    let link = |target: &str, name: &str| {
+        let place = dir.path("submissions/accepted/linked").join(name);
+        std::os::unix::fs::symlink(target, place).unwrap();
+    };
+    dir.write("submissions/accepted/shared.py", "import helper");
+    dir.write("submissions/accepted/linked/helper.py", "print('yes 1.5')");
+    link("../shared.py", "main.py");
+    dir.run("grade . submissions/accepted/linked").exits(0);
+    link("../../../data/secret/1.ans", "table.txt");
+    dir.run("grade . submissions/accepted/linked")
+        .exits(1)
+        .says("table.txt is a link to test data");
+}
+
+#[test]
 fn what_is_unsupported_or_irregular_is_named() {
     let refused = [
         ("type: submit-answer\n", "line 1: problems of type `submit-answer` are not supported"),

@@ -76,8 +76,11 @@ impl Usage {
 pub(crate) enum Activity {
     Unknown,
     Sleeping,
-    AwaitingStream,
-    /// It waits for a stream, but a timer may wake it too. `written` counts its bytes of output.
+    /// `written` counts its bytes of output.
+    AwaitingStream {
+        written: u64,
+    },
+    /// It waits for a stream, but a timer may wake it too.
     AwaitingStreamOrTimer {
         written: u64,
     },

@@ -28,13 +28,13 @@ pub(in crate::run::platform) fn activity_under(supervisor: pid_t) -> Activity {
     let threads = processes.iter().flat_map(|id| numbered(format!("/proc/{id}/task")));
     let states: Vec<_> = threads.filter_map(thread_state).collect();
     let any = |state| states.contains(&state);
+    let written = || processes.iter().copied().filter_map(bytes_written).sum();
     if any(ThreadState::Running) {
         Activity::Working
     } else if any(ThreadState::Polling) || any(ThreadState::OnPipe) && any(ThreadState::Sleeping) {
-        let written = processes.iter().copied().filter_map(bytes_written).sum();
-        Activity::AwaitingStreamOrTimer { written }
+        Activity::AwaitingStreamOrTimer { written: written() }
     } else if any(ThreadState::OnPipe) {
-        Activity::AwaitingStream
+        Activity::AwaitingStream { written: written() }
     } else if any(ThreadState::Unknown) || states.is_empty() {
         Activity::Unknown
     } else {
