@@ -24,10 +24,10 @@ pub(crate) struct Interaction {
     pub(crate) interactor_ended_first: bool,
 }
 
-/// The writing ends of the two pipes.
+/// The writing ends of the two pipes, each until it is let go.
 struct HeldOutputs {
-    _interactor: PipeWriter,
-    _submission: PipeWriter,
+    interactor: Option<PipeWriter>,
+    submission: Option<PipeWriter>,
 }
 
 /// Runs both to their end. The submission is stopped as soon as the interactor ends in a way that
@@ -35,7 +35,7 @@ struct HeldOutputs {
 ///
 /// Each pipe stays open here until its writer has ended. So neither side can see the other go, and
 /// fail because of it, before the order of the two ends is known. But when both wait, one of them may
-/// have closed its output on purpose, so then the pipes are let go.
+/// have closed its output on purpose, and then that pipe is let go.
 pub(crate) fn run_interactive(
     submission: &mut dyn Lease,
     submission_options: &RunOptions,
@@ -56,8 +56,10 @@ pub(crate) fn run_interactive(
             submission_stdin.as_fd(),
             submission_stdout.as_fd(),
         )?;
-        let mut held =
-            Some(HeldOutputs { _interactor: interactor_stdout, _submission: submission_stdout });
+        let mut held = HeldOutputs {
+            interactor: Some(interactor_stdout),
+            submission: Some(submission_stdout),
+        };
         let interactor_ended_first = interactor_ends_first(interactor, submission, &mut held)?;
         if !interactor_ended_first {
             let submission = submission.wait()?;
@@ -80,7 +82,7 @@ pub(crate) fn run_interactive(
 fn interactor_ends_first(
     interactor: &dyn Process,
     submission: &mut dyn Process,
-    held: &mut Option<HeldOutputs>,
+    held: &mut HeldOutputs,
 ) -> Result<bool> {
     let (mut silence, mut standstill) = (Silence::default(), Standstill::default());
     loop {
@@ -97,8 +99,23 @@ fn interactor_ends_first(
             submission.extend(since.elapsed())?;
         }
         if standstill.lasts([of_interactor, of_submission], since.elapsed()) {
-            *held = None;
+            held.interactor.take_if(|output| waits_after_closing(interactor, output));
+            held.submission.take_if(|output| waits_after_closing(submission, output));
         }
+    }
+}
+
+/// Ending closes the output too, so the writer must be seen waiting after it is seen closed.
+fn waits_after_closing(writer: &dyn Process, output: &PipeWriter) -> bool {
+    writer.has_closed(output.as_fd()) && written_if_waiting(writer.activity()).is_some()
+}
+
+fn written_if_waiting(activity: Activity) -> Option<u64> {
+    match activity {
+        Activity::AwaitingStream { written } | Activity::AwaitingStreamOrTimer { written } => {
+            Some(written)
+        }
+        Activity::Working | Activity::Sleeping | Activity::Unknown => None,
     }
 }
 
@@ -133,12 +150,7 @@ struct Standstill {
 
 impl Standstill {
     fn lasts(&mut self, sides: [Activity; 2], elapsed: Duration) -> bool {
-        let written = sides.map(|side| match side {
-            Activity::AwaitingStream { written } | Activity::AwaitingStreamOrTimer { written } => {
-                Some(written)
-            }
-            Activity::Working | Activity::Sleeping | Activity::Unknown => None,
-        });
+        let written = sides.map(written_if_waiting);
         let goes_on = written == self.written && !written.contains(&None);
         *self =
             Self { written, length: if goes_on { self.length + elapsed } else { Duration::ZERO } };

@@ -230,6 +230,11 @@ impl Process for SupervisorHandle {
         supervisor.map_or(Activity::Unknown, platform::activity_under)
     }
 
+    fn has_closed(&self, pipe: BorrowedFd<'_>) -> bool {
+        let supervisor = self.supervisor.as_ref();
+        supervisor.is_some_and(|child| platform::is_closed_under(child.id().cast_signed(), pipe))
+    }
+
     fn extend(&mut self, more: Duration) -> Result<()> {
         wire::send(&self.socket, &Request::Extend(more), &[]).map_err(lost)
     }

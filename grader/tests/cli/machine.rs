@@ -88,6 +88,18 @@ fn either_side_of_an_interaction_may_close_its_output_and_go_on() {
 }
 
 #[test]
+fn a_deadlock_is_a_timeout_although_the_interactor_rejects_an_early_end() {
+    let dir = TestDir::new();
+    // Many cases, because a wrong order of the two ends would show only by chance.
+    for case in 1..=12 {
+        dir.case(&format!("cases/{case}"), "1 2", "3");
+    }
+    dir.script("talk", "read n; exit 43");
+    dir.script("waits", "read n");
+    dir.run("grade cases ./waits --interactor talk -t 0.1 -j 4 --all").exits(1).says("12 TLE");
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn an_interactor_may_pause_in_a_select() {
     needs!("python3");

@@ -210,17 +210,19 @@ impl Tree {
     }
 
     fn unlinked_bytes(&self) -> u64 {
-        let open = self
-            .members
-            .iter()
-            .flat_map(|id| fs::read_dir(format!("/proc/{id}/fd")).into_iter().flatten());
         let mut seen = BTreeSet::new();
-        open.flatten()
-            .flat_map(|entry| fs::metadata(entry.path()))
+        self.members
+            .iter()
+            .flat_map(|&id| open_files(id))
             .filter(|file| {
                 file.dev() == self.scratch_device && file.nlink() == 0 && seen.insert(file.ino())
             })
             .map(|file| file.blocks() * 512)
             .sum()
     }
+}
+
+pub(super) fn open_files(process: pid_t) -> impl Iterator<Item = fs::Metadata> {
+    let entries = fs::read_dir(format!("/proc/{process}/fd")).into_iter().flatten().flatten();
+    entries.flat_map(|entry| fs::metadata(entry.path()))
 }
