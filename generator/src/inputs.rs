@@ -21,6 +21,24 @@ pub trait Inputs: Send + Sync {
     /// Input `index` of a stress test: mostly small, now and then as large as `size_cap` allows.
     fn stress_input(&self, seed: Seed, index: u64, size_cap: u64) -> Result<Sampled, RequestError>;
 
+    /// Whether [`Request::max_value`] has an effect. It serves the grader, and is not promised.
+    #[doc(hidden)]
+    fn has_values(&self) -> bool {
+        false
+    }
+
+    /// Like [`Inputs::stress_input`], with a [`Request::max_value`].
+    #[doc(hidden)]
+    fn capped_stress_input(
+        &self,
+        seed: Seed,
+        index: u64,
+        size_cap: u64,
+        _max_value: Option<u64>,
+    ) -> Result<Sampled, RequestError> {
+        self.stress_input(seed, index, size_cap)
+    }
+
     /// A valid input close to the valid `input`, for searches that climb towards a slow one.
     fn neighbour(&self, input: &str, seed: Seed) -> Option<String>;
 
@@ -78,6 +96,9 @@ pub struct Request {
     pub size: Option<u64>,
     /// The share of obstacles, from 0 to 1.
     pub density: Option<f64>,
+    /// How far from zero a number that is no count may be, as far as the rules allow.
+    #[doc(hidden)]
+    pub max_value: Option<u64>,
 }
 
 /// A generated input, and how it was made.

@@ -70,8 +70,8 @@ impl Spec {
         missing.map(|bound| bound.unreached(&self.model)).collect()
     }
 
-    fn generator(&self) -> Generator<'_> {
-        Generator { model: &self.model, smallest: &self.smallest }
+    fn generator(&self, max_value: Option<u64>) -> Generator<'_> {
+        Generator { model: &self.model, smallest: &self.smallest, max_value }
     }
 
     fn family(&self, name: &str) -> Result<&'static SpecFamily, RequestError> {
@@ -125,12 +125,30 @@ impl Inputs for Spec {
             )));
         }
         let family = request.family.as_deref().map(|name| self.family(name));
-        let generated = (self.generator()).sample(family.transpose()?, request.size, request.seed);
+        let generated = (self.generator(request.max_value)).sample(
+            family.transpose()?,
+            request.size,
+            request.seed,
+        );
         Ok(generated.into())
     }
 
     fn stress_input(&self, seed: Seed, index: u64, size_cap: u64) -> Result<Sampled, RequestError> {
-        Ok(self.generator().stress(seed, index, size_cap).into())
+        self.capped_stress_input(seed, index, size_cap, None)
+    }
+
+    fn has_values(&self) -> bool {
+        true
+    }
+
+    fn capped_stress_input(
+        &self,
+        seed: Seed,
+        index: u64,
+        size_cap: u64,
+        max_value: Option<u64>,
+    ) -> Result<Sampled, RequestError> {
+        Ok(self.generator(max_value).stress(seed, index, size_cap).into())
     }
 
     fn neighbour(&self, input: &str, seed: Seed) -> Option<String> {
@@ -138,7 +156,7 @@ impl Inputs for Spec {
     }
 
     fn suite(&self, seed: Seed) -> Result<Vec<NamedInput>, RequestError> {
-        Ok(generate::suite::suite(self.generator(), seed))
+        Ok(generate::suite::suite(self.generator(None), seed))
     }
 
     fn validate(&self, input: &[u8]) -> Result<(), InputError> {

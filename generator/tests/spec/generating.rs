@@ -181,3 +181,21 @@ fn the_same_seed_gives_the_same_bytes() {
     let suite: String = suite.iter().flat_map(|case| [&*case.name, &case.text]).collect();
     assert_eq!(&blake3::hash(suite.as_bytes()).to_hex()[..16], "5e27ad65e3de4e76");
 }
+
+#[test]
+fn a_cap_on_values_keeps_every_input_valid_and_holds_where_the_rules_allow() {
+    for source in crate::all_sources() {
+        let spec = spec(&source);
+        for index in 0..24 {
+            let input = spec.capped_stress_input(Seed(1), index, 30, Some(1 + index % 5)).unwrap();
+            assert_eq!(spec.validate(input.text.as_bytes()), Ok(()), "{source}\n{}", input.text);
+        }
+    }
+    let spec = spec("n in 50..50, x in 1000..1e9\na[n] in -1e9..1e9\nb[n] in 1..1e9 distinct");
+    for index in 0..64 {
+        let text = spec.capped_stress_input(Seed(1), index, 50, Some(7)).unwrap().text;
+        let largest = |line: &str| line.split(' ').map(|it| it.parse::<i64>().unwrap().abs()).max();
+        let largest: Vec<_> = text.lines().flat_map(largest).collect();
+        assert!(largest[0] == 1000 && largest[1] <= 7 && largest[2] == 50, "{text}");
+    }
+}

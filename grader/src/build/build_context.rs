@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use super::context::Context;
-use super::language::Languages;
+use super::flags::{anchored, search_flags, with_last_edition};
+use super::language::{Language, Languages};
 use crate::model::RunLimits;
 use crate::run::HiddenPaths;
 use crate::util::LazyDigest;
@@ -22,6 +23,14 @@ pub(crate) enum Side {
 pub(crate) struct SubmissionFlags {
     pub(crate) compiler: Vec<String>,
     pub(crate) sanitize: bool,
+    pub(crate) language: Option<String>,
+}
+
+impl SubmissionFlags {
+    /// Whether a crash may come with a sanitizer's report.
+    pub(crate) fn have_sanitizers(&self) -> bool {
+        self.sanitize || self.compiler.iter().any(|flag| flag.starts_with("-fsanitize"))
+    }
 }
 
 pub(crate) struct BuildContext {
@@ -44,6 +53,21 @@ pub(crate) struct BuildContext {
 }
 
 impl BuildContext {
+    /// The jury's programs get only the search paths among the command line's flags.
+    pub(super) fn compiler_flags(&self, language: &Language, side: Side) -> Vec<String> {
+        let mut flags = language.flags.0.clone();
+        let given = anchored(&self.submission_flags.compiler, Path::new("."));
+        if side == Side::Submission {
+            if self.submission_flags.sanitize {
+                flags.extend_from_slice(&language.sanitizer_flags.0);
+            }
+            flags.extend(given);
+        } else {
+            flags.extend(search_flags(&given, language.syntax));
+        }
+        with_last_edition(flags)
+    }
+
     /// Whether `path` lies in the problem's folder.
     pub(super) fn holds(&self, path: &Path) -> bool {
         let (Some(folder), Ok(real)) = (&self.folder, path.canonicalize()) else { return false };

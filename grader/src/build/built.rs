@@ -2,13 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::source_names::SourceNames;
 use super::syntax::Syntax;
 use crate::run::Program;
-use crate::util::{CacheEntry, Digest, LazyDigest};
-
-/// The compiler's message.
-#[derive(Clone, Debug)]
-pub(crate) struct CompileError(pub(crate) String);
+use crate::util::{CacheEntry, Digest, Draft, LazyDigest, text};
 
 pub(crate) struct BuiltProgram {
     pub(crate) program: Box<dyn Program>,
@@ -19,10 +16,12 @@ pub(crate) struct BuiltProgram {
     pub(crate) language: Option<String>,
     pub(crate) syntax: Syntax,
     pub(crate) facts: SourceFacts,
+    pub(crate) names: SourceNames,
     /// The user's other files that its compiler read.
     pub(super) imports: Vec<PathBuf>,
     /// Keeps the build from being pruned.
     pub(super) _entries: Vec<CacheEntry>,
+    pub(super) _working_copy: Option<Draft>,
 }
 
 /// What a look at the source has shown.
@@ -31,4 +30,12 @@ pub(crate) struct SourceFacts {
     pub(crate) uses_testlib: bool,
     /// A file, such as `input.txt`, that it seems to read its input from.
     pub(crate) input_file: Option<String>,
+}
+
+impl SourceFacts {
+    pub(crate) fn input_file_hint(&self) -> Option<String> {
+        let name = self.input_file.as_ref()?;
+        let word = text::shell_word(name.as_bytes());
+        Some(format!("if it reads {name}, pass --input-file {word}"))
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::model::{Invocation, Target};
+use crate::model::{Invocation, Target, WorkingFolder};
 use crate::util::{CacheKey, Digest, Error, Result, files, is_on_path};
 
 /// Reads a path, a program with arguments, or a line for the shell. Paths start from `base`.
@@ -32,7 +32,7 @@ pub(crate) fn parse_invocation(written: &str, base: &Path) -> Result<Invocation>
         target,
         arguments: arguments.to_vec(),
         base: base.into(),
-        runs_in_base: true,
+        working_folder: WorkingFolder::Base,
         ..Invocation::of_path(&path)
     })
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::built::CompileError;
+use super::compile_error::CompileError;
 use super::compiler::{Call, Compiler, HOME_LINK};
 use super::flags::libraries_in;
 use super::inputs::Inputs;

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::attempt::{despite_load, shortage_in};
-use super::built::CompileError;
+use super::compile_error::CompileError;
 use super::context::Context;
 use super::flags::{NamedPath, PathUse, paths_named_in};
 use super::hints;

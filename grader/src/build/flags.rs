@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::syntax::Syntax;
 use crate::util::files;
 
 /// They name a folder in which the compiler looks for sources.
@@ -162,6 +163,27 @@ fn map_parts(
     words.iter().map(&mut map_word).collect()
 }
 
+/// Those of `flags` that tell a compiler for `syntax` where to find headers and libraries.
+pub(super) fn search_flags(flags: &[String], syntax: Syntax) -> Vec<String> {
+    let wanted: &[&str] = match syntax {
+        Syntax::C => {
+            &["-I", "-iquote", "-isystem", "-idirafter", "--include-directory", "-L", "-l"]
+        }
+        Syntax::Rust => &["--extern", "-L"],
+        _ => &[],
+    };
+    let (mut found, mut words) = (Vec::new(), flags.iter());
+    while let Some(word) = words.next() {
+        if wanted.iter().any(|flag| word.starts_with(flag)) {
+            found.push(word.clone());
+            if wanted.contains(&word.as_str()) {
+                found.extend(words.next().cloned());
+            }
+        }
+    }
+    found
+}
+
 /// A linker takes from a library only what the files before it need, so these must follow the sources.
 pub(super) fn libraries_in(flags: &[String]) -> impl Iterator<Item = &String> {
     let is_library = |index: usize| match &*flags[index] {
@@ -240,6 +262,13 @@ mod tests {
     fn libraries_are_found_in_each_spelling() {
         let flags = words("-O2 -lk -L lib -l m lib/x.a -DX=y.a");
         assert_eq!(libraries_in(&flags).collect::<Vec<_>>(), ["-lk", "-l", "m", "lib/x.a"]);
+    }
+
+    #[test]
+    fn only_search_paths_and_libraries_are_shared() {
+        let flags = words("-DLOCAL -Ia -isystem b -O0 -lgmp --extern x=y -Wall");
+        assert_eq!(search_flags(&flags, Syntax::C), words("-Ia -isystem b -lgmp"));
+        assert_eq!(search_flags(&flags, Syntax::Rust), words("--extern x=y"));
     }
 
     #[test]

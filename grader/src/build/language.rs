@@ -40,6 +40,8 @@ macro_rules! language_keys {
         #[derive(Clone, Debug, Default)]
         pub(crate) struct Language {
             pub(crate) name: String,
+            /// A table that says how to run it defines it anew.
+            is_replaceable: bool,
             $(pub(crate) $key: $type,)*
         }
 
@@ -184,6 +186,10 @@ static BUILT_IN: LazyLock<Languages> = LazyLock::new(|| {
         toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
     let mut languages = Languages(Vec::new());
     languages.configure(&table).expect("the built-in table is consistent");
+    for language in &mut languages.0 {
+        // Users defined these before they were built in, and such tables must keep their meaning.
+        language.is_replaceable = matches!(language.syntax, Syntax::Kotlin | Syntax::CSharp);
+    }
     languages
 });
 
@@ -207,7 +213,17 @@ impl Languages {
     }
 
     fn configure_one(&mut self, name: &str, config: &LanguageConfig) -> Result<()> {
-        let existing = self.named(name).ok().cloned();
+        let is_replaced = |language: &Language| config.run.is_some() && language.is_replaceable;
+        let existing = self.named(name).ok().cloned().map(|old| match is_replaced(&old) {
+            true => Language {
+                name: old.name,
+                title: name.into(),
+                aliases: old.aliases,
+                extensions: old.extensions,
+                ..Language::default()
+            },
+            false => old,
+        });
         let mut language = match (&config.based_on, existing) {
             (Some(base), _) => {
                 let base = self.named(base)?.clone();
@@ -217,6 +233,7 @@ impl Languages {
                     aliases: vec![],
                     extensions: vec![],
                     shebang: String::new(),
+                    is_replaceable: false,
                     ..base
                 }
             }
@@ -302,6 +319,26 @@ impl Languages {
     pub(super) fn run_by(&self, tool: &str) -> Option<&Language> {
         let runs =
             |language: &&Language| without_version(&language.run.0[0]) == without_version(tool);
-        self.0.iter().filter(runs).min_by_key(|language| language.run.0[0] != tool)
+        self.0
+            .iter()
+            .filter(runs)
+            .min_by_key(|language| (language.run.0[0] != tool, language.name != tool))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_users_own_kotlin_takes_nothing_from_the_built_in_one() {
+        let configured = |table: &str| {
+            let mut languages = Languages::built_in();
+            languages.configure(&toml::from_str(table).unwrap()).unwrap();
+            languages.by_extension("a.kt".as_ref()).unwrap().clone()
+        };
+        let own = configured("kotlin = { extensions = ['kt'], run = 'kotlin {main}' }");
+        assert!(own.compile.0.is_empty() && own.syntax == Syntax::Other);
+        assert_eq!(configured("kotlin.flags = '-Werror'").compile.0[0], "kotlinc");
     }
 }

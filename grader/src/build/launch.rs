@@ -11,15 +11,17 @@ use super::flags::{PathUse, paths_named_in};
 use super::language::Language;
 use super::scope::{Scope, open_neighbours};
 use super::script::Modules;
+use super::source_names::SourceNames;
 use super::surroundings::{files_outside, with_tree};
 use super::syntax::Syntax;
 use super::tool::Tool;
 use super::variables::with_toolchain_variables;
-use super::working_files::WorkingFiles;
-use crate::model::Invocation;
+use super::working_copy::WorkingCopy;
+use super::working_files::{Links, WorkingFiles};
+use crate::model::{Invocation, WorkingFolder};
 use crate::run::{CommandSpec, Role, Variable};
 use crate::util::magic::looks_runnable;
-use crate::util::{CacheEntry, CacheKey, Digest, LazyDigest, Result, files, pool};
+use crate::util::{CacheEntry, CacheKey, Digest, LazyDigest, Result, case_names, files, pool};
 
 /// A [`BuiltProgram`] before its arguments and confinement are added.
 #[derive(Default)]
@@ -34,6 +36,7 @@ pub(super) struct Launcher<'a> {
     pub(super) source: Digest,
     pub(super) language: Option<&'a Language>,
     pub(super) facts: SourceFacts,
+    pub(super) names: SourceNames,
     pub(super) imports: Vec<PathBuf>,
     pub(super) working_files: WorkingFiles,
     pub(super) entries: Vec<CacheEntry>,
@@ -49,17 +52,39 @@ impl Launcher<'_> {
         self.add_named_paths(scope, invocation)?;
         let source = source_with_arguments(&self.source, invocation)?;
         let key = self.key(scope, invocation, &source)?;
-        // A shell line's relative paths cannot be rewritten, and a trusted program may need more.
-        let stays_in_base =
-            side == Side::Jury && invocation.runs_in_base || shell_line(invocation).is_some();
-        let spec = self.command_spec(scope, invocation, stays_in_base)?;
-        let mut program = scope.build.context.runner.load(spec);
-        if !stays_in_base {
-            if side == Side::Jury && self.working_files.names.is_empty() {
-                self.working_files = data_beside(scope, invocation)?;
+        let place = match invocation.working_folder {
+            WorkingFolder::Base if side == Side::Submission => WorkingFolder::Own,
+            place => place,
+        };
+        // A shell line's relative paths cannot be rewritten.
+        let is_shell = shell_line(invocation).is_some();
+        let place =
+            if place == WorkingFolder::Own && is_shell { WorkingFolder::Base } else { place };
+        let mut spec = self.command_spec(scope, invocation, place != WorkingFolder::Own)?;
+        let (mut files, mut links) = (WorkingFiles::default(), Links::None);
+        let mut working_copy = None;
+        match place {
+            WorkingFolder::Own if side == Side::Submission => files = self.working_files,
+            WorkingFolder::Own => {
+                let has_none = self.working_files.names.is_empty();
+                files = if has_none { data_beside(scope, invocation)? } else { self.working_files };
+                links = Links::LargeFiles;
             }
-            program = self.working_files.given_to(program, side == Side::Jury);
+            WorkingFolder::Base => spec.working_folder = Some(files::real_path(&invocation.base)?),
+            WorkingFolder::CopyOfBase | WorkingFolder::ScratchLikeBase => {
+                let base = files::real_path(&invocation.base)?;
+                let WorkingCopy { root, folder, names } =
+                    WorkingCopy::of(scope.build, &base, &named_paths(invocation))?;
+                self.names.or_folder(&base, scope.build.context.cache.root()?);
+                working_copy = Some(root);
+                if place == WorkingFolder::CopyOfBase {
+                    spec.working_folder = Some(folder);
+                } else {
+                    (files, links) = (WorkingFiles { folder, names }, Links::All);
+                }
+            }
         }
+        let program = files.given_to(scope.build.context.runner.load(spec), links);
         Ok(BuiltProgram {
             program,
             key,
@@ -67,8 +92,10 @@ impl Launcher<'_> {
             language: self.language.map(|language| language.title.clone()),
             syntax: self.language.map_or(Syntax::Other, |language| language.syntax),
             facts: self.facts,
+            names: self.names,
             imports: self.imports,
             _entries: self.entries,
+            _working_copy: working_copy,
         })
     }
 
@@ -116,7 +143,7 @@ impl Launcher<'_> {
         paths.extend(self.modules.iter().flat_map(|modules| modules.files.iter().cloned()));
         let mut folder = None;
         if scope.is_trusted {
-            key = with_toolchain_variables(key).settings(invocation.runs_in_base);
+            key = with_toolchain_variables(key).settings(invocation.working_folder);
             paths.extend(files_outside(build, invocation)?);
             folder = Some(Arc::clone(&build.folder_digest));
         }
@@ -131,11 +158,11 @@ impl Launcher<'_> {
         &self,
         scope: &Scope<'_>,
         invocation: &Invocation,
-        stays_in_base: bool,
+        sees_base: bool,
     ) -> Result<CommandSpec> {
         let mut argv = self.argv.clone();
         for word in &invocation.arguments {
-            argv.push(if stays_in_base {
+            argv.push(if sees_base {
                 word.into()
             } else {
                 with_absolute_paths(word, &invocation.base)
@@ -152,9 +179,6 @@ impl Launcher<'_> {
             spec.variables.push(Variable::new(name, value));
         }
         spec.runtime_mib = self.language.map_or(0, |language| language.runtime_mib);
-        if stays_in_base {
-            spec.working_folder = Some(files::real_path(&invocation.base)?);
-        }
         Ok(spec)
     }
 }
@@ -168,7 +192,7 @@ fn data_beside(scope: &Scope<'_>, invocation: &Invocation) -> Result<WorkingFile
     let is_data = |path: &&PathBuf| {
         let is_source =
             scope.build.languages.all().iter().any(|language| language.has_source(path));
-        path.is_file() && !is_source && !looks_runnable(path) && !files::is_case_file(path)
+        path.is_file() && !is_source && !looks_runnable(path) && !case_names::is_case_data(path)
     };
     let entries = files::entries(&folder)?;
     let names = entries.iter().filter(is_data).filter_map(|path| Some(path.file_name()?.into()));

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::built::CompileError;
+use super::compile_error::CompileError;
 use super::compiler::{Call, Compiler};
 use super::inputs::Inputs;
 use super::mentions::included_header;

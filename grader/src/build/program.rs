@@ -3,20 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use super::build_context::{BuildContext, Side};
-use super::built::{BuiltProgram, CompileError, SourceFacts};
+use super::built::{BuiltProgram, SourceFacts};
+use super::cargo::{CargoProject, build_with_cargo};
 use super::command_line::named_paths;
 use super::compile::compile;
+use super::compile_error::CompileError;
 use super::compiler::Compiler;
 use super::executable::build_command;
-use super::flags::{PathUse, anchored, with_last_edition};
+use super::flags::PathUse;
 use super::inputs::{Inputs, with_imports};
-use super::language::Language;
 use super::launch::Launcher;
 use super::placeholders::Placeholders;
 use super::problem_files::{add_companions, add_problem_files, follows_testlib};
 use super::scope::Scope;
 use super::script::{Modules, hides_a_module, script_home, with_named_modules};
 use super::scripted::build_by_script;
+use super::source_names::SourceNames;
 use super::sources::Sources;
 use super::stored::Compiled;
 use super::syntax::Syntax;
@@ -33,16 +35,55 @@ pub(crate) fn build_program(
     side: Side,
 ) -> Result<Result<BuiltProgram, CompileError>> {
     let scope = &Scope::new(build, invocation, &named_paths(invocation), side)?;
+    let built = build_as_given(scope, invocation, side)?;
+    // A source that rustc can build alone needs nothing from its project.
+    if built.is_err()
+        && let Some(project) = invocation.path().and_then(CargoProject::around)
+    {
+        return build_with_cargo(scope, invocation, side, project);
+    }
+    if built.is_err()
+        && side == Side::Jury
+        && let Some(language) = edition_of_submission(build, invocation)
+    {
+        return build_as_given(
+            scope,
+            &Invocation { language: Some(language), ..invocation.clone() },
+            side,
+        );
+    }
+    Ok(built)
+}
+
+/// A reference is often written with the same template as the submission, and so needs its `--lang`.
+fn edition_of_submission(build: &BuildContext, invocation: &Invocation) -> Option<String> {
+    let chosen = build.languages.named(build.submission_flags.language.as_ref()?).ok()?;
+    let own = build.languages.by_extension(invocation.path()?)?;
+    let is_other_edition = own.name != chosen.name && own.tools() == chosen.tools();
+    (is_other_edition && invocation.language.is_none()).then(|| chosen.name.clone())
+}
+
+fn build_as_given(
+    scope: &Scope<'_>,
+    invocation: &Invocation,
+    side: Side,
+) -> Result<Result<BuiltProgram, CompileError>> {
+    let build = scope.build;
     let Some(path) = invocation.path() else {
         return build_command(scope, invocation, side).map(Ok);
     };
     let metadata = path.metadata().map_err(|error| Error::reading(path, &error))?;
     let languages = &build.languages;
     let chosen = invocation.language.as_ref().map(|name| languages.named(name)).transpose()?;
+    if side == Side::Jury && ["build", "run"].iter().any(|script| path.join(script).is_file()) {
+        return build_by_script(scope, invocation, path);
+    }
+    match CargoProject::at(path) {
+        Some(Ok(project)) => return build_with_cargo(scope, invocation, side, project),
+        Some(Err(failure)) => return Ok(Err(failure)),
+        None => {}
+    }
     let mut sources = if metadata.is_dir() {
-        if side == Side::Jury && ["build", "run"].iter().any(|script| path.join(script).is_file()) {
-            return build_by_script(scope, invocation, path);
-        }
         match Sources::of_folder(languages, path, chosen)? {
             Ok(sources) => sources,
             Err(failure) => return Ok(Err(failure)),
@@ -90,18 +131,21 @@ fn build_sources(
         sources.rename_to_main();
     }
     add_companions(&mut sources, scope)?;
-    let flags = compiler_flags(build, language, side);
+    let flags = build.compiler_flags(language, side);
     let compiler = Compiler::new(scope, &invocation.name, &sources, &tools, flags);
     let compiled = compile(&compiler)?;
     note_files_read(&compiler, compiled.as_ref().ok().map(|compiled| &compiled.inputs))?;
+    let named = invocation.path().unwrap_or(&sources.home);
+    let mut names = SourceNames::of(&sources, named, build.context.cache.root()?);
     let (compiled, class) = match (compiled, class) {
         (Ok(compiled), Some(class)) => (compiled, class),
         (Ok(_), None) => return Ok(Err(CompileError("no class has a `main` method".into()))),
-        (Err(failure), _) => return Ok(Err(failure)),
+        (Err(failure), _) => return Ok(Err(CompileError(names.restored(&failure.0)))),
     };
     let mut launcher = launcher_for(&compiler, compiled, &class)?;
     facts.uses_testlib = follows_testlib(&sources, &facts, &launcher.imports);
-    launcher.facts = facts;
+    names.add_imports(&launcher.imports);
+    (launcher.facts, launcher.names) = (facts, names);
     launcher.finish(scope, invocation, side).map(Ok)
 }
 
@@ -112,17 +156,6 @@ fn has_harmful_name(sources: &Sources<'_>, tools: &[Tool]) -> Result<bool> {
         return Ok(!stem.iter().all(u8::is_ascii_alphanumeric));
     }
     hides_a_module(sources, tools, &mut [&*sources.main].into_iter())
-}
-
-fn compiler_flags(build: &BuildContext, language: &Language, side: Side) -> Vec<String> {
-    let mut flags = language.flags.0.clone();
-    if side == Side::Submission {
-        if build.submission_flags.sanitize {
-            flags.extend_from_slice(&language.sanitizer_flags.0);
-        }
-        flags.extend(anchored(&build.submission_flags.compiler, Path::new(".")));
-    }
-    with_last_edition(flags)
 }
 
 /// For a script or a failed build, any source near it may be one that it reads.
@@ -150,7 +183,8 @@ fn launcher_for<'a>(
         Some(_) => (*sources, (entry.path.clone(), None)),
         None => (copied, (entry.path.clone(), None)),
     };
-    if language.syntax == Syntax::Java && entry.path.as_os_str().as_encoded_bytes().contains(&b':')
+    if matches!(language.syntax, Syntax::Java | Syntax::Kotlin)
+        && entry.path.as_os_str().as_encoded_bytes().contains(&b':')
     {
         let cause = "Java cannot load classes from a path with a colon; set COUNTERCASE_CACHE to another folder";
         return Err(Error::judge(cause).in_file(scope.build.context.cache.root()?));
@@ -182,6 +216,7 @@ fn launcher_for<'a>(
         source: with_settings(source, compiler),
         language: Some(language),
         facts: SourceFacts::default(),
+        names: SourceNames::default(),
         imports: inputs.own_files(sources),
         working_files: working_files(sources, &entry.path),
         entries: [entry].into_iter().chain(view).collect(),

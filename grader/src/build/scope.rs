@@ -7,14 +7,14 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::build_context::{BuildContext, Side};
-use super::built::CompileError;
+use super::compile_error::CompileError;
 use super::context::Sandbox;
 use super::sources::Sources;
 use super::tool::{Tool, search_path};
 use crate::model::Invocation;
 use crate::run::{Access, CommandSpec, Confinement, Role, Variable};
 use crate::util::magic::starts_with;
-use crate::util::{Error, Result, files, text};
+use crate::util::{Error, Result, case_names, files, text};
 
 /// A source may lie in a home folder, so the search for what it could import is bounded.
 const MAX_ENTRIES: usize = 30_000;
@@ -162,8 +162,10 @@ impl<'a> Scope<'a> {
         role: Role,
     ) -> Result<CommandSpec> {
         let mut variables = vec![
-            // The leak checker needs ptrace, and a leak is no wrong answer.
-            Variable::new("ASAN_OPTIONS", "detect_leaks=0"),
+            // The leak checker needs ptrace, and a leak is no wrong answer. A failed assertion in a
+            // library says where it was called from only with a stack trace.
+            Variable::new("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1"),
+            Variable::new("UBSAN_OPTIONS", "print_stacktrace=1"),
             Variable::new("PYTHONDONTWRITEBYTECODE", "1"),
             // It keeps a Python generator's sets in one order.
             Variable::new("PYTHONHASHSEED", "0"),
@@ -218,6 +220,6 @@ fn may_hold_answers(path: &Path) -> bool {
     match &*files::extension_of(path) {
         "zip" | "html" | "xml" => true,
         "json" => path.ends_with("countercase-manifest.json") || starts_with(path, b"{\"schema\":"),
-        _ => files::is_case_file(path),
+        _ => case_names::is_secret(path),
     }
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use super::attempt::{despite_load, shortage_in};
 use super::build_context::{BuildContext, Side};
-use super::built::{BuiltProgram, CompileError};
+use super::built::BuiltProgram;
+use super::compile_error::CompileError;
 use super::launch::Launcher;
 use super::scope::Scope;
 use super::source_text::with_constants;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use countercase_solver::text::crlf_to_lf;
 
-use super::built::CompileError;
+use super::compile_error::CompileError;
 use super::folder::{importing_root, is_called_main};
 use super::java;
 use super::language::{Language, Languages};
@@ -179,6 +179,12 @@ impl<'a> Sources<'a> {
         for text in self.files.values_mut() {
             *text = filled_in(std::mem::take(text), constants);
         }
+    }
+
+    /// For a program of one file, the name that this file has now.
+    pub(super) fn own_file(&self) -> Option<&PathBuf> {
+        self.origin.as_ref()?;
+        self.units.first()
     }
 
     /// Does nothing if the new name is taken.

@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use super::built::CompileError;
+use super::compile_error::CompileError;
 use super::compiler::Compiler;
 use super::inputs::Inputs;
 use crate::model::RunLimits;

@@ -120,6 +120,16 @@ impl Tools {
                 Some(Tool { path, folders, module_folders })
             }
             "rustc" => Some(installed_in(ask(&["--print", "sysroot"], Stderr::KeepTail)?.as_ref())),
+            "cargo" => {
+                Some(installed_in(files::folder_of(files::folder_of(&self.find("rustc")?.path))))
+            }
+            "kotlinc" => {
+                // conda and Homebrew put a wrapper on `PATH`, which needs their environment.
+                let root = files::folder_of(files::folder_of(real));
+                let homes = ["libexec/kotlin", "libexec", ""].map(|inner| root.join(inner));
+                let home = homes.iter().find(|home| home.join("lib/kotlin-compiler.jar").is_file());
+                home.map(|home| installed_in(home))
+            }
             "go" => Some(installed_in(ask(&["env", "GOROOT"], Stderr::KeepTail)?.as_ref())),
             "node" if is_shim => {
                 let path = PathBuf::from(ask(&["-p", "process.execPath"], Stderr::KeepTail)?);

@@ -16,19 +16,27 @@ pub(super) struct WorkingFiles {
     pub(super) names: Vec<PathBuf>,
 }
 
+/// Which of them a program gets as links.
+#[derive(Clone, Copy)]
+pub(super) enum Links {
+    None,
+    LargeFiles,
+    All,
+}
+
 impl WorkingFiles {
-    pub(super) fn given_to(self, program: Box<dyn Program>, may_link: bool) -> Box<dyn Program> {
+    pub(super) fn given_to(self, program: Box<dyn Program>, links: Links) -> Box<dyn Program> {
         if self.names.is_empty() {
             return program;
         }
-        Box::new(ProgramWithFiles { program, files: self, may_link })
+        Box::new(ProgramWithFiles { program, files: self, links })
     }
 }
 
 struct ProgramWithFiles {
     program: Box<dyn Program>,
     files: WorkingFiles,
-    may_link: bool,
+    links: Links,
 }
 
 impl Program for ProgramWithFiles {
@@ -36,9 +44,14 @@ impl Program for ProgramWithFiles {
         let lease = self.program.lease()?;
         for name in &self.files.names {
             let (from, to) = (self.files.folder.join(name), lease.folder().join(name));
-            let is_large = from.metadata().is_ok_and(|file| file.len() > COPIED_BYTES);
-            // The judge writes case files here, and must not do so through a link.
-            if self.may_link && is_large && !files::is_case_file(name) {
+            let is_large = || from.metadata().is_ok_and(|file| file.len() > COPIED_BYTES);
+            let is_linked = match self.links {
+                Links::None => false,
+                // The judge writes case files here, and must not do so through a link.
+                Links::LargeFiles => is_large() && !files::is_case_file(name),
+                Links::All => true,
+            };
+            if is_linked {
                 link(&from, &to)?;
             } else {
                 files::create_folder(files::folder_of(&to))?;

@@ -5,13 +5,16 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
-use super::shared_args::{JudgingArgs, LimitArgs, ProgramArgs, ReportArgs, SandboxArgs};
-use super::values::{parse_duration, parse_shard, writer_parser};
+use super::shared_args::{
+    JudgingArgs, LimitArgs, ProgramArgs, ReportArgs, SandboxArgs, SubmissionArgs,
+};
+use super::values::{parse_duration, parse_max_value, parse_shard, writer_parser};
 use crate::formats::{WRITERS, Writer};
 use crate::model::Shard;
 use crate::render::Speed;
 
-const PROBLEM: &str = "A built-in problem (log, haunted), or a folder: an ICPC package, or NAME.in with NAME.ans or NAME.out";
+const PROBLEM: &str =
+    "A built-in problem (log, haunted), or a folder: an ICPC package, or inputs with their answers";
 
 macro_rules! examples {
     ($($line:literal),*) => {
@@ -21,7 +24,7 @@ macro_rules! examples {
 
 /// A judge, stress tester and test-data generator for competitive programming
 #[derive(Debug, Parser)]
-#[command(name = "countercase", version, after_help = examples!("grade log sol.cpp", "stress . sol.cpp --reference brute.py --spec input.spec", "verify problems --strict"))]
+#[command(name = "countercase", version, after_help = examples!("grade sol.cpp", "stress sol.cpp brute.py gen.py", "verify problems --strict"))]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub(super) command: Command,
@@ -33,14 +36,24 @@ pub(super) struct Cli {
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
     /// Run submissions over a problem's cases
-    #[command(after_help = examples!("grade log sol.cpp", "grade ./tests --cmd 'java -cp out Main' -t 1", "grade haunted students/ --json report.json"))]
+    #[command(override_usage = "countercase grade [OPTIONS] [PROBLEM] <SUBMISSION>...")]
+    #[command(after_help = examples!("grade sol.cpp", "grade log sol.cpp", "grade ./tests --cmd 'java -cp out Main' -t 1", "grade haunted students/ --json report.json"))]
     Grade(GradeArgs),
     /// Hunt for an input on which a submission fails, and shrink it
-    #[command(after_help = examples!("stress log sol.cpp", "stress . sol.cpp --reference brute.py --generator 'gen.py {seed} {size}'"))]
+    #[command(
+        override_usage = "countercase stress [OPTIONS] [PROBLEM] <SUBMISSION> [REFERENCE [GENERATOR]]"
+    )]
+    #[command(after_help = examples!("stress sol.cpp brute.py", "stress sol.cpp brute.py gen.py", "stress sol.cpp brute.py 'gen.py {seed} {size}'", "stress log sol.cpp"))]
     Stress(StressArgs),
     /// Shrink a known failing input
-    #[command(after_help = examples!("shrink log sol.cpp big.in --save small.in"), allow_missing_positional = true)]
+    #[command(
+        override_usage = "countercase shrink [OPTIONS] [PROBLEM] <SUBMISSION> [REFERENCE [GENERATOR]] <FILE>"
+    )]
+    #[command(after_help = examples!("shrink sol.cpp brute.py big.in", "shrink log sol.cpp big.in --save small.in"))]
     Shrink(ShrinkArgs),
+    /// Build a submission, run it on one input, and show what it prints
+    #[command(after_help = examples!("run sol.cpp in1.txt", "run sol.cpp in1.txt --sanitize --watch"))]
+    Run(RunArgs),
     /// Regenerate a problem's test data
     #[command(after_help = examples!("generate log", "generate . --check"))]
     Generate(GenerateArgs),
@@ -93,11 +106,10 @@ pub(super) enum Command {
 
 #[derive(Args, Debug)]
 pub(super) struct GradeArgs {
-    #[arg(help = PROBLEM)]
-    pub(super) problem: PathBuf,
-    /// Source files, executables, or folders of them
+    /// Source files, executables, or folders of them. The problem may come first, as a folder or a
+    /// built-in name (log, haunted); by default it is the current folder
     #[arg(value_name = "SUBMISSION", required_unless_present = "cmd")]
-    pub(super) submissions: Vec<PathBuf>,
+    pub(super) operands: Vec<PathBuf>,
     /// Use your own inputs: a folder, or one file
     #[arg(long, value_name = "DIR")]
     pub(super) cases: Option<PathBuf>,
@@ -125,11 +137,6 @@ pub(super) struct GradeArgs {
 /// What `stress` and `shrink` share.
 #[derive(Args, Debug)]
 pub(super) struct FindArgs {
-    #[arg(help = PROBLEM)]
-    pub(super) problem: PathBuf,
-    /// A source file or an executable
-    #[arg(required_unless_present = "cmd", conflicts_with = "cmd")]
-    pub(super) submission: Option<PathBuf>,
     /// Decides every random choice [default: a random one, which is printed]
     #[arg(long, value_name = "S")]
     pub(super) seed: Option<u64>,
@@ -139,6 +146,12 @@ pub(super) struct FindArgs {
     /// The largest {size}, map side or count [default: 100 for {size}, else the problem's own]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=u64::from(u32::MAX)))]
     pub(super) max_size: Option<u64>,
+    /// The largest number in a spec's input, counts aside, or a generator's {value} [default: the spec's own, or 1e9]
+    #[arg(long, value_name = "N", value_parser = parse_max_value)]
+    pub(super) max_value: Option<u64>,
+    /// Take a crash of the reference, such as a failed assert, to mean that the input is invalid
+    #[arg(long)]
+    pub(super) skip_reference_failures: bool,
     /// Also save the input to this file
     #[arg(long, value_name = "FILE")]
     pub(super) save: Option<PathBuf>,
@@ -149,6 +162,11 @@ pub(super) struct FindArgs {
 
 #[derive(Args, Debug)]
 pub(super) struct StressArgs {
+    /// The program under test, a reference that gives the right answers, and a generator that prints
+    /// a random input. The problem may come first, as a folder or a built-in name (log, haunted); by
+    /// default it is the current folder
+    #[arg(value_name = "SUBMISSION", required_unless_present = "cmd")]
+    pub(super) operands: Vec<PathBuf>,
     #[command(flatten)]
     pub(super) find: FindArgs,
     /// Stop after this many inputs
@@ -166,6 +184,9 @@ pub(super) struct StressArgs {
     /// Search for the input on which the submission takes longest
     #[arg(long)]
     pub(super) slowest: bool,
+    /// Start again on every save
+    #[arg(long, conflicts_with = "shard")]
+    pub(super) watch: bool,
     /// Try share K of N of the inputs; the seed then defaults to 0
     #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     pub(super) shard: Option<Shard>,
@@ -177,14 +198,36 @@ pub(super) struct StressArgs {
 
 #[derive(Args, Debug)]
 pub(super) struct ShrinkArgs {
+    /// The problem and the programs, as for `stress`, and last the input on which the submission fails
+    #[arg(value_name = "FILE", required = true)]
+    pub(super) operands: Vec<PathBuf>,
     #[command(flatten)]
     pub(super) find: FindArgs,
-    /// The input on which the submission fails
-    pub(super) file: PathBuf,
     #[command(flatten)]
     pub(super) judging: JudgingArgs,
     #[command(flatten)]
     pub(super) reports: ReportArgs,
+}
+
+#[derive(Args, Debug)]
+pub(super) struct RunArgs {
+    /// A source file, an executable, or a folder that holds one program
+    #[arg(value_name = "SUBMISSION")]
+    pub(super) program: PathBuf,
+    /// The input [default: standard input]
+    pub(super) file: Option<PathBuf>,
+    /// Run again on every save
+    #[arg(long)]
+    pub(super) watch: bool,
+    /// A file with a [languages] table, read after the user's and the problem's own
+    #[arg(long, value_name = "FILE")]
+    pub(super) config: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) submission: SubmissionArgs,
+    #[command(flatten)]
+    pub(super) limits: LimitArgs,
+    #[command(flatten)]
+    pub(super) sandbox: SandboxArgs,
 }
 
 #[derive(Args, Debug)]

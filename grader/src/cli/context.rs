@@ -13,9 +13,7 @@ use crate::util::{Cache, Result, files, refuse};
 
 /// For a command that writes reports.
 pub(super) fn reporting_context(settings: Settings, reports: &ReportArgs) -> Result<Arc<Context>> {
-    for path in &settings.allow_read {
-        files::real_path(path).map_err(|error| error.about("--allow-read"))?;
-    }
+    check_settings(&settings)?;
     let documents = reports.documents();
     let console = console_beside(&documents)?;
     let mut reporters: Vec<Box<dyn Reporter>> =
@@ -35,6 +33,19 @@ pub(super) fn reporting_context(settings: Settings, reports: &ReportArgs) -> Res
 /// For a command that only prints its result.
 pub(super) fn plain_context() -> Arc<Context> {
     new_context(Settings::default(), vec![Box::new(TerminalReporter::new(Console::Stdout, false))])
+}
+
+/// For a command whose standard output is a program's.
+pub(super) fn passthrough_context(settings: Settings) -> Result<Arc<Context>> {
+    check_settings(&settings)?;
+    Ok(new_context(settings, vec![Box::new(TerminalReporter::new(Console::Stderr, false))]))
+}
+
+fn check_settings(settings: &Settings) -> Result<()> {
+    for path in &settings.allow_read {
+        files::real_path(path).map_err(|error| error.about("--allow-read"))?;
+    }
+    Ok(())
 }
 
 fn new_context(settings: Settings, reporters: Vec<Box<dyn Reporter>>) -> Arc<Context> {

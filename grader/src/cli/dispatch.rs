@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use super::args::{Cli, Command, GradeArgs, ShrinkArgs, StressArgs};
-use super::context::{plain_context, reporting_context};
+use super::context::{passthrough_context, plain_context, reporting_context};
 use super::options::problem_options;
 use super::outputs::check_document_target;
 use super::shared_args::judging_words;
@@ -59,6 +59,7 @@ fn context_for(command: &Command) -> Result<Arc<Context>> {
             &args.reports,
         ),
         Command::Merge(args) => reporting_context(Settings::default(), &args.reports),
+        Command::Run(args) => passthrough_context(args.sandbox.settings()),
         _ => Ok(plain_context()),
     }
 }
@@ -70,11 +71,16 @@ fn dispatch(
 ) -> Result<Exit> {
     match command {
         Command::Grade(args) if args.watch => {
-            commands::grade_on_save(context, args.options(judging_words))
+            commands::grade_on_save(context, args.options(judging_words)?)
         }
-        Command::Grade(args) => commands::grade(context, &args.options(judging_words)),
+        Command::Grade(args) => commands::grade(context, &args.options(judging_words)?),
+        Command::Stress(args) if args.watch => {
+            commands::stress_on_save(context, &args.options(judging_words)?)
+        }
         Command::Stress(args) => commands::stress(context, &args.options(judging_words)?),
         Command::Shrink(args) => commands::stress(context, &args.options(judging_words)?),
+        Command::Run(args) if args.watch => commands::run_on_save(context, &args.options()),
+        Command::Run(args) => commands::run_once(context, &args.options()),
         Command::Strength(args) => commands::strength(context, &args.options()),
         Command::Verify(args) => commands::verify(context, &args.options()),
         Command::Merge(args) => commands::merge(context, &args.shards),

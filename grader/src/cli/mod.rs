@@ -3,6 +3,7 @@
 mod args;
 mod context;
 mod dispatch;
+mod operands;
 mod options;
 mod outputs;
 mod shared_args;

@@ -3,24 +3,28 @@
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use countercase_generator::{Request, SearchRequest, Seed};
 
 use super::args::{
-    ExportArgs, FindArgs, GenerateArgs, GradeArgs, InitArgs, SampleArgs, SearchArgs, ShowArgs,
-    ShrinkArgs, StrengthArgs, StressArgs, TemplateName, VerifyArgs,
+    ExportArgs, FindArgs, GenerateArgs, GradeArgs, InitArgs, RunArgs, SampleArgs, SearchArgs,
+    ShowArgs, ShrinkArgs, StrengthArgs, StressArgs, TemplateName, VerifyArgs,
 };
+use super::operands::{Operands, StressPrograms};
 use super::outputs::{check_document_target, check_input_target};
 use super::shared_args::JudgingArgs;
+use crate::build::Languages;
 use crate::commands::{
-    ExportOptions, GradeOptions, RerunCommand, SampleOptions, SearchOptions, StrengthOptions,
-    StressOptions, TemplateLanguage, UpdateMode, UpdateOptions, VerifyOptions,
+    ExportOptions, GradeOptions, RerunCommand, RunOnceOptions, SampleOptions, SearchOptions,
+    StrengthOptions, StressOptions, SubmissionOptions, TemplateLanguage, UpdateMode, UpdateOptions,
+    VerifyOptions,
 };
+use crate::formats::Overrides;
 use crate::judge::ProblemOptions;
 use crate::render::{Pace, ShowMode};
-use crate::util::{Result, STATE_FOLDER};
+use crate::util::{Result, STATE_FOLDER, refuse, text};
 
 const DEFAULT_STRESS_TIME: Duration = Duration::from_secs(30);
 
@@ -30,51 +34,82 @@ pub(super) fn problem_options(named: &Path) -> ProblemOptions {
 }
 
 impl GradeArgs {
-    pub(super) fn options(&self, judging_words: Vec<OsString>) -> GradeOptions {
-        GradeOptions {
-            problem: self.judging.options(&self.problem).with_cases(self.cases.clone()),
-            submissions: self.judging.submissions(&self.submissions),
+    pub(super) fn options(&self, judging_words: Vec<OsString>) -> Result<GradeOptions> {
+        let is_alone = self.operands.len() == 1 && self.judging.cmd.is_none();
+        let operands = Operands::of(&self.operands, is_alone);
+        let mut problem = self.judging.options(operands.problem_or_here());
+        problem.overrides.submission = operands.programs.first().cloned();
+        Ok(GradeOptions {
+            problem: problem.with_cases(self.cases.clone()),
+            submissions: self.judging.submissions(operands.programs.into())?,
             filters: self.filters.clone(),
             fail_fast: self.fail_fast,
             all: self.all,
             shard: self.shard,
             first: HashSet::new(),
-            rerun: RerunCommand { problem: self.problem.clone(), options: judging_words },
-        }
+            rerun: RerunCommand::new(operands.problem, judging_words),
+        })
     }
 }
 
 impl FindArgs {
     fn options(
         &self,
+        words: &[PathBuf],
         judging: &JudgingArgs,
-        judging_words: Vec<OsString>,
+        mut judging_words: Vec<OsString>,
         default_seed: u64,
     ) -> Result<StressOptions> {
         self.save.as_deref().map_or(Ok(()), check_input_target)?;
+        let has_command = judging.cmd.is_some();
+        let lacks_programs = !has_command && (words.len() == 1 || !judging.has_reference());
+        let operands = Operands::of(words, lacks_programs);
+        let named = operands.for_stress(has_command)?;
+        let mut problem = judging.options(operands.problem_or_here());
+        add_programs(&mut problem.overrides, &named)?;
+        for (flag, path) in [("--reference", named.reference), ("--spec", named.spec)] {
+            judging_words.extend(path.iter().flat_map(|path| [flag.into(), path.into()]));
+        }
+        let submission = named.submission.map(PathBuf::from);
         Ok(StressOptions {
-            problem: ProblemOptions {
-                under_test: self.submission.clone(),
-                ..judging.options(&self.problem)
-            },
-            submission: judging.submissions(self.submission.as_slice()),
+            problem: ProblemOptions { under_test: submission.clone(), ..problem.for_generating() },
+            submission: judging.submissions(submission.into_iter().collect())?,
             seed: Seed(self.seed.unwrap_or(default_seed)),
             shrink_time: self.shrink_for,
             max_size: self.max_size,
+            max_value: self.max_value,
+            skips_reference_failures: self.skip_reference_failures,
             state_folder: STATE_FOLDER.into(),
             save: self.save.clone(),
             add: self.add,
-            rerun: RerunCommand { problem: self.problem.clone(), options: judging_words },
+            rerun: RerunCommand::new(operands.problem, judging_words),
             ..StressOptions::default()
         })
     }
+}
+
+/// Each stands for its option, which then must not be given too.
+fn add_programs(overrides: &mut Overrides, named: &StressPrograms<'_>) -> Result<()> {
+    fn set<T>(slot: &mut Option<T>, name: &str, value: Option<T>) -> Result<()> {
+        if value.is_some() && slot.is_some() {
+            refuse!("the {name} is named twice, by its place and by --{name}");
+        }
+        *slot = value.or(slot.take());
+        Ok(())
+    }
+    let command = |path: Option<&Path>| Some(path?.to_string_lossy().into_owned());
+    overrides.submission = named.submission.map(PathBuf::from);
+    set(&mut overrides.reference, "reference", command(named.reference))?;
+    set(&mut overrides.generator, "generator", command(named.generator))?;
+    set(&mut overrides.spec, "spec", named.spec.map(PathBuf::from))
 }
 
 impl StressArgs {
     pub(super) fn options(&self, judging_words: Vec<OsString>) -> Result<StressOptions> {
         // Shards must agree on the seed.
         let default_seed = if self.shard.is_some() { 0 } else { random_seed() };
-        let options = self.find.options(&self.judging, judging_words, default_seed)?;
+        let options =
+            self.find.options(&self.operands, &self.judging, judging_words, default_seed)?;
         Ok(StressOptions {
             problem: if self.no_suite { options.problem.without_cases() } else { options.problem },
             runs: self.runs,
@@ -94,12 +129,33 @@ impl StressArgs {
 
 impl ShrinkArgs {
     pub(super) fn options(&self, judging_words: Vec<OsString>) -> Result<StressOptions> {
-        let options = self.find.options(&self.judging, judging_words, 0)?;
-        Ok(StressOptions {
-            problem: options.problem.without_cases(),
-            known_input: Some(self.file.clone()),
-            ..options
-        })
+        let mut words = self.operands.clone();
+        let file = words.pop();
+        if let Some(source) = &file
+            && Languages::built_in().by_extension(source).is_some()
+        {
+            refuse!("the failing input must come last, and `{}` is a program", text::path(source));
+        }
+        let options = self.find.options(&words, &self.judging, judging_words, 0)?;
+        Ok(StressOptions { problem: options.problem.without_cases(), known_input: file, ..options })
+    }
+}
+
+impl RunArgs {
+    pub(super) fn options(&self) -> RunOnceOptions {
+        let mut problem = problem_options(".".as_ref());
+        problem.language_file.clone_from(&self.config);
+        problem.overrides.submission = Some(self.program.clone());
+        problem.overrides.needs_named_spec = true;
+        RunOnceOptions {
+            problem: self.submission.added_to(self.limits.added_to(problem)).without_cases(),
+            submission: SubmissionOptions {
+                paths: vec![self.program.clone()],
+                command: None,
+                language: self.submission.lang.clone(),
+            },
+            file: self.file.clone(),
+        }
     }
 }
 
@@ -123,7 +179,7 @@ impl SampleArgs {
         request.family.clone_from(&self.family);
         request.size = self.size;
         request.density = self.density;
-        let problem = self.programs.options(&self.problem).without_cases();
+        let problem = self.programs.options(&self.problem).without_cases().for_generating();
         SampleOptions { problem, request, count: self.count.unwrap_or(1), out: self.out.clone() }
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::build::Languages;
 use crate::formats::definition_files;
 use crate::util::magic::looks_runnable;
-use crate::util::{Error, MANIFEST_FILE, Result, case_partners, files};
+use crate::util::{Error, MANIFEST_FILE, Result, case_names, files};
 
 /// For an output that is an input, and may take the place of another.
 pub(super) fn check_input_target(target: &Path) -> Result<()> {
@@ -19,7 +19,7 @@ pub(super) fn check_input_target(target: &Path) -> Result<()> {
         Err(refusal(target, "a program"))
     } else if definition_files("".as_ref()).chain([MANIFEST_FILE.into()]).any(|it| is_named(&it)) {
         Err(refusal(target, "a problem's settings"))
-    } else if files::extension_of(target) != "in" && !case_partners(target).is_empty() {
+    } else if case_names::is_answer(target) {
         Err(refusal(target, "a case's answer"))
     } else {
         Ok(())
@@ -31,7 +31,9 @@ pub(super) fn check_document_target(target: &Path) -> Result<()> {
     if target.is_dir() {
         return Err(Error::bad_file(target, "this is a folder; give a file name"));
     }
-    if target.is_file() && files::extension_of(target) == "in" {
+    let is_input =
+        files::extension_of(target) == "in" || !case_names::answers_of(target).is_empty();
+    if target.is_file() && is_input {
         return Err(refusal(target, "an input"));
     }
     check_input_target(target)

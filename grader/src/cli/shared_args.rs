@@ -14,6 +14,7 @@ use crate::formats::{FileName, Mebibytes, Overrides, Seconds};
 use crate::judge::ProblemOptions;
 use crate::model::{Protocol, StatedLimits};
 use crate::render::{DocumentFormat, DocumentReporter};
+use crate::util::{Result, refuse};
 
 /// The programs and files that make up a problem.
 #[derive(Args, Clone, Debug, Default)]
@@ -70,17 +71,13 @@ pub(super) struct SandboxArgs {
     require_sandbox: bool,
 }
 
-/// How a submission is built, run and checked.
+/// How a submission is built, and where it reads and writes.
 #[derive(Args, Clone, Debug, Default)]
-#[command(next_help_heading = "Judging")]
-pub(super) struct JudgingArgs {
-    /// A command that stands in for the submission, such as 'java -cp out Main'
-    #[arg(long, value_name = "COMMAND")]
-    pub(super) cmd: Option<String>,
+pub(super) struct SubmissionArgs {
     /// The submission's language, where its extension does not say; `doctor` lists them
-    #[arg(long, value_name = "NAME", conflicts_with = "cmd")]
+    #[arg(long, value_name = "NAME")]
     pub(super) lang: Option<String>,
-    /// More flags for the submission's compiler
+    /// More flags for the submission's compiler; include paths reach the other programs too
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, value_parser = parse_words)]
     flags: Option<CommandLine>,
     /// Build with the language's sanitizers, which turn silent memory errors and overflow into RE
@@ -92,15 +89,32 @@ pub(super) struct JudgingArgs {
     /// Take what the submission writes to this file as its output
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     output_file: Option<FileName>,
+}
+
+/// How a submission is built, run and checked.
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Judging")]
+pub(super) struct JudgingArgs {
+    /// A command that stands in for the submission, such as 'java -cp out Main'
+    #[arg(long, value_name = "COMMAND", conflicts_with = "lang")]
+    pub(super) cmd: Option<String>,
+    #[command(flatten)]
+    submission: SubmissionArgs,
     /// Compare bytes, not tokens
     #[arg(long, conflicts_with = "tolerance")]
     exact: bool,
+    /// Take YES, Yes and yes for the same word
+    #[arg(long)]
+    ignore_case: bool,
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "ERROR", allow_negative_numbers = true)]
     tolerance: Option<f64>,
     /// Leave CRLF, a BOM and UTF-16 in case files as they are
     #[arg(long)]
     raw: bool,
+    /// Ask no reference: an input without an answer is judged for crashes and limits, and by the checker
+    #[arg(long, conflicts_with = "reference")]
+    no_reference: bool,
     /// The program that judges an output, in place of the comparison
     #[arg(long, value_name = "PROGRAM")]
     checker: Option<String>,
@@ -181,34 +195,50 @@ impl LimitArgs {
     }
 }
 
+impl SubmissionArgs {
+    pub(super) fn added_to(&self, mut options: ProblemOptions) -> ProblemOptions {
+        options.overrides.input_file.clone_from(&self.input_file);
+        options.overrides.output_file.clone_from(&self.output_file);
+        options.submission_flags = SubmissionFlags {
+            compiler: self.flags.clone().unwrap_or_default().0,
+            sanitize: self.sanitize,
+            language: self.lang.clone(),
+        };
+        options
+    }
+}
+
 impl JudgingArgs {
+    pub(super) fn has_reference(&self) -> bool {
+        self.programs.reference.is_some()
+    }
+
     pub(super) fn options(&self, named: &Path) -> ProblemOptions {
-        let options = self.limits.added_to(self.programs.options(named));
+        let options = self.submission.added_to(self.limits.added_to(self.programs.options(named)));
         let overrides = Overrides {
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             protocol: self.protocol,
             exact: self.exact,
+            ignore_case: self.ignore_case,
             tolerance: self.tolerance,
             raw: self.raw,
-            input_file: self.input_file.clone(),
-            output_file: self.output_file.clone(),
             ..options.overrides
         };
-        let compiler = self.flags.clone().unwrap_or_default().0;
         ProblemOptions {
             overrides,
-            submission_flags: SubmissionFlags { compiler, sanitize: self.sanitize },
+            no_reference: self.no_reference,
+            spares_folder: true,
             ..options
         }
     }
 
-    pub(super) fn submissions(&self, paths: &[PathBuf]) -> SubmissionOptions {
-        SubmissionOptions {
-            paths: paths.into(),
-            command: self.cmd.clone(),
-            language: self.lang.clone(),
+    pub(super) fn submissions(&self, paths: Vec<PathBuf>) -> Result<SubmissionOptions> {
+        if paths.is_empty() && self.cmd.is_none() {
+            refuse!("no submission is named; give a source file, an executable or --cmd COMMAND");
         }
+        let language = self.submission.lang.clone();
+        Ok(SubmissionOptions { paths, command: self.cmd.clone(), language })
     }
 }
 

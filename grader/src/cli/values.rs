@@ -25,6 +25,14 @@ pub(super) fn parse_mebibytes(written: &str) -> Result<Mebibytes, &'static str> 
     Mebibytes::try_from(written.parse().unwrap_or(0))
 }
 
+/// As a spec would write it, such as `1000` or `1e6`.
+pub(super) fn parse_max_value(written: &str) -> Result<u64, &'static str> {
+    let (digits, power) = written.split_once(['e', 'E']).unwrap_or((written, "0"));
+    let value =
+        || digits.parse::<u64>().ok()?.checked_mul(10_u64.checked_pow(power.parse().ok()?)?);
+    value().filter(|&value| value > 0).ok_or("give a whole number from 1, such as 100 or 1e6")
+}
+
 pub(super) fn parse_file_name(written: &str) -> Result<FileName, &'static str> {
     FileName::try_from(written.to_owned())
 }

@@ -183,8 +183,11 @@ fn join_stress(whole: &mut StressReport, shard: StressReport) {
     whole.runs = whole.runs.saturating_add(shard.runs);
     whole.elapsed = whole.elapsed.max(shard.elapsed);
     whole.size_cap = whole.size_cap.into_iter().chain(shard.size_cap).min();
+    whole.value_cap = whole.value_cap.into_iter().chain(shard.value_cap).min();
+    whole.coverage = whole.coverage.zip(shard.coverage).map(|(own, other)| own.join(other));
     let found = whole.counterexample.take().into_iter().chain(shard.counterexample);
     whole.counterexample = found.min_by_key(|found| found.position);
     whole.slowest =
         whole.slowest.take().into_iter().chain(shard.slowest).max_by_key(|slowest| slowest.cpu);
+    whole.weigh();
 }

@@ -3,25 +3,31 @@
 use std::path::Path;
 
 use crate::model::EventSink;
-use crate::util::{KeptCopy, Result, case_partners, files};
+use crate::util::{Error, KeptCopy, Result, case_names, files};
 
 /// Keeps a copy of `target`, unless it is a report, a picture or an archive from an earlier run.
 pub(crate) fn make_room_for_document(events: &EventSink, target: &Path) -> Result<()> {
     keep(events, target, is_own_document)
 }
 
-/// Answers that lie beside `target` are replaced too, so that it never becomes a wrong case.
+/// Answers that lie beside `target` are replaced too, or set aside if the `answer` is unknown, so
+/// that it never becomes a wrong case.
 pub(super) fn save_input(
     events: &EventSink,
     target: &Path,
     input: &[u8],
-    answer: &[u8],
+    answer: Option<&[u8]>,
     is_kept_elsewhere: impl Fn(&[u8]) -> bool,
 ) -> Result<()> {
     keep(events, target, |old| old == input || is_kept_elsewhere(old))?;
-    for partner in case_partners(target).into_iter().filter(|it| files::extension_of(it) != "in") {
-        keep(events, &partner, |old| old == answer)?;
-        files::write(&partner, answer)?;
+    for partner in case_names::answers_of(target) {
+        keep(events, &partner, |old| Some(old) == answer)?;
+        match answer {
+            Some(answer) => files::write(&partner, answer)?,
+            None => {
+                std::fs::remove_file(&partner).map_err(|error| Error::writing(&partner, &error))?
+            }
+        }
     }
     files::write(target, input)
 }

@@ -41,7 +41,7 @@ pub(crate) fn search(context: &Arc<Context>, options: &SearchOptions) -> Result<
     match &options.save {
         Some(path) => {
             let answer = maps.solve(map).map_err(|error| Error::bad_input(path, error))?;
-            save_input(&context.events, path, map, answer.as_bytes(), |_| false)?;
+            save_input(&context.events, path, map, Some(answer.as_bytes()), |_| false)?;
         }
         None => context.events.emit(&Event::Output(map))?,
     }

@@ -7,7 +7,7 @@ use super::input_file::InputFile;
 use crate::build::Context;
 use crate::judge::{Judge, ProblemOptions};
 use crate::model::Event;
-use crate::util::{Error, ErrorKind, Exit, Result, files, pool};
+use crate::util::{Error, ErrorKind, Exit, Result, case_names, files, pool};
 
 enum Validity {
     Valid(PathBuf),
@@ -49,12 +49,16 @@ pub(crate) fn validate(
     Ok(worst)
 }
 
-/// A folder stands for the `.in` files under it.
+/// A folder stands for the `.in` files under it, or else for the inputs that have answers.
 fn input_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in paths {
         let mut inner = if path.is_dir() { files::files_under(path)? } else { Vec::new() };
-        inner.retain(|name| files::extension_of(name) == "in");
+        let has_in_files = inner.iter().any(|name| files::extension_of(name) == "in");
+        inner.retain(|name| match has_in_files {
+            true => files::extension_of(name) == "in",
+            false => !case_names::answers_of(&path.join(name)).is_empty(),
+        });
         if inner.is_empty() {
             found.push(path.clone());
         }

@@ -31,6 +31,8 @@ pub(super) struct Config {
     pub(super) spec: Option<String>,
     #[serde(default)]
     pub(super) exact: bool,
+    #[serde(default)]
+    pub(super) ignore_case: bool,
     pub(super) tolerance: Option<f64>,
     pub(super) input_file: Option<FileName>,
     pub(super) output_file: Option<FileName>,

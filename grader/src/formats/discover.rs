@@ -1,10 +1,11 @@
 //! Finds the problems under a folder.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::registry::is_problem_folder;
+use super::registry::{is_problem_folder, read_loose_cases};
 use crate::util::{Error, Result, files, text};
 
 /// In natural order, so that every shard sees the same list.
@@ -26,6 +27,11 @@ pub(crate) fn find_problems(root: &Path) -> Result<Vec<PathBuf>> {
         .filter(|folder| !is_only_above(folder))
         .map(|path| without_dot(path))
         .collect();
+    let has_samples =
+        || read_loose_cases(root, None, &Arc::default()).is_ok_and(|it| !it.cases.is_empty());
+    if found.is_empty() && has_samples() {
+        found.push(root.into());
+    }
     found.sort_by(|a, b| text::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
     Ok(found)
 }

@@ -64,7 +64,7 @@ pub(crate) fn read_problem(location: Location<'_>, overrides: &Overrides) -> Res
     };
     let mut problem = match location {
         Location::Builtin(maps) => builtin::read(maps),
-        Location::Folder(folder) => read_by_format(folder, overrides.skips_cases)?,
+        Location::Folder(folder) => read_by_format(folder, overrides)?,
     };
     builtin::apply_key(&mut problem, &config)?;
     apply_overrides(&mut problem, &config, overrides)?;

@@ -7,10 +7,10 @@ use super::spec::{SPEC_FILE, read_spec};
 use super::values::FileName;
 use crate::build::parse_invocation;
 use crate::model::{
-    Comparison, InputRules, InputValidator, Invocation, Problem, ProblemLimits, Protocol,
-    ReferenceSource, StatedLimits,
+    Check, Comparison, Finding, InputRules, InputValidator, Invocation, Problem, ProblemLimits,
+    Protocol, ReferenceSource, StatedLimits,
 };
-use crate::util::Result;
+use crate::util::{Result, text};
 
 /// What the command line says about a problem.
 #[derive(Clone, Debug, Default)]
@@ -24,10 +24,15 @@ pub(crate) struct Overrides {
     pub(crate) spec: Option<PathBuf>,
     pub(crate) limits: StatedLimits,
     pub(crate) exact: bool,
+    pub(crate) ignore_case: bool,
     pub(crate) tolerance: Option<f64>,
     pub(crate) raw: bool,
     pub(crate) input_file: Option<FileName>,
     pub(crate) output_file: Option<FileName>,
+    /// A spec counts only if an option or a key names it, and not for lying in the folder.
+    pub(crate) needs_named_spec: bool,
+    /// The program at hand, which tells its own samples from those of other problems in the folder.
+    pub(crate) submission: Option<PathBuf>,
     /// The command does not use the problem's own cases, so a reader need not look for them.
     pub(crate) skips_cases: bool,
 }
@@ -106,7 +111,21 @@ fn apply_spec(problem: &mut Problem, config: &Config, flags: &Overrides) -> Resu
     let configured = config.spec.as_ref().map(|path| problem.base().join(path));
     let own =
         problem.folder.as_ref().map(|folder| folder.join(SPEC_FILE)).filter(|path| path.exists());
-    let Some(path) = flags.spec.clone().or(configured).or(own) else { return Ok(()) };
+    let path = match (flags.spec.clone().or(configured), own) {
+        (Some(named), _) => named,
+        (None, Some(own)) if !flags.needs_named_spec => own,
+        (None, own) => {
+            let remark = |path: PathBuf| {
+                let option = format!("--spec {}", text::shell_path(&path));
+                let message = format!(
+                    "it is not used beside a named generator; {option} checks and shrinks its inputs"
+                );
+                Finding::warning(Check::Inputs, &path, message)
+            };
+            problem.notes.extend(own.map(remark));
+            return Ok(());
+        }
+    };
     problem.inputs = Some(InputRules::Spec { spec: Box::new(read_spec(&path)?), path });
     for validator in &mut problem.programs.validators {
         validator.repeats_rules = false;
@@ -117,6 +136,10 @@ fn apply_spec(problem: &mut Problem, config: &Config, flags: &Overrides) -> Resu
 fn apply_comparison(problem: &mut Problem, config: &Config, flags: &Overrides) -> Result<()> {
     if flags.exact || config.exact {
         problem.data.change_comparison(|_| Comparison::EXACT);
+        problem.judging.overrides_comparison = true;
+    }
+    if flags.ignore_case || config.ignore_case {
+        problem.data.change_comparison(|comparison| Comparison { ignore_case: true, ..comparison });
         problem.judging.overrides_comparison = true;
     }
     if let Some(tolerance) = flags.tolerance.or(config.tolerance) {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::config::{CONFIG_FILE, Config};
+use super::overrides::Overrides;
 use super::spec::SPEC_FILE;
 use super::time_limit::TIME_LIMIT_FILES;
 use super::writer::Writer;
@@ -32,21 +33,31 @@ fn reader_of(folder: &Path) -> Option<&'static Reader> {
 }
 
 /// The problem as its own format states it, without its configuration.
-pub(super) fn read_by_format(folder: &Path, skips_cases: bool) -> Result<Problem> {
+pub(super) fn read_by_format(folder: &Path, overrides: &Overrides) -> Result<Problem> {
     if let Some(reader) = reader_of(folder) {
         return (reader.read)(folder);
     }
-    let mut problem = plain::read(folder)?;
+    let (mut problem, submission) = (plain::read(folder)?, overrides.submission.as_deref());
     // A plain folder can be anything, such as the user's home, so it is searched only at need.
-    if !skips_cases {
-        problem.data.suite = Some(read_loose_cases(folder, &problem.data.settings));
+    if !overrides.skips_cases || plain::may_state_limits(folder, submission) {
+        let suite = read_loose_cases(folder, submission, &problem.data.settings);
+        if let Ok(suite) = &suite {
+            problem.limits.stated = problem.limits.stated.or(suite.limits);
+        }
+        if !overrides.skips_cases {
+            problem.data.suite = Some(suite);
+        }
     }
     Ok(problem)
 }
 
 /// The cases in a folder or one file, leaving out the other problems that lie below it.
-pub(crate) fn read_loose_cases(path: &Path, settings: &Arc<CaseSettings>) -> Result<Suite> {
-    plain::find_cases(path, settings, is_problem_folder)
+pub(crate) fn read_loose_cases(
+    path: &Path,
+    submission: Option<&Path>,
+    settings: &Arc<CaseSettings>,
+) -> Result<Suite> {
+    plain::find_cases(path, submission, settings, is_problem_folder)
 }
 
 pub(super) fn is_problem_folder(folder: &Path) -> bool {

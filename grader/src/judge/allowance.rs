@@ -15,7 +15,9 @@ pub(super) fn submission_limits(
     let plain = limits.with_time(time);
     let (memory, second) = (plain.memory_mib, Duration::from_secs(1));
     let (more_time, more_memory) = match syntax {
-        Syntax::Java if limits.has_allowances => (time * 2 + second, memory * 2 + 16),
+        Syntax::Java | Syntax::Kotlin | Syntax::CSharp if limits.has_allowances => {
+            (time * 2 + second, memory * 2 + 16)
+        }
         Syntax::Python if limits.has_allowances => (time * 3 + second * 2, memory * 2 + 32),
         // AddressSanitizer slows a program and holds freed memory back.
         Syntax::C if is_sanitized => (time * 4, memory * 3 + 512),

@@ -7,7 +7,7 @@ use countercase_generator::Seed;
 use crate::model::EventSink;
 use crate::util::text;
 
-const PLACEHOLDERS: [&str; 2] = ["seed", "size"];
+const PLACEHOLDERS: [&str; 3] = ["seed", "size", "value"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct ArgumentTemplate(pub(crate) Vec<String>);
@@ -60,6 +60,10 @@ impl ArgumentTemplate {
             *word = word.replacen(&range.written, &value.to_string(), 1);
         }
         Self(words)
+    }
+
+    pub(crate) fn with_max_value(&self, value: u64) -> Self {
+        Self(self.0.iter().map(|word| word.replace("{value}", &value.to_string())).collect())
     }
 
     /// A range that is still open gets a random value.

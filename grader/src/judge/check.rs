@@ -4,9 +4,10 @@ use countercase_solver::text::crlf_to_lf;
 
 use super::checker::{CheckResult, Checker};
 use super::compare::{first_mismatch, tolerated_integer};
+use super::near_miss::near_miss_hint;
 use super::problem::Judge;
-use super::result::TestInput;
-use crate::model::{Points, Protocol};
+use super::result::{Answer, TestInput};
+use crate::model::{Comparison, Points, Protocol};
 use crate::util::{Result, text};
 
 /// Full marks on the two scales that checkers commonly use.
@@ -17,20 +18,31 @@ pub(crate) fn check_output(
     test: &TestInput<'_>,
     output: &[u8],
 ) -> Result<CheckResult> {
-    if judge.checkers.is_empty() {
-        return Ok(compare(judge, test, output));
+    match test.answer {
+        Answer::Known(answer) if judge.checkers.is_empty() => {
+            return Ok(compare(judge, &test.settings.comparison, answer, output));
+        }
+        Answer::Known(_) | Answer::OwnOutput if !judge.checkers.is_empty() => {}
+        _ => return Ok(CheckResult { accepted: true, ..CheckResult::default() }),
     }
     // Checkers are written for LF, and the default comparison takes CR for whitespace too.
     let output = if judge.problem.judging.is_raw { output.into() } else { crlf_to_lf(output) };
-    run_checkers(&judge.checkers, test, &output)
+    let Answer::OwnOutput = test.answer else {
+        return run_checkers(&judge.checkers, test, &output);
+    };
+    let with_answer = TestInput { answer: Answer::Known(&output), ..*test };
+    run_checkers(&judge.checkers, &with_answer, &output).map_err(|error| {
+        error.with_note("with no reference, it got the submission's output as the answer too")
+    })
 }
 
-fn compare(judge: &Judge, test: &TestInput<'_>, output: &[u8]) -> CheckResult {
-    let comparison = &test.settings.comparison;
-    let message = first_mismatch(comparison, test.answer, output).map(|found| found.message);
+fn compare(judge: &Judge, comparison: &Comparison, answer: &[u8], output: &[u8]) -> CheckResult {
+    let message = first_mismatch(comparison, answer, output).map(|found| {
+        found.message + &near_miss_hint(comparison, answer, output).unwrap_or_default()
+    });
     if message.is_none()
         && !judge.tolerance_warning.is_completed()
-        && let Some(example) = tolerated_integer(comparison, test.answer, output)
+        && let Some(example) = tolerated_integer(comparison, answer, output)
     {
         judge.tolerance_warning.call_once(|| {
             judge.events().warn(&format!(
@@ -79,7 +91,7 @@ pub(super) fn run_checkers(
 }
 
 fn run_checker(checker: &Checker, test: &TestInput<'_>, output: &[u8]) -> Result<CheckResult> {
-    checker.open(test.answer, &test.settings.checker_arguments)?.check(test.input, output)
+    checker.open(test.answer.bytes(), &test.settings.checker_arguments)?.check(test.input, output)
 }
 
 /// A checker does not say how many points there are, so they are compared with the answer's own.
@@ -90,12 +102,12 @@ fn short_of_full_marks(
     output: &[u8],
     points: f64,
 ) -> Result<Option<String>> {
-    if output == test.answer {
+    if output == test.answer.bytes() {
         return Ok(None);
     }
     let unless_usual = (!USUAL_FULL_MARKS.contains(&points))
         .then(|| "the problem has no scores, so only full marks pass: 1 or 100 points".into());
-    Ok(match run_checker(checker, test, test.answer) {
+    Ok(match run_checker(checker, test, test.answer.bytes()) {
         Ok(CheckResult { accepted: true, points: Some(Points::Score(full)), .. }) => (points
             < full * (1.0 - 1e-9))
             .then(|| format!("the answer gets {}, and less does not pass", Points::Score(full))),
@@ -124,7 +136,12 @@ mod tests {
         });
         let judge = problem.open();
         let settings = &judge.problem.data.settings;
-        let test = TestInput { input: b"", answer: answer.as_bytes(), settings, files: None };
+        let test = TestInput {
+            input: b"",
+            answer: Answer::Known(answer.as_bytes()),
+            settings,
+            files: None,
+        };
         let result = check_output(&judge, &test, output.as_bytes()).unwrap();
         let points = result.points.map(|points| points.to_string()).unwrap_or_default();
         format!("{} {points}", if result.accepted { "passes" } else { "fails" })
@@ -146,6 +163,40 @@ mod tests {
         ] {
             assert_eq!(checked(&[], answer, output), expected, "{answer}, {output}");
         }
+    }
+
+    /// The message, or the error and the checker's words, when the checker ends like `run`.
+    fn said(protocol: &str, run: FakeRun) -> String {
+        let config = format!("checker = './check'\nprotocol = '{protocol}'");
+        let problem = TestProblem::with(&[("countercase.toml", &config)]);
+        problem.program("check", move |_| run.clone());
+        let judge = problem.open();
+        let settings = &judge.problem.data.settings;
+        let test = TestInput { input: b"", answer: Answer::Known(b""), settings, files: None };
+        match check_output(&judge, &test, b"") {
+            Ok(result) => format!("WA {}", result.message.unwrap()),
+            Err(error) => format!("JE {error}"),
+        }
+    }
+
+    #[test]
+    fn a_checkers_crash_is_no_verdict_and_its_words_are_never_lost() {
+        let ending = |code, stdout: &str, stderr: &str| FakeRun {
+            code,
+            stderr: stderr.into(),
+            ..FakeRun::printing(stdout)
+        };
+        let raised =
+            |error: &str| ending(1, "", &format!("Traceback (most recent call last):\n{error}"));
+        assert!(said("testlib", raised("NameError")).starts_with("JE the checker ./check ended"));
+        assert!(said("testlib", raised("AssertionError: odd")).starts_with("WA "));
+        assert_eq!(said("testlib", ending(1, "too far", "")), "WA too far");
+        assert_eq!(said("icpc", ending(43, "too far", "")), "WA too far");
+        assert!(said("icpc", ending(9, "no such node", "")).ends_with("| no such node"));
+        assert!(said("icpc", ending(0, "", "ok 1 number")).contains("--protocol testlib"));
+        assert!(said("icpc", raised("IsADirectoryError")).contains("--protocol testlib"));
+        assert!(said("testlib", ending(43, "", "")).contains("--protocol icpc"));
+        assert!(!said("icpc", raised("NameError")).contains("--protocol"));
     }
 
     #[test]
@@ -171,7 +222,7 @@ mod tests {
         });
         let judge = problem.open();
         let settings = &judge.problem.data.settings;
-        let test = TestInput { input: b"", answer: b"", settings, files: None };
+        let test = TestInput { input: b"", answer: Answer::Known(b""), settings, files: None };
         let message = |output: &[u8]| check_output(&judge, &test, output).unwrap().message.unwrap();
         assert!(message(b"it has a cycle").ends_with("a cycle…") && message(b"").len() < 1100);
         assert!(!message(b"a loop").contains("a cycle"));

@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use super::crash::shows_a_crash;
 use super::jury_program::JuryProgram;
 use super::testlib::{TestlibVerdict, read_testlib};
 use crate::model::{Points, Problem, Protocol};
 use crate::run::{Lease, Outcome, RunOptions, Stderr};
-use crate::util::{Result, files, text};
+use crate::util::{Error, Result, files, text};
 
 const MESSAGE_BYTES: usize = 1000;
 
@@ -128,7 +129,7 @@ impl<'a> CheckerSession<'a> {
             }
         };
         let run = self.lease.run(&options, stdin)?;
-        self.result(&run.outcome)
+        self.result(&run.outcome, &run.stdout)
     }
 
     /// What a testlib interactor wrote for the checker.
@@ -136,47 +137,75 @@ impl<'a> CheckerSession<'a> {
         Ok(self.take_file("case.out")?.unwrap_or_default())
     }
 
-    pub(super) fn result(&self, outcome: &Outcome) -> Result<CheckResult> {
-        // A full disk may have swallowed its score.
-        if outcome.was_hindered() {
-            return Err(self.program.failure(outcome));
-        }
-        match self.protocol {
-            Protocol::Icpc => self.icpc_result(outcome),
+    /// Neither protocol has a use for what was `printed`, but people put their reasons there.
+    pub(super) fn result(&self, outcome: &Outcome, printed: &[u8]) -> Result<CheckResult> {
+        let result = match self.protocol {
+            // A full disk may have swallowed its score.
+            _ if outcome.was_hindered() => None,
+            Protocol::Icpc => self.icpc_result(outcome)?,
             Protocol::Testlib => self.testlib_result(outcome),
+        };
+        let mut result = result.ok_or_else(|| self.failure(outcome, printed))?;
+        if !result.accepted && result.message.is_none() {
+            result.message = self.checker.message_in(printed);
+        }
+        Ok(result)
+    }
+
+    fn failure(&self, outcome: &Outcome, printed: &[u8]) -> Error {
+        let said = format!(
+            "{}\n{}",
+            text::head(printed, MESSAGE_BYTES).trim(),
+            self.program.stderr_of(outcome)
+        );
+        let error = self.program.failure(outcome).with_output(said.trim());
+        // The third argument is a folder under one protocol, and a file under the other.
+        let mistook = |signs: &[&str]| outcome.sign_in_stderr(signs).is_some();
+        let is_verdict =
+            matches!(outcome.code(), Some(0..=3)) && !shows_a_crash(&outcome.stderr_tail);
+        match self.protocol {
+            Protocol::Icpc if is_verdict || mistook(&["IsADirectory", "Is a directory", "EISDIR"]) => {
+                error.with_remedy(
+                    "it must exit with 42 or 43, and if it follows testlib's conventions, pass --protocol testlib",
+                )
+            }
+            Protocol::Testlib
+                if matches!(outcome.code(), Some(42 | 43)) || mistook(&["judgemessage.txt"]) =>
+            {
+                error.with_remedy("it seems to follow the ICPC conventions, so pass --protocol icpc")
+            }
+            _ => error,
         }
     }
 
-    fn testlib_result(&self, outcome: &Outcome) -> Result<CheckResult> {
+    /// `None` if it gave no verdict.
+    fn testlib_result(&self, outcome: &Outcome) -> Option<CheckResult> {
         let report = read_testlib(outcome);
         let points = match report.verdict {
             TestlibVerdict::Accepted => {
-                return Ok(CheckResult { accepted: true, ..CheckResult::default() });
+                return Some(CheckResult { accepted: true, ..CheckResult::default() });
             }
-            TestlibVerdict::Failed => return Err(self.program.failure(outcome)),
+            TestlibVerdict::Failed => return None,
             TestlibVerdict::Rejected => None,
             TestlibVerdict::Points(points) => Some(points),
             TestlibVerdict::PartlyRight(points) => points,
         };
-        Ok(CheckResult {
+        let names = self.program.built().map(|built| &built.names);
+        let message = self.checker.message_in(report.message);
+        Some(CheckResult {
             accepted: self.checker.passes(report.verdict),
-            message: self.checker.message_in(report.message),
+            message: message.map(|said| names.map(|names| names.restored(&said)).unwrap_or(said)),
             points: points.map(Points::Score),
             next_pass: None,
         })
     }
 
-    fn icpc_result(&self, outcome: &Outcome) -> Result<CheckResult> {
+    /// `None` if it gave no verdict.
+    fn icpc_result(&self, outcome: &Outcome) -> Result<Option<CheckResult>> {
         let accepted = match outcome.code() {
             Some(42) => true,
             Some(43) => false,
-            Some(0..=2) if outcome.stderr_tail.is_empty() => {
-                return Err(self.program.fault(&format!(
-                    "ended with {}, but must exit with 42 or 43 (for testlib's codes, pass --protocol testlib)",
-                    outcome.status
-                )));
-            }
-            _ => return Err(self.program.failure(outcome)),
+            _ => return Ok(None),
         };
         let points = self.icpc_points()?;
         let next_pass = self.take_file("feedback/nextpass.in")?;
@@ -196,7 +225,7 @@ impl<'a> CheckerSession<'a> {
             None => false,
         };
         let is_partial = falls_short && !self.checker.is_scored && next_pass.is_none();
-        Ok(CheckResult { accepted: accepted && !is_partial, message, points, next_pass })
+        Ok(Some(CheckResult { accepted: accepted && !is_partial, message, points, next_pass }))
     }
 
     fn message_in_file(&self, name: &str) -> Result<Option<String>> {

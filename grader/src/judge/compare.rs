@@ -61,13 +61,15 @@ pub(super) fn tolerated_integer(
     if comparison.absolute.or(comparison.relative).is_none() || expected == actual {
         return None;
     }
-    let tokens =
-        |text| <[u8]>::split(text, |&byte| is_space(byte)).filter(|token| !token.is_empty());
     let differ = |&(wanted, got): &(&[u8], &[u8])| {
         integer(wanted).zip(integer(got)).is_some_and(|(wanted, got)| wanted != got)
     };
     let (wanted, got) = tokens(expected).zip(tokens(actual)).find(differ)?;
     Some(format!("{} for {}", quoted(got), quoted(wanted)))
+}
+
+pub(super) fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
 }
 
 /// An integer of any length, in the one way of writing it.
@@ -134,7 +136,7 @@ pub(super) fn is_space(byte: u8) -> bool {
 }
 
 /// `nan` and `inf` are text: as numbers they would pass for anything, or let anything pass.
-fn number(token: &[u8]) -> Option<f64> {
+pub(super) fn number(token: &[u8]) -> Option<f64> {
     std::str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 

@@ -1,6 +1,6 @@
 //! A short diff around the first difference, however long the outputs are.
 
-use similar::{Algorithm, ChangeTag};
+use similar::{Algorithm, ChangeTag, DiffOp, DiffTag};
 
 use super::compare::{Mismatch, is_space};
 use crate::model::{Change, Comparison, DiffLine};
@@ -76,7 +76,12 @@ pub(super) fn short_diff(
     };
     let [old_keys, new_keys] =
         [&old, &new].map(|excerpt| excerpt.lines.iter().map(line_hash).collect::<Vec<_>>());
-    let operations = similar::capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys);
+    let mut operations = similar::capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys);
+    // Outputs mostly have an answer on each line, so a shift is assumed only if it explains more.
+    let in_place = line_by_line(&old_keys, &new_keys);
+    if equal_lines(&in_place) >= equal_lines(&operations) {
+        operations = in_place;
+    }
     let changes =
         operations.iter().flat_map(|operation| operation.iter_changes(&old_keys, &new_keys));
     let shown = changes.filter_map(|change| match change.tag() {
@@ -85,6 +90,24 @@ pub(super) fn short_diff(
         ChangeTag::Insert => Some(new.line(change.new_index()?, Change::Actual, comparison)),
     });
     shown.collect()
+}
+
+fn line_by_line<T: PartialEq>(old: &[T], new: &[T]) -> Vec<DiffOp> {
+    let operation = |index: usize| {
+        let [old_len, new_len] = [old, new].map(|lines| usize::from(index < lines.len()));
+        let (old_index, new_index) = (index.min(old.len()), index.min(new.len()));
+        if old.get(index) == new.get(index) {
+            DiffOp::Equal { old_index, new_index, len: 1 }
+        } else {
+            DiffOp::Replace { old_index, old_len, new_index, new_len }
+        }
+    };
+    (0..old.len().max(new.len())).map(operation).collect()
+}
+
+fn equal_lines(operations: &[DiffOp]) -> usize {
+    let equal = operations.iter().filter(|operation| operation.tag() == DiffTag::Equal);
+    equal.map(|operation| operation.old_range().len()).sum()
 }
 
 #[cfg(test)]
@@ -111,6 +134,15 @@ mod tests {
     fn the_diff_starts_just_before_the_difference() {
         let lines = shown("1\n2\n3\n4\n5\n", "1\n2\n3 \nx\r  \n5");
         assert_eq!(lines, ["Same 2 2", "Same 3 3", "Expected 4 4", "Actual 4 x\\r··", "Same 5 5"]);
+    }
+
+    #[test]
+    fn lines_are_compared_in_place_unless_one_is_clearly_missing() {
+        assert_eq!(
+            shown("2\n1\n0\n", "2\n0\n0\n"),
+            ["Same 1 2", "Expected 2 1", "Actual 2 0", "Same 3 0"]
+        );
+        assert_eq!(shown("1\n2\n3\n", "2\n3\n"), ["Expected 1 1", "Same 2 2", "Same 3 3"]);
     }
 
     #[test]

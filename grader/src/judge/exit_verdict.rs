@@ -1,13 +1,14 @@
 //! The verdict for the way in which a run ended, before its output is looked at.
 
 use crate::build::Syntax;
-use crate::model::{RunLimits, Verdict};
+use crate::model::{DialogueLine, RunLimits, Speaker, Verdict};
 use crate::run::{ExitStatus, LimitExceeded, Outcome};
 use crate::util::text;
 
 /// What runtimes say when they give up on an allocation, before resident memory shows it.
-const OUT_OF_MEMORY: [&str; 5] = [
+const OUT_OF_MEMORY: [&str; 6] = [
     "OutOfMemoryError",
+    "OutOfMemoryException",
     "std::bad_alloc",
     "MemoryError",
     "heap out of memory",
@@ -75,6 +76,18 @@ pub(super) fn confinement_hint(outcome: &Outcome, syntax: Syntax) -> &'static st
          by its full path, or another submission that it imports"
     } else {
         ""
+    }
+}
+
+/// Advice for a dialogue that ended with both sides waiting.
+pub(super) fn flushing_hint(dialogue: &[DialogueLine]) -> &'static str {
+    match dialogue.last().map(|said| said.from) {
+        Some(Speaker::Submission) => {
+            "; it was waiting for a reply: flush the output after every line, in the interactor too"
+        }
+        _ => {
+            "; it was waiting for input, and had sent nothing more: flush the output after every line"
+        }
     }
 }
 

@@ -17,6 +17,9 @@ const DEFAULT_MAX_SIZE: u64 = 100;
 /// `{size}` grows to its maximum over this many inputs, and then starts again.
 const RAMP: u64 = 200;
 
+/// For `{value}`.
+const DEFAULT_MAX_VALUE: u64 = 1_000_000_000;
+
 const MAX_DRAWS: u32 = 500;
 
 /// A generator program without its arguments, so that one build serves every call.
@@ -37,6 +40,14 @@ pub(crate) fn run_generator(program: &JuryProgram, arguments: &[String]) -> Resu
 pub(crate) enum InputSource<'a> {
     InProcess(&'a dyn Inputs),
     Program { program: Box<JuryProgram>, template: ArgumentTemplate },
+}
+
+/// How large a random input may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct InputBounds {
+    pub(crate) size: u64,
+    /// For its numbers, other than counts.
+    pub(crate) value: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -79,6 +90,13 @@ impl<'a> InputSource<'a> {
         }
     }
 
+    pub(crate) fn takes_max_value(&self) -> bool {
+        match self {
+            Self::InProcess(rules) => rules.has_values(),
+            Self::Program { template, .. } => template.has("{value}"),
+        }
+    }
+
     pub(crate) fn largest_size(&self, chosen: Option<u64>) -> u64 {
         match self {
             Self::InProcess(rules) => rules.largest_size().min(chosen.unwrap_or(u64::MAX)),
@@ -97,7 +115,8 @@ impl<'a> InputSource<'a> {
             }
             Self::Program { program, template } => {
                 let size = request.size.unwrap_or(10);
-                let arguments = template.fill(request.seed, size);
+                let value = request.max_value.unwrap_or(DEFAULT_MAX_VALUE);
+                let arguments = template.with_max_value(value).fill(request.seed, size);
                 Ok(GeneratedInput {
                     bytes: run_generator(program, &arguments)?,
                     origin: format!("the generator, with arguments {}", arguments.join(" ")),
@@ -115,7 +134,7 @@ impl<'a> InputSource<'a> {
     ) -> Result<GeneratedInput> {
         for _ in 0..MAX_DRAWS {
             let generated = self.sample(&request)?;
-            if self.admits(judge, &generated.bytes)? {
+            if self.rejection(judge, &generated.bytes)?.is_none() {
                 return Ok(generated);
             }
             request.seed = request.seed.named("again");
@@ -123,10 +142,11 @@ impl<'a> InputSource<'a> {
         Err(Error::judge(format!("the validator rejected {MAX_DRAWS} generated inputs in a row")))
     }
 
-    pub(crate) fn of_size(&self, seed: Seed, size: u64) -> Result<GeneratedInput> {
+    pub(crate) fn of_size(&self, seed: Seed, bounds: InputBounds) -> Result<GeneratedInput> {
         let mut request = Request::default();
         request.seed = seed;
-        request.size = Some(size);
+        request.size = Some(bounds.size);
+        request.max_value = bounds.value;
         self.sample(&request)
     }
 
@@ -135,21 +155,25 @@ impl<'a> InputSource<'a> {
         &self,
         seed: Seed,
         index: u64,
-        size_cap: u64,
+        bounds: InputBounds,
         runs: Option<u64>,
     ) -> Result<GeneratedInput> {
+        let size_cap = bounds.size;
         if let Self::InProcess(rules) = self {
-            return Ok(rules.stress_input(seed, index, size_cap)?.into());
+            return Ok(rules.capped_stress_input(seed, index, size_cap, bounds.value)?.into());
         }
         let ramp = runs.unwrap_or(RAMP).clamp(2, RAMP);
         let size = (size_cap as f64).powf((index % ramp) as f64 / (ramp - 1) as f64).round() as u64;
-        self.of_size(seed.nth(index), size.clamp(1, size_cap.max(1)))
+        self.of_size(
+            seed.nth(index),
+            InputBounds { size: size.clamp(1, size_cap.max(1)), ..bounds },
+        )
     }
 
-    /// Whether `input` may be used. The rules' own inputs are filtered; a program's must be valid.
-    pub(crate) fn admits(&self, judge: &Judge, input: &[u8]) -> Result<bool> {
+    /// Why `input` may not be used. The rules' own inputs are filtered; a program's must be valid.
+    pub(crate) fn rejection(&self, judge: &Judge, input: &[u8]) -> Result<Option<Rejection>> {
         let Some(program) = self.program() else {
-            return Ok(!judge.validators.filters_out(input, &judge.problem.data.settings)?);
+            return judge.validators.filter(input, &judge.problem.data.settings);
         };
         if input.trim_ascii().is_empty() {
             let name = text::line(&program.invocation.name);
@@ -159,7 +183,7 @@ impl<'a> InputSource<'a> {
         }
         match judge.validators.rejection(input, &judge.problem.data.settings)? {
             Some(rejection) => Err(wrote_invalid_input(program, &rejection)),
-            None => Ok(true),
+            None => Ok(None),
         }
     }
 }
@@ -188,9 +212,13 @@ fn planned_generator(problem: &Problem) -> Result<Invocation> {
     let seeded = problem.plan.commands().filter(|command| command.contains("{seed}"));
     match seeded.min_by_key(|command| !command.contains("{size}")) {
         Some(command) => parse_invocation(command, problem.base()),
-        None => {
-            Err(problem.lacks("source of random inputs", "pass --generator PROGRAM or --spec FILE"))
-        }
+        None => Err(problem.lacks(
+            "source of random inputs",
+            "describe the input in a file input.spec, or name a program that prints one with --generator",
+        )
+        .with_note("for example, this spec is for a number n and then a line of n numbers:")
+        .with_note("  n in 1..200000")
+        .with_note("  a[n] in -1e9..1e9")),
     }
 }
 

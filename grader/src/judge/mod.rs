@@ -7,15 +7,18 @@ mod case_reader;
 mod check;
 mod checker;
 mod compare;
+mod crash;
 mod diff;
 mod exit_verdict;
 mod generator;
 mod jury_program;
+mod near_miss;
 mod output_file;
 mod problem;
 mod reference;
 mod rerun;
 mod result;
+mod sanitizer;
 mod score;
 mod score_rules;
 mod scorer;
@@ -31,12 +34,12 @@ pub(crate) use self::arguments::ArgumentTemplate;
 pub(crate) use self::case_reader::quirk_remark;
 pub(crate) use self::check::check_output;
 pub(crate) use self::generator::{
-    GeneratedInput, InputSource, generator_program, run_generator, wrote_invalid_input,
+    GeneratedInput, InputBounds, InputSource, generator_program, run_generator, wrote_invalid_input,
 };
 pub(crate) use self::jury_program::JuryProgram;
 pub(crate) use self::problem::Judge;
-pub(crate) use self::reference::Reference;
-pub(crate) use self::result::{TestInput, TestResult};
+pub(crate) use self::reference::{Reference, ReferenceReply, ask_reference};
+pub(crate) use self::result::{Answer, TestInput, TestResult};
 pub(crate) use self::score::{check_case_score, score_submission, skippable_cases};
 pub(crate) use self::setup::ProblemOptions;
 pub(crate) use self::submission::SubmissionRunner;

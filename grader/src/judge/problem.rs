@@ -19,7 +19,7 @@ use crate::model::{
     Case, CaseData, CaseFile, CaseSettings, Check, Event, EventSink, Finding, Invocation, Problem,
     ReferenceSource, Suite,
 };
-use crate::util::{CacheKey, Digest, Error, ReadLocks, Result, text};
+use crate::util::{CacheKey, Digest, Error, ReadLocks, Result, case_names, text};
 
 pub(crate) struct Judge {
     pub(crate) problem: Arc<Problem>,
@@ -32,8 +32,12 @@ pub(crate) struct Judge {
     pub(crate) grader: Option<JuryProgram>,
     /// The user's cases, which take the place of the problem's own.
     pub(crate) given_cases: Option<PathBuf>,
+    /// If not, an input without a stored answer is judged without one.
+    pub(crate) needs_answers: bool,
     /// For the warning that a tolerance has let a wrong integer pass.
     pub(super) tolerance_warning: Once,
+    /// The program whose samples are wanted.
+    submission: Option<PathBuf>,
     data_locks: ReadLocks,
     given_suite: OnceLock<Result<Suite>>,
     standard_suite: OnceLock<Result<Suite>>,
@@ -62,13 +66,15 @@ impl Judge {
         let checker = |role, program| Checker::new(checking(role, program), &problem);
         Ok(Self {
             reader: CaseReader::new(&problem, context),
-            reference: Reference::of(&problem, &build, options.under_test.as_deref()),
+            reference: Reference::of(&problem, &build, options),
             validators: Validators::new(&problem, &build, !options.reports_skips),
             checkers: programs.checkers.iter().map(|program| checker("checker", program)).collect(),
             interactor: programs.interactor.as_ref().map(|program| checker("interactor", program)),
             grader: programs.grader.as_ref().map(|program| checking("grader", program)),
             given_cases: options.cases.clone(),
+            needs_answers: !options.no_reference,
             tolerance_warning: Once::new(),
+            submission: options.overrides.submission.clone(),
             data_locks,
             given_suite: OnceLock::new(),
             standard_suite: OnceLock::new(),
@@ -105,10 +111,17 @@ impl Judge {
     /// One of the problem's own cases keeps its group's settings, however it is named.
     fn read_given_cases(&self, path: &Path) -> Result<Suite> {
         let data = &self.problem.data;
+        let submission = self.submission.as_deref();
         let mut suite = match &data.settings_for_new_inputs()[..] {
-            [only] => read_loose_cases(path, only)?,
-            _ => read_loose_cases(path, &data.settings)?,
+            [only] => read_loose_cases(path, submission, only)?,
+            _ => read_loose_cases(path, submission, &data.settings)?,
         };
+        // Beside a single input, an `output.txt` is less to be trusted than a reference.
+        if let [only @ Case { answer: None, .. }] = &mut suite.cases[..]
+            && !self.can_answer()
+        {
+            only.answer = case_names::answers_of(path).into_iter().next().map(CaseFile::OnDisk);
+        }
         let own_cases = data.cases_by_place();
         for case in &mut suite.cases {
             if let Some(own) = own_cases.get(case.path()) {
@@ -154,11 +167,12 @@ impl Judge {
     pub(crate) fn case_data<'a>(&self, case: &'a Case) -> Result<CaseData<'a>> {
         let input = self.reader.input(case)?;
         let answer = match &case.answer {
-            Some(stored) => self.reader.answer(case, stored)?,
-            None => self
-                .answer_among(case.files.as_deref(), &input, &case.settings)
-                .map_err(|error| error.in_file(case.path()))?
-                .into(),
+            Some(stored) => Some(self.reader.answer(case, stored)?),
+            None if !self.needs_answers => None,
+            None => {
+                let answer = self.answer_among(case.files.as_deref(), &input, &case.settings);
+                Some(answer.map_err(|error| error.in_file(case.path()))?.into())
+            }
         };
         Ok(CaseData { input, answer })
     }

@@ -2,13 +2,18 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use countercase_generator::Builtin;
 
-use super::jury_program::JuryProgram;
+use super::jury_program::{JuryProgram, NamedFiles};
+use super::setup::ProblemOptions;
 use crate::build::{BuildContext, Languages};
-use crate::model::{CaseSettings, Invocation, JurySubmission, Problem, ReferenceSource};
-use crate::util::{Digest, Result, files, is_on_path};
+use crate::model::{
+    CaseSettings, Invocation, JurySubmission, Problem, ReferenceSource, RunLimits, WorkingFolder,
+};
+use crate::run::{LimitExceeded, RunOptions};
+use crate::util::{Digest, Error, Result, files, is_on_path};
 
 pub(crate) enum Reference {
     InProcess(&'static dyn Builtin),
@@ -18,25 +23,38 @@ pub(crate) enum Reference {
 }
 
 impl Reference {
-    /// The submission `under_test` never stands in for the reference.
+    /// The submission under test never stands in for the reference.
     pub(super) fn of(
         problem: &Problem,
         build: &Arc<BuildContext>,
-        under_test: Option<&Path>,
+        options: &ProblemOptions,
     ) -> Option<Self> {
+        if options.no_reference {
+            return None;
+        }
+        let (input, output) = (&problem.judging.input_file, &problem.judging.output_file);
         let program = |invocation| {
             JuryProgram::new(build, "reference", invocation, problem.limits.producing())
+                .with_named_files(NamedFiles { input: input.clone(), output: output.clone() })
         };
         Some(match &problem.programs.reference {
             ReferenceSource::InProcess(solver) => Self::InProcess(*solver),
             ReferenceSource::Program(invocation) => Self::Program(program(Invocation {
-                runs_in_base: !needs_own_folder(problem, invocation),
+                working_folder: if needs_own_folder(problem, invocation) {
+                    WorkingFolder::Own
+                } else if input.is_some() || output.is_some() || has_case_files(problem) {
+                    WorkingFolder::ScratchLikeBase
+                } else if options.spares_folder {
+                    WorkingFolder::CopyOfBase
+                } else {
+                    WorkingFolder::Base
+                },
                 ..invocation.clone()
             })),
             ReferenceSource::AnyAccepted => Self::Accepted(program(best_accepted(
                 &problem.submissions,
                 &build.languages,
-                under_test,
+                options.under_test.as_deref(),
             )?)),
         })
     }
@@ -57,7 +75,10 @@ impl Reference {
         match self {
             Self::InProcess(solver) => Ok(solver.solve(input)?.into_bytes()),
             Self::Program(program) | Self::Accepted(program) => {
-                program.output_among(files, &settings.arguments, input)
+                match ask_reference(program, program.limits, files, input, settings)? {
+                    ReferenceReply::Answer { bytes, .. } => Ok(bytes),
+                    ReferenceReply::TooSlow(error) | ReferenceReply::Crashed(error) => Err(error),
+                }
             }
         }
     }
@@ -71,17 +92,59 @@ impl Reference {
     }
 }
 
+pub(crate) enum ReferenceReply {
+    Answer {
+        bytes: Vec<u8>,
+        cpu: Duration,
+    },
+    /// It ran out of time or memory.
+    TooSlow(Error),
+    Crashed(Error),
+}
+
+pub(crate) fn ask_reference(
+    program: &JuryProgram,
+    limits: RunLimits,
+    files: Option<&Path>,
+    input: &[u8],
+    settings: &CaseSettings,
+) -> Result<ReferenceReply> {
+    let options = RunOptions::new(limits).with_arguments(&settings.arguments);
+    let run = program.run_among(files, &options, input)?;
+    let hint = program.input_file_hint()?;
+    if program.has_succeeded(&settings.arguments, &run) {
+        if let (Some(hint), []) = (&hint, &run.stdout[..]) {
+            program.warn(&program.fault("printed nothing").with_remedy(hint));
+        }
+        return Ok(ReferenceReply::Answer { bytes: run.stdout, cpu: run.outcome.cpu });
+    }
+    let error = program.failure_under(&limits, &run.outcome);
+    match run.outcome.exceeded {
+        _ if run.outcome.was_hindered() => Err(error),
+        Some(LimitExceeded::Cpu | LimitExceeded::Wall | LimitExceeded::Memory) => {
+            Ok(ReferenceReply::TooSlow(error))
+        }
+        Some(_) => Err(error),
+        None => {
+            Ok(ReferenceReply::Crashed(hint.iter().fold(error, |it, hint| it.with_remedy(hint))))
+        }
+    }
+}
+
 /// Whether it is one of a package's submissions that has files to find in its working folder.
 fn needs_own_folder(problem: &Problem, reference: &Invocation) -> bool {
     let Some(path) = reference.path().and_then(|path| path.canonicalize().ok()) else {
         return false;
     };
     let is_it = |own: &JurySubmission| own.path.canonicalize().is_ok_and(|real| real == path);
-    let suite = problem.data.suite.iter().flatten();
-    let has_case_files = || suite.flat_map(|suite| &suite.cases).any(|case| case.files.is_some());
     reference.arguments.is_empty()
         && problem.submissions.iter().any(is_it)
-        && (path.is_dir() || problem.base().join("include").is_dir() || has_case_files())
+        && (path.is_dir() || problem.base().join("include").is_dir() || has_case_files(problem))
+}
+
+fn has_case_files(problem: &Problem) -> bool {
+    let suite = problem.data.suite.iter().flatten();
+    suite.flat_map(|suite| &suite.cases).any(|case| case.files.is_some())
 }
 
 /// The model solution, or else a compiled one, among those that can be built here.

@@ -21,6 +21,10 @@ pub(crate) struct ProblemOptions {
     pub(crate) language_file: Option<PathBuf>,
     /// The program being stress-tested, which must not stand in for the reference.
     pub(crate) under_test: Option<PathBuf>,
+    /// Go without answers, except for the stored ones.
+    pub(crate) no_reference: bool,
+    /// The reference runs in a copy of its folder, so that it leaves nothing there.
+    pub(crate) spares_folder: bool,
     /// The command itself reports the validators that cannot run here, so no warning is needed.
     pub(crate) reports_skips: bool,
 }
@@ -29,6 +33,13 @@ impl ProblemOptions {
     pub(crate) fn with_cases(mut self, cases: Option<PathBuf>) -> Self {
         self.overrides.skips_cases = cases.is_some();
         Self { cases, ..self }
+    }
+
+    /// For a command that draws random inputs. A generator may keep to rules that a spec does not
+    /// know, so one that is named is not held to a spec that is not.
+    pub(crate) fn for_generating(mut self) -> Self {
+        self.overrides.needs_named_spec = self.overrides.generator.is_some();
+        self
     }
 
     /// For a command that never looks at the problem's cases.
@@ -50,10 +61,13 @@ pub(super) fn build_context(
     }
     let folder = problem.folder.as_deref().map(files::real_path).transpose()?;
     let (home, given_cases) = (problem.home(), options.cases.clone());
+    let case_file = problem.data.suite.iter().flatten().find_map(|suite| suite.file.clone());
     Ok(BuildContext {
         context: Arc::clone(context),
         languages: read_languages(problem.folder.as_deref(), options.language_file.as_deref())?,
-        hidden: LazyLock::new(Box::new(move || hidden_paths(&home, given_cases.as_deref()))),
+        hidden: LazyLock::new(Box::new(move || {
+            hidden_paths(&home, given_cases.as_deref(), case_file.as_deref())
+        })),
         solutions: solutions.iter().flat_map(|path| path.canonicalize()).collect(),
         compile_limits: problem.limits.compiling(),
         constants: problem.constants.clone(),
@@ -65,11 +79,12 @@ pub(super) fn build_context(
 }
 
 /// Everything from which a submission could learn the answers.
-fn hidden_paths(home: &Path, given_cases: Option<&Path>) -> HiddenPaths {
+fn hidden_paths(home: &Path, given_cases: Option<&Path>, case_file: Option<&Path>) -> HiddenPaths {
     let mut hidden = HiddenPaths::default();
     hidden.hide(STATE_FOLDER.as_ref());
     hidden.hide(&home.join("data"));
     hidden.hide(&home.join(STATE_FOLDER));
+    case_file.inspect(|file| hidden.hide(file));
     hidden.hide_cases_in(home);
     if let Some(cases) = given_cases {
         hidden.hide_cases_in(if cases.is_dir() { cases } else { files::folder_of(cases) });

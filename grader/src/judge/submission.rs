@@ -6,18 +6,24 @@ use std::time::Duration;
 use super::allowance::submission_limits;
 use super::check::{check_output, run_checkers};
 use super::checker::{CheckResult, Checker, CheckerSession};
-use super::exit_verdict::{ExitFailure, confinement_hint, exit_failure};
+use super::crash::shows_a_crash;
+use super::exit_verdict::{ExitFailure, confinement_hint, exit_failure, flushing_hint};
 use super::output_file::take_output_file;
 use super::problem::Judge;
 use super::rerun::{NEAR_UNTIL, RerunPolicy};
-use super::result::{TestInput, TestResult};
+use super::result::{Answer, TestInput, TestResult};
+use super::sanitizer::read_sanitizer;
 use crate::build::{BuiltProgram, Sandbox};
-use crate::model::{CaseLimits, RunLimits, Verdict};
-use crate::run::{Concurrency, Interaction, Lease, Outcome, RunOptions, run_interactive};
+use crate::model::{CaseLimits, DialogueLine, RunLimits, Verdict};
+use crate::run::{
+    Concurrency, Interaction, Lease, LimitExceeded, Outcome, RunOptions, Stderr, run_interactive,
+};
 use crate::util::{Error, Result, files, text};
 
 const SCRATCH_BYTES: u64 = 64 * files::MIB;
 const TASKS: u32 = 256;
+/// A submission that was stopped after waiting this long for a reply may have forgotten to flush.
+const SILENT_WAIT: Duration = Duration::from_millis(500);
 
 pub(crate) struct SubmissionRunner<'a> {
     pub(crate) judge: &'a Judge,
@@ -57,13 +63,26 @@ impl<'a> SubmissionRunner<'a> {
         Ok(TestResult { rerun_alone: true, ..self.run_passes(test, Concurrency::Alone)? })
     }
 
+    /// Runs it once with no checker and no interactor, and keeps all that it prints.
+    pub(crate) fn run_unjudged(&self, input: &[u8]) -> Result<TestResult> {
+        let settings = &self.judge.problem.data.settings;
+        let test = TestInput { input, answer: Answer::Unchecked, settings, files: None };
+        let options = self.run_options(&test, Concurrency::Shared);
+        let options = RunOptions {
+            stderr: Stderr::KeepMebibyte,
+            broken_output_bytes: options.limits.output_bytes,
+            ..options
+        };
+        Ok(self.conclude(self.run_pass(&test, &options, None)?)?.0)
+    }
+
     /// The result of the last pass, with the times of the slowest.
     fn run_passes(&self, test: &TestInput<'_>, concurrency: Concurrency) -> Result<TestResult> {
         let passes = self.judge.problem.judging.passes;
         let options = self.run_options(test, concurrency);
         let lasting = self.lasting_checker();
         let mut session = lasting
-            .map(|checker| checker.open(test.answer, &test.settings.checker_arguments))
+            .map(|checker| checker.open(test.answer.bytes(), &test.settings.checker_arguments))
             .transpose()?;
         let mut input = Cow::Borrowed(test.input);
         let mut slowest: Option<Outcome> = None;
@@ -118,10 +137,12 @@ impl<'a> SubmissionRunner<'a> {
             Some(session) => Some(session.check(test.input, &result.stdout)?),
             None => Some(check_output(self.judge, test, &result.stdout)?),
         };
-        if let (Some(check @ CheckResult { accepted: false, .. }), Some(remark)) =
-            (&mut check, remark)
-        {
-            check.message = Some(remark);
+        if let (Some(check), Some(remark)) = (&mut check, remark) {
+            if matches!(test.answer, Answer::Known(_)) {
+                check.message = (!check.accepted).then_some(remark).or(check.message.take());
+            } else {
+                self.judge.events().warn(&format!("{remark}, so its output is empty"));
+            }
         }
         Ok(Pass { result, check })
     }
@@ -135,14 +156,35 @@ impl<'a> SubmissionRunner<'a> {
         session: &mut CheckerSession<'_>,
     ) -> Result<Pass> {
         let mut interactor_options = session.prepare(test.input)?;
-        interactor_options.limits.wall += options.limits.wall;
+        interactor_options.limits.wall += options.limits.wall * 2;
         let accepts = session.acceptance();
-        let Interaction { submission, interactor, interactor_ended_first } =
+        let Interaction { submission, interactor, interactor_ended_first, dialogue, final_wait } =
             run_interactive(lease, options, &mut *session.lease, &interactor_options, accepts)?;
-        let result = self.result_by_exit(submission, Vec::new());
-        let mut check = session.result(&interactor)?;
+        let mut result = self.result_by_exit(submission, Vec::new());
+        if result.outcome.exceeded == Some(LimitExceeded::Wall)
+            && final_wait >= SILENT_WAIT
+            && let Some(message) = &mut result.message
+        {
+            *message += flushing_hint(&dialogue);
+        }
+        // A simple interactor does not expect its input to end, and must not hide why it did.
+        let was_left = !interactor_ended_first && shows_a_crash(&interactor.stderr_tail);
+        let check =
+            session.result(&interactor, b"").map_err(|error| with_last_words(error, &dialogue));
+        result.dialogue = Some(dialogue);
+        let mut check = match check {
+            Err(error) if error.is_judges() && was_left && !result.passed() => {
+                CheckResult::default()
+            }
+            check => check?,
+        };
         if !result.passed() && (check.accepted || !interactor_ended_first) {
             return Ok(Pass { result, check: None });
+        }
+        if !check.accepted {
+            check.message.get_or_insert_with(|| {
+                format!("the interactor rejects it with {}, and gives no reason", interactor.status)
+            });
         }
         if check.accepted && !self.judge.checkers.is_empty() {
             let points = check.points;
@@ -164,12 +206,25 @@ impl<'a> SubmissionRunner<'a> {
             next_input = check.next_pass;
         }
         if !result.passed() {
-            let hints = self.hints(&result) + &self.shortage_remark(&result)?;
-            if let Some(message) = &mut result.message {
-                *message += &hints;
-            }
+            self.explain(&mut result)?;
         }
         Ok((result, next_input))
+    }
+
+    fn explain(&self, failure: &mut TestResult) -> Result<()> {
+        let hints = self.hints(failure) + &self.shortage_remark(failure)?;
+        self.built.names.restore_in(&mut failure.outcome);
+        if failure.verdict == Verdict::Re
+            && self.judge.build.submission_flags.have_sanitizers()
+            && let Some(report) = read_sanitizer(&failure.outcome.whole_stderr(), &self.built.names)
+        {
+            failure.message = Some(report.message);
+            failure.stderr_excerpt = Some(report.excerpt);
+        }
+        if let Some(message) = &mut failure.message {
+            message.insert_str(message.find('\n').unwrap_or(message.len()), &hints);
+        }
+        Ok(())
     }
 
     /// The flags that might make a failure go away.
@@ -183,10 +238,9 @@ impl<'a> SubmissionRunner<'a> {
             hints += confinement_hint(&result.outcome, self.built.syntax);
         }
         if self.judge.problem.judging.input_file.is_none()
-            && let Some(name) = &self.built.facts.input_file
+            && let Some(hint) = self.built.facts.input_file_hint()
         {
-            let word = text::shell_word(name.as_bytes());
-            hints += &format!("; if it reads {name}, pass --input-file {word}");
+            hints += &format!("; {hint}");
         }
         hints
     }
@@ -227,7 +281,10 @@ impl<'a> SubmissionRunner<'a> {
         if self.judge.problem.judging.output_file.is_some() {
             limits.scratch_bytes += limits.output_bytes;
         }
-        RunOptions { concurrency, ..RunOptions::new(limits) }
+        // A sanitizer's report starts with its cause.
+        let has_sanitizers = self.judge.build.submission_flags.have_sanitizers();
+        let stderr = if has_sanitizers { Stderr::KeepMebibyte } else { Stderr::KeepTail };
+        RunOptions { concurrency, stderr, ..RunOptions::new(limits) }
             .with_arguments(&test.settings.arguments)
     }
 
@@ -263,6 +320,8 @@ impl<'a> SubmissionRunner<'a> {
             stdout,
             points: None,
             rerun_alone: false,
+            dialogue: None,
+            stderr_excerpt: None,
         };
         let failure = failure.or_else(|| self.excess_with_stderr(&result));
         let Some(ExitFailure { verdict, message }) = failure else { return result };
@@ -270,6 +329,14 @@ impl<'a> SubmissionRunner<'a> {
         result.message = Some(message);
         result
     }
+}
+
+/// An interactor often fails on something that it was not meant to be told.
+fn with_last_words(error: Error, dialogue: &[DialogueLine]) -> Error {
+    let last = &dialogue[dialogue.len().saturating_sub(4)..];
+    last.iter().fold(error, |error, said| {
+        error.with_note(format_args!("the {} had said: {}", said.from, text::line(&said.text)))
+    })
 }
 
 #[cfg(test)]
@@ -295,7 +362,12 @@ mod tests {
         let verdict = |input: &&str| {
             let settings = &judge.problem.data.settings;
             let result = runner
-                .test(&TestInput { input: input.as_bytes(), answer: b"", settings, files: None })
+                .test(&TestInput {
+                    input: input.as_bytes(),
+                    answer: Answer::Known(b""),
+                    settings,
+                    files: None,
+                })
                 .unwrap();
             format!("{}{}", result.verdict, if result.rerun_alone { " alone" } else { "" })
         };

@@ -3,6 +3,7 @@
 //! The exit code is not enough: `_pc(N)` exits with N, which may be any other verdict's code. So the
 //! line that testlib prints last to standard error decides, where it agrees with the code.
 
+use super::crash::shows_a_crash;
 use crate::run::Outcome;
 
 /// Under `TESTSYS`, `_pc(N)` exits with this much more.
@@ -37,7 +38,11 @@ pub(super) fn read_testlib(outcome: &Outcome) -> TestlibReport<'_> {
         let (offset, stated) = first_statement(line)?;
         Some(TestlibReport { verdict: stated.with_code(code)?, message: &stderr[start + offset..] })
     });
-    stated.unwrap_or(TestlibReport { verdict: by_code(code), message: stderr })
+    stated.unwrap_or_else(|| {
+        let has_crashed = code != 0 && shows_a_crash(stderr);
+        let verdict = if has_crashed { TestlibVerdict::Failed } else { by_code(code) };
+        TestlibReport { verdict, message: stderr }
+    })
 }
 
 fn by_code(code: i32) -> TestlibVerdict {

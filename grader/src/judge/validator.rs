@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::case_reader::quirk_remark;
 use super::jury_program::JuryProgram;
 use crate::build::{BuildContext, Context};
-use crate::model::{CaseSettings, InputValidator, Invocation, Problem, Protocol};
+use crate::model::{CaseSettings, InputValidator, Invocation, Problem, Protocol, WorkingFolder};
 use crate::run::{ExitStatus, Outcome, Run};
 use crate::util::{Error, Result, text};
 
@@ -37,8 +37,13 @@ impl Validators {
                 "validator",
                 Invocation {
                     // A package's own validator runs as the format says, even if a key names it too.
-                    runs_in_base: conventions.program.runs_in_base
-                        && !(conventions.requires_42 && conventions.program.arguments.is_empty()),
+                    working_folder: if conventions.requires_42
+                        && conventions.program.arguments.is_empty()
+                    {
+                        WorkingFolder::Own
+                    } else {
+                        conventions.program.working_folder
+                    },
                     ..conventions.program.clone()
                 },
                 problem.limits.validating(),
@@ -97,10 +102,14 @@ impl Validators {
     }
 
     /// For an input that the in-process rules have made, and that so needs only the other checks.
-    pub(crate) fn filters_out(&self, input: &[u8], settings: &CaseSettings) -> Result<bool> {
+    pub(crate) fn filter(
+        &self,
+        input: &[u8],
+        settings: &CaseSettings,
+    ) -> Result<Option<Rejection>> {
         let mut validators = self.usable()?;
         validators.retain(|validator| !validator.conventions.repeats_rules);
-        Ok(self.first_rejection(&validators, None, input, settings)?.is_some())
+        self.first_rejection(&validators, None, input, settings)
     }
 
     fn first_rejection(
@@ -158,7 +167,8 @@ impl Validator {
             Some(0) => " (it exited with 0, and in a package only 42 means valid)",
             _ => "",
         };
-        let output = format!("{}\n{}", text::head(&run.stdout, 1000), run.outcome.stderr());
+        let output =
+            format!("{}\n{}", text::head(&run.stdout, 1000), self.program.stderr_of(&run.outcome));
         Error::usage(format!("the validator {name} rejects it{hint}{}", quirk_remark(input)))
             .with_output(output.trim())
     }

@@ -143,5 +143,6 @@ impl ValidatorArguments {
 /// A case's input and answer, in the form in which they are judged.
 pub(crate) struct CaseData<'a> {
     pub(crate) input: Cow<'a, [u8]>,
-    pub(crate) answer: Cow<'a, [u8]>,
+    /// `None` if it has none stored, and the user wants no reference asked.
+    pub(crate) answer: Option<Cow<'a, [u8]>>,
 }

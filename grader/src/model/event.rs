@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use countercase_generator::Seed;
 
 use super::report::{CaseReport, ProblemReport, Report};
-use super::summary::{GenerateSummary, MachineSummary, ProblemListing};
+use super::summary::{GenerateSummary, MachineSummary, ProblemListing, RunSummary};
 use super::verdict::Verdict;
 use crate::util::{Error, Exit, Result, pool};
 
@@ -40,8 +40,13 @@ pub(crate) enum Event<'a> {
         report: &'a ProblemReport,
         strict: bool,
     },
-    /// `grade --watch` waits for the next save.
+    /// `--watch` waits for the next save.
     Watching,
+    /// The user is to type an input.
+    AwaitingInput,
+    /// For a command that writes no report: the compiler's message.
+    CompileFailed(&'a str),
+    Ran(&'a RunSummary),
     /// An input or an answer that is the command's result, byte for byte.
     Output(&'a [u8]),
     InputValid(&'a Path),

@@ -38,20 +38,20 @@ pub(crate) use self::pattern::Pattern;
 pub(crate) use self::plan::{PlanEntry, PlannedInput, StarterFile};
 pub(crate) use self::problem::{InputRules, Problem, Requirements, Scoring};
 pub(crate) use self::program::{
-    InputValidator, Invocation, JuryPrograms, Protocol, ReferenceSource, Target,
+    InputValidator, Invocation, JuryPrograms, Protocol, ReferenceSource, Target, WorkingFolder,
 };
 pub(crate) use self::report::{
-    CaseReport, Change, Counterexample, Diagnosis, DiffLine, FailureDetails, Flakiness,
-    GradeReport, GroupReport, Margin, MistakeKind, MistakeResult, ProblemName, ProblemReport,
-    REPORT_FORMAT, Report, ReportBody, Shrinking, Slowest, StopReason, StrengthReport,
-    StressReport, SubmissionReport, VerifyReport,
+    CaseReport, Change, Counterexample, Coverage, Diagnosis, DialogueLine, DiffLine,
+    FailureDetails, Flakiness, GradeReport, GroupReport, Margin, MistakeKind, MistakeResult,
+    OutputCheck, ProblemName, ProblemReport, REPORT_FORMAT, Report, ReportBody, Shrinking, Slowest,
+    Speaker, StopReason, StrengthReport, StressReport, SubmissionReport, VerifyReport, with_gaps,
 };
 pub(crate) use self::shard::{Shard, ShardInfo};
 pub(crate) use self::submission::{
     ExpectedScore, ExpectedVerdict, JurySubmission, TimeBound, TimeRule,
 };
 pub(crate) use self::summary::{
-    GenerateSummary, LanguageStatus, MachineSummary, ProblemListing, Protection,
+    GenerateSummary, LanguageStatus, MachineSummary, ProblemListing, Protection, RunSummary,
 };
 pub(crate) use self::test_data::{ExampleKind, ExampleOutput, Suite, TestData};
 pub(crate) use self::verdict::{Points, Verdict};

@@ -16,6 +16,19 @@ pub(crate) enum Target {
     Tool(String),
 }
 
+/// Where a program of the jury's runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WorkingFolder {
+    /// A scratch folder with its own files.
+    Own,
+    /// The folder that its relative paths start from.
+    Base,
+    /// A copy of that folder, so that it leaves nothing there.
+    CopyOfBase,
+    /// A scratch folder with links into such a copy, so that each run can have files of its own.
+    ScratchLikeBase,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Invocation {
     /// As it was written, for messages.
@@ -24,8 +37,7 @@ pub(crate) struct Invocation {
     pub(crate) arguments: Vec<String>,
     /// The folder that its relative paths start from.
     pub(crate) base: PathBuf,
-    /// A program of the jury's runs in `base` if it was given as a command, and else among its own files.
-    pub(crate) runs_in_base: bool,
+    pub(crate) working_folder: WorkingFolder,
     pub(crate) language: Option<String>,
     /// The main file or class of a program with several.
     pub(crate) entry_point: Option<String>,
@@ -40,7 +52,7 @@ impl Invocation {
             target: Target::Path(path.to_owned()),
             arguments: Vec::new(),
             base: ".".into(),
-            runs_in_base: false,
+            working_folder: WorkingFolder::Own,
             language: None,
             entry_point: None,
             other_submissions: Arc::default(),

@@ -5,11 +5,15 @@ use std::path::PathBuf;
 use countercase_generator::{Builtin, Family};
 
 use super::finding::Finding;
+use super::limits::CaseLimits;
+use super::report::CaseReport;
 
 #[derive(Debug, Default)]
 pub(crate) struct GenerateSummary {
     pub(crate) folder: PathBuf,
     pub(crate) cases: usize,
+    /// The planned cases that a validator has filtered out.
+    pub(crate) left_out: usize,
     pub(crate) written: usize,
     pub(crate) removed: usize,
     /// Errors are differences that remain; warnings are remarks.
@@ -53,4 +57,13 @@ pub(crate) struct Protection {
     pub(crate) guards: &'static str,
     pub(crate) needs: &'static str,
     pub(crate) available: bool,
+}
+
+/// How the one run of `run` went.
+pub(crate) struct RunSummary {
+    pub(crate) case: CaseReport,
+    pub(crate) limits: CaseLimits,
+    pub(crate) stderr: String,
+    /// Its output has no final newline.
+    pub(crate) ends_mid_line: bool,
 }

@@ -8,6 +8,7 @@ use super::case::{Case, CaseSettings};
 use super::comparison::Comparison;
 use super::finding::Finding;
 use super::group::Group;
+use super::limits::StatedLimits;
 use crate::util::{Result, files};
 
 #[derive(Clone, Debug, Default)]
@@ -15,6 +16,10 @@ pub(crate) struct Suite {
     /// In the order in which they are run and shown.
     pub(crate) cases: Vec<Case>,
     pub(crate) groups: Option<Group>,
+    /// The one file that holds all the cases, if they are kept so.
+    pub(crate) file: Option<PathBuf>,
+    /// What that file says of the limits.
+    pub(crate) limits: StatedLimits,
     /// What was odd about the files.
     pub(crate) notes: Vec<Finding>,
 }

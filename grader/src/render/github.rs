@@ -132,9 +132,10 @@ fn stress_annotation(stress: &StressReport) -> Option<Annotation> {
             let input = text::head(found.details.input.as_bytes(), 1000);
             format!("{} with seed {} on this input:\n{input}", found.verdict, stress.seed)
         }
-        None => stress.compile_error.clone()?,
+        None => stress.compile_error.clone().or(stress.warning.clone())?,
     };
-    Some(Annotation::error(&stress.submission, message))
+    let fails = stress.warning.is_none();
+    Some(Annotation { fails, ..Annotation::error(&stress.submission, message) })
 }
 
 fn markdown(report: &Report, annotations: &[Annotation]) -> String {

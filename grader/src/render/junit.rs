@@ -94,6 +94,9 @@ fn stress(report: &StressReport) -> TestSuite {
     );
     let mut test = TestCase::new(format!("stress, seed {}", report.seed), status);
     test.set_time(report.elapsed);
+    if let Some(warning) = &report.warning {
+        test.set_system_out(format!("warning: {}", text::line(warning)));
+    }
     suite(&report.submission, [test].into_iter())
 }
 
@@ -162,10 +165,13 @@ fn describe(details: &FailureDetails) -> String {
         .iter()
         .map(|line| format!("{} {}\n", line.change.sign(), line.visible()))
         .collect::<String>();
+    let said = details.dialogue.iter().flatten();
+    let dialogue: String =
+        said.map(|said| format!("{}: {}\n", said.from, text::line(&said.text))).collect();
     let stderr = if details.stderr.is_empty() {
         String::new()
     } else {
         format!("stderr:\n{}\n", text::block(details.stderr.trim_end()))
     };
-    format!("{diff}{stderr}rerun: {}", text::line(&details.rerun))
+    format!("{diff}{dialogue}{stderr}rerun: {}", text::line(&details.rerun))
 }

@@ -3,8 +3,8 @@
 use super::style::{GREEN, RED, YELLOW, style_of};
 use super::table::{Cell, Table};
 use crate::model::{
-    Margin, MistakeResult, ProblemReport, Report, ReportBody, Severity, StressReport,
-    SubmissionReport, VerifyReport,
+    Coverage, Margin, MistakeResult, OutputCheck, ProblemReport, Report, ReportBody, Severity,
+    StressReport, SubmissionReport, VerifyReport,
 };
 use crate::util::{Exit, text};
 
@@ -50,6 +50,36 @@ pub(super) fn summary_table(report: &Report) -> Table {
         ReportBody::Strength(strength) => mistakes_table(&strength.mistakes),
         ReportBody::Verify(verify) => problems_table(verify),
     }
+}
+
+/// What a stress test has covered, in words.
+pub(super) fn coverage_lines(stress: &StressReport) -> Vec<String> {
+    let Some(coverage) = stress.coverage else { return Vec::new() };
+    let Coverage { output_check, compared, rejected, largest_size, largest_bytes, .. } = coverage;
+    let how = match output_check {
+        OutputCheck::Reference => "compared with the reference",
+        OutputCheck::Interactor => "judged by the interactor",
+        OutputCheck::Checker | OutputCheck::None => "compared with a stored answer",
+    };
+    let bytes = text::count(largest_bytes as usize, "byte");
+    let largest = match largest_size {
+        Some(size) => format!("size {size} and {bytes}"),
+        None => bytes,
+    };
+    let mut lines = vec![format!("{compared} {how}, {rejected} rejected; up to {largest}")];
+    let others = stress.runs.saturating_sub(compared);
+    if others > 0 {
+        let checker =
+            if output_check == OutputCheck::Checker { ", and by the checker" } else { "" };
+        lines.push(format!("{others} checked only for crashes and limits{checker}"));
+    }
+    let size = stress.size_cap.map(|cap| format!("size {cap}"));
+    let caps: Vec<_> =
+        size.into_iter().chain(stress.value_cap.map(|cap| format!("values up to {cap}"))).collect();
+    if !caps.is_empty() {
+        lines.push(format!("the reference was kept to {}", caps.join(" and ")));
+    }
+    lines
 }
 
 fn stress_table(stress: &StressReport) -> Table {

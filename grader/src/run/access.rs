@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::wire::{Grant, Right};
 use crate::util::magic::is_native;
-use crate::util::{Error, Result, files};
+use crate::util::{Error, Result, case_names, files};
 
 /// What any program needs to start, and what runtimes look up. No user's files live here.
 const SYSTEM: &[&str] = &[
@@ -67,7 +67,7 @@ impl HiddenPaths {
         for link in entries.filter(|entry| entry.depth() > 0 && entry.path_is_symlink()) {
             match fs::canonicalize(link.path()) {
                 Ok(target) if target.is_dir() => self.case_folders.push(target),
-                Ok(target) if files::is_case_file(link.path()) && !self.covers(&target) => {
+                Ok(target) if case_names::is_secret(link.path()) && !self.covers(&target) => {
                     self.whole.push(target)
                 }
                 _ => {}
@@ -79,7 +79,7 @@ impl HiddenPaths {
     pub(crate) fn covers(&self, path: &Path) -> bool {
         self.whole.iter().any(|secret| path.starts_with(secret))
             || self.case_folders.iter().any(|folder| path.starts_with(folder))
-                && files::is_case_file(path)
+                && case_names::is_secret(path)
                 && !is_program(path)
     }
 

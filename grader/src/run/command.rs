@@ -73,6 +73,8 @@ pub(crate) struct RunOptions {
     pub(crate) limits: RunLimits,
     pub(crate) stderr: Stderr,
     pub(crate) concurrency: Concurrency,
+    /// How much of the output is read if the run broke a limit.
+    pub(crate) broken_output_bytes: u64,
 }
 
 impl RunOptions {
@@ -82,6 +84,7 @@ impl RunOptions {
             limits,
             stderr: Stderr::KeepTail,
             concurrency: Concurrency::Shared,
+            broken_output_bytes: 8 * 1024,
         }
     }
 

@@ -1,14 +1,18 @@
 //! A submission and an interactor, each reading what the other prints.
 
-use std::io::{PipeReader, PipeWriter, Read};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags};
 
 use super::command::RunOptions;
 use super::outcome::Outcome;
 use super::platform::Activity;
+use super::relay::Relay;
 use super::runner::{Lease, Process};
+use super::transcript::Transcript;
 use super::wire;
+use crate::model::{DialogueLine, Speaker};
 use crate::util::{Error, Result, interrupt};
 
 /// How often it is looked whose turn it is.
@@ -17,25 +21,34 @@ const SAMPLE_EVERY: Duration = Duration::from_millis(20);
 const BENEFIT_OF_DOUBT: Duration = Duration::from_secs(5);
 /// How long both sides must wait for each other before a closed stream is suspected.
 const STANDSTILL: Duration = Duration::from_millis(100);
+/// With this many messages between two looks, passing them on takes about half of the time.
+const BUSY_MESSAGES: u64 = 20;
 
 pub(crate) struct Interaction {
     pub(crate) submission: Outcome,
     pub(crate) interactor: Outcome,
     pub(crate) interactor_ended_first: bool,
+    pub(crate) dialogue: Vec<DialogueLine>,
+    /// How long the submission has waited for input since anything was last said.
+    pub(crate) final_wait: Duration,
 }
 
-/// The writing ends of the two pipes, each until it is let go.
-struct HeldOutputs {
-    interactor: Option<PipeWriter>,
-    submission: Option<PipeWriter>,
+/// Both directions of a dialogue.
+struct Exchange {
+    from_submission: Relay,
+    from_interactor: Relay,
+    transcript: Transcript,
+    /// Since they were last counted.
+    messages: u64,
+    final_wait: Duration,
 }
 
 /// Runs both to their end. The submission is stopped as soon as the interactor ends in a way that
 /// `accepts` does not.
 ///
-/// Each pipe stays open here until its writer has ended. So neither side can see the other go, and
-/// fail because of it, before the order of the two ends is known. But when both wait, one of them may
-/// have closed its output on purpose, and then that pipe is let go.
+/// The end of each side's output is held back until that side has ended. So neither can see the
+/// other go, and fail because of it, before the order of the two ends is known. But when both wait,
+/// one of them may have closed its output on purpose, and then that end is passed on.
 pub(crate) fn run_interactive(
     submission: &mut dyn Lease,
     submission_options: &RunOptions,
@@ -43,71 +56,121 @@ pub(crate) fn run_interactive(
     interactor_options: &RunOptions,
     accepts: impl Fn(&Outcome) -> bool,
 ) -> Result<Interaction> {
-    let (interactor_stdin, submission_stdout) = std::io::pipe().map_err(failed)?;
-    let (submission_stdin, interactor_stdout) = std::io::pipe().map_err(failed)?;
+    let (from_submission, submission_stdout) = Relay::new(Speaker::Submission).map_err(failed)?;
+    let (from_interactor, interactor_stdout) = Relay::new(Speaker::Interactor).map_err(failed)?;
     submission_options.concurrency.hold(|| {
         let interactor = interactor.start(
             interactor_options,
-            interactor_stdin.as_fd(),
+            from_submission.input.as_fd(),
             interactor_stdout.as_fd(),
         )?;
         let submission = submission.start(
             submission_options,
-            submission_stdin.as_fd(),
+            from_interactor.input.as_fd(),
             submission_stdout.as_fd(),
         )?;
-        let mut held = HeldOutputs {
-            interactor: Some(interactor_stdout),
-            submission: Some(submission_stdout),
+        drop((interactor_stdout, submission_stdout));
+        let mut exchange = Exchange {
+            from_submission,
+            from_interactor,
+            transcript: Transcript::default(),
+            messages: 0,
+            final_wait: Duration::ZERO,
         };
-        let interactor_ended_first = interactor_ends_first(interactor, submission, &mut held)?;
-        if !interactor_ended_first {
-            let submission = submission.wait()?;
-            drop(held);
-            let interactor = wait_and_drain(interactor, &submission_stdin)?;
-            return Ok(Interaction { submission, interactor, interactor_ended_first });
-        }
-        let interactor = interactor.wait()?;
-        let submission = if accepts(&interactor) {
-            drop(held);
-            wait_and_drain(submission, &interactor_stdin)?
+        let interactor_ended_first = exchange.until_either_ends(interactor, submission)?;
+        let (submission, interactor) = if interactor_ended_first {
+            let interactor = interactor.wait()?;
+            exchange.from_submission.discard();
+            exchange.from_interactor.pass_on_the_end();
+            let goes_on = accepts(&interactor);
+            (
+                if goes_on { exchange.until_end(submission)? } else { submission.cancel()? },
+                interactor,
+            )
         } else {
-            submission.cancel()?
+            let submission = submission.wait()?;
+            exchange.from_interactor.discard();
+            exchange.from_submission.pass_on_the_end();
+            (submission, exchange.until_end(interactor)?)
         };
-        Ok(Interaction { submission, interactor, interactor_ended_first })
+        let final_wait = exchange.final_wait;
+        let dialogue = exchange.into_dialogue()?;
+        Ok(Interaction { submission, interactor, interactor_ended_first, dialogue, final_wait })
     })
 }
 
-/// Waits until one of the two has ended. The submission gets back the time that the interactor takes.
-fn interactor_ends_first(
-    interactor: &dyn Process,
-    submission: &mut dyn Process,
-    held: &mut HeldOutputs,
-) -> Result<bool> {
-    let (mut silence, mut standstill) = (Silence::default(), Standstill::default());
-    loop {
-        let since = Instant::now();
-        let watched = [Some(interactor.ended()), Some(submission.ended()), interrupt::alarm()];
-        match wire::readable(watched, Some(SAMPLE_EVERY)).map_err(failed)? {
-            [false, false, _] => interrupt::check()?,
-            [has_ended, ..] => return Ok(has_ended),
-        }
-        let (of_interactor, of_submission) = (interactor.activity(), submission.activity());
-        if silence.is_thinking(of_interactor, since.elapsed())
-            && of_submission != Activity::Sleeping
-        {
-            submission.extend(since.elapsed())?;
-        }
-        if standstill.lasts([of_interactor, of_submission], since.elapsed()) {
-            held.interactor.take_if(|output| waits_after_closing(interactor, output));
-            held.submission.take_if(|output| waits_after_closing(submission, output));
+impl Exchange {
+    /// Tells whether it was the interactor. The submission gets back the time that the interactor
+    /// takes, and the time for passing messages on.
+    fn until_either_ends(
+        &mut self,
+        interactor: &dyn Process,
+        submission: &mut dyn Process,
+    ) -> Result<bool> {
+        let (mut silence, mut standstill) = (Silence::default(), Standstill::default());
+        loop {
+            let since = Instant::now();
+            while let Some(left) = SAMPLE_EVERY.checked_sub(since.elapsed()) {
+                match self.advance([interactor.ended(), submission.ended()], Some(left))? {
+                    [false, false] => {}
+                    [has_ended, _] => return Ok(has_ended),
+                }
+            }
+            // Ending closes the output too, so a side must be seen waiting after it is seen closed.
+            let (of_interactor, of_submission) = (interactor.activity(), submission.activity());
+            let (elapsed, messages) = (since.elapsed(), std::mem::take(&mut self.messages));
+            let is_thinking = silence.is_thinking(of_interactor, elapsed);
+            if (is_thinking || messages >= BUSY_MESSAGES) && of_submission != Activity::Sleeping {
+                submission.extend(if is_thinking { elapsed } else { elapsed / 2 })?;
+            }
+            if messages > 0 {
+                self.final_wait = Duration::ZERO;
+            } else if !matches!(of_submission, Activity::Working | Activity::Sleeping) {
+                self.final_wait += elapsed;
+            }
+            if standstill.lasts([of_interactor, of_submission], elapsed) {
+                let relays = [&mut self.from_interactor, &mut self.from_submission];
+                let closed = relays.into_iter().filter(|relay| relay.has_speaker_closed());
+                closed.for_each(Relay::pass_on_the_end);
+            }
         }
     }
-}
 
-/// Ending closes the output too, so the writer must be seen waiting after it is seen closed.
-fn waits_after_closing(writer: &dyn Process, output: &PipeWriter) -> bool {
-    writer.has_closed(output.as_fd()) && written_if_waiting(writer.activity()).is_some()
+    fn until_end(&mut self, process: &mut dyn Process) -> Result<Outcome> {
+        while self.advance([process.ended()], None)? == [false] {}
+        process.wait()
+    }
+
+    /// Waits until something can be passed on or one of `others` is readable, and tells which are.
+    fn advance<const N: usize>(
+        &mut self,
+        others: [BorrowedFd<'_>; N],
+        timeout: Option<Duration>,
+    ) -> Result<[bool; N]> {
+        let readable = |file| PollFd::from_borrowed_fd(file, PollFlags::IN);
+        let alarm = interrupt::alarm().map(readable);
+        let watched = [self.from_submission.awaited(), self.from_interactor.awaited(), alarm];
+        let watched = watched.into_iter().chain(others.map(|file| Some(readable(file))));
+        let ready = wire::ready(watched.collect(), timeout).map_err(failed)?;
+        interrupt::check()?;
+        for (relay, _) in [&mut self.from_submission, &mut self.from_interactor]
+            .into_iter()
+            .zip(&ready)
+            .filter(|(_, is_ready)| **is_ready)
+        {
+            self.messages += u64::from(relay.advance(&mut self.transcript).map_err(failed)?);
+        }
+        Ok(std::array::from_fn(|index| ready[ready.len() - N + index]))
+    }
+
+    /// With the last words of both, once they have ended.
+    fn into_dialogue(mut self) -> Result<Vec<DialogueLine>> {
+        for relay in [&mut self.from_interactor, &mut self.from_submission] {
+            relay.discard();
+            relay.advance(&mut self.transcript).map_err(failed)?;
+        }
+        Ok(self.transcript.into_lines())
+    }
 }
 
 fn written_if_waiting(activity: Activity) -> Option<u64> {
@@ -155,19 +218,6 @@ impl Standstill {
         *self =
             Self { written, length: if goes_on { self.length + elapsed } else { Duration::ZERO } };
         self.length >= STANDSTILL
-    }
-}
-
-/// Waits for the side that is left, discarding what it prints so that it never blocks.
-fn wait_and_drain(process: &mut dyn Process, mut output: &PipeReader) -> Result<Outcome> {
-    let mut discarded = [0; 16 * 1024];
-    loop {
-        let watched = [Some(process.ended()), Some(output.as_fd()), interrupt::alarm()];
-        let [ended, printed, _] = wire::readable(watched, None).map_err(failed)?;
-        interrupt::check()?;
-        if ended || printed && output.read(&mut discarded).map_err(failed)? == 0 {
-            return process.wait();
-        }
     }
 }
 

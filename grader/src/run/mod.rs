@@ -11,12 +11,14 @@ mod fake;
 mod interactive;
 mod outcome;
 mod platform;
+mod relay;
 mod runner;
 mod scratch;
 mod shortage;
 mod sizes;
 mod supervised;
 mod supervisor;
+mod transcript;
 mod wire;
 
 pub(crate) use self::access::{Access, HiddenPaths};

@@ -79,12 +79,17 @@ impl Outcome {
         self.shortage.is_some_and(Shortage::is_certain)
     }
 
-    pub(crate) fn timed_out(&self) -> bool {
-        matches!(self.exceeded, Some(LimitExceeded::Cpu | LimitExceeded::Wall))
+    pub(crate) fn stderr(&self) -> String {
+        self.end_of_stderr(STDERR_SHOWN)
     }
 
-    pub(crate) fn stderr(&self) -> String {
-        let shown = &self.stderr_tail[self.stderr_tail.len().saturating_sub(STDERR_SHOWN)..];
+    /// All that was kept of it.
+    pub(crate) fn whole_stderr(&self) -> String {
+        self.end_of_stderr(usize::MAX)
+    }
+
+    fn end_of_stderr(&self, bytes: usize) -> String {
+        let shown = &self.stderr_tail[self.stderr_tail.len().saturating_sub(bytes)..];
         let cut = self.stderr_bytes > shown.len() as u64;
         format!("{}{}", if cut { "…" } else { "" }, text::decode(shown))
     }

@@ -51,9 +51,6 @@ pub(crate) trait Process {
 
     fn activity(&self) -> Activity;
 
-    /// False where the system cannot tell.
-    fn has_closed(&self, pipe: BorrowedFd<'_>) -> bool;
-
     /// Gives the run this much more wall time.
     fn extend(&mut self, more: Duration) -> Result<()>;
 

@@ -30,9 +30,6 @@ use super::wire::{Reply, Request, RunRequest, SandboxRules, Setup};
 use super::{platform, scratch, wire};
 use crate::util::{CleanupGuard, Error, Result, interrupt, pool, text};
 
-/// Enough to show what a run printed before it broke a limit.
-const BROKEN_RUN_OUTPUT: u64 = 8 * 1024;
-
 static LIMITS_RAISED: LazyLock<Result<()>> = LazyLock::new(raise_soft_limits);
 
 /// A running supervisor and its scratch folder.
@@ -188,7 +185,7 @@ impl Lease for SupervisorLease<'_> {
             .concurrency
             .hold(|| self.start(options, stdin.as_fd(), output.as_fd())?.wait())?;
         let wanted = if outcome.exceeded.is_some() {
-            BROKEN_RUN_OUTPUT
+            options.broken_output_bytes
         } else {
             options.limits.output_bytes
         };
@@ -228,11 +225,6 @@ impl Process for SupervisorHandle {
     fn activity(&self) -> Activity {
         let supervisor = self.supervisor.as_ref().map(|child| child.id().cast_signed());
         supervisor.map_or(Activity::Unknown, platform::activity_under)
-    }
-
-    fn has_closed(&self, pipe: BorrowedFd<'_>) -> bool {
-        let supervisor = self.supervisor.as_ref();
-        supervisor.is_some_and(|child| platform::is_closed_under(child.id().cast_signed(), pipe))
     }
 
     fn extend(&mut self, more: Duration) -> Result<()> {

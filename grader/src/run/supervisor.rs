@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::cause::shortage_behind;
-use super::outcome::{ExitStatus, LimitExceeded, Outcome, STDERR_SHOWN};
+use super::outcome::{ExitStatus, LimitExceeded, Outcome};
 use super::platform::{Platform, Reaped, SpawnRequest, Usage};
 use super::shortage::free_space;
 use super::sizes::{fill_in_run, memory_ceiling_mib};
@@ -25,8 +25,6 @@ const TICK: Duration = Duration::from_millis(5);
 /// Without a file that signals the program's end, its end is looked for this often.
 const FAST_TICK: Duration = Duration::from_micros(500);
 const MAX_QUEUE_FACTOR: u32 = 5;
-/// testlib cuts its messages at 32,000 bytes.
-const LONG_TAIL: usize = 64 * 1024;
 
 /// Serves the grader until it closes the socket or dies.
 pub(crate) fn supervise() -> io::Result<()> {
@@ -99,8 +97,8 @@ impl<'a> RunMonitor<'a> {
         let (stderr, stderr_writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stderr, true)?;
         let stderr_target = match request.stderr {
-            Stderr::KeepTail | Stderr::KeepLongTail => stderr_writer.as_fd(),
             Stderr::IntoStdout => stdout.as_fd(),
+            _ => stderr_writer.as_fd(),
         };
         let environment: Vec<_> = setup
             .environment
@@ -125,11 +123,7 @@ impl<'a> RunMonitor<'a> {
             stderr,
             _stderr_writer: stderr_writer,
             stderr_tail: Vec::new(),
-            stderr_kept: if request.stderr == Stderr::KeepLongTail {
-                LONG_TAIL
-            } else {
-                STDERR_SHOWN
-            },
+            stderr_kept: request.stderr.kept_bytes(),
             stderr_bytes: 0,
             leader,
             started,

@@ -16,6 +16,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::outcome::STDERR_SHOWN;
 use crate::model::RunLimits;
 use crate::util::Result;
 
@@ -79,9 +80,23 @@ pub(super) struct RunRequest {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Stderr {
     KeepTail,
-    /// For a program whose verdict stands there, before a message of any length.
+    /// For a verdict or a report that stands there, before a text of any length.
     KeepLongTail,
+    /// For a run whose standard error is passed on.
+    KeepMebibyte,
     IntoStdout,
+}
+
+impl Stderr {
+    /// How much of its end is kept.
+    pub(super) fn kept_bytes(self) -> usize {
+        match self {
+            Self::KeepTail | Self::IntoStdout => STDERR_SHOWN,
+            // testlib cuts its messages at 32,000 bytes.
+            Self::KeepLongTail => 64 << 10,
+            Self::KeepMebibyte => 1 << 20,
+        }
+    }
 }
 
 pub(super) type Reply<T> = Result<T, String>;
@@ -147,12 +162,21 @@ pub(super) fn readable<const N: usize>(
     timeout: Option<Duration>,
 ) -> io::Result<[bool; N]> {
     let watch = |file| PollFd::from_borrowed_fd(file, PollFlags::IN);
-    let mut watched: Vec<_> = files.into_iter().flatten().map(watch).collect();
+    let ready = ready(files.map(|file| file.map(watch)).into(), timeout)?;
+    Ok(std::array::from_fn(|index| ready[index]))
+}
+
+/// Like [`readable`], for files that may be awaited in other ways.
+pub(super) fn ready(
+    files: Vec<Option<PollFd<'_>>>,
+    timeout: Option<Duration>,
+) -> io::Result<Vec<bool>> {
+    let mut watched: Vec<_> = files.iter().flatten().cloned().collect();
     let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
     match rustix::event::poll(&mut watched, timeout.as_ref()) {
         Ok(_) | Err(Errno::INTR) => {}
         Err(error) => return Err(error.into()),
     }
     let mut ready = watched.iter().map(|file| !file.revents().is_empty());
-    Ok(files.map(|file| file.is_some() && ready.next() == Some(true)))
+    Ok(files.iter().map(|file| file.is_some() && ready.next() == Some(true)).collect())
 }

@@ -1,6 +1,7 @@
 //! Plumbing that knows nothing of problems: files, text, hashes, the pool, the cache and errors.
 
 mod cache;
+pub(crate) mod case_names;
 mod digest;
 mod environment;
 pub(crate) mod error;
@@ -16,13 +17,13 @@ mod staging;
 pub(crate) mod text;
 mod version;
 
-pub(crate) use self::cache::{Cache, CacheEntry};
+pub(crate) use self::cache::{Cache, CacheEntry, Draft};
 pub(crate) use self::digest::{CacheKey, Digest, LazyDigest};
 pub(crate) use self::environment::{find_program, is_on_path, user_config_folder};
 pub(crate) use self::error::{Error, ErrorKind, Position, Result, refuse};
 pub use self::exit::Exit;
 pub(crate) use self::files::MIB;
 pub(crate) use self::interrupt::CleanupGuard;
-pub(crate) use self::output::{KeptCopy, case_partners};
+pub(crate) use self::output::KeptCopy;
 pub(crate) use self::staging::{MANIFEST_FILE, ReadLocks, STATE_FOLDER, Staging, set_aside_folder};
 pub(crate) use self::version::StoredFormat;

@@ -33,14 +33,3 @@ impl KeptCopy {
         format!("{file} will be replaced; what it held is kept as {copy}")
     }
 }
-
-/// The other half of a stored case: the answers beside an input, or the input beside an answer.
-pub(crate) fn case_partners(file: &Path) -> Vec<PathBuf> {
-    let extensions: &[&str] = match &*files::extension_of(file) {
-        "in" => &["ans", "out"],
-        "ans" | "out" => &["in"],
-        _ => &[],
-    };
-    let partners = extensions.iter().map(|extension| file.with_extension(extension));
-    partners.filter(|partner| partner.is_file()).collect()
-}

@@ -1,6 +1,6 @@
 //! Source files in each language, as people keep them, and the build cache.
 
-use crate::support::{TestDir, needs};
+use crate::support::{TestDir, can_confine, needs};
 
 /// A problem whose answer is twice its input.
 fn doubling() -> TestDir {
@@ -173,11 +173,11 @@ fn a_folder_with_one_entry_point_is_one_program() {
     dir.write("sol/main.c", "#include <stdio.h>\nint twice(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", twice(n)); }");
     dir.run("grade cases sol").exits(0).says("AC sol (C)");
     std::fs::rename(dir.path("sol/main.c"), dir.path("sol/b.c")).unwrap();
-    dir.write("sol/c.kt", "");
+    dir.write("sol/c.hs", "");
     dir.run("grade cases sol")
         .exits(1)
         .says("CE       sol/a.c")
-        .says("not graded, being no program in a known language: sol/c.kt");
+        .says("not graded, being no program in a known language: sol/c.hs");
 }
 
 #[test]
@@ -238,5 +238,46 @@ fn the_cache_follows_headers_that_only_a_flag_or_a_full_path_names() {
             .exits(code)
             .never_says("CE");
         dir.run("grade cases full.c --allow-read lib").exits(code).never_says("CE");
+    }
+}
+
+#[test]
+fn kotlin_recurses_deeply() {
+    needs!("kotlinc", "java");
+    let source = "fun depth(n: Int): Int = if (n == 0) 0 else depth(n - 1) + 1\n\
+        fun main() = println(readLine()!!.toInt() * depth(200000) / 100000)";
+    let dir = doubling();
+    dir.write("내 답.kt", messy(source, "//"));
+    dir.run("grade cases '내 답.kt' -t 10 --compile-time-limit 200").exits(0).says("(Kotlin)");
+}
+
+#[test]
+fn csharp_has_big_integers_and_prints_nothing_of_its_own() {
+    needs!("mcs", "mono");
+    let source = "class P { static void Main() {\n\
+        System.Console.WriteLine(System.Numerics.BigInteger.Parse(System.Console.ReadLine()) * 2); } }";
+    assert_works("cs", "//", source, "class P {");
+}
+
+#[test]
+fn a_cargo_project_gets_its_dependencies_and_is_left_as_it_was() {
+    needs!("cargo");
+    let dir = doubling();
+    let package =
+        |name: &str| format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'\n");
+    dir.write("lib/Cargo.toml", package("twice"));
+    dir.write("lib/src/lib.rs", "pub fn of(n: i32) -> i32 { 2 * n }");
+    dir.write("sol/Cargo.toml", package("sol") + "[dependencies]\ntwice = { path = '../lib' }");
+    dir.write("sol/src/main.rs", "fn main() { println!(\"{}\", twice::of(21)); }");
+    let before = dir.snapshot("sol");
+    dir.run("grade cases sol --allow-read lib").exits(0).says("sol (Rust)");
+    dir.write("lib/src/lib.rs", "pub fn of(n: i32) -> i32 { 3 * n }");
+    dir.run("grade cases sol/src/main.rs --allow-read lib").exits(1).says("got `63`");
+    assert_eq!(dir.snapshot("sol"), before);
+    if can_confine() {
+        dir.run("grade cases sol").exits(1).says("--allow-read");
+        let answer = dir.path("cases/1.ans");
+        dir.write("sol/build.rs", format!("fn main() {{ std::fs::read({answer:?}).unwrap(); }}"));
+        dir.run("grade cases sol --allow-read lib").exits(1).says("PermissionDenied");
     }
 }

@@ -18,6 +18,18 @@ fn each_examples_bug_is_found_and_shrunk_to_a_few_values() {
 }
 
 #[test]
+fn a_brute_force_that_is_slow_in_the_values_still_shows_the_overflow() {
+    needs!("g++", "python3");
+    let dir = TestDir::new();
+    dir.import("examples/machines", "p");
+    let report = dir.report("stress p p/sol.cpp p/brute.py --seed 1 --runs 500 --shrink-for 0", 1);
+    assert!(
+        report["value_cap"].is_u64() && report["counterexample"]["verdict"] == "WA",
+        "{report}"
+    );
+}
+
+#[test]
 fn a_folder_picks_up_its_spec_for_every_command() {
     let dir = TestDir::with(&[
         ("input.spec", "n in 1..50\na[n] in 0..9\n"),
@@ -59,8 +71,8 @@ fn sizes_stop_where_the_reference_gets_too_slow() {
     let output = dir
         .run("stress . sol --reference brute --spec input.spec --runs 400 --seed 1 -t 0.5")
         .exits(0)
-        .says("the reference is too slow at size");
-    output.says("400 runs").says("up to size");
+        .says("the reference is too slow, so it is kept to size");
+    output.says("400 runs").says("checked only for crashes and limits");
 }
 
 #[test]

@@ -121,7 +121,7 @@ fn timeouts_and_compile_errors_are_findings() {
     );
     dir.write("broken.rs", "fn main(");
     assert!(dir.report("stress log broken.rs", 1)["compile_error"].is_string());
-    dir.run("stress . sol --generator gen").exits(2).says("--reference");
+    dir.run("stress . sol --generator gen --runs 2").exits(0).says("there is no reference");
     dir.run("stress . sol --reference brute").exits(2).says("--generator");
 }
 

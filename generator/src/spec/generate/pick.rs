@@ -8,6 +8,7 @@ use super::plan::CountMode;
 use crate::interval::{Int, Interval};
 use crate::spec::bounds::Side;
 use crate::spec::expr::VarId;
+use crate::spec::format::Format;
 use crate::spec::guard_solver::GuardSolver;
 use crate::spec::model::{Constraint, RangeExpr, Role, Scalar, SizeMetric};
 
@@ -31,6 +32,20 @@ impl Attempt<'_> {
         })
     }
 
+    /// The part of `range` that the plan's largest value leaves, with room for `count` values. It
+    /// grows again while a round cannot be filled.
+    pub(super) fn capped(&self, var: VarId, range: Interval, count: usize) -> Interval {
+        let format = &self.model[var].format;
+        let (Some(most), Format::Integer | Format::Decimal(_)) = (self.plan.max_value, format)
+        else {
+            return range;
+        };
+        let reach =
+            most.saturating_mul(format.unit()).saturating_mul(1 << (self.retries / 32).min(64));
+        let capped = Interval::new(range.clamp(-reach), range.clamp(reach));
+        if capped.width() >= count as Int { capped } else { range.near_simplest(count as Int - 1) }
+    }
+
     pub(super) fn pick(&mut self, &Scalar { var, ref limits }: &Scalar) -> AttemptResult<Int> {
         let variable = &self.model[var];
         let whole = self.range(limits)?;
@@ -39,10 +54,11 @@ impl Attempt<'_> {
         let near = |reach| {
             if is_sized { whole.up_to_size(reach) } else { whole }
         };
+        let range = self.capped(var, near(self.plan.target_size), 1);
         let target_end = self.target_end(limits, whole);
         let mut value = match (target_end, variable.role) {
             (Some(end), _) => near(self.plan.cap).clamp(end),
-            (None, Role::Value) => self.preferred_value(var, near(self.plan.target_size)),
+            (None, Role::Value) => self.preferred_value(var, range),
             (None, role) => self.preferred_count(role, whole),
         };
         if !variable.guards.is_empty() {
@@ -65,7 +81,6 @@ impl Attempt<'_> {
                 && target_end.is_none()
                 && variable.role == Role::Value
             {
-                let range = near(self.plan.target_size);
                 let far_end = if value > preferred { range.high } else { range.low };
                 let beyond = Interval::new(value.min(far_end), value.max(far_end));
                 value = solver.nearest(self.rng.int_in(beyond)).unwrap_or(value);

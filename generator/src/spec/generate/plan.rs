@@ -12,6 +12,8 @@ pub(super) struct InputPlan {
     pub target_size: Int,
     /// The largest size allowed.
     pub cap: Int,
+    /// How far from zero a number that is no count should be.
+    pub max_value: Option<Int>,
     pub count_mode: CountMode,
     /// A bound to reach wherever it can be reached.
     pub target_bound: Option<Bound>,
@@ -32,6 +34,7 @@ impl InputPlan {
             family,
             target_size,
             cap: NO_CAP,
+            max_value: None,
             count_mode,
             target_bound: None,
             prefer_simple: false,

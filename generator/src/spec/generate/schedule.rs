@@ -99,6 +99,7 @@ pub(in crate::spec) fn smallest(model: &Model) -> Result<Generated, OffsetError>
 pub(in crate::spec) struct Generator<'a> {
     pub model: &'a Model,
     pub smallest: &'a Generated,
+    pub max_value: Option<u64>,
 }
 
 impl Generator<'_> {
@@ -107,6 +108,7 @@ impl Generator<'_> {
     pub(super) fn make(self, mut plan: InputPlan, seed: Seed) -> Generated {
         let (target_size, mut rng) = (plan.target_size, Rng::for_specs(seed.named("retreat")));
         plan.cap = target_size.max(self.smallest.size);
+        plan.max_value = self.max_value.map(Int::from);
         let mut runner = AttemptRunner::new(self.model, seed);
         for tries in 1..=MAX_TRIES {
             if let Some(generated) = runner.attempt(plan) {

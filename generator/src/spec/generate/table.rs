@@ -38,7 +38,8 @@ impl Attempt<'_> {
             return Ok(parents.into_iter().map(|parent| parent as Int + 1).collect());
         }
         let pattern = self.pattern(table.var);
-        let mut values = self.draw_cells(table, pattern, range, rows, columns);
+        let capped = self.capped(table.var, range, if rules.distinct { length } else { 1 });
+        let mut values = self.draw_cells(table, pattern, capped, rows, columns);
         let target_end = self.target_end(&table.limits, range);
         if let Some(end) = target_end {
             values[0] = end;
@@ -46,7 +47,7 @@ impl Attempt<'_> {
         if rules.distinct {
             let (at, rule) = (table.limits.at, "this range holds enough distinct values");
             require(length as Int <= range.width(), Constraint { at, rule })?;
-            self.make_distinct(&mut values, range, pattern.shape, rules);
+            self.make_distinct(&mut values, capped, pattern.shape, rules);
         } else {
             let (fixed, free) = values.split_at_mut(target_end.is_some().into());
             self.adjust_sum(table, range, fixed.iter().sum(), free)?;

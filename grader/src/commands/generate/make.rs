@@ -29,7 +29,11 @@ impl CaseMaker<'_> {
         let settings = self.judge.problem.data.settings_in(files::folder_of(case.name.as_ref()))?;
         let input = self.make_input(case, &settings)?;
         if matches!(case.origin, InputOrigin::Suite(_))
-            && self.judge.validators.filters_out(&input.bytes, &self.judge.problem.data.settings)?
+            && self
+                .judge
+                .validators
+                .filter(&input.bytes, &self.judge.problem.data.settings)?
+                .is_some()
         {
             self.remark(format!(
                 "the validator rejects the planned case {}, so it is left out",

@@ -110,7 +110,8 @@ fn make_all(
         made.into_iter().map(|file| data.stage(file)).collect::<Result<Vec<_>>>()
     })?;
     summary.cases = results.iter().filter(|files| !files.is_empty()).count();
-    check_filter(judge, planned, planned.len() - summary.cases)?;
+    summary.left_out = planned.len() - summary.cases;
+    check_filter(judge, planned, summary.left_out)?;
     let plan_file = data.folder.join(files::name_of(&judge.problem.plan.file));
     for remark in pool::lock(&maker.remarks).iter() {
         summary.findings.push(Finding::warning(Check::Data, &plan_file, remark));

@@ -1,4 +1,4 @@
-//! Grades once.
+//! Builds the submissions, grades them, and writes the report.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -10,6 +10,7 @@ use crate::build::{BuiltProgram, CompileError, Context};
 use crate::commands::grading::{
     GradingRound, RerunCommand, StopPolicy, answerable_cases, diagnose_graded, problem_time_limit,
 };
+use crate::commands::watch::Watch;
 use crate::judge::{Judge, ProblemOptions, SubmissionRunner};
 use crate::model::{
     Case, Event, GradeReport, Invocation, Report, ReportBody, Shard, ShardInfo, SubmissionReport,
@@ -37,17 +38,40 @@ pub(crate) fn grade(context: &Arc<Context>, options: &GradeOptions) -> Result<Ex
     context.events.finish(&grade_all(&judge, &submissions, options)?)
 }
 
+/// Runs the cases that last failed first.
+pub(crate) fn grade_on_save(context: &Arc<Context>, mut options: GradeOptions) -> Result<Exit> {
+    let (problem, submissions) = (options.problem.clone(), options.submissions.clone());
+    let watch = Watch { problem: &problem, named: submissions.paths.clone(), written: Vec::new() };
+    watch.repeat(
+        context,
+        |judge| submissions.find_all(judge),
+        |round| {
+            let report = grade_all(round.judge, round.submissions, &options)?;
+            if let Some(failed) = failed_cases(&report) {
+                options.first = failed;
+            }
+            context.events.finish(&report).map(drop)
+        },
+    )
+}
+
+/// `None` if no case was run, as after a compile error.
+fn failed_cases(report: &Report) -> Option<HashSet<String>> {
+    let ReportBody::Grade(GradeReport { submissions, .. }) = &report.body else { return None };
+    if submissions.iter().all(|submission| submission.cases.is_empty()) {
+        return None;
+    }
+    let failures = submissions.iter().flat_map(SubmissionReport::failures);
+    Some(failures.map(|case| case.name.clone()).collect())
+}
+
 /// A submission that cannot be run, and why.
 struct Unbuilt {
     verdict: Verdict,
     message: String,
 }
 
-pub(super) fn grade_all(
-    judge: &Judge,
-    submissions: &[Invocation],
-    options: &GradeOptions,
-) -> Result<Report> {
+fn grade_all(judge: &Judge, submissions: &[Invocation], options: &GradeOptions) -> Result<Report> {
     let groups = judge.suite()?.groups.as_ref();
     let selected = select_cases(answerable_cases(judge)?, &options.filters)?;
     let cases = cases_to_run(&selected, options);

@@ -3,8 +3,6 @@
 mod command;
 mod select;
 mod submissions;
-mod watch;
 
-pub(crate) use self::command::{GradeOptions, grade};
+pub(crate) use self::command::{GradeOptions, grade, grade_on_save};
 pub(crate) use self::submissions::SubmissionOptions;
-pub(crate) use self::watch::grade_on_save;

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::build::{Languages, is_one_program, parse_invocation};
+use crate::build::{CargoProject, Languages, is_one_program, parse_invocation};
 use crate::judge::Judge;
 use crate::model::Invocation;
 use crate::util::magic::looks_runnable;
-use crate::util::{Error, Result, files, text};
+use crate::util::{Error, Result, case_names, files, text};
 
 const MAX_DEPTH: usize = 8;
 
@@ -23,14 +23,22 @@ pub(crate) struct SubmissionOptions {
 impl SubmissionOptions {
     /// Every program in and under the paths, and then the command.
     pub(super) fn find_all(&self, judge: &Judge) -> Result<Vec<Invocation>> {
-        let mut found = FoundFiles::default();
+        let (mut found, mut empty) = (FoundFiles::default(), Vec::new());
         for path in &self.paths {
+            let before = found.programs.len();
             found.add(path, &judge.build.languages, 0)?;
+            if found.programs.len() == before {
+                empty.push(path);
+            }
         }
-        if let Some(folder) = self.paths.first()
-            && found.programs.is_empty()
-        {
-            return Err(Error::bad_file(folder, "it holds no source file or executable"));
+        let lacks_programs =
+            |folder| Error::bad_file(folder, "it holds no source file or executable");
+        if let (Some(folder), true) = (empty.first(), found.programs.is_empty()) {
+            return Err(lacks_programs(folder));
+        }
+        for folder in empty.into_iter().filter(|folder| !found.others.contains(folder)) {
+            let remedy = "a folder of cases is named first, or with --cases";
+            judge.events().warn(&lacks_programs(folder).with_remedy(remedy).to_string());
         }
         if !found.others.is_empty() {
             let listed: Vec<_> =
@@ -78,6 +86,10 @@ struct FoundFiles {
 impl FoundFiles {
     /// Adds the programs that a path stands for: itself, or those in and under it.
     fn add(&mut self, path: &Path, languages: &Languages, depth: usize) -> Result<()> {
+        if let Some(programs) = CargoProject::programs_in(path) {
+            self.programs.extend(programs);
+            return Ok(());
+        }
         let is_program = if path.is_dir() {
             is_one_program(path, languages)?
         } else {
@@ -88,7 +100,7 @@ impl FoundFiles {
             return Ok(());
         }
         let inner = if depth < MAX_DEPTH { files::entries(path)? } else { Vec::new() };
-        if inner.is_empty() && !files::is_support_file(path) && !files::is_case_file(path) {
+        if inner.is_empty() && !files::is_support_file(path) && !case_names::is_case_data(path) {
             self.others.push(path.into());
         }
         inner.iter().try_for_each(|inner| self.add(inner, languages, depth + 1))

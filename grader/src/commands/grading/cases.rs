@@ -18,7 +18,8 @@ pub(crate) fn answerable_cases(judge: &Judge) -> Result<Vec<&Case>> {
     if !unanswered.is_empty() {
         let count = text::count(unanswered.len(), "input");
         let error = Error::usage(format!(
-            "no answer (.ans or .out) for {count}, and no reference to ask; pass --reference PROGRAM"
+            "no answer for {count}, and no reference to ask; pass --reference PROGRAM, \
+             or --no-reference to check only for crashes and limits"
         ));
         return Err(unanswered
             .iter()
@@ -29,11 +30,14 @@ pub(crate) fn answerable_cases(judge: &Judge) -> Result<Vec<&Case>> {
 }
 
 pub(crate) fn is_answerable(judge: &Judge, case: &Case) -> bool {
-    case.answer.is_some() || judge.can_answer()
+    case.answer.is_some() || judge.can_answer() || !judge.needs_answers
 }
 
 fn no_cases(judge: &Judge) -> Error {
-    let (problem, error) = (&judge.problem, Error::usage("no cases (NAME.in files) were found"));
+    let (problem, error) = (
+        &judge.problem,
+        Error::usage("no cases were found, such as 1.in with 1.ans or in1.txt with out1.txt"),
+    );
     match &judge.given_cases {
         Some(path) => error.in_file(path),
         None if problem.inputs.is_some() || !problem.plan.entries.is_empty() => {

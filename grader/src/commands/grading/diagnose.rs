@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use countercase_generator::{Builtin, Seed};
 
-use crate::judge::{Reference, SubmissionRunner, TestInput};
+use crate::judge::{Answer, Reference, SubmissionRunner, TestInput};
 use crate::model::{Case, Diagnosis, SubmissionReport, Verdict};
 use crate::util::Result;
 
@@ -115,7 +115,7 @@ impl<'a> Suspects<'a> {
         let settings = &self.runner.judge.problem.data.settings;
         let result = self.runner.test(&TestInput {
             input,
-            answer: answer.as_bytes(),
+            answer: Answer::Known(answer.as_bytes()),
             settings,
             files: None,
         })?;

@@ -162,7 +162,7 @@ impl<'a> JuryGrader<'a> {
         let must_time_out = submission.rules_for(TimeBound::Upper).next().is_some();
         let overshoot = if must_time_out { problem.limits.margins.overshoot } else { 1.0 };
         let runner = SubmissionRunner::new(self.judge, built, time_limit).with_overshoot(overshoot);
-        let rerun = RerunCommand { problem: problem.name.clone().into(), options: Vec::new() };
+        let rerun = RerunCommand::new(Some(problem.name.as_ref()), Vec::new());
         let run_with = |policy: StopPolicy| {
             let groups = self.groups;
             let round =

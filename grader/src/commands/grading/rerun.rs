@@ -9,11 +9,16 @@ use crate::util::text;
 /// The problem, and the command-line options that bear on a verdict, as the user gave them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RerunCommand {
-    pub(crate) problem: PathBuf,
-    pub(crate) options: Vec<OsString>,
+    /// `None` if the user left it out.
+    problem: Option<PathBuf>,
+    options: Vec<OsString>,
 }
 
 impl RerunCommand {
+    pub(crate) fn new(problem: Option<&Path>, options: Vec<OsString>) -> Self {
+        Self { problem: problem.map(PathBuf::from), options }
+    }
+
     /// `among` is what `--cases` named, if anything.
     pub(crate) fn for_case(
         &self,
@@ -32,8 +37,27 @@ impl RerunCommand {
         format!("{} --cases {}", self.start(submission), path_word(file))
     }
 
+    /// For an input that the reference cannot answer.
+    pub(crate) fn without_reference(&self) -> Self {
+        let (mut options, mut words) = (Vec::new(), self.options.iter());
+        while let Some(word) = words.next() {
+            if word == "--reference" {
+                words.next();
+            } else if word != "--no-reference"
+                && !word.as_encoded_bytes().starts_with(b"--reference=")
+            {
+                options.push(word.clone());
+            }
+        }
+        options.push("--no-reference".into());
+        Self { options, ..self.clone() }
+    }
+
     fn start(&self, submission: &Invocation) -> String {
-        let mut words = vec!["countercase grade".into(), path_word(&self.problem)];
+        let mut words = vec!["countercase grade".into()];
+        // A folder in the first place would be taken for the problem.
+        let here = submission.path().is_some_and(Path::is_dir).then_some(Path::new("."));
+        words.extend(self.problem.as_deref().or(here).map(path_word));
         words.push(match submission.path() {
             Some(file) if submission.arguments.is_empty() => path_word(file),
             _ => option("--cmd", &submission.name),

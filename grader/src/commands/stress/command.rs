@@ -4,37 +4,58 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::candidate::{AnswerSource, Candidate, Conditions};
 use super::counterexample::counterexample_from;
 use super::options::StressOptions;
 use super::slowest::{climb, report_slowest};
 use super::store::CounterexampleStore;
 use super::stress_loop::StressLoop;
-use super::tester::{Candidate, Conditions, ReferenceLimit, Tester};
+use super::tester::Tester;
 use crate::build::{CompileError, Context};
 use crate::commands::grading::problem_time_limit;
+use crate::commands::watch::Watch;
 use crate::judge::{GeneratedInput, InputSource, Judge, Reference, SubmissionRunner};
-use crate::model::{Event, Invocation, Report, ReportBody, ShardInfo, StressReport};
+use crate::model::{
+    Coverage, Event, Invocation, OutputCheck, Report, ReportBody, ShardInfo, StressReport,
+};
 use crate::util::{CacheKey, Digest, Exit, Result, text};
 
 pub(crate) fn stress(context: &Arc<Context>, options: &StressOptions) -> Result<Exit> {
     let judge = Judge::open(context, &options.problem)?;
     let submission = options.submission.single()?;
-    context.events.finish(&stress_report(&judge, &submission, options)?)
+    context.events.finish(&stress_report(&judge, &submission, options, &|| false)?)
 }
 
-fn stress_report(
+pub(crate) fn stress_on_save(context: &Arc<Context>, options: &StressOptions) -> Result<Exit> {
+    let added = options.add.then(|| options.problem.named.join("data/secret/added"));
+    let watch = Watch {
+        problem: &options.problem,
+        named: options.submission.paths.clone(),
+        written: options.save.iter().cloned().chain(added).collect(),
+    };
+    watch.repeat(
+        context,
+        |_| Ok(vec![options.submission.single()?]),
+        |round| {
+            let report =
+                stress_report(round.judge, &round.submissions[0], options, round.is_outdated)?;
+            if (round.is_outdated)() { Ok(()) } else { context.events.finish(&report).map(drop) }
+        },
+    )
+}
+
+pub(super) fn stress_report(
     judge: &Judge,
     submission: &Invocation,
     options: &StressOptions,
+    is_outdated: &(dyn Fn() -> bool + Sync),
 ) -> Result<Report> {
     judge.report_notes(&[])?;
-    if !judge.can_answer() {
-        return Err(judge.problem.lacks_reference());
-    }
     let (source, known) = match &options.known_input {
         Some(file) => (InputSource::of(judge).ok(), Some(read_known(judge, file)?)),
         None => (Some(InputSource::of(judge)?), None),
     };
+    warn_of_idle_options(judge, source.as_ref(), options);
     announce_reference(judge)?;
     let store = CounterexampleStore::new(judge, options)?;
     let (built, jury_built) =
@@ -57,6 +78,7 @@ fn stress_report(
                 options,
                 submission,
                 for_new_inputs: Conditions::for_new_inputs(&judge.problem.data),
+                is_outdated,
             };
             find_failure(&tester, known, &mut report)?;
             source_digest = built.source;
@@ -82,25 +104,49 @@ fn read_known(judge: &Judge, file: &Path) -> Result<Candidate<'static>> {
         return Err(rejection.in_file(file));
     }
     let input = GeneratedInput { bytes, origin: text::path(file), size: None };
-    Ok(Candidate {
-        input,
-        case: None,
-        conditions,
-        position: 0,
-        reference_limit: ReferenceLimit::Full,
-    })
+    Ok(Candidate { input, case: None, conditions, position: 0, answer_from: AnswerSource::Nowhere })
 }
 
-/// A reference that the user did not name is worth a word.
-fn announce_reference(judge: &Judge) -> Result<()> {
-    if let Some(Reference::Accepted(program)) = &judge.reference
-        && !judge.problem.is_interactive()
-    {
+fn warn_of_idle_options(judge: &Judge, source: Option<&InputSource<'_>>, options: &StressOptions) {
+    let Some(source) = source else { return };
+    if options.max_size.is_some() && !source.takes_size() {
         judge
             .events()
-            .emit(&Event::Note(&format!("the reference is {}", program.invocation.name)))?;
+            .warn("--max-size has no effect, since the generator's command has no {size}");
     }
-    Ok(())
+    if options.max_value.is_some() && !source.takes_max_value() {
+        judge
+            .events()
+            .warn("--max-value has no effect without a spec or a generator that takes {value}");
+    }
+}
+
+fn output_check(judge: &Judge) -> OutputCheck {
+    if judge.problem.is_interactive() {
+        OutputCheck::Interactor
+    } else if judge.reference.is_some() {
+        OutputCheck::Reference
+    } else if judge.checkers.is_empty() {
+        OutputCheck::None
+    } else {
+        OutputCheck::Checker
+    }
+}
+
+/// A reference that the user did not name is worth a word, and so is the lack of one.
+fn announce_reference(judge: &Judge) -> Result<()> {
+    let unchecked = "there is no reference, so new inputs are checked only for crashes and limits";
+    let note = match (output_check(judge), &judge.reference) {
+        (OutputCheck::Reference, Some(Reference::Accepted(program))) => {
+            format!("the reference is {}", program.invocation.name)
+        }
+        (OutputCheck::Checker, _) => format!("{unchecked}, and by the checker"),
+        (OutputCheck::None, _) => {
+            format!("{unchecked}; name a brute force to check the answers too")
+        }
+        _ => return Ok(()),
+    };
+    judge.events().emit(&Event::Note(&note))
 }
 
 fn build_jury(judge: &Judge, source: Option<&InputSource<'_>>) -> Result<()> {
@@ -118,7 +164,7 @@ fn find_failure(
     let mut search = StressLoop::new(tester);
     let started = Instant::now();
     let mut failure = match known {
-        Some(candidate) => search.run_on(&candidate)?,
+        Some(candidate) => search.run_on(candidate)?,
         None => search.run()?,
     };
     if failure.is_none() && tester.options.slowest {
@@ -132,9 +178,18 @@ fn find_failure(
     report.limits = tester.runner.limits;
     report.runs = search.progress.runs;
     report.elapsed = started.elapsed();
-    report.size_cap = search.lowered_cap();
+    report.coverage =
+        Some(Coverage { output_check: output_check(tester.judge), ..search.progress.coverage });
+    report.size_cap = search.inputs.reach.lowered_size();
+    report.value_cap = search.inputs.reach.values.map(|cap| cap.most);
     if let Some(failure) = failure {
         report.counterexample = Some(counterexample_from(&search, &failure)?);
+    }
+    report.weigh();
+    if let Some(warning) = &report.warning {
+        let why =
+            search.progress.last_rejection.as_ref().map(|why| format!("; on the last, {why}"));
+        tester.judge.events().warn(&format!("{warning}{}", why.unwrap_or_default()));
     }
     Ok(())
 }
@@ -153,236 +208,9 @@ fn job_key(
     {
         key = key.and(&program.invocation.name).and(&program.built()?.source);
     }
-    Ok(key.settings((options.seed, options.runs, options.max_size, options.slowest)))
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::atomic::{AtomicBool, Ordering};
-
-    use super::*;
-    use crate::judge::{TestProblem, with_jobs};
-    use crate::model::{Counterexample, Flakiness, Shard, Shrinking, Verdict};
-    use crate::run::{FakeCall, FakeRun};
-    use crate::util::{STATE_FOLDER, pool};
-    use countercase_generator::Seed;
-    use std::sync::Mutex;
-    use std::time::Duration;
-
-    const SPEC: (&str, &str) = ("input.spec", "n in 1..300\na[n] in 0..9\n");
-    const WITH_BRUTE: (&str, &str) = ("countercase.toml", "reference = './brute'");
-    const WITH_GENERATOR: (&str, &str) =
-        ("countercase.toml", "reference = './brute'\ngenerator = './gen {seed} {size}'");
-
-    /// The list after its length.
-    fn digits(call: &FakeCall<'_>) -> Vec<u64> {
-        call.stdin.split_whitespace().skip(1).map(|word| word.parse().unwrap()).collect()
-    }
-
-    fn sum(call: &FakeCall<'_>) -> FakeRun {
-        FakeRun::printing(digits(call).iter().sum::<u64>())
-    }
-
-    fn sum_without_sevens(call: &FakeCall<'_>) -> FakeRun {
-        FakeRun::printing(digits(call).iter().filter(|&&digit| digit != 7).sum::<u64>())
-    }
-
-    fn summing(entries: &[(&str, &str)]) -> TestProblem {
-        let problem = TestProblem::with(entries);
-        problem.program("brute", sum);
-        problem.program("gen", |call| {
-            let [seed, size] = [0, 1].map(|index| call.arguments[index].parse::<u64>().unwrap());
-            let list: String =
-                (0..size).map(|index| format!("{}\n", Seed(seed).nth(index).0 % 10)).collect();
-            FakeRun::printing(format!("{size}\n{list}"))
-        });
-        problem
-    }
-
-    fn options(problem: &TestProblem, runs: u64) -> StressOptions {
-        StressOptions {
-            seed: Seed(1),
-            runs: Some(runs),
-            shrink_time: Duration::from_secs(600),
-            fresh: true,
-            state_folder: problem.path(STATE_FOLDER),
-            ..StressOptions::default()
-        }
-    }
-
-    fn stressed(
-        problem: &TestProblem,
-        submission: &Invocation,
-        options: &StressOptions,
-    ) -> Result<StressReport> {
-        match stress_report(&problem.open(), submission, options)?.body {
-            ReportBody::Stress(report) => Ok(*report),
-            other => panic!("{other:?}"),
-        }
-    }
-
-    fn found(
-        problem: &TestProblem,
-        submission: &Invocation,
-        options: &StressOptions,
-    ) -> Counterexample {
-        stressed(problem, submission, options).unwrap().counterexample.unwrap()
-    }
-
-    #[test]
-    fn one_seed_finds_the_same_first_failure_at_any_number_of_jobs_or_shards() {
-        let problem = summing(&[SPEC, WITH_BRUTE]);
-        let sol = problem.program("sol", |call| {
-            if digits(call).len() % 50 == 17 { FakeRun::exiting(1) } else { sum(call) }
-        });
-        let first = |jobs, seed, shard| {
-            let options = StressOptions {
-                seed: Seed(seed),
-                shard,
-                shrink_time: Duration::ZERO,
-                ..options(&problem, 9000)
-            };
-            let failure = with_jobs(jobs, || found(&problem, &sol, &options));
-            (failure.position, failure.details.input)
-        };
-        let alone = first(1, 7, None);
-        assert!(alone.0 > 5, "the jobs must have inputs to race for");
-        assert_eq!(first(5, 7, None), alone);
-        assert_eq!(
-            (1..=3).map(|index| first(2, 7, Some(Shard { index, count: 3 }))).min().unwrap(),
-            alone
-        );
-        assert_ne!(first(1, 8, None), alone);
-    }
-
-    #[test]
-    fn sizes_grow_to_the_maximum_and_neighbouring_seeds_are_unrelated() {
-        let problem = summing(&[WITH_GENERATOR]);
-        let calls: Arc<Mutex<Vec<[i64; 2]>>> = Arc::default();
-        let log = Arc::clone(&calls);
-        problem.program("gen", move |call| {
-            pool::lock(&log).push([0, 1].map(|index| call.arguments[index].parse().unwrap()));
-            FakeRun::printing("1 1")
-        });
-        let options = StressOptions { max_size: Some(30), ..options(&problem, 12) };
-        let report =
-            with_jobs(1, || stressed(&problem, &problem.program("sol", sum), &options)).unwrap();
-        let calls = pool::lock(&calls);
-        assert_eq!((report.runs, calls.len(), calls[0][1], calls[11][1]), (12, 12, 1, 30));
-        assert!(
-            calls
-                .windows(2)
-                .all(|pair| pair[0][1] <= pair[1][1] && (pair[0][0] - pair[1][0]).abs() > 1000),
-            "{calls:?}"
-        );
-    }
-
-    #[test]
-    fn a_spec_shrinks_a_failure_and_so_does_a_generator_alone() {
-        for (entries, smallest) in
-            [(&[SPEC, WITH_BRUTE][..], "1\n7\n"), (&[WITH_GENERATOR], "1\n7\n")]
-        {
-            let problem = summing(entries);
-            problem.write("big.txt", "6\n1 7 3 7 9 2\n");
-            let options = StressOptions {
-                known_input: Some(problem.path("big.txt")),
-                ..options(&problem, 1)
-            };
-            let failure = found(&problem, &problem.program("sol", sum_without_sevens), &options);
-            assert_eq!(
-                (&*failure.details.input, failure.shrinking),
-                (smallest, Shrinking::Finished)
-            );
-        }
-    }
-
-    #[test]
-    fn a_shrunk_input_fails_in_the_same_way() {
-        let problem = summing(&[SPEC, WITH_BRUTE, ("big.txt", "9\n5 5 5 5 5 5 5 5 5\n")]);
-        let sol = problem.program("sol", |call| match digits(call).len() {
-            0..=1 => FakeRun::printing(-1),
-            2..=3 => FakeRun::exiting(8),
-            _ => FakeRun::exiting(9),
-        });
-        let failure = found(
-            &problem,
-            &sol,
-            &StressOptions { known_input: Some(problem.path("big.txt")), ..options(&problem, 1) },
-        );
-        assert_eq!((failure.verdict, &*failure.details.input), (Verdict::Re, "4\n0 0 0 0\n"));
-    }
-
-    #[test]
-    fn a_failure_that_does_not_repeat_is_called_flaky_and_left_whole() {
-        let problem = summing(&[SPEC, WITH_BRUTE]);
-        let is_right = AtomicBool::new(false);
-        let sol = problem.program("sol", move |call| {
-            if is_right.fetch_not(Ordering::Relaxed) { sum(call) } else { FakeRun::printing(-1) }
-        });
-        let failure = with_jobs(1, || found(&problem, &sol, &options(&problem, 5)));
-        let Flakiness { failed, runs } = failure.flaky.unwrap();
-        assert_eq!((failed, failure.shrinking), (runs.div_ceil(2), Shrinking::Skipped));
-    }
-
-    #[test]
-    fn sizes_come_down_to_what_a_slow_reference_manages_and_every_run_is_still_made() {
-        let problem = summing(&[WITH_GENERATOR]);
-        problem.program("brute", |call| {
-            sum(call).taking(if digits(call).len() > 20 { 60_000 } else { 1 })
-        });
-        let report =
-            stressed(&problem, &problem.program("sol", sum), &options(&problem, 600)).unwrap();
-        assert!(report.runs == 600 && report.counterexample.is_none());
-        assert!(
-            report.size_cap.is_some_and(|cap| (10..=20).contains(&cap)),
-            "{:?}",
-            report.size_cap
-        );
-        assert!(
-            problem.messages()[0].starts_with("the reference is too slow at size 21;"),
-            "{:?}",
-            problem.messages()
-        );
-    }
-
-    #[test]
-    fn a_reference_that_hangs_on_a_tiny_input_is_the_judges_failure() {
-        let problem = summing(&[WITH_GENERATOR]);
-        problem.program("brute", |call| sum(call).taking(60_000));
-        let error =
-            stressed(&problem, &problem.program("sol", sum), &options(&problem, 9)).unwrap_err();
-        assert_eq!(error.exit(), Exit::JudgeFailed);
-        assert_eq!(
-            error.brief().to_string(),
-            "the reference ./brute timed out: over 20 s of CPU time"
-        );
-    }
-
-    #[test]
-    fn a_generator_that_ignores_its_seed_is_pointed_out() {
-        let problem =
-            summing(&[("countercase.toml", "reference = './brute'\ngenerator = './gen'")]);
-        problem.program("gen", |_| FakeRun::printing("1 1"));
-        stressed(&problem, &problem.program("sol", sum), &options(&problem, 40)).unwrap();
-        assert_eq!(
-            problem.messages(),
-            ["the generator keeps writing the same input; does it use its seed?"]
-        );
-    }
-
-    #[test]
-    fn slowest_climbs_past_the_inputs_that_it_was_handed() {
-        let problem = summing(&[SPEC, WITH_BRUTE]);
-        let fives =
-            |call: &FakeCall<'_>| digits(call).iter().filter(|&&digit| digit == 5).count() as u64;
-        let sol = problem.program("sol", move |call| sum(call).taking(fives(call)));
-        let options = StressOptions { slowest: true, ..options(&problem, 120) };
-        let slowest = with_jobs(1, || stressed(&problem, &sol, &options)).unwrap().slowest.unwrap();
-        let saved = std::fs::read_to_string(&slowest.saved[0]).unwrap();
-        assert_eq!(
-            slowest.cpu.as_millis() as u64,
-            fives(&FakeCall { stdin: &saved, arguments: Vec::new(), is_alone: false })
-        );
-        assert!(slowest.origin.starts_with("a search that began at"), "{}", slowest.origin);
-    }
+    Ok(key.settings((options.seed, options.runs, options.max_size, options.slowest)).settings((
+        options.max_value,
+        options.skips_reference_failures,
+        judge.can_answer(),
+    )))
 }

@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use super::candidate::{Expected, ReferenceLimit, TestedInput};
 use super::shrink::{ShrinkResult, shrink_failure};
 use super::store::saved_names;
 use super::stress_loop::StressLoop;
-use super::tester::{TestedInput, Tester};
+use super::tester::Tester;
 use crate::commands::grading::Suspects;
+use crate::judge::ReferenceReply;
 use crate::model::{Counterexample, Diagnosis, Event, FailureDetails, Flakiness, Verdict};
 use crate::util::{Result, text};
 
@@ -30,28 +32,30 @@ pub(super) fn counterexample_from(
     tester.judge.events().emit(&found)?;
     let mut flaky = despite_failure(tester, "repeating", flakiness(tester, first))?.flatten();
     let started = Instant::now();
-    let shrunk = if flaky.is_some() {
+    let mut shrunk = if flaky.is_some() {
         ShrinkResult::SKIPPED
     } else {
-        let shrunk = shrink_failure(tester, first, search.inputs.size_cap);
+        let shrunk = shrink_failure(tester, first, &search.inputs.reach);
         despite_failure(tester, "shrinking", shrunk)?.unwrap_or(ShrinkResult::SKIPPED)
     };
-    if let Some(smaller) = &shrunk.smaller {
+    if let Some(smaller) = &mut shrunk.smaller {
+        despite_failure(tester, "answering", add_answer(tester, smaller))?;
         flaky = despite_failure(tester, "repeating", flakiness(tester, smaller))?.flatten();
     }
     let shrink_time = started.elapsed();
     let best = shrunk.smaller.as_ref().unwrap_or(first);
-    let saved = tester.store.save(&best.input.bytes, &best.answer);
+    let saved = tester.store.save(&best.input.bytes, best.expected.bytes());
     if let (Some(_), Some(larger), false) = (&shrunk.smaller, unshrunk, saved.is_empty()) {
         let _ = std::fs::remove_file(larger);
     }
-    let rerun = tester.rerun_command(&saved);
+    let rerun = tester.rerun_command(best, &saved);
     let diagnosis = if flaky.is_none() { diagnose(search, first, best) } else { Ok(None) };
     let details = best.result.details(&tester.judge.problem, &best.test_input(), rerun);
     Ok(Counterexample {
         verdict: best.result.verdict,
         message: best.result.message.clone(),
         details: FailureDetails { input: text::decode(&best.input.bytes), ..details },
+        unanswered: best.expected.bytes().is_none(),
         origin: first.input.origin.clone(),
         position: first.position,
         original_bytes,
@@ -62,6 +66,18 @@ pub(super) fn counterexample_from(
         flaky,
         saved: saved_names(&saved),
     })
+}
+
+/// Shrinking may have brought an input within the reference's reach.
+fn add_answer(tester: &Tester<'_>, failure: &mut TestedInput) -> Result<()> {
+    let limit = ReferenceLimit::of(tester.patience() / 4);
+    if matches!(failure.expected, Expected::NotAsked)
+        && let ReferenceReply::Answer { bytes, .. } =
+            tester.ask(&failure.input.bytes, &failure.conditions, limit)?
+    {
+        failure.expected = Expected::Known(bytes);
+    }
+    Ok(())
 }
 
 /// A counterexample in hand is shown, whatever goes wrong in the steps after it was found.

@@ -21,6 +21,9 @@ pub(crate) struct StressOptions {
     pub(crate) duration: Option<Duration>,
     pub(crate) shrink_time: Duration,
     pub(crate) max_size: Option<u64>,
+    pub(crate) max_value: Option<u64>,
+    /// A crash of the reference rejects the input.
+    pub(crate) skips_reference_failures: bool,
     /// Leave out earlier counterexamples.
     pub(crate) fresh: bool,
     pub(crate) no_suite: bool,

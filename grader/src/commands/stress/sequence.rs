@@ -3,30 +3,48 @@
 //! Every input has a position that depends on the seed alone, and results are taken in that order.
 //! So the first failure is the same at any number of jobs, and shards can split the positions.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
+use std::time::Instant;
 
-use super::tester::{Candidate, Conditions, ReferenceLimit, Tester};
-use crate::judge::{GeneratedInput, InputSource};
+use super::candidate::{AnswerSource, Candidate, Conditions, ReferenceLimit};
+use super::reach::{Reach, TINY_SIZE};
+use super::reference_check::check_reference;
+use super::tester::Tester;
+use crate::judge::{GeneratedInput, InputBounds, InputSource};
 use crate::model::{Case, CaseFile, Shard};
 use crate::util::{Result, text};
 
-/// A reference that times out at this size or below has hung.
-pub(super) const TINY_SIZE: u64 = 6;
+/// Once the reference is kept to small inputs, one in this many is beyond it. Every other one of
+/// those has the full size.
+const BEYOND_EVERY: u64 = 16;
+/// Where in each such stretch. The sources' own large inputs come at odd places.
+const BEYOND_AT: u64 = 6;
 
 pub(super) struct InputSequence<'a> {
     tester: &'a Tester<'a>,
     earlier: Vec<Case>,
     suite: Vec<&'a Case>,
-    /// The largest size of a fresh input. It comes down when the reference is too slow.
-    pub(super) size_cap: u64,
+    /// The cases whose stored answers give way to the reference's.
+    doubted: HashSet<&'a str>,
+    pub(super) reach: Reach,
+    /// When the search is to end.
+    pub(super) deadline: Option<Instant>,
 }
 
 impl<'a> InputSequence<'a> {
     /// With no stored inputs yet.
     pub(super) fn new(tester: &'a Tester<'a>) -> Self {
-        let size_cap =
-            tester.source.map_or(u64::MAX, |source| source.largest_size(tester.options.max_size));
-        Self { tester, earlier: Vec::new(), suite: Vec::new(), size_cap }
+        let options = tester.options;
+        let size = tester.source.map_or(u64::MAX, |source| source.largest_size(options.max_size));
+        Self {
+            tester,
+            earlier: Vec::new(),
+            suite: Vec::new(),
+            doubted: HashSet::new(),
+            reach: Reach::new(InputBounds { size, value: options.max_value }),
+            deadline: None,
+        }
     }
 
     pub(super) fn add_stored(&mut self) -> Result<()> {
@@ -40,9 +58,17 @@ impl<'a> InputSequence<'a> {
             self.earlier.sort_by_cached_key(|case| case.input.size());
         }
         if !options.no_suite {
-            self.suite = judge.suite()?.cases.iter().collect();
+            let suite = judge.suite()?;
+            suite.notes.iter().for_each(|note| judge.events().warn(&note.to_string()));
+            self.suite = suite.cases.iter().collect();
             self.suite.sort_by_cached_key(|case| case.input.size());
         }
+        Ok(())
+    }
+
+    /// Fails if the reference disagrees with a stored answer.
+    pub(super) fn check_reference(&mut self) -> Result<()> {
+        self.doubted = check_reference(self.tester, &self.suite)?;
         Ok(())
     }
 
@@ -84,30 +110,78 @@ impl<'a> InputSequence<'a> {
             Err(error) => return Err(error),
         };
         let input = GeneratedInput { bytes, origin: format!("{kind} {}", case.name), size: None };
-        Ok(Some(Candidate {
-            input,
-            case: Some(case),
-            conditions,
-            position,
-            reference_limit: ReferenceLimit::Short,
-        }))
+        let answer_from = if case.answer.is_some() && !self.doubted.contains(&*case.name) {
+            AnswerSource::Stored
+        } else {
+            self.by_reference(&input)
+        };
+        Ok(Some(Candidate { input, case: Some(case), conditions, position, answer_from }))
     }
 
     fn fresh(&self, source: &InputSource<'_>, index: u64, position: u64) -> Result<Candidate<'_>> {
-        let options = self.tester.options;
-        let fresh_runs = options.runs.map(|runs| runs.saturating_sub(self.stored_count()));
-        let next = || source.nth(options.seed, index, self.size_cap, fresh_runs);
-        // The slowest input is likely a large one, so every other input has the full size.
-        let input = if options.slowest && index % 2 == 1 {
-            source.of_size(options.seed.nth(index), self.size_cap).or_else(|_| next())?
+        let (options, reach) = (self.tester.options, &self.reach);
+        let is_beyond = reach.is_lowered()
+            && (index % BEYOND_EVERY == BEYOND_AT || options.slowest && index % 2 == 1);
+        let input = if is_beyond {
+            self.beyond_reference(source, index)?
         } else {
-            next()?
+            let input = self.within(source, index, reach.bounds_at(0).value)?;
+            // Its size is known only once it is made.
+            match reach.bounds_at(input.size.unwrap_or(0)).value {
+                value if value == reach.bounds_at(0).value => input,
+                value => self.within(source, index, value)?,
+            }
         };
-        let can_go_smaller =
-            input.size.is_some_and(|size| size > TINY_SIZE && self.size_cap > TINY_SIZE);
-        let reference_limit =
-            if can_go_smaller { ReferenceLimit::Short } else { ReferenceLimit::Full };
+        let answer_from = if is_beyond { AnswerSource::Nowhere } else { self.by_reference(&input) };
         let conditions = self.tester.for_new_inputs.clone();
-        Ok(Candidate { input, case: None, conditions, position, reference_limit })
+        Ok(Candidate { input, case: None, conditions, position, answer_from })
+    }
+
+    fn within(
+        &self,
+        source: &InputSource<'_>,
+        index: u64,
+        value: Option<u64>,
+    ) -> Result<GeneratedInput> {
+        let options = self.tester.options;
+        let bounds = InputBounds { size: self.reach.size_cap, value };
+        let fresh_runs = options.runs.map(|runs| runs.saturating_sub(self.stored_count()));
+        let next = || source.nth(options.seed, index, bounds, fresh_runs);
+        // The slowest input is likely a large one, so every other input has the full size.
+        if options.slowest && index % 2 == 1 {
+            source.of_size(options.seed.nth(index), bounds).or_else(|_| next())
+        } else {
+            next()
+        }
+    }
+
+    fn beyond_reference(&self, source: &InputSource<'_>, index: u64) -> Result<GeneratedInput> {
+        let (options, full) = (self.tester.options, self.reach.full);
+        let seed = options.seed.nth(index);
+        let is_full = options.slowest || (index / BEYOND_EVERY).is_multiple_of(2);
+        let least = self.reach.lowered_size().unwrap_or(TINY_SIZE).min(full.size);
+        let share = (seed.named("size").0 % 1000) as f64 / 1000.0;
+        let between = least as f64 * (full.size as f64 / least as f64).powf(share);
+        let size = if is_full { full.size } else { (between as u64).clamp(least, full.size) };
+        source.of_size(seed, InputBounds { size, ..full })
+    }
+
+    fn by_reference(&self, input: &GeneratedInput) -> AnswerSource {
+        let cpu = self.reach.time_for(self.tester, input);
+        AnswerSource::Reference(ReferenceLimit { cpu, deadline: self.deadline })
+    }
+
+    /// The fresh input at `position` with smaller values, if its source can make one.
+    pub(super) fn with_max_value(
+        &self,
+        position: u64,
+        most: u64,
+    ) -> Result<Option<GeneratedInput>> {
+        match (position.checked_sub(self.stored_count()), self.tester.source) {
+            (Some(index), Some(source)) if source.takes_max_value() => {
+                self.within(source, index, Some(most)).map(Some)
+            }
+            _ => Ok(None),
+        }
     }
 }

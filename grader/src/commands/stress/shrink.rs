@@ -5,8 +5,10 @@ use std::time::Instant;
 
 use countercase_generator::{Probe, shrink_text};
 
-use super::tester::{Candidate, TestedInput, Tester};
-use crate::judge::InputSource;
+use super::candidate::TestedInput;
+use super::reach::Reach;
+use super::tester::{Tester, has_passed};
+use crate::judge::{GeneratedInput, InputBounds, InputSource};
 use crate::model::Shrinking;
 use crate::util::{Error, Result, pool};
 
@@ -26,11 +28,10 @@ impl ShrinkResult {
     pub(super) const SKIPPED: Self = Self { smaller: None, ending: Shrinking::Skipped, runs: 0 };
 }
 
-/// `size_cap` is the largest size that the reference is known to manage.
 pub(super) fn shrink_failure(
     tester: &Tester<'_>,
     original: &TestedInput,
-    size_cap: u64,
+    reach: &Reach,
 ) -> Result<ShrinkResult> {
     let (judge, options) = (tester.judge, tester.options);
     if options.shrink_time.is_zero() {
@@ -40,6 +41,7 @@ pub(super) fn shrink_failure(
     let mut driver = ShrinkDriver {
         tester,
         original,
+        reach,
         deadline,
         runs: 0,
         latest: None,
@@ -51,7 +53,7 @@ pub(super) fn shrink_failure(
     if judge.problem.inputs.is_none()
         && let Some(generator) = generator
     {
-        driver.retry_smaller(generator, size_cap)?;
+        driver.retry_smaller(generator)?;
     }
     let smaller = driver.cut(can_cut)?;
     let ending = if driver.is_out_of_time {
@@ -67,6 +69,7 @@ pub(super) fn shrink_failure(
 struct ShrinkDriver<'a> {
     tester: &'a Tester<'a>,
     original: &'a TestedInput,
+    reach: &'a Reach,
     deadline: Option<Instant>,
     runs: u64,
     /// The last candidate that failed.
@@ -109,11 +112,8 @@ impl ShrinkDriver<'_> {
 
     /// `Some` if the input is valid and fails in the same way as the original.
     fn same_failure_on(&self, input: Vec<u8>) -> Result<Option<TestedInput>> {
-        match self.tester.test_if_valid(&Candidate::derived(
-            self.original,
-            input,
-            "shrinking".into(),
-        )) {
+        let input = GeneratedInput { bytes: input, origin: "shrinking".into(), size: None };
+        match self.tester.test_derived(self.original, input) {
             Ok(tested) => Ok(tested.filter(|tested| tested.result.is_like(&self.original.result))),
             // The counterexample in hand is worth more than a stop, and validators are often lax.
             Err(error) if error.is_judges() => {
@@ -133,7 +133,7 @@ impl ShrinkDriver<'_> {
         input: impl Fn(usize) -> Result<Option<Vec<u8>>> + Sync,
     ) -> Result<Option<usize>> {
         let work = |index| {
-            if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            if has_passed(self.deadline) || (self.tester.is_outdated)() {
                 return Ok(CandidateResult::OutOfTime);
             }
             let Some(input) = input(index)? else { return Ok(CandidateResult::Passes) };
@@ -161,8 +161,8 @@ impl ShrinkDriver<'_> {
     }
 
     /// Asks a generator program for other inputs, from the smallest size up, and keeps shorter failures.
-    fn retry_smaller(&mut self, generator: &InputSource<'_>, size_cap: u64) -> Result<()> {
-        let largest = self.original.input.size.unwrap_or(size_cap);
+    fn retry_smaller(&mut self, generator: &InputSource<'_>) -> Result<()> {
+        let largest = self.original.input.size.unwrap_or(self.reach.size_cap);
         if !generator.takes_size() {
             return self.retry_at(generator, largest, SEEDS_WITHOUT_SIZE);
         }
@@ -178,11 +178,15 @@ impl ShrinkDriver<'_> {
 
     fn retry_at(&mut self, generator: &InputSource<'_>, size: u64, seeds: u64) -> Result<()> {
         let seed = self.tester.options.seed.named("smaller").nth(size);
+        let bounds = match self.original.expected.bytes() {
+            Some(_) => self.reach.bounds_at(size),
+            None => InputBounds { size, ..self.reach.full },
+        };
         let mut next = 0;
         loop {
             let shortest = self.smallest().len();
             let shorter_input = |index| {
-                let input = generator.of_size(seed.nth(next + index as u64), size)?.bytes;
+                let input = generator.of_size(seed.nth(next + index as u64), bounds)?.bytes;
                 Ok((input.len() < shortest).then_some(input))
             };
             match self.first_failure((seeds - next) as usize, shorter_input) {

@@ -2,10 +2,12 @@
 
 use std::time::Instant;
 
+use super::candidate::TestedInput;
 use super::store::saved_names;
 use super::stress_loop::StressLoop;
-use super::tester::{Candidate, TestedInput, Tester};
-use crate::model::{Event, Slowest};
+use super::tester::Tester;
+use crate::judge::GeneratedInput;
+use crate::model::Slowest;
 use crate::util::{Result, pool};
 
 /// The worst input found: a failure if it comes across one, and else the slowest.
@@ -24,7 +26,8 @@ pub(super) fn climb(search: &mut StressLoop<'_>, started: Instant) -> Result<Opt
             .runs
             .map_or(u64::MAX, |runs| runs.saturating_sub(search.progress.runs.max(steps)));
         let batch = left.min(2 * rayon::current_num_threads() as u64);
-        if batch == 0 || options.duration.is_some_and(|duration| started.elapsed() >= duration) {
+        let is_overdue = options.duration.is_some_and(|duration| started.elapsed() >= duration);
+        if batch == 0 || is_overdue || (tester.is_outdated)() {
             break;
         }
         let text = String::from_utf8_lossy(&worst.input.bytes);
@@ -33,16 +36,15 @@ pub(super) fn climb(search: &mut StressLoop<'_>, started: Instant) -> Result<Opt
             else {
                 return Ok(None);
             };
-            let derived = Candidate::derived(&worst, neighbour.into_bytes(), origin.clone());
-            let candidate = Candidate { position: u64::MAX, ..derived };
-            tester
-                .test_if_valid(&candidate)
-                .map_err(|error| tester.with_saved_input(error, &candidate.input))
+            let input =
+                GeneratedInput { bytes: neighbour.into(), origin: origin.clone(), size: None };
+            let tested = tester.test_derived(&worst, input.clone());
+            let tested = tested.map_err(|error| tester.with_saved_input(error, &input))?;
+            Ok(tested.map(|tested| TestedInput { position: u64::MAX, ..tested }))
         })?;
         steps += batch;
         for tested in neighbours.into_iter().flatten() {
-            search.progress.runs += 1;
-            tester.judge.events().emit(&Event::Advanced)?;
+            search.progress.count_run(&tested, tester.judge.events())?;
             worst = worse_of(tester, worst, tested)?;
         }
     }
@@ -73,12 +75,12 @@ fn retimed(tester: &Tester<'_>, mut tested: TestedInput) -> Result<TestedInput> 
 }
 
 pub(super) fn report_slowest(tester: &Tester<'_>, slowest: TestedInput) -> Slowest {
-    let saved = tester.store.save_slowest(&slowest.input.bytes, &slowest.answer);
+    let saved = tester.store.save_slowest(&slowest.input.bytes, slowest.expected.bytes());
     Slowest {
         cpu: slowest.cpu(),
         memory_kib: slowest.result.outcome.memory_kib,
         bytes: slowest.input.bytes.len(),
-        rerun: tester.rerun_command(&saved),
+        rerun: tester.rerun_command(&slowest, &saved),
         saved: saved_names(&saved),
         origin: slowest.input.origin,
     }

@@ -50,15 +50,15 @@ impl<'a> CounterexampleStore<'a> {
     }
 
     /// Gives the files written, the one to show first. What cannot be written is only warned of.
-    pub(super) fn save(&self, input: &[u8], answer: &[u8]) -> Vec<PathBuf> {
+    pub(super) fn save(&self, input: &[u8], answer: Option<&[u8]>) -> Vec<PathBuf> {
         self.save_everywhere(&self.folder, input, answer)
     }
 
-    pub(super) fn save_slowest(&self, input: &[u8], answer: &[u8]) -> Vec<PathBuf> {
+    pub(super) fn save_slowest(&self, input: &[u8], answer: Option<&[u8]>) -> Vec<PathBuf> {
         self.save_everywhere(&self.folder.join("slowest"), input, answer)
     }
 
-    fn save_everywhere(&self, folder: &Path, input: &[u8], answer: &[u8]) -> Vec<PathBuf> {
+    fn save_everywhere(&self, folder: &Path, input: &[u8], answer: Option<&[u8]>) -> Vec<PathBuf> {
         let write = |path: PathBuf| files::write(&path, input).map(|()| path);
         let or_warn = |written: Result<PathBuf>, about: &str| {
             written.map_err(|error| self.events.warn(&error.about(about).to_string())).ok()
@@ -84,9 +84,11 @@ impl<'a> CounterexampleStore<'a> {
 }
 
 /// A case of this name may be there from an earlier run, and have been edited since.
-fn add_case(folder: &Path, input: &[u8], answer: &[u8]) -> Result<PathBuf> {
+fn add_case(folder: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<PathBuf> {
     let path = named_by_content(folder, input);
-    files::write_new(&path.with_extension("ans"), answer)?;
+    if let Some(answer) = answer {
+        files::write_new(&path.with_extension("ans"), answer)?;
+    }
     files::write_new(&path, input)?;
     Ok(path)
 }

@@ -1,18 +1,22 @@
 //! Tries one input: asks the reference, and judges the submission against it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use super::candidate::{
+    AnswerSource, Candidate, Conditions, Expected, ReferenceLimit, TestedInput,
+};
 use super::options::StressOptions;
 use super::store::CounterexampleStore;
 use crate::judge::{
-    GeneratedInput, InputSource, Judge, JuryProgram, Reference, SubmissionRunner, TestInput,
-    TestResult,
+    GeneratedInput, InputSource, Judge, ReferenceReply, Rejection, SubmissionRunner, TestInput,
+    TestResult, ask_reference,
 };
-use crate::model::{Case, CaseSettings, Invocation, RunLimits, TestData, Verdict};
-use crate::run::{LimitExceeded, RunOptions};
-use crate::util::{Error, Result, files, text};
+use crate::model::{Invocation, RunLimits, Verdict};
+use crate::util::{Error, Result, text};
+
+/// The least time that the reference gets for an input.
+pub(super) const LEAST_PATIENCE: Duration = Duration::from_secs(1);
 
 pub(super) struct Tester<'a> {
     pub(super) judge: &'a Judge,
@@ -22,100 +26,87 @@ pub(super) struct Tester<'a> {
     pub(super) options: &'a StressOptions,
     pub(super) submission: &'a Invocation,
     pub(super) for_new_inputs: Conditions,
+    /// Whether the result is no longer wanted, since a file has been saved.
+    pub(super) is_outdated: &'a (dyn Fn() -> bool + Sync),
 }
 
-/// An input to try.
-pub(super) struct Candidate<'a> {
-    pub(super) input: GeneratedInput,
-    /// The stored case that it is, whose answer then applies.
-    pub(super) case: Option<&'a Case>,
-    pub(super) conditions: Conditions,
-    pub(super) position: u64,
-    pub(super) reference_limit: ReferenceLimit,
+/// What became of a candidate.
+pub(super) enum Attempt {
+    Tested(Box<TestedInput>),
+    Rejected(Rejection),
+    /// The time was up before the reference had answered.
+    Overdue,
 }
 
-impl Candidate<'_> {
-    /// An input that was made by changing another, and is judged as that was.
-    pub(super) fn derived(from: &TestedInput, bytes: Vec<u8>, origin: String) -> Self {
-        Self {
-            input: GeneratedInput { bytes, origin, size: None },
-            case: None,
-            conditions: from.conditions.clone(),
-            position: from.position,
-            reference_limit: ReferenceLimit::Short,
+impl Attempt {
+    pub(super) fn tested(self) -> Option<TestedInput> {
+        match self {
+            Self::Tested(tested) => Some(*tested),
+            Self::Rejected(_) | Self::Overdue => None,
         }
-    }
-}
-
-/// How an input is run and checked.
-#[derive(Clone)]
-pub(super) struct Conditions {
-    /// Never empty. An input that is in no group fails only if it does under every group's settings.
-    settings: Arc<[Arc<CaseSettings>]>,
-    files: Option<Box<Path>>,
-}
-
-impl Conditions {
-    pub(super) fn of_case(case: &Case) -> Self {
-        Self { settings: [Arc::clone(&case.settings)].into(), files: case.files.clone() }
-    }
-
-    pub(super) fn for_new_inputs(data: &TestData) -> Self {
-        Self { settings: data.settings_for_new_inputs().into(), files: None }
-    }
-
-    /// All the settings agree in what they give the validators and the programs.
-    pub(super) fn settings(&self) -> &CaseSettings {
-        &self.settings[0]
-    }
-}
-
-/// How long the reference may take.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum ReferenceLimit {
-    /// As long as any of the jury's programs; beyond that it has hung.
-    Full,
-    /// As long as the submission; beyond that the input is too large for it.
-    Short,
-}
-
-/// A candidate that the submission has run on.
-pub(super) struct TestedInput {
-    pub(super) input: GeneratedInput,
-    pub(super) position: u64,
-    pub(super) answer: Vec<u8>,
-    conditions: Conditions,
-    pub(super) result: TestResult,
-}
-
-impl TestedInput {
-    pub(super) fn test_input(&self) -> TestInput<'_> {
-        TestInput {
-            input: &self.input.bytes,
-            answer: &self.answer,
-            settings: self.conditions.settings(),
-            files: self.conditions.files.as_deref(),
-        }
-    }
-
-    pub(super) fn cpu(&self) -> Duration {
-        self.result.outcome.cpu
     }
 }
 
 impl Tester<'_> {
-    /// `None` if the reference was too slow for a short limit.
-    pub(super) fn test(&self, candidate: &Candidate<'_>) -> Result<Option<TestedInput>> {
-        let conditions = candidate.conditions.clone();
-        let Some(answer) = self.answer(candidate, conditions.settings())? else { return Ok(None) };
-        let test = TestInput {
-            input: &candidate.input.bytes,
-            answer: &answer,
-            settings: conditions.settings(),
-            files: conditions.files.as_deref(),
+    /// As long as the submission may take. Beyond that, an input is too large for the reference.
+    pub(super) fn patience(&self) -> Duration {
+        self.runner.limits.time.max(LEAST_PATIENCE).min(self.full_patience())
+    }
+
+    /// As long as any of the jury's programs may take. Beyond that, the reference has hung.
+    pub(super) fn full_patience(&self) -> Duration {
+        self.judge.problem.limits.producing().cpu
+    }
+
+    pub(super) fn test(&self, candidate: &Candidate<'_>) -> Result<Attempt> {
+        let Candidate { input, conditions, position, .. } = candidate;
+        let expected = match (candidate.answer_from, candidate.case) {
+            (AnswerSource::Stored, Some(case)) => {
+                Expected::Known(self.judge.case_data(case)?.answer.unwrap_or_default().into_owned())
+            }
+            _ if !self.judge.can_answer() => Expected::NoReference,
+            (AnswerSource::Reference(limit), _) => {
+                match self.ask(&input.bytes, conditions, limit)? {
+                    ReferenceReply::Answer { bytes, .. } => Expected::Known(bytes),
+                    ReferenceReply::Crashed(error) => return self.on_crash(error),
+                    ReferenceReply::TooSlow(_) if *position > 0 && has_passed(limit.deadline) => {
+                        return Ok(Attempt::Overdue);
+                    }
+                    ReferenceReply::TooSlow(_) => Expected::TooSlow,
+                }
+            }
+            _ => Expected::NotAsked,
         };
+        let result = self.judge_submission(&input.bytes, &expected, conditions)?;
+        // An assertion about the input is likely to come before the slow part.
+        if matches!(expected, Expected::NotAsked)
+            && !result.passed()
+            && self.options.skips_reference_failures
+            && let ReferenceReply::Crashed(error) =
+                self.ask(&input.bytes, conditions, ReferenceLimit::of(self.patience() / 4))?
+        {
+            return self.on_crash(error);
+        }
+        let (input, conditions) = (input.clone(), conditions.clone());
+        let answered_case = match (candidate.answer_from, candidate.case) {
+            (AnswerSource::Stored, Some(case)) => Some(case.name.clone()),
+            _ => None,
+        };
+        let tested =
+            TestedInput { input, answered_case, position: *position, expected, conditions, result };
+        Ok(Attempt::Tested(Box::new(tested)))
+    }
+
+    pub(super) fn judge_submission(
+        &self,
+        input: &[u8],
+        expected: &Expected,
+        conditions: &Conditions,
+    ) -> Result<TestResult> {
+        let (settings, files) = (conditions.settings(), conditions.files.as_deref());
+        let test = TestInput { input, answer: expected.as_answer(), settings, files };
         let mut result = self.runner.test(&test)?;
-        for settings in &conditions.settings[1..] {
+        for settings in &conditions.all_settings[1..] {
             if result.verdict == Verdict::Wa
                 && let passing @ TestResult { verdict: Verdict::Ac, .. } =
                     self.runner.test(&TestInput { settings, ..test })?
@@ -123,75 +114,68 @@ impl Tester<'_> {
                 result = passing;
             }
         }
-        let (input, position) = (candidate.input.clone(), candidate.position);
-        Ok(Some(TestedInput { input, position, answer, conditions, result }))
+        Ok(result)
     }
 
-    /// For an input made by changing another; also `None` if a validator filters it out.
-    pub(super) fn test_if_valid(&self, candidate: &Candidate<'_>) -> Result<Option<TestedInput>> {
-        if self
-            .judge
-            .validators
-            .filters_out(&candidate.input.bytes, candidate.conditions.settings())?
-        {
+    fn on_crash(&self, error: Error) -> Result<Attempt> {
+        if self.options.skips_reference_failures {
+            return Ok(Attempt::Rejected(error));
+        }
+        Err(error.with_note(
+            "if that is how it refuses an input, as with an assert, pass --skip-reference-failures",
+        ))
+    }
+
+    /// The problem must have a way to answer.
+    pub(super) fn ask(
+        &self,
+        input: &[u8],
+        conditions: &Conditions,
+        limit: ReferenceLimit,
+    ) -> Result<ReferenceReply> {
+        let (judge, settings) = (self.judge, conditions.settings());
+        let (Some(program), false) = (judge.reference_program(), judge.problem.is_interactive())
+        else {
+            let bytes = judge.answer(input, settings)?;
+            return Ok(ReferenceReply::Answer { bytes, cpu: Duration::ZERO });
+        };
+        let RunLimits { memory_mib, output_bytes, .. } = program.limits;
+        let mut limits = RunLimits::generous(limit.cpu, memory_mib, output_bytes);
+        if let Some(deadline) = limit.deadline {
+            let left = deadline.saturating_duration_since(Instant::now());
+            limits.wall = limits.wall.min(left.saturating_add(self.patience() * 3 / 4));
+        }
+        ask_reference(program, limits, conditions.files.as_deref(), input, settings)
+    }
+
+    /// For an input made by changing another, which is judged as that was. `None` if it is invalid.
+    pub(super) fn test_derived(
+        &self,
+        from: &TestedInput,
+        input: GeneratedInput,
+    ) -> Result<Option<TestedInput>> {
+        if self.judge.validators.filter(&input.bytes, from.conditions.settings())?.is_some() {
             return Ok(None);
         }
-        self.test(candidate)
-    }
-
-    fn answer(
-        &self,
-        candidate: &Candidate<'_>,
-        settings: &CaseSettings,
-    ) -> Result<Option<Vec<u8>>> {
-        if let Some(case) = candidate.case
-            && self.trusts_answer_of(case)
-        {
-            return Ok(Some(self.judge.case_data(case)?.answer.into_owned()));
-        }
-        if candidate.reference_limit == ReferenceLimit::Short
-            && !self.judge.problem.is_interactive()
-            && let Some(reference) = self.judge.reference_program()
-        {
-            return self.quick_answer(reference, &candidate.input.bytes, settings);
-        }
-        self.judge.answer(&candidate.input.bytes, settings).map(Some)
-    }
-
-    /// A `.out` file is as likely to be some program's old output as an answer.
-    fn trusts_answer_of(&self, case: &Case) -> bool {
-        let Some(answer) = &case.answer else { return false };
-        let is_out = answer.path().is_some_and(|path| files::extension_of(path) == "out");
-        !(is_out && matches!(self.judge.reference, Some(Reference::Program(_))))
-    }
-
-    /// `None` if the reference needs more than the submission's time, or more memory than it has.
-    fn quick_answer(
-        &self,
-        reference: &JuryProgram,
-        input: &[u8],
-        settings: &CaseSettings,
-    ) -> Result<Option<Vec<u8>>> {
-        let time = self.runner.limits.time.max(Duration::from_secs(1)).min(reference.limits.cpu);
-        let limits =
-            RunLimits::generous(time, reference.limits.memory_mib, reference.limits.output_bytes);
-        let run = reference
-            .built()?
-            .program
-            .run(&RunOptions::new(limits).with_arguments(&settings.arguments), input)?;
-        if run.outcome.code() == Some(0) && !run.outcome.was_hindered() {
-            Ok(Some(run.stdout))
-        } else if run.outcome.timed_out() || run.outcome.exceeded == Some(LimitExceeded::Memory) {
-            Ok(None)
-        } else {
-            Err(reference.failure(&run.outcome))
-        }
+        let answer_from = match from.expected {
+            Expected::Known(_) => AnswerSource::Reference(ReferenceLimit::of(self.patience())),
+            _ => AnswerSource::Nowhere,
+        };
+        let (conditions, position) = (from.conditions.clone(), from.position);
+        Ok(self.test(&Candidate { input, case: None, conditions, position, answer_from })?.tested())
     }
 
     /// The command that grades the first of the `saved` copies of an input.
-    pub(super) fn rerun_command(&self, saved: &[PathBuf]) -> String {
+    pub(super) fn rerun_command(&self, tested: &TestedInput, saved: &[PathBuf]) -> String {
         let file = saved.first().map_or(Path::new("FILE"), PathBuf::as_path);
-        self.options.rerun.for_file(self.submission, file)
+        match tested.expected {
+            // The copy has no answer with it, and the reference may be unable to give one.
+            Expected::Known(_) if let Some(case) = &tested.answered_case => {
+                self.options.rerun.for_case(self.submission, case, None)
+            }
+            Expected::Known(_) => self.options.rerun.for_file(self.submission, file),
+            _ => self.options.rerun.without_reference().for_file(self.submission, file),
+        }
     }
 
     /// Adds to a failure of the judge's own where its input has been saved.
@@ -204,4 +188,8 @@ impl Tester<'_> {
         }
         error
     }
+}
+
+pub(super) fn has_passed(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }

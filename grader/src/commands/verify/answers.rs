@@ -57,7 +57,7 @@ fn check_example(judge: &Judge, example: &ExampleOutput) -> Result<Option<Findin
     let is_the_answer =
         example.case.answer.as_ref().and_then(CaseFile::path) == Some(&*example.output);
     let output = if is_the_answer {
-        data.answer.to_vec()
+        data.answer.as_deref().unwrap_or_default().to_vec()
     } else {
         files::read(&example.output, files::DATA_LIMIT)?
     };

@@ -1,12 +1,19 @@
-//! A plain folder: each `NAME.in` under it, with its `NAME.ans` or `NAME.out`.
+//! A plain folder: each `NAME.in` under it, with its `NAME.ans` or `NAME.out`, or else the samples that
+//! another tool has saved there.
 
+mod cph;
+mod samples;
+
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use self::samples::{SampleFinder, has_a_samples_name};
 use super::layout::{pair_up, validator_programs};
 use super::submissions::{Convention, read_submissions};
 use super::time_limit::read_time_limit;
 use crate::model::{Case, CaseFile, CaseSettings, Check, Finding, InputValidator, Problem, Suite};
+use crate::util::case_names::LAYOUTS;
 use crate::util::{Error, Result, files, text};
 
 /// All but its cases, which [`find_cases`] gives.
@@ -19,29 +26,70 @@ pub(super) fn read(folder: &Path) -> Result<Problem> {
     Ok(problem)
 }
 
-/// The cases under `path`, in natural order, or the one file that it names.
+/// Whether the cases may come with limits of their own.
+pub(super) fn may_state_limits(folder: &Path, submission: Option<&Path>) -> bool {
+    !cph::probs_near(folder, submission).is_empty()
+}
+
+/// The cases under `path`, in natural order, or those in the one file that it names.
 pub(super) fn find_cases(
     path: &Path,
+    submission: Option<&Path>,
     settings: &Arc<CaseSettings>,
     is_another_problem: fn(&Path) -> bool,
 ) -> Result<Suite> {
-    let mut suite = Suite::default();
     if !path.metadata().map_err(|error| Error::reading(path, &error))?.is_dir() {
-        suite.cases.push(single_case(path, settings));
-        return Ok(suite);
+        if cph::is_prob(path) {
+            return cph::read_prob(path, settings);
+        }
+        return Ok(Suite { cases: vec![single_case(path, settings)], ..Suite::default() });
     }
-    let paths = case_files(path, is_another_problem, &mut suite.notes)?;
-    let data = path.join("data");
-    let root =
-        if ["sample", "secret"].iter().any(|part| data.join(part).is_dir()) { &data } else { path };
-    for pair in pair_up(paths, &mut suite.notes) {
-        let stem = pair.input.with_extension("");
-        let name = files::relative_name(&stem, if stem.starts_with(root) { root } else { path });
-        let case = Case::new(name, CaseFile::OnDisk(pair.input), settings);
-        suite.cases.push(Case { answer: pair.answer.map(CaseFile::OnDisk), ..case });
+    let mut notes = Vec::new();
+    let mut paths = case_files(path, is_another_problem, &mut notes)?;
+    let mut suite = Suite::default();
+    if !paths.iter().any(|path| files::extension_of(path) == "in") {
+        paths.sort();
+        suite = SampleFinder { folder: path, submission, settings }.find(&paths)?;
     }
+    if suite.cases.is_empty() {
+        paths.retain(|path| files::is_case_file(path));
+        suite.cases = cases_by_extension(path, paths, settings, &mut notes);
+    }
+    suite.notes.extend(notes);
     suite.cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
     Ok(suite)
+}
+
+fn cases_by_extension(
+    folder: &Path,
+    mut paths: Vec<PathBuf>,
+    settings: &Arc<CaseSettings>,
+    notes: &mut Vec<Finding>,
+) -> Vec<Case> {
+    let data = folder.join("data");
+    let has_data = ["sample", "secret"].iter().any(|part| data.join(part).is_dir());
+    let mut apart = answers_kept_apart(&paths);
+    let taken: HashSet<_> = apart.values().collect();
+    paths.retain(|path| !taken.contains(path));
+    let case = |input: PathBuf, answer: Option<PathBuf>| {
+        let stem = input.with_extension("");
+        let root = if has_data && stem.starts_with(&data) { &data } else { folder };
+        let case = Case::new(files::relative_name(&stem, root), CaseFile::OnDisk(input), settings);
+        Case { answer: answer.map(CaseFile::OnDisk), ..case }
+    };
+    let pairs = pair_up(paths, notes).into_iter();
+    pairs.map(|pair| case(pair.input.clone(), pair.answer.or(apart.remove(&pair.input)))).collect()
+}
+
+/// As `out/1.out` is for `in/1.in`.
+fn answers_kept_apart(paths: &[PathBuf]) -> HashMap<PathBuf, PathBuf> {
+    let inputs = paths.iter().filter(|path| files::extension_of(path) == "in");
+    let answer_of = |input: &PathBuf| {
+        let layouts = LAYOUTS.iter().filter(|layout| layout.keeps_answers_apart());
+        let mut answers = layouts.flat_map(|layout| layout.answers_of(input));
+        Some((input.clone(), answers.find(|answer| files::extension_of(answer) != "in")?))
+    };
+    inputs.filter_map(answer_of).collect()
 }
 
 fn single_case(input: &Path, settings: &Arc<CaseSettings>) -> Case {
@@ -65,7 +113,8 @@ fn case_files(
         files::walk(folder, |entry| !entry.file_type().is_dir() || !is_foreign(entry.path()))
     {
         match entry {
-            Ok(entry) if !entry.file_type().is_dir() && files::is_case_file(entry.path()) => {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if files::is_case_file(entry.path()) || has_a_samples_name(entry.path()) => {
                 paths.push(entry.into_path())
             }
             Err(error) if error.depth() == 0 || error.path().is_some_and(files::is_case_file) => {
@@ -82,4 +131,91 @@ fn case_files(
         }
     }
     Ok(paths)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    /// Each file holds its own name, unless its content follows a `=`.
+    fn read_for(submission: &str, entries: &[&str]) -> (Suite, String) {
+        let folder = tempfile::tempdir().unwrap();
+        for entry in entries {
+            let (name, content) = entry.split_once('=').unwrap_or((entry, entry));
+            files::place(&folder.path().join(name), content.as_bytes()).unwrap();
+        }
+        let submission = folder.path().join(submission);
+        let suite =
+            find_cases(folder.path(), Some(&submission), &Arc::default(), |_| false).unwrap();
+        let content = |file: &CaseFile| text::decode(&file.raw(99).unwrap());
+        let cases = suite.cases.iter().map(|case| {
+            format!("{}: {}", case.name, case.answer.as_ref().map(content).unwrap_or_default())
+        });
+        let notes = suite.notes.iter().map(|note| format!("{:?} {note}", note.severity));
+        let all = cases.chain(notes).collect::<Vec<_>>().join("; ");
+        (suite, all.replace(&format!("{}/", folder.path().display()), ""))
+    }
+
+    fn read(entries: &[&str]) -> String {
+        read_for("x.cpp", entries).1
+    }
+
+    #[test]
+    fn each_layout_gives_its_cases() {
+        for (entries, cases) in [
+            (&["in10", "out10", "in2", "out2", "in3"][..], "in2: out2; in3: ; in10: out10"),
+            (&["in1.txt", "ans1.txt"], "in1: ans1.txt"),
+            (&["input1.txt", "output1.txt"], "input1: output1.txt"),
+            (&["input.txt", "output.txt"], "input: output.txt"),
+            (&["y_input0.txt", "y_output0.txt"], "y_input0: y_output0.txt"),
+            (&["t/in/a.txt", "t/out/a.txt"], "t/in/a: t/out/a.txt"),
+            (&["in/1.in", "out/1.out"], "in/1: out/1.out"),
+            (&["input/input00.txt", "output/output00.txt"], "input/input00: output/output00.txt"),
+            (&["tests/01", "tests/01.a", "notes/2024"], "tests/01: tests/01.a"),
+        ] {
+            assert_eq!(read(entries), cases);
+        }
+    }
+
+    #[test]
+    fn in_files_leave_no_room_for_other_layouts() {
+        assert_eq!(read(&["1.in", "1.out", "in2", "out2", ".cph/.x.cpp_1.prob"]), "1: 1.out");
+    }
+
+    #[test]
+    fn what_is_unclear_or_left_out_is_said() {
+        for (entries, said) in [
+            (
+                &["in1", "out1", "input1", "output1"][..],
+                "(in1 with out1, input1 with output1), so none",
+            ),
+            (&["a_input0", "a_output0", "b_input0", "b_output0"], "several programs (a, b)"),
+            (&[".cph/.a.c_1.prob", ".cph/.b.c_2.prob"], "several problems"),
+            (&["in1", "ans1", "out1"], "in1: ans1; Warning out1: it differs from ans1"),
+            (&["in1", "out1", "out2"], "in1: out1; Warning out2: this answer has no input"),
+            (
+                &["in1", "out1", "input.txt", "output.txt"],
+                "in1: out1; Warning input.txt: it is left out",
+            ),
+        ] {
+            assert!(read(entries).contains(said), "{}", read(entries));
+        }
+    }
+
+    #[test]
+    fn a_submission_gets_its_own_samples_from_a_contests_folder() {
+        assert_eq!(
+            read(&["x_input0", "x_output0", "b_input0", "b_output0"]),
+            "x_input0: x_output0"
+        );
+        let own = r#".cph/.x_2.cpp_9f.prob={"timeLimit":1500,"memoryLimit":64,"tests":[
+        {"input":"1\r\n2","output":"3"},{"input":"","output":""},{"input":"4","output":""}]}"#;
+        let (suite, cases) = read_for("x_2.cpp", &[own, ".cph/.x.cpp_1.prob"]);
+        assert_eq!(cases, "cph-1: 3\n; cph-3: ");
+        assert_eq!(&*suite.cases[0].input.raw(99).unwrap(), b"1\n2\n");
+        let limits = (suite.limits.time, suite.limits.memory_mib);
+        assert_eq!(limits, (Some(Duration::from_millis(1500)), Some(64)));
+    }
 }

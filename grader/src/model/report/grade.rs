@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::dialogue::DialogueLine;
 use super::diff::DiffLine;
 use super::problem_name::ProblemName;
 use crate::model::group::Group;
@@ -171,7 +172,10 @@ pub(crate) struct FailureDetails {
     pub(crate) expected: String,
     pub(crate) actual: String,
     pub(crate) diff: Vec<DiffLine>,
-    /// The end of standard error.
+    /// For an interactive problem; `None` for any other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) dialogue: Option<Vec<DialogueLine>>,
+    /// The end of standard error, or the telling lines of a sanitizer's report.
     pub(crate) stderr: String,
     /// The command that runs just this input again.
     pub(crate) rerun: String,
@@ -182,7 +186,8 @@ impl FailureDetails {
     pub(crate) fn bytes(&self) -> usize {
         let texts = [&self.input, &self.expected, &self.actual, &self.stderr, &self.rerun]
             .into_iter()
-            .chain(self.diff.iter().map(|line| &line.text));
+            .chain(self.diff.iter().map(|line| &line.text))
+            .chain(self.dialogue.iter().flatten().map(|line| &line.text));
         texts.map(|text| text.len() + 64).sum()
     }
 }

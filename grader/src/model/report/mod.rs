@@ -2,6 +2,8 @@
 //!
 //! Strings hold foreign text as it came. Each reporter escapes it for its own medium.
 
+mod coverage;
+mod dialogue;
 mod diff;
 mod document;
 mod grade;
@@ -10,6 +12,8 @@ mod strength;
 mod stress;
 mod verify;
 
+pub(crate) use self::coverage::{Coverage, OutputCheck};
+pub(crate) use self::dialogue::{DialogueLine, Speaker, with_gaps};
 pub(crate) use self::diff::{Change, DiffLine};
 pub(crate) use self::document::{REPORT_FORMAT, Report, ReportBody};
 pub(crate) use self::grade::{

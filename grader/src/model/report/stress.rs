@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::coverage::Coverage;
 use super::grade::{Diagnosis, FailureDetails};
 use super::problem_name::ProblemName;
 use crate::model::limits::CaseLimits;
@@ -17,12 +18,21 @@ pub(crate) struct StressReport {
     pub(crate) limits: CaseLimits,
     pub(crate) seed: u64,
     pub(crate) runs: u64,
+    /// An older report has none.
+    #[serde(flatten)]
+    pub(crate) coverage: Option<Coverage>,
+    /// Why the search says little, though it found no failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) warning: Option<String>,
     /// Spent searching, without building and shrinking.
     #[serde(rename = "elapsed_ms", with = "crate::model::milliseconds")]
     pub(crate) elapsed: Duration,
-    /// The size to which inputs were held because the reference was too slow.
+    /// The size to which the reference's inputs were held because it was too slow.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) size_cap: Option<u64>,
+    /// Likewise for their values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) value_cap: Option<u64>,
     /// The compiler's message, if the submission does not compile.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) compile_error: Option<String>,
@@ -45,12 +55,21 @@ impl StressReport {
             limits,
             seed,
             runs: 0,
+            coverage: Some(Coverage::default()),
+            warning: None,
             elapsed: Duration::ZERO,
             size_cap: None,
+            value_cap: None,
             compile_error: None,
             counterexample: None,
             slowest: None,
         }
+    }
+
+    /// Settles [`StressReport::warning`], once all is counted.
+    pub(crate) fn weigh(&mut self) {
+        let weakness = self.coverage.and_then(|coverage| coverage.weakness(self.runs));
+        self.warning = if self.verdict() == Verdict::Ac { weakness } else { None };
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
@@ -66,6 +85,9 @@ pub(crate) struct Counterexample {
     /// Its `input` is whole.
     #[serde(flatten)]
     pub(crate) details: FailureDetails,
+    /// No answer is known, so `expected` is empty.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) unanswered: bool,
     /// Where the input first came from.
     pub(crate) origin: String,
     /// Its place in the order of inputs, from 0, the same in every shard.

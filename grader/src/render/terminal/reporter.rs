@@ -1,9 +1,10 @@
 //! What the terminal shows for each event.
 
+use super::failure::compile_error_text;
 use super::progress::ProgressLine;
 use super::reports::{case_line, problem_text, report_text};
 use super::results::{
-    first_steps, generated_text, listings_text, machine_text, sampled_line, searched_line,
+    first_steps, generated_text, listings_text, machine_text, run_text, sampled_line, searched_line,
 };
 use super::stress::stress_start_line;
 use crate::model::{Event, Reporter, Verdict};
@@ -68,6 +69,13 @@ impl Reporter for TerminalReporter {
                 self.print(&problem_text(report, strict, self.verbose))?
             }
             Event::Watching => self.print_result("\nwatching for changes; Ctrl-C stops\n")?,
+            Event::AwaitingInput => {
+                self.print_result("type or paste the input, and end it with Ctrl-D\n")?
+            }
+            Event::CompileFailed(message) => {
+                self.print_result(compile_error_text(message).trim_start())?
+            }
+            Event::Ran(run) => self.print_result(&run_text(run))?,
             Event::Output(bytes) => {
                 progress.clear();
                 print_bytes(bytes)?;

@@ -1,6 +1,6 @@
 //! The text of each finished report.
 
-use super::failure::{compile_error_text, diagnosis_line, failure_text, section};
+use super::failure::{compile_error_text, diagnosis_line, failure_text, message_text, section};
 use super::stress::stress_text;
 use crate::model::{
     CaseReport, GradeReport, Points, ProblemName, ProblemReport, Report, ReportBody, Severity,
@@ -63,8 +63,7 @@ fn failures(run: &SubmissionReport, problem: &ProblemName, most: usize) -> Strin
         run.failures().filter_map(|case| Some((case, case.failure.as_deref()?))).collect();
     shown.sort_by_key(|(_, details)| details.input.len());
     let block = |&(case, found): &(&CaseReport, &_)| {
-        let message =
-            text::block(case.message.as_deref().unwrap_or_default()).replace('\n', "\n  | ");
+        let message = message_text(case.message.as_deref().unwrap_or_default());
         format!(
             "\n{} {}: {message}\n{}",
             paint(style_of(case.verdict), case.verdict),

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use countercase_generator::Seed;
 
-use crate::model::{GenerateSummary, LanguageStatus, MachineSummary, ProblemListing};
-use crate::render::style::{BOLD, GREEN, RED, YELLOW, paint};
+use super::failure::message_text;
+use crate::model::{GenerateSummary, LanguageStatus, MachineSummary, ProblemListing, RunSummary};
+use crate::render::style::{BOLD, DIM, GREEN, RED, YELLOW, paint, style_of};
 use crate::render::table::{Cell, Table};
 use crate::util::text;
 
@@ -22,6 +23,20 @@ pub(super) fn searched_line(objective: &str, score: Option<u64>) -> String {
     }
 }
 
+/// What the program wrote to standard error, and then how it ended.
+pub(super) fn run_text(run: &RunSummary) -> String {
+    let RunSummary { case, limits, stderr, ends_mid_line } = run;
+    let mut shown = String::from(if *ends_mid_line { "\n" } else { "" });
+    shown.extend(text::block(stderr).lines().map(|line| format!("{line}\n")));
+    if let Some(message) = &case.message {
+        shown +=
+            &format!("{} {}\n", paint(style_of(case.verdict), case.verdict), message_text(message));
+    }
+    let (time, limit) = (text::time(case.cpu), text::time(limits.time));
+    let memory = text::memory(case.memory_kib);
+    shown + &paint(DIM, format!("{time} of {limit}, {memory} of {} MiB", limits.memory_mib)) + "\n"
+}
+
 pub(super) fn generated_text(summary: &GenerateSummary) -> String {
     let differences: Vec<_> =
         summary.differences().map(|finding| text::block(&finding.to_string()) + "\n").collect();
@@ -36,7 +51,11 @@ pub(super) fn generated_text(summary: &GenerateSummary) -> String {
         }
     };
     let (folder, cases) = (text::path(&summary.folder), text::count(summary.cases, "case"));
-    format!("{}{folder}: {cases}, {outcome}\n", differences.concat())
+    let left_out = match summary.left_out {
+        0 => String::new(),
+        count => paint(YELLOW, format!(" and {count} left out")),
+    };
+    format!("{}{folder}: {cases}{left_out}, {outcome}\n", differences.concat())
 }
 
 /// What to try on a new problem.

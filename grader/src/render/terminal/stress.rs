@@ -1,8 +1,9 @@
 //! The text of a stress test's result.
 
-use super::failure::{compile_error_text, diagnosis_line, failure_text, section};
+use super::failure::{compile_error_text, diagnosis_line, failure_text, message_text, section};
 use crate::model::{Counterexample, ProblemName, Shrinking, StressReport};
 use crate::render::style::{GREEN, YELLOW, paint, style_of};
+use crate::render::summary::coverage_lines;
 use crate::util::text;
 
 pub(super) fn stress_start_line(seed: u64, stored: u64) -> String {
@@ -17,9 +18,8 @@ pub(super) fn stress_text(report: &StressReport) -> String {
         return compile_error_text(message);
     }
     let rate = report.runs as f64 / report.elapsed.as_secs_f64().max(1e-6);
-    let capped = report.size_cap.map(|cap| format!(", up to size {cap}")).unwrap_or_default();
     let effort = format!(
-        "{} in {} ({rate:.0} a second{capped}), seed {}",
+        "{} in {} ({rate:.0} a second), seed {}",
         text::count(report.runs as usize, "run"),
         text::time(report.elapsed),
         report.seed
@@ -27,7 +27,10 @@ pub(super) fn stress_text(report: &StressReport) -> String {
     if let Some(found) = &report.counterexample {
         return format!("{}{}", counterexample(found, &report.name), section("hunt", [effort]));
     }
-    let mut shown = format!("{} no failure in {effort}\n", paint(GREEN, "OK"));
+    let label = if report.warning.is_some() { paint(YELLOW, "WEAK") } else { paint(GREEN, "OK") };
+    let mut shown = format!("{label} no failure in {effort}\n")
+        + &section("covered", coverage_lines(report))
+        + &section("warning", report.warning.as_deref().map(text::line));
     if let Some(slowest) = &report.slowest {
         let figures = format!(
             "{} of {}, {}, on {} bytes from {}",
@@ -45,7 +48,7 @@ pub(super) fn stress_text(report: &StressReport) -> String {
 }
 
 fn counterexample(found: &Counterexample, problem: &ProblemName) -> String {
-    let message = text::block(found.message.as_deref().unwrap_or_default()).replace('\n', "\n  | ");
+    let message = message_text(found.message.as_deref().unwrap_or_default());
     let sizes = format!(
         "{} to {} bytes in {}, {}",
         found.original_bytes,

@@ -13,7 +13,6 @@ mod posix;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 #[cfg(target_os = "linux")]
 use std::sync::LazyLock;
@@ -98,12 +97,6 @@ pub(super) fn output_file() -> io::Result<File> {
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 pub(super) fn activity_under(supervisor: libc::pid_t) -> Activity {
     choose!(linux::activity_under(supervisor), Activity::Unknown)
-}
-
-/// Whether the program under this supervisor is known to have closed `pipe`.
-#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-pub(super) fn is_closed_under(supervisor: libc::pid_t, pipe: BorrowedFd<'_>) -> bool {
-    choose!(linux::is_closed_under(supervisor, pipe), false)
 }
 
 /// This executable, on Linux even if it has been replaced on disk meanwhile.

@@ -224,7 +224,7 @@ fn the_command_line() {
         "grade p right --json - --junit -",
         "grade p right --json p/1.in/report.json",
         "stress p right",
-        "stress empty right --generator 'echo 1'",
+        "stress empty right right right right",
         "shrink log right p/1.in",
         "generate p",
         "generate other",

@@ -61,7 +61,7 @@ fn add_cases(
             return Err(Error::bad_file(case.path(), cause));
         }
         archive.add(format!("data/{name}.in"), data.input);
-        archive.add(format!("data/{name}.ans"), data.answer);
+        archive.add(format!("data/{name}.ans"), data.answer.unwrap_or_default());
     }
     Ok(())
 }

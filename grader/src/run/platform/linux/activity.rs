@@ -1,12 +1,10 @@
 //! Tells what a running program is doing, from the state of its threads.
 
 use std::fs;
-use std::os::fd::BorrowedFd;
-use std::os::unix::fs::MetadataExt;
 
 use libc::pid_t;
 
-use super::tree::{Tree, numbered, open_files};
+use super::tree::{Tree, numbered};
 use crate::run::platform::interface::Activity;
 
 const MAX_PROCESSES: u32 = 256;
@@ -42,15 +40,6 @@ pub(in crate::run::platform) fn activity_under(supervisor: pid_t) -> Activity {
     } else {
         Activity::Sleeping
     }
-}
-
-/// Whether none of the descendants of `supervisor` has `pipe` open.
-pub(in crate::run::platform) fn is_closed_under(supervisor: pid_t, pipe: BorrowedFd<'_>) -> bool {
-    rustix::fs::fstat(pipe).is_ok_and(|pipe| {
-        let processes = Tree::under(supervisor).descendants(MAX_PROCESSES);
-        let mut files = processes.into_iter().flat_map(open_files);
-        !files.any(|file| file.dev() == pipe.st_dev && file.ino() == pipe.st_ino)
-    })
 }
 
 fn thread_state(thread: pid_t) -> Option<ThreadState> {

@@ -113,7 +113,6 @@ const METADATA: &[c_long] = &[
 const SELF_ONLY: &[c_long] = &[
     libc::SYS_prlimit64,
     libc::SYS_sched_setaffinity,
-    libc::SYS_sched_setscheduler,
     libc::SYS_sched_setparam,
     libc::SYS_sched_setattr,
 ];
@@ -289,6 +288,9 @@ fn assemble(
     on(FORKING, vec![ret(new_task)]);
     on(SIGNALLING, [token.exempts(), vec![ret(signal)]].concat());
     on(&[libc::SYS_setpgid], [token.exempts(), vec![ret(DENY)]].concat());
+    // Mono names its own threads by number, and reports a refusal on standard output. So the call is
+    // skipped, and seems to succeed.
+    on(&[libc::SYS_sched_setscheduler], by_argument(0, u32::MAX, &[0], ALLOW, fail(0)));
     on(SELF_ONLY, by_argument(0, u32::MAX, &[0], ALLOW, DENY));
     on(
         &[libc::SYS_ioctl],

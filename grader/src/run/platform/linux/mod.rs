@@ -23,7 +23,7 @@ use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{Pid, PidfdFlags};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
-pub(super) use self::activity::{activity_under, is_closed_under};
+pub(super) use self::activity::activity_under;
 use self::filter::BypassToken;
 use self::notification::{SeccompNotification, SystemCall};
 use self::tree::Tree;

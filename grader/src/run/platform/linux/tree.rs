@@ -222,7 +222,7 @@ impl Tree {
     }
 }
 
-pub(super) fn open_files(process: pid_t) -> impl Iterator<Item = fs::Metadata> {
+fn open_files(process: pid_t) -> impl Iterator<Item = fs::Metadata> {
     let entries = fs::read_dir(format!("/proc/{process}/fd")).into_iter().flatten().flatten();
     entries.flat_map(|entry| fs::metadata(entry.path()))
 }
