@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::compile_error::CompileError;
 use super::compiler::{Call, Compiler, HOME_LINK};
 use super::flags::libraries_in;
+use super::hook::{self, Hook};
 use super::inputs::Inputs;
 use super::java;
 use super::native::{
@@ -120,14 +121,33 @@ fn compile_reporting(
         link(home, &scratch.join(HOME_LINK))?;
         place_fallback_header(compiler, scratch)
     };
-    let compiled = compiler.execute(&call, prepare, |scratch, output| {
+    let collect = |scratch: &Path, output: &str| {
         files::copy_folder(scratch, products)?;
         let rules = files::read(&scratch.join(REPORT_FILE), files::SOURCE_LIMIT).ok();
         Ok(match known {
             KnownCompiler::Javac => Report::of_javac(output),
             _ => rules.map(|rules| Report::of_rules(&String::from_utf8_lossy(&rules))),
         })
-    })?;
+    };
+    let hook = match known {
+        KnownCompiler::Gcc | KnownCompiler::Rustc => Hook::for_compiler(compiler)?,
+        KnownCompiler::Javac | KnownCompiler::Go => None,
+    };
+    let mut hooked = call.clone();
+    if let Some(hook) = &hook {
+        hooked.readable.push(&hook.entry.path);
+        // First among the objects, so that it runs before all of the program's own.
+        let word =
+            if known == KnownCompiler::Gcc { hook.object().into() } else { hook.rustc_flag() };
+        hooked.argv.insert(1, word);
+    }
+    let compiled = match compiler.execute(&hooked, prepare, collect)? {
+        Err(failure) if hook::may_have_caused(&failure) => {
+            compiler.execute(&call, prepare, collect)?
+        }
+        compiled => compiled,
+    };
+    hook::mark_if_hooked(products)?;
     let mut report = match compiled {
         Ok(report) => report,
         Err(failure) => return Ok(Err(failure)),

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::tool::Tools;
+use super::warm::WarmStarts;
 use crate::model::EventSink;
 use crate::run::{Runner, protections};
 use crate::util::{Cache, CacheKey, Digest, Error, Result};
@@ -26,13 +27,15 @@ pub(crate) struct Settings {
     pub(crate) allow_read: Vec<PathBuf>,
     /// Ignore cached results. Builds are cached regardless.
     pub(crate) no_cache: bool,
+    pub(crate) starts_warm: bool,
 }
 
 pub(crate) struct Context {
     pub(crate) settings: Settings,
     pub(crate) cache: Cache,
     pub(crate) tools: Tools,
-    pub(crate) events: EventSink,
+    pub(crate) events: Arc<EventSink>,
+    pub(crate) warm_starts: Arc<WarmStarts>,
     pub(super) runner: Arc<dyn Runner>,
     own_digest: OnceLock<Digest>,
 }
@@ -45,7 +48,9 @@ impl Context {
         events: EventSink,
     ) -> Self {
         let tools = Tools::new(Arc::clone(&runner));
-        Self { settings, cache, tools, events, runner, own_digest: OnceLock::new() }
+        let events = Arc::new(events);
+        let warm_starts = Arc::new(WarmStarts::new(settings.starts_warm, Arc::clone(&events)));
+        Self { settings, cache, tools, events, warm_starts, runner, own_digest: OnceLock::new() }
     }
 
     /// Whether submissions are to be confined. What the kernel cannot guard is said, or refused.

@@ -19,7 +19,7 @@ use super::variables::with_toolchain_variables;
 use super::working_copy::WorkingCopy;
 use super::working_files::{Links, WorkingFiles};
 use crate::model::{Invocation, WorkingFolder};
-use crate::run::{CommandSpec, Role, Variable};
+use crate::run::{CommandSpec, Role, ServerKind, Variable};
 use crate::util::magic::looks_runnable;
 use crate::util::{CacheEntry, CacheKey, Digest, LazyDigest, Result, case_names, files, pool};
 
@@ -32,6 +32,7 @@ pub(super) struct Launcher<'a> {
     /// For a confined program only.
     pub(super) modules: Vec<Modules>,
     pub(super) role: Role,
+    pub(super) server: Option<ServerKind>,
     pub(super) key: Digest,
     pub(super) source: Digest,
     pub(super) language: Option<&'a Language>,
@@ -178,6 +179,8 @@ impl Launcher<'_> {
         for (name, value) in self.language.iter().flat_map(|language| &language.run_environment) {
             spec.variables.push(Variable::new(name, value));
         }
+        let warm_starts = &scope.build.context.warm_starts;
+        spec.warm = self.server.and_then(|kind| warm_starts.for_program(&invocation.name, kind));
         spec.runtime_mib = self.language.map_or(0, |language| language.runtime_mib);
         Ok(spec)
     }

@@ -13,6 +13,7 @@ mod executable;
 mod flags;
 mod folder;
 mod hints;
+mod hook;
 mod inputs;
 mod java;
 mod language;
@@ -36,6 +37,7 @@ mod syntax;
 mod tool;
 mod variables;
 mod view;
+mod warm;
 mod working_copy;
 mod working_files;
 

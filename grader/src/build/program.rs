@@ -1,5 +1,6 @@
 //! Builds a program, whichever way it is given.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::build_context::{BuildContext, Side};
@@ -11,7 +12,9 @@ use super::compile_error::CompileError;
 use super::compiler::Compiler;
 use super::executable::build_command;
 use super::flags::PathUse;
+use super::hook::is_hooked;
 use super::inputs::{Inputs, with_imports};
+use super::language::Language;
 use super::launch::Launcher;
 use super::placeholders::Placeholders;
 use super::problem_files::{add_companions, add_problem_files, follows_testlib};
@@ -22,10 +25,10 @@ use super::source_names::SourceNames;
 use super::sources::Sources;
 use super::stored::Compiled;
 use super::syntax::Syntax;
-use super::tool::Tool;
+use super::tool::{Tool, without_version};
 use super::working_files::WorkingFiles;
 use crate::model::Invocation;
-use crate::run::Role;
+use crate::run::{Role, ServerKind};
 use crate::util::magic::starts_with;
 use crate::util::{CacheKey, Digest, Error, Result, pool};
 
@@ -210,6 +213,7 @@ fn launcher_for<'a>(
         readable: libraries.map(|named| named.path.clone()).collect(),
         modules,
         role: if starts_with(argv[0].as_ref(), b"#!") { Role::Script } else { Role::Direct },
+        server: server_for(language, &entry.path, &argv),
         tools: tools.iter().filter(|tool| argv[0] == tool.path).cloned().collect(),
         argv,
         key: key.settings(language).finish(),
@@ -221,6 +225,21 @@ fn launcher_for<'a>(
         working_files: working_files(sources, &entry.path),
         entries: [entry].into_iter().chain(view).collect(),
     })
+}
+
+fn server_for(language: &Language, products: &Path, argv: &[OsString]) -> Option<ServerKind> {
+    let run = &language.run.0;
+    let is_python_3 = matches!(without_version(&run[0]), "python" | "pypy") && run[0].contains('3');
+    if run[0] == "{binary}" && is_hooked(products) {
+        Some(ServerKind::Native)
+    } else if is_python_3
+        && run[1..] == ["{run_flags}", "{main}"]
+        && language.run_flags.0.is_empty()
+    {
+        Some(ServerKind::Python { script_at: argv.len() - 1 })
+    } else {
+        None
+    }
 }
 
 /// A folder's own files, and those that the problem includes.

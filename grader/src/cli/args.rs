@@ -152,6 +152,9 @@ pub(super) struct FindArgs {
     /// Take a crash of the reference, such as a failed assert, to mean that the input is invalid
     #[arg(long)]
     pub(super) skip_reference_failures: bool,
+    /// Start every program anew for each input, and not by a fork from a loaded copy
+    #[arg(long)]
+    pub(super) cold: bool,
     /// Also save the input to this file
     #[arg(long, value_name = "FILE")]
     pub(super) save: Option<PathBuf>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
-use super::args::{Cli, Command, GradeArgs, ShrinkArgs, StressArgs};
+use super::args::{Cli, Command, ShrinkArgs, StressArgs};
 use super::context::{passthrough_context, plain_context, reporting_context};
 use super::options::problem_options;
 use super::outputs::check_document_target;
@@ -48,11 +48,12 @@ fn run_parsed(cli: &Cli, matches: &ArgMatches) -> Result<Exit> {
 
 fn context_for(command: &Command) -> Result<Arc<Context>> {
     match command {
-        Command::Grade(GradeArgs { judging, reports, .. })
-        | Command::Stress(StressArgs { judging, reports, .. })
-        | Command::Shrink(ShrinkArgs { judging, reports, .. }) => {
-            reporting_context(judging.sandbox.settings(), reports)
-        }
+        Command::Grade(args) => reporting_context(args.judging.sandbox.settings(), &args.reports),
+        Command::Stress(StressArgs { find, judging, reports, .. })
+        | Command::Shrink(ShrinkArgs { find, judging, reports, .. }) => reporting_context(
+            Settings { starts_warm: !find.cold, ..judging.sandbox.settings() },
+            reports,
+        ),
         Command::Strength(args) => reporting_context(args.sandbox.settings(), &args.reports),
         Command::Verify(args) => reporting_context(
             Settings { no_cache: args.no_cache, ..args.sandbox.settings() },

@@ -158,7 +158,13 @@ impl SandboxArgs {
         } else {
             Sandbox::Wanted
         };
-        Settings { sandbox, allow_read: self.allow_read.clone(), no_cache: false }
+        Settings {
+            sandbox,
+            allow_read: self.allow_read.clone(),
+            no_cache: false,
+            // It lets the tests of verdicts and confinement cover both ways of starting.
+            starts_warm: std::env::var_os("COUNTERCASE_START").is_some_and(|way| way == "warm"),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::RwLock;
 
 use super::access::Access;
+use super::warm::WarmStart;
 use super::wire::{Role, Stderr};
 use crate::model::RunLimits;
 
@@ -46,6 +47,7 @@ pub(crate) struct CommandSpec {
     pub(crate) confinement: Option<Confinement>,
     /// What its runtime may use beside a full heap of `{heap_mib}`; 0 if it has none.
     pub(crate) runtime_mib: u64,
+    pub(crate) warm: Option<WarmStart>,
 }
 
 #[derive(Clone, Debug)]

@@ -72,6 +72,7 @@ impl FakeRun {
             stderr_bytes: self.stderr.len() as u64,
             stderr_tail: self.stderr.into_bytes(),
             shortage: None,
+            was_warm: false,
         };
         Run { outcome, stdout: self.stdout.into_bytes() }
     }

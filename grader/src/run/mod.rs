@@ -19,6 +19,7 @@ mod sizes;
 mod supervised;
 mod supervisor;
 mod transcript;
+mod warm;
 mod wire;
 
 pub(crate) use self::access::{Access, HiddenPaths};
@@ -27,9 +28,10 @@ pub(crate) use self::command::{CommandSpec, Concurrency, Confinement, RunOptions
 pub(crate) use self::fake::{FakeCall, FakeRun, FakeRunner};
 pub(crate) use self::interactive::{Interaction, run_interactive};
 pub(crate) use self::outcome::{ExitStatus, LimitExceeded, Outcome};
-pub(crate) use self::platform::protections;
+pub(crate) use self::platform::{can_start_warm, protections};
 pub(crate) use self::runner::{Lease, Program, Run, Runner};
 pub(crate) use self::shortage::{MEMORY_REFUSED, Shortage as InheritedLimit};
 pub(crate) use self::supervised::SupervisedRunner;
 pub(crate) use self::supervisor::{SUPERVISE, supervise};
+pub(crate) use self::warm::{HOOK_SOURCE, SERVE_VARIABLE, ServerKind, WarmStart, WarmSwitch};
 pub(crate) use self::wire::{Role, Stderr};

@@ -63,6 +63,8 @@ pub(crate) struct Outcome {
     pub(crate) stderr_bytes: u64,
     /// What the machine withheld, if that could explain a failure.
     pub(crate) shortage: Option<Shortage>,
+    /// It was forked from a server.
+    pub(crate) was_warm: bool,
 }
 
 impl Outcome {

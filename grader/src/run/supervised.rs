@@ -14,20 +14,22 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{LazyLock, Mutex};
-use std::time::Duration;
+use std::sync::{Arc, LazyLock, Mutex};
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 
-use super::command::{CommandSpec, RunOptions};
+use super::command::{CommandSpec, Concurrency, RunOptions};
 use super::outcome::Outcome;
 use super::platform::Activity;
 use super::runner::{Lease, Process, Program, Run, Runner};
 use super::shortage::raise_soft_limits;
 use super::sizes::fill_in_run;
 use super::supervisor::SUPERVISE;
+use super::warm::{RunShape, ServerRecord, WarmStart, WarmSwitch};
 use super::wire::{Reply, Request, RunRequest, SandboxRules, Setup};
 use super::{platform, scratch, wire};
+use crate::model::RunLimits;
 use crate::util::{CleanupGuard, Error, Result, interrupt, pool, text};
 
 static LIMITS_RAISED: LazyLock<Result<()>> = LazyLock::new(raise_soft_limits);
@@ -40,6 +42,9 @@ struct SupervisorHandle {
     scratch: PathBuf,
     /// False from a request until its reply, so that a broken exchange is never continued.
     is_reusable: bool,
+    server: Option<ServerRecord>,
+    /// While a warm run is awaited.
+    switch: Option<Arc<dyn WarmSwitch>>,
     _cleanup: CleanupGuard,
 }
 
@@ -63,6 +68,8 @@ impl SupervisorHandle {
             supervisor: None,
             scratch: scratch.keep(),
             is_reusable: false,
+            server: None,
+            switch: None,
             _cleanup: cleanup,
         };
         // In a group of its own it survives a signal to the grader's group, and then cleans up.
@@ -79,6 +86,29 @@ impl SupervisorHandle {
         wire::send(&handle.socket, &setup(spec, &handle.scratch)?, &[]).map_err(failed)?;
         handle.reply::<()>()?;
         Ok(handle)
+    }
+
+    /// Sees to a server for `argv`, and gives [`RunRequest::warm_from`].
+    fn warm_up(
+        &mut self,
+        warm: &WarmStart,
+        argv: &[OsString],
+        limits: RunLimits,
+    ) -> Result<Option<usize>> {
+        let Some(first) = warm.kind.own_arguments(argv) else { return Ok(None) };
+        let shape = RunShape { memory_mib: limits.memory_mib, arguments: argv.len() };
+        if !self.server.as_ref().is_some_and(|server| server.can_serve(shape)) {
+            let (born, argv) = (Instant::now(), warm.kind.server_command(argv));
+            self.is_reusable = false;
+            wire::send(&self.socket, &Request::Serve { argv, limits }, &[]).map_err(lost)?;
+            let started = self.reply::<Reply<libc::pid_t>>()?;
+            let record = |id| ServerRecord { id, shape, startup: born.elapsed(), born, runs: 0 };
+            self.server = started.map_err(|why| warm.switch.give_up(&why)).ok().map(record);
+        }
+        let Some(server) = &mut self.server else { return Ok(None) };
+        server.runs += 1;
+        self.switch = Some(Arc::clone(&warm.switch));
+        Ok(Some(first))
     }
 
     fn reply<T: DeserializeOwned>(&mut self) -> Result<T> {
@@ -203,10 +233,17 @@ impl Lease for SupervisorLease<'_> {
         let scratch = self.folder().as_os_str();
         let fixed =
             self.program.spec.argv.iter().map(|word| fill_in_run(word, &options.limits, scratch));
-        let argv = fixed.chain(options.arguments.iter().cloned()).collect();
-        let request =
-            Request::Run(RunRequest { argv, limits: options.limits, stderr: options.stderr });
+        let argv: Vec<_> = fixed.chain(options.arguments.iter().cloned()).collect();
         let handle = self.handle.as_mut().expect("a lease has its supervisor until it is dropped");
+        let RunOptions { limits, stderr, concurrency, .. } = *options;
+        // A run that is alone is there to be timed.
+        let warm_from = match &self.program.spec.warm {
+            Some(warm) if concurrency == Concurrency::Shared && warm.switch.is_on() => {
+                handle.warm_up(warm, &argv, limits)?
+            }
+            _ => None,
+        };
+        let request = Request::Run(RunRequest { argv, limits, stderr, warm_from });
         handle.is_reusable = false;
         wire::send(&handle.socket, &request, &[stdin, stdout]).map_err(lost)?;
         Ok(handle)
@@ -219,12 +256,21 @@ impl Process for SupervisorHandle {
     }
 
     fn wait(&mut self) -> Result<Outcome> {
-        self.reply()
+        let outcome: Outcome = self.reply()?;
+        if let Some(switch) = self.switch.take()
+            && !outcome.was_warm
+        {
+            self.server = None;
+            switch.give_up("the process that it is forked from did not keep still");
+        }
+        Ok(outcome)
     }
 
     fn activity(&self) -> Activity {
         let supervisor = self.supervisor.as_ref().map(|child| child.id().cast_signed());
-        supervisor.map_or(Activity::Unknown, platform::activity_under)
+        let server = self.server.as_ref().map(|server| server.id);
+        supervisor
+            .map_or(Activity::Unknown, |supervisor| platform::activity_under(supervisor, server))
     }
 
     fn extend(&mut self, more: Duration) -> Result<()> {

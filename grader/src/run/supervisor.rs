@@ -1,5 +1,6 @@
 //! The supervisor process: starts one program at a time and holds it to its limits.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, OwnedFd};
@@ -24,6 +25,8 @@ pub(crate) const SUPERVISE: &str = "__supervise";
 const TICK: Duration = Duration::from_millis(5);
 /// Without a file that signals the program's end, its end is looked for this often.
 const FAST_TICK: Duration = Duration::from_micros(500);
+/// How often a server is looked at between runs.
+const IDLE_TICK: Duration = Duration::from_millis(20);
 const MAX_QUEUE_FACTOR: u32 = 5;
 
 /// Serves the grader until it closes the socket or dies.
@@ -44,8 +47,21 @@ fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
     wire::send(socket, &ready, &[])?;
     let mut platform = prepared?;
     loop {
-        let Received { message: Request::Run(request), files } = wire::receive(socket)? else {
-            continue;
+        while platform.has_server()
+            && wire::readable([Some(socket.as_fd())], Some(IDLE_TICK))? == [false]
+        {
+            platform.check_server();
+        }
+        let Received { message, files } = wire::receive(socket)?;
+        let request = match message {
+            Request::Run(request) => request,
+            Request::Extend(_) => continue,
+            Request::Serve { argv, limits } => {
+                let started = platform.start_server(&argv, &environment(setup, &limits), &limits);
+                let reply: Reply<Reply<_>> = Ok(started.map_err(|error| error.to_string()));
+                wire::send(socket, &reply, &[])?;
+                continue;
+            }
         };
         let [stdin, stdout] =
             <[OwnedFd; 2]>::try_from(files).map_err(|_| io::ErrorKind::InvalidData)?;
@@ -57,6 +73,10 @@ fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
         });
         wire::send(socket, &reply, &[])?;
     }
+}
+
+fn environment(setup: &Setup, limits: &RunLimits) -> Vec<OsString> {
+    setup.environment.iter().map(|variable| fill_in_run(variable, limits, &setup.scratch)).collect()
 }
 
 /// One run in progress.
@@ -74,6 +94,7 @@ struct RunMonitor<'a> {
     stderr_kept: usize,
     stderr_bytes: u64,
     leader: libc::pid_t,
+    was_warm: bool,
     started: Instant,
     /// Wall time that the grader has granted on top of the limit.
     extension: Duration,
@@ -100,19 +121,24 @@ impl<'a> RunMonitor<'a> {
             Stderr::IntoStdout => stdout.as_fd(),
             _ => stderr_writer.as_fd(),
         };
-        let environment: Vec<_> = setup
-            .environment
-            .iter()
-            .map(|variable| fill_in_run(variable, &request.limits, &setup.scratch))
-            .collect();
-        let started = Instant::now();
+        let (started, limits) = (Instant::now(), &request.limits);
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr_target];
-        let leader = platform.start(&SpawnRequest {
-            argv: &request.argv,
-            environment: &environment,
-            limits: &request.limits,
-            streams,
-        })?;
+        let forked = request.warm_from.and_then(|first| {
+            let argv = request.argv.get(first..)?;
+            platform.fork_server(&SpawnRequest { argv, environment: &[], limits, streams })
+        });
+        let leader = match forked {
+            Some(leader) => leader,
+            None => {
+                let environment = &environment(setup, limits);
+                platform.start(&SpawnRequest {
+                    argv: &request.argv,
+                    environment,
+                    limits,
+                    streams,
+                })?
+            }
+        };
         Ok(Self {
             platform,
             limits: &request.limits,
@@ -126,6 +152,7 @@ impl<'a> RunMonitor<'a> {
             stderr_kept: request.stderr.kept_bytes(),
             stderr_bytes: 0,
             leader,
+            was_warm: forked.is_some(),
             started,
             extension: Duration::ZERO,
             free_space: u64::MAX,
@@ -141,7 +168,7 @@ impl<'a> RunMonitor<'a> {
         self.kill_all();
         while self.read_stderr() && self.started.elapsed() < wall + TICK {}
         let status = self.status.unwrap_or(ExitStatus::Signalled(libc::SIGKILL));
-        let usage = self.seen.max(self.reaped);
+        let usage = self.usage();
         let by_signal = match status {
             ExitStatus::Signalled(libc::SIGXCPU) if usage.cpu >= self.limits.cpu => {
                 Some(LimitExceeded::Cpu)
@@ -158,6 +185,7 @@ impl<'a> RunMonitor<'a> {
             stderr_tail: self.stderr_tail,
             stderr_bytes: self.stderr_bytes,
             shortage: None,
+            was_warm: self.was_warm,
         };
         let free = self.free_space.min(free_space(self.scratch));
         outcome.shortage = shortage_behind(&outcome, self.limits, free);
@@ -196,14 +224,19 @@ impl<'a> RunMonitor<'a> {
                 let living = self.platform.poll(self.limits, self.reaped.cpu);
                 self.seen = self.seen.max(living);
                 self.free_space = self.free_space.min(free_space(self.scratch));
-                if let Some(limit) =
-                    self.exceeded_limit(self.seen.max(self.reaped), self.started.elapsed())
-                {
+                let usage = self.usage();
+                if let Some(limit) = self.exceeded_limit(usage, self.started.elapsed()) {
                     return Ok(Some(limit));
                 }
                 next_poll = Instant::now() + TICK;
             }
         }
+    }
+
+    /// With what its server has done for it, as a cold run would have done itself.
+    fn usage(&mut self) -> Usage {
+        let (own, share) = (self.seen.max(self.reaped), self.platform.server_share());
+        Usage { cpu: own.cpu + share.cpu, memory_kib: own.memory_kib + share.memory_kib, ..own }
     }
 
     fn exceeded_limit(&self, usage: Usage, wall: Duration) -> Option<LimitExceeded> {
@@ -238,7 +271,7 @@ impl<'a> RunMonitor<'a> {
     /// Collects the children that have ended, and tells whether any is left.
     fn reap(&mut self) -> bool {
         loop {
-            match platform::reap() {
+            match self.platform.reap() {
                 Reaped::NoChildren => return false,
                 Reaped::StillRunning => return true,
                 Reaped::Child { id, status, usage } => {

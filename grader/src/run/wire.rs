@@ -65,6 +65,11 @@ pub(super) enum Right {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Request {
     Run(RunRequest),
+    /// Replaces the server. The reply is a `Reply<Reply<pid_t>>`, whose inner error says why there is none.
+    Serve {
+        argv: Vec<OsString>,
+        limits: RunLimits,
+    },
     /// More wall time for the run in progress, if there still is one. It has no reply.
     Extend(Duration),
 }
@@ -75,6 +80,8 @@ pub(super) struct RunRequest {
     pub(super) argv: Vec<OsString>,
     pub(super) limits: RunLimits,
     pub(super) stderr: Stderr,
+    /// Fork it from the server, with the arguments from this one on. If that fails, it starts cold.
+    pub(super) warm_from: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,6 +16,7 @@ use crate::build::built::{BuiltProgram, SourceFacts};
 use crate::build::compile_error::CompileError;
 use crate::build::compiler::{Call, Compiler};
 use crate::build::hints::input_file_in;
+use crate::build::hook::{self, Hook};
 use crate::build::launch::Launcher;
 use crate::build::placeholders::BINARY;
 use crate::build::scope::Scope;
@@ -24,7 +25,7 @@ use crate::build::sources::Sources;
 use crate::build::stored::one_time_limits;
 use crate::build::view::below;
 use crate::model::Invocation;
-use crate::run::{CommandSpec, RunOptions, Variable};
+use crate::run::{CommandSpec, HOOK_SOURCE, RunOptions, ServerKind, Variable};
 use crate::util::{CacheEntry, CacheKey, Error, ErrorKind, Result, files, pool};
 
 /// In the entry with the dependencies. Its relative paths start from the entry.
@@ -73,7 +74,7 @@ pub(in crate::build) fn build_with_cargo(
     let source = CacheKey::new("cargo").and(tree.digest(|_| true)).and(&project.binary.name);
     let source = source.all(&flags).finish();
     let compiler = Compiler::new(scope, &invocation.name, &sources, &tools, flags);
-    let key = compiler.toolchain_key().and(&source).path(&tree.home).finish();
+    let key = compiler.toolchain_key().and(HOOK_SOURCE).and(&source).path(&tree.home).finish();
     let cargo = CargoBuild { project: &project, tree: &tree, compiler };
     let names = SourceNames::of(&sources, &project.folder, build.context.cache.root()?);
     let entry = match build.context.cache.get_or_make(&key, |products| cargo.make(products))? {
@@ -83,6 +84,7 @@ pub(in crate::build) fn build_with_cargo(
     let main = sources.files.get(&sources.main).map(|text| String::from_utf8_lossy(text));
     let launcher = Launcher {
         argv: vec![entry.path.join(BINARY).into()],
+        server: hook::is_hooked(&entry.path).then_some(ServerKind::Native),
         key: entry.content.clone(),
         source,
         language: Some(language),
@@ -127,19 +129,24 @@ impl CargoBuild<'_> {
         tree.place_in(&copy)?;
         let locked = files::read(&dependencies.path.join(LOCK_FILE), files::SOURCE_LIMIT)?;
         files::place(&below(&copy, &tree.root).join(LOCK_FILE), &locked)?;
-        let call = Call {
+        let hook = Hook::for_compiler(compiler)?;
+        let mut call = Call {
             limits: one_time_limits(),
             readable: vec![&dependencies.path],
             writable: Some(&target),
             variables: self.variables(&target),
             ..compiler.call(self.build_command(&copy, &dependencies.path))
         };
+        if let Some(hook) = &hook {
+            call.readable.push(&hook.entry.path);
+            call.argv.extend(["--".into(), hook.rustc_flag()]);
+        }
         compiler.execute(&call, |_| Ok(()), |_, _| self.take_binary(&target, products))
     }
 
     fn build_command(&self, copy: &Path, dependencies: &Path) -> Vec<OsString> {
         let words =
-            ["build", "--release", "--quiet", "--frozen", "--bin", &self.project.binary.name];
+            ["rustc", "--release", "--quiet", "--frozen", "--bin", &self.project.binary.name];
         let mut argv = vec![self.compiler.tools[0].path.clone().into()];
         argv.extend(words.map(OsString::from));
         argv.extend(["--manifest-path".into(), below(copy, &self.tree.home).join(MANIFEST).into()]);
@@ -162,6 +169,7 @@ impl CargoBuild<'_> {
     fn take_binary(&self, target: &Path, products: &Path) -> Result<()> {
         let built = target.join("release").join(&self.project.binary.name);
         files::place(&products.join(BINARY), &files::read(&built, files::DATA_LIMIT)?)?;
+        hook::mark_if_hooked(products)?;
         files::make_executable(&products.join(BINARY))
     }
 

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::candidate::{Expected, ReferenceLimit, TestedInput};
+use super::confirm::confirm;
 use super::shrink::{ShrinkResult, shrink_failure};
 use super::store::saved_names;
 use super::stress_loop::StressLoop;
@@ -35,7 +36,7 @@ pub(super) fn counterexample_from(
     let mut shrunk = if flaky.is_some() {
         ShrinkResult::SKIPPED
     } else {
-        let shrunk = shrink_failure(tester, first, &search.inputs.reach);
+        let shrunk = shrink_and_confirm(search, first);
         despite_failure(tester, "shrinking", shrunk)?.unwrap_or(ShrinkResult::SKIPPED)
     };
     if let Some(smaller) = &mut shrunk.smaller {
@@ -68,6 +69,18 @@ pub(super) fn counterexample_from(
     })
 }
 
+/// If a cold run passes the result, warm starts are off from then on, and it shrinks once more.
+fn shrink_and_confirm(search: &StressLoop<'_>, first: &TestedInput) -> Result<ShrinkResult> {
+    let (tester, reach) = (search.tester, &search.inputs.reach);
+    let mut shrunk = shrink_failure(tester, first, reach)?;
+    let Some(smaller) = shrunk.smaller.take() else { return Ok(shrunk) };
+    let input = smaller.input.clone();
+    match confirm(tester, smaller, || tester.test_derived(first, input.clone()))?.tested() {
+        Some(cold) if !cold.result.passed() => Ok(ShrinkResult { smaller: Some(cold), ..shrunk }),
+        _ => shrink_failure(tester, first, reach),
+    }
+}
+
 /// Shrinking may have brought an input within the reference's reach.
 fn add_answer(tester: &Tester<'_>, failure: &mut TestedInput) -> Result<()> {
     let limit = ReferenceLimit::of(tester.patience() / 4);
@@ -97,11 +110,13 @@ fn flakiness(tester: &Tester<'_>, failure: &TestedInput) -> Result<Option<Flakin
     if failure.result.verdict == Verdict::Tle {
         return Ok(None);
     }
+    let warm_starts = &tester.judge.context().warm_starts;
     let mut counts = Flakiness { failed: 1, runs: 1 };
     let started = Instant::now();
     while counts.runs < REPEATS && (counts.runs < 3 || started.elapsed() < REPEAT_TIME) {
         counts.runs += 1;
-        counts.failed += u32::from(!tester.runner.test(&failure.test_input())?.passed());
+        let result = warm_starts.without(|| tester.runner.test(&failure.test_input()))?;
+        counts.failed += u32::from(!result.passed());
     }
     Ok((counts.failed < counts.runs).then_some(counts))
 }

@@ -2,6 +2,7 @@
 
 mod candidate;
 mod command;
+mod confirm;
 mod counterexample;
 mod options;
 mod progress;

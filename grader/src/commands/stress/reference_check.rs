@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::candidate::{Conditions, ReferenceLimit};
+use super::confirm::with_cold_errors;
 use super::tester::{Tester, has_passed};
 use crate::judge::{Answer, JuryProgram, ReferenceReply, TestInput, check_output};
 use crate::model::{Case, CaseFile, Event};
@@ -41,8 +42,12 @@ pub(super) fn check_reference<'a>(
     let limit = ReferenceLimit { cpu: tester.patience(), deadline };
     let (mut doubted, mut tried, mut agreed, mut timeouts) = (HashSet::new(), 0, 0, 0);
     let in_time = (0..cases.len()).take_while(|&index| index == 0 || !has_passed(deadline));
-    let work =
-        |index: usize| Ok((cases[index], agreement(tester, reference, cases[index], limit)?));
+    let work = |index: usize| {
+        Ok((
+            cases[index],
+            with_cold_errors(tester, || agreement(tester, reference, cases[index], limit))?,
+        ))
+    };
     let mut first_crash = None;
     pool::in_order(in_time, work, |(case, agreement)| {
         tried += 1;

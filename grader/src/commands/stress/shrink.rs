@@ -114,7 +114,9 @@ impl ShrinkDriver<'_> {
     fn same_failure_on(&self, input: Vec<u8>) -> Result<Option<TestedInput>> {
         let input = GeneratedInput { bytes: input, origin: "shrinking".into(), size: None };
         match self.tester.test_derived(self.original, input) {
-            Ok(tested) => Ok(tested.filter(|tested| tested.result.is_like(&self.original.result))),
+            Ok(attempt) => {
+                Ok(attempt.tested().filter(|it| it.result.is_like(&self.original.result)))
+            }
             // The counterexample in hand is worth more than a stop, and validators are often lax.
             Err(error) if error.is_judges() => {
                 let warning =

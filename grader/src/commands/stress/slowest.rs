@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::candidate::TestedInput;
+use super::confirm::with_cold_failures;
 use super::store::saved_names;
 use super::stress_loop::StressLoop;
 use super::tester::Tester;
@@ -38,9 +39,9 @@ pub(super) fn climb(search: &mut StressLoop<'_>, started: Instant) -> Result<Opt
             };
             let input =
                 GeneratedInput { bytes: neighbour.into(), origin: origin.clone(), size: None };
-            let tested = tester.test_derived(&worst, input.clone());
+            let tested = with_cold_failures(tester, || tester.test_derived(&worst, input.clone()));
             let tested = tested.map_err(|error| tester.with_saved_input(error, &input))?;
-            Ok(tested.map(|tested| TestedInput { position: u64::MAX, ..tested }))
+            Ok(tested.tested().map(|tested| TestedInput { position: u64::MAX, ..tested }))
         })?;
         steps += batch;
         for tested in neighbours.into_iter().flatten() {

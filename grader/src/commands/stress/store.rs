@@ -44,7 +44,16 @@ impl<'a> CounterexampleStore<'a> {
 
     /// Saves an input on which one of the jury's programs failed.
     pub(super) fn save_judge_failure(&self, input: &[u8]) -> Result<PathBuf> {
-        let path = named_by_content(&self.folder.join("judge-failed"), input);
+        self.save_in("judge-failed", input)
+    }
+
+    /// Saves an input on which only a warm start failed.
+    pub(super) fn save_unconfirmed(&self, input: &[u8]) -> Result<PathBuf> {
+        self.save_in("unconfirmed", input)
+    }
+
+    fn save_in(&self, subfolder: &str, input: &[u8]) -> Result<PathBuf> {
+        let path = named_by_content(&self.folder.join(subfolder), input);
         files::write(&path, input)?;
         Ok(path)
     }

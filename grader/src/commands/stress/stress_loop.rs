@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::candidate::{AnswerSource, Candidate, Expected, ReferenceLimit, TestedInput};
+use super::confirm::{with_cold_errors, with_cold_failures};
 use super::progress::Progress;
 use super::reach::Timeout;
 use super::sequence::InputSequence;
@@ -43,7 +44,9 @@ impl<'a> StressLoop<'a> {
     /// judge is worth a long wait for the reference.
     pub(super) fn run_on(&mut self, mut candidate: Candidate<'_>) -> Result<Option<TestedInput>> {
         let tester = self.tester;
-        let test = |candidate: &Candidate<'_>| match tester.test(candidate)? {
+        let test = |candidate: &Candidate<'_>| match with_cold_failures(tester, || {
+            tester.test(candidate)
+        })? {
             Attempt::Rejected(why) => Err(why),
             attempt => Ok(attempt.tested()),
         };
@@ -170,25 +173,28 @@ fn is_over(inputs: &InputSequence<'_>, tester: &Tester<'_>) -> bool {
 }
 
 fn try_position(tester: &Tester<'_>, inputs: &InputSequence<'_>, position: u64) -> Result<Step> {
-    let Some(candidate) = inputs.candidate_at(position)? else {
+    let Some(candidate) = with_cold_errors(tester, || inputs.candidate_at(position))? else {
         return Ok(Step::Rejected { size: None, why: None });
     };
     try_candidate(tester, &candidate)
         .map_err(|error| tester.with_saved_input(error, &candidate.input))
 }
 
-fn try_candidate(tester: &Tester<'_>, candidate: &Candidate<'_>) -> Result<Step> {
-    let (judge, input) = (tester.judge, &candidate.input);
+fn validate_and_test(tester: &Tester<'_>, candidate: &Candidate<'_>) -> Result<Attempt> {
+    let (judge, input) = (tester.judge, &candidate.input.bytes);
     let rejection = match (candidate.case, tester.source) {
         (Some(case), _) if case.answer.is_none() => {
-            judge.validators.filter(&input.bytes, candidate.conditions.settings())?
+            judge.validators.filter(input, candidate.conditions.settings())?
         }
-        (None, Some(source)) => source.rejection(judge, &input.bytes)?,
+        (None, Some(source)) => source.rejection(judge, input)?,
         _ => None,
     };
-    let tested = match rejection
-        .map_or_else(|| tester.test(candidate), |why| Ok(Attempt::Rejected(why)))?
-    {
+    rejection.map_or_else(|| tester.test(candidate), |why| Ok(Attempt::Rejected(why)))
+}
+
+fn try_candidate(tester: &Tester<'_>, candidate: &Candidate<'_>) -> Result<Step> {
+    let (judge, input) = (tester.judge, &candidate.input);
+    let tested = match with_cold_failures(tester, || validate_and_test(tester, candidate))? {
         Attempt::Rejected(why) => return Ok(Step::Rejected { size: input.size, why: Some(why) }),
         Attempt::Overdue => return Ok(Step::Overdue),
         Attempt::Tested(tested) => tested,

@@ -148,21 +148,21 @@ impl Tester<'_> {
         ask_reference(program, limits, conditions.files.as_deref(), input, settings)
     }
 
-    /// For an input made by changing another, which is judged as that was. `None` if it is invalid.
+    /// For an input made by changing another, which is judged as that was.
     pub(super) fn test_derived(
         &self,
         from: &TestedInput,
         input: GeneratedInput,
-    ) -> Result<Option<TestedInput>> {
-        if self.judge.validators.filter(&input.bytes, from.conditions.settings())?.is_some() {
-            return Ok(None);
+    ) -> Result<Attempt> {
+        if let Some(why) = self.judge.validators.filter(&input.bytes, from.conditions.settings())? {
+            return Ok(Attempt::Rejected(why));
         }
         let answer_from = match from.expected {
             Expected::Known(_) => AnswerSource::Reference(ReferenceLimit::of(self.patience())),
             _ => AnswerSource::Nowhere,
         };
         let (conditions, position) = (from.conditions.clone(), from.position);
-        Ok(self.test(&Candidate { input, case: None, conditions, position, answer_from })?.tested())
+        self.test(&Candidate { input, case: None, conditions, position, answer_from })
     }
 
     /// The command that grades the first of the `saved` copies of an input.

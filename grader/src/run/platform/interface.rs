@@ -6,11 +6,42 @@ use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
 use crate::model::RunLimits;
+use crate::run::outcome::ExitStatus;
 
 /// What a supervisor needs from the system.
 pub(crate) trait Platform {
     /// Starts the program as the leader of a new process group.
     fn start(&mut self, start: &SpawnRequest<'_>) -> io::Result<libc::pid_t>;
+
+    /// Replaces the [server](crate::run::warm) by a new one, and waits until that is ready.
+    fn start_server(
+        &mut self,
+        _argv: &[OsString],
+        _environment: &[OsString],
+        _limits: &RunLimits,
+    ) -> io::Result<libc::pid_t> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn has_server(&self) -> bool {
+        false
+    }
+
+    /// Ends a server that does anything but wait.
+    fn check_server(&mut self) {}
+
+    /// Like [`Platform::start`], from the server. `None` if there is none, or it fails.
+    fn fork_server(&mut self, _start: &SpawnRequest<'_>) -> Option<libc::pid_t> {
+        None
+    }
+
+    /// What the server has used on behalf of the present run.
+    fn server_share(&mut self) -> Usage {
+        Usage::default()
+    }
+
+    /// Collects one of the run's processes that has ended, without waiting.
+    fn reap(&mut self) -> Reaped;
 
     /// Kills the leader's group and every descendant that can be found.
     fn kill(&mut self, leader: libc::pid_t, has_children: bool);
@@ -48,6 +79,12 @@ pub(crate) struct SpawnRequest<'a> {
     pub(crate) limits: &'a RunLimits,
     /// Standard input, output and error.
     pub(crate) streams: [BorrowedFd<'a>; 3],
+}
+
+pub(crate) enum Reaped {
+    Child { id: libc::pid_t, status: ExitStatus, usage: Usage },
+    StillRunning,
+    NoChildren,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -18,8 +18,8 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use self::interface::Features;
-pub(crate) use self::interface::{Activity, Platform, SpawnRequest, Usage};
-pub(crate) use self::posix::{Reaped, prepare_supervisor, reap};
+pub(crate) use self::interface::{Activity, Platform, Reaped, SpawnRequest, Usage};
+pub(crate) use self::posix::prepare_supervisor;
 use super::wire::Setup;
 use crate::model::Protection;
 
@@ -93,10 +93,14 @@ pub(super) fn output_file() -> io::Result<File> {
     choose!(linux::output_file(), tempfile::tempfile())
 }
 
-/// What the program under this supervisor is doing.
+/// What the program under this supervisor is doing, leaving out its server.
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-pub(super) fn activity_under(supervisor: libc::pid_t) -> Activity {
-    choose!(linux::activity_under(supervisor), Activity::Unknown)
+pub(super) fn activity_under(supervisor: libc::pid_t, server: Option<libc::pid_t>) -> Activity {
+    choose!(linux::activity_under(supervisor, server), Activity::Unknown)
+}
+
+pub(crate) fn can_start_warm() -> bool {
+    choose!(cfg!(any(target_arch = "x86_64", target_arch = "aarch64")), false)
 }
 
 /// This executable, on Linux even if it has been replaced on disk meanwhile.

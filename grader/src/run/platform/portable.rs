@@ -9,8 +9,8 @@ use std::process::Command;
 
 use rustix::process::{Pid, Signal};
 
-use super::interface::{Platform, SpawnRequest};
-use super::posix::KernelLimits;
+use super::interface::{Platform, Reaped, SpawnRequest};
+use super::posix::{KernelLimits, reap};
 
 pub(super) struct Portable;
 
@@ -29,6 +29,10 @@ impl Platform for Portable {
         // SAFETY: `enter` makes only system calls, which is allowed between `fork` and `exec`.
         unsafe { command.pre_exec(move || limits.enter()) };
         Ok(command.spawn()?.id().cast_signed())
+    }
+
+    fn reap(&mut self) -> Reaped {
+        reap()
     }
 
     fn kill(&mut self, leader: libc::pid_t, has_children: bool) {

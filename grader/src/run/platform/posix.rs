@@ -7,7 +7,7 @@ use std::{io, ptr};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::interface::Usage;
+use super::interface::{Reaped, Usage};
 use crate::model::RunLimits;
 use crate::run::outcome::ExitStatus;
 use crate::run::shortage::OPEN_FILES;
@@ -59,6 +59,14 @@ impl KernelLimits {
         ])
     }
 
+    /// The soft and the hard limit on `resource`, which must be one of these.
+    #[cfg(target_os = "linux")]
+    pub(super) fn on(&self, resource: Resource) -> [u64; 2] {
+        let found = self.0.iter().find(|(own, _)| *own == resource);
+        let Rlimit { current, maximum } = found.expect("it is one of the limits").1;
+        [current, maximum].map(|limit| limit.unwrap_or(u64::MAX))
+    }
+
     /// Sets the limits and unblocks signals. It allocates nothing, so it may run before `exec`.
     pub(super) fn enter(&self) -> io::Result<()> {
         for (resource, limit) in self.0 {
@@ -74,14 +82,8 @@ impl KernelLimits {
     }
 }
 
-pub(crate) enum Reaped {
-    Child { id: libc::pid_t, status: ExitStatus, usage: Usage },
-    StillRunning,
-    NoChildren,
-}
-
 /// Collects one child that has ended, without waiting.
-pub(crate) fn reap() -> Reaped {
+pub(super) fn reap() -> Reaped {
     let mut status = 0;
     let mut used = MaybeUninit::<libc::rusage>::zeroed();
     // Without this flag Linux overlooks children made by `clone` with an unusual exit signal.

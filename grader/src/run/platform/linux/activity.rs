@@ -23,8 +23,13 @@ enum ThreadState {
 }
 
 /// Of the descendants of `supervisor`, taken together.
-pub(in crate::run::platform) fn activity_under(supervisor: pid_t) -> Activity {
-    let processes = Tree::under(supervisor).descendants(MAX_PROCESSES);
+pub(in crate::run::platform) fn activity_under(
+    supervisor: pid_t,
+    server: Option<pid_t>,
+) -> Activity {
+    let mut tree = Tree::under(supervisor);
+    tree.server = server;
+    let processes = tree.descendants(MAX_PROCESSES);
     let threads = processes.iter().flat_map(|id| numbered(format!("/proc/{id}/task")));
     let states: Vec<_> = threads.filter_map(thread_state).collect();
     let any = |state| states.contains(&state);

@@ -187,9 +187,10 @@ impl BypassToken {
         unsafe { libc::syscall(libc::SYS_kill, target, libc::SIGKILL, self.word()) };
     }
 
-    pub(super) fn lead_new_group(self) -> io::Result<()> {
+    /// Makes a child, or with 0 the caller, the leader of a new process group.
+    pub(super) fn lead_new_group(self, process: libc::pid_t) -> io::Result<()> {
         // SAFETY: the call takes plain numbers.
-        let status = unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, self.word()) };
+        let status = unsafe { libc::syscall(libc::SYS_setpgid, process, 0, self.word()) };
         if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
     }
 

@@ -9,9 +9,11 @@ mod filter;
 mod footprint;
 mod landlock;
 mod notification;
+mod server;
 mod spawn;
 mod tree;
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -26,8 +28,10 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 pub(super) use self::activity::activity_under;
 use self::filter::BypassToken;
 use self::notification::{SeccompNotification, SystemCall};
+use self::server::{Confiner, Server};
 use self::tree::Tree;
-use super::interface::{Features, Platform, SpawnRequest, Usage};
+use super::interface::{Features, Platform, Reaped, SpawnRequest, Usage};
+use super::posix;
 use crate::model::RunLimits;
 use crate::run::wire::Setup;
 
@@ -50,6 +54,9 @@ pub(super) struct Linux {
     token: BypassToken,
     exit: Option<OwnedFd>,
     tree: Tree,
+    server: Option<Server>,
+    /// For the present run; nothing if that is cold.
+    server_share: Option<Usage>,
     scratch: PathBuf,
     /// At least the number of tasks alive; they are counted afresh when this reaches the limit.
     tasks_granted: u32,
@@ -65,6 +72,8 @@ impl Linux {
             token: BypassToken::random()?,
             exit: None,
             tree: Tree::new(std::fs::metadata(&setup.scratch)?.dev()),
+            server: None,
+            server_share: None,
             scratch: setup.scratch.clone().into(),
             tasks_granted: 0,
         };
@@ -77,6 +86,19 @@ impl Linux {
         }
         footprint::shrink();
         Ok(linux)
+    }
+
+    fn begin_run(&mut self, leader: libc::pid_t) {
+        self.tree.forget();
+        self.tasks_granted = 1;
+        self.exit = Pid::from_raw(leader)
+            .and_then(|id| rustix::process::pidfd_open(id, PidfdFlags::empty()).ok());
+    }
+
+    /// Its share of the present run stays charged.
+    fn end_server(&mut self) {
+        self.server_share();
+        (self.server, self.tree.server) = (None, None);
     }
 }
 
@@ -91,12 +113,68 @@ fn drop_privileges() -> io::Result<()> {
 
 impl Platform for Linux {
     fn start(&mut self, start: &SpawnRequest<'_>) -> io::Result<libc::pid_t> {
-        self.tree.forget();
-        self.tasks_granted = 1;
+        self.server_share = None;
         let leader = spawn::spawn(start, self.ruleset.as_ref(), self.token)?;
-        self.exit = Pid::from_raw(leader)
-            .and_then(|id| rustix::process::pidfd_open(id, PidfdFlags::empty()).ok());
+        self.begin_run(leader);
         Ok(leader)
+    }
+
+    fn start_server(
+        &mut self,
+        argv: &[OsString],
+        environment: &[OsString],
+        limits: &RunLimits,
+    ) -> io::Result<libc::pid_t> {
+        self.end_server();
+        let (ruleset, listener) = (self.ruleset.as_ref(), self.listener.as_ref());
+        let confiner = Confiner { ruleset, listener, token: self.token };
+        let id = self.server.insert(Server::start(argv, environment, limits, confiner)?).id;
+        self.tree.server = Some(id);
+        Ok(id)
+    }
+
+    fn has_server(&self) -> bool {
+        self.server.is_some()
+    }
+
+    fn check_server(&mut self) {
+        if self.server.as_mut().is_some_and(|server| !server.has_kept_still(&self.tree)) {
+            self.end_server();
+        }
+    }
+
+    fn fork_server(&mut self, start: &SpawnRequest<'_>) -> Option<libc::pid_t> {
+        let (ruleset, listener) = (self.ruleset.as_ref(), self.listener.as_ref());
+        let server = self.server.as_mut()?;
+        server.begin_run();
+        let Ok(leader) = server.fork(start, Confiner { ruleset, listener, token: self.token })
+        else {
+            self.end_server();
+            return None;
+        };
+        self.server_share = Some(Usage::default());
+        self.begin_run(leader);
+        Some(leader)
+    }
+
+    fn server_share(&mut self) -> Usage {
+        if let (Some(share), Some(server)) = (&mut self.server_share, &self.server) {
+            *share = share.max(server.share());
+        }
+        self.server_share.unwrap_or_default()
+    }
+
+    fn reap(&mut self) -> Reaped {
+        match (posix::reap(), self.tree.server) {
+            (Reaped::Child { id, .. }, Some(server)) if id == server => {
+                self.end_server();
+                self.reap()
+            }
+            (Reaped::StillRunning, Some(_)) if self.tree.children().is_empty() => {
+                Reaped::NoChildren
+            }
+            (reaped, _) => reaped,
+        }
     }
 
     fn kill(&mut self, leader: libc::pid_t, has_children: bool) {
@@ -135,6 +213,10 @@ impl Platform for Linux {
                 }
                 return true;
             }
+            SystemCall::NewTask if Some(notification.caller()) == self.tree.server => {
+                notification.answer(false);
+                return true;
+            }
             SystemCall::NewTask => {}
         }
         if self.tasks_granted >= limits.tasks {
@@ -154,6 +236,7 @@ impl Platform for Linux {
     }
 
     fn poll(&mut self, limits: &RunLimits, reaped_cpu: Duration) -> Usage {
+        self.check_server();
         self.tree.poll(limits.tasks, reaped_cpu)
     }
 }

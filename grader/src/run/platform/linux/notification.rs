@@ -37,6 +37,11 @@ impl<'a> SeccompNotification<'a> {
         }
     }
 
+    /// The thread that makes the call.
+    pub(super) fn caller(&self) -> libc::pid_t {
+        self.notice.pid.cast_signed()
+    }
+
     pub(super) fn call(&self) -> SystemCall {
         let call = &self.notice.data;
         if SIGNALLING.contains(&call.nr.into()) {

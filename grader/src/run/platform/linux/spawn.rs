@@ -36,7 +36,6 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 
 pub(super) fn spawn(
     start: &SpawnRequest<'_>,
-
     ruleset: Option<&OwnedFd>,
     token: BypassToken,
 ) -> io::Result<libc::pid_t> {
@@ -78,7 +77,7 @@ extern "C" fn child_main(argument: *mut c_void) -> c_int {
 
 impl Child<'_> {
     fn exec(&self) -> io::Result<Infallible> {
-        self.token.lead_new_group()?;
+        self.token.lead_new_group(0)?;
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
         let [stdin, stdout, stderr] = self.start.streams;
         rustix::stdio::dup2_stdin(stdin)?;

@@ -64,6 +64,11 @@ impl Process {
     }
 }
 
+fn children_of_thread(process: pid_t, thread: pid_t) -> Vec<pid_t> {
+    let listed = fs::read_to_string(format!("/proc/{process}/task/{thread}/children"));
+    listed.unwrap_or_default().split_ascii_whitespace().flat_map(str::parse).collect()
+}
+
 pub(super) fn group_of(id: pid_t) -> Option<pid_t> {
     Some(Process::read(id)?.group)
 }
@@ -78,6 +83,8 @@ pub(super) fn numbered(folder: impl AsRef<Path>) -> impl Iterator<Item = pid_t> 
 
 pub(super) struct Tree {
     supervisor: pid_t,
+    /// A child that is no part of any run.
+    pub(super) server: Option<pid_t>,
     scratch_device: u64,
     kernel_lists_children: bool,
     polls: u32,
@@ -96,6 +103,7 @@ impl Tree {
     pub(super) fn under(supervisor: pid_t) -> Self {
         Self {
             supervisor,
+            server: None,
             scratch_device: 0,
             kernel_lists_children: Path::new("/proc/thread-self/children").exists(),
             polls: 0,
@@ -112,7 +120,14 @@ impl Tree {
 
     /// The supervisor's own children. It alone can reap them, so their numbers cannot be stale.
     pub(super) fn children(&self) -> Vec<pid_t> {
-        self.children_of(self.supervisor)
+        let supervisor = self.supervisor;
+        // It has one thread, so its folder of threads need not be listed.
+        let mut children = match self.kernel_lists_children {
+            true => children_of_thread(supervisor, supervisor),
+            false => self.children_of(supervisor),
+        };
+        children.retain(|&child| Some(child) != self.server);
+        children
     }
 
     pub(super) fn count_tasks(&self, limit: u32) -> u32 {
@@ -192,7 +207,7 @@ impl Tree {
         found
     }
 
-    fn children_of(&self, parent: pid_t) -> Vec<pid_t> {
+    pub(super) fn children_of(&self, parent: pid_t) -> Vec<pid_t> {
         if !self.kernel_lists_children {
             let all = numbered("/proc").filter_map(Process::read);
             return all
@@ -200,13 +215,8 @@ impl Tree {
                 .map(|process| process.id)
                 .collect();
         }
-        let mut children = Vec::new();
-        for thread in numbered(format!("/proc/{parent}/task")) {
-            let listed = fs::read_to_string(format!("/proc/{parent}/task/{thread}/children"))
-                .unwrap_or_default();
-            children.extend(listed.split_ascii_whitespace().flat_map(str::parse::<pid_t>));
-        }
-        children
+        let threads = numbered(format!("/proc/{parent}/task"));
+        threads.flat_map(|thread| children_of_thread(parent, thread)).collect()
     }
 
     fn unlinked_bytes(&self) -> u64 {

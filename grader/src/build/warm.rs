@@ -1,0 +1,91 @@
+//! The switch that turns warm starts on and off.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::model::{Event, EventSink};
+use crate::run::{ServerKind, WarmStart, WarmSwitch, can_start_warm};
+use crate::util::{Result, text};
+
+thread_local! {
+    static IS_COLD_HERE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether a command starts its programs warm.
+pub(crate) struct WarmStarts {
+    is_on: AtomicBool,
+    is_in_use: AtomicBool,
+    events: Arc<EventSink>,
+}
+
+impl WarmStarts {
+    pub(super) fn new(is_wanted: bool, events: Arc<EventSink>) -> Self {
+        Self { is_on: (is_wanted && can_start_warm()).into(), is_in_use: false.into(), events }
+    }
+
+    pub(super) fn is_on(&self) -> bool {
+        self.is_on.load(Relaxed)
+    }
+
+    /// Whether any result so far may have come from a warm start.
+    pub(crate) fn are_in_use(&self) -> bool {
+        self.is_in_use.load(Relaxed)
+    }
+
+    /// Every program that `work` starts on this thread starts cold.
+    pub(crate) fn without<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = IS_COLD_HERE.replace(true);
+        let result = work();
+        IS_COLD_HERE.set(before);
+        result
+    }
+
+    /// For the rest of the command. It says why the first time.
+    pub(crate) fn turn_off(&self, why: &str) -> Result<()> {
+        if !self.is_on.swap(false, Relaxed) {
+            return Ok(());
+        }
+        self.events.emit(&Event::Note(&format!("{why}, so every program starts cold from now on")))
+    }
+
+    /// `None` if the command has no use for it.
+    pub(super) fn for_program(self: &Arc<Self>, name: &str, kind: ServerKind) -> Option<WarmStart> {
+        let switch = ProgramSwitch {
+            all: Arc::clone(self),
+            name: text::line(name),
+            has_failed: false.into(),
+        };
+        self.is_on().then(|| WarmStart { kind, switch: Arc::new(switch) })
+    }
+}
+
+struct ProgramSwitch {
+    all: Arc<WarmStarts>,
+    name: String,
+    has_failed: AtomicBool,
+}
+
+impl std::fmt::Debug for ProgramSwitch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+impl WarmSwitch for ProgramSwitch {
+    fn is_on(&self) -> bool {
+        let is_on = self.all.is_on() && !self.has_failed.load(Relaxed) && !IS_COLD_HERE.get();
+        if is_on {
+            self.all.is_in_use.store(true, Relaxed);
+        }
+        is_on
+    }
+
+    fn give_up(&self, why: &str) {
+        if !self.has_failed.swap(true, Relaxed) {
+            let note = format!("{} starts cold, which is slower: {}", self.name, text::line(why));
+            // The next thing that is printed fails too, and ends the command.
+            let _ = self.all.events.emit(&Event::Note(&note));
+        }
+    }
+}
