@@ -8,35 +8,92 @@ use crate::rig::{Rig, median};
 
 /// The argument that makes this benchmark a submission with one modelled mistake.
 pub(crate) const MISTAKEN: &str = "mistaken";
-const LOOPS: u32 = 400;
 const SMALL: usize = 64;
 
+/// The commands of a shell loop, and those arguments of `stress` that do the same.
+struct Race<'a> {
+    name: &'a str,
+    generator: &'a str,
+    reference: &'a str,
+    solution: &'a str,
+    loops: u32,
+    arguments: &'a str,
+    runs: u32,
+}
+
 pub(crate) fn stress(rig: &Rig) {
-    println!("| Inputs a second | bash loop | countercase `-j 2` | ratio |\n|---|--:|--:|--:|");
-    let rows = [
-        ("`log`, C++ source", "maps", "log", 12_000, "log log.cpp"),
-        (
-            "C++ generator, reference and solution",
-            "numbers",
-            "sum",
-            4_000,
-            "empty sum.cpp --reference sum.cpp --generator numbers.cpp",
-        ),
+    println!("| Inputs a second | bash loop | `--cold` | warm | ratio |\n|---|--:|--:|--:|--:|");
+    let python = rig.python();
+    let with_python = Race {
+        name: "C++ solution, Python brute force, spec",
+        generator: &format!("{python} window_gen.py"),
+        reference: &format!("{python} array/brute.py"),
+        solution: "./window.bin",
+        loops: 60,
+        arguments: "array window.cpp array/brute.py --max-size 10",
+        runs: 6_000,
+    };
+    let races = [
+        Race {
+            name: "`log`, C++ source",
+            generator: "./maps.bin",
+            reference: "./log.bin",
+            solution: "./log.bin",
+            loops: 400,
+            arguments: "log log.cpp",
+            runs: 24_000,
+        },
+        Race {
+            name: "C++ generator, reference and solution",
+            generator: "./numbers.bin",
+            reference: "./sum.bin",
+            solution: "./sum.bin",
+            loops: 400,
+            arguments: "empty sum.cpp sum.cpp numbers.cpp",
+            runs: 6_000,
+        },
+        Race { ..with_python },
+        Race {
+            name: "C++ solution, Python brute force and generator",
+            arguments: "empty window.cpp array/brute.py window_gen.py",
+            runs: 3_000,
+            ..with_python
+        },
     ];
     rig.write("empty/.keep", "");
-    for (name, generator, solution, runs, arguments) in rows {
+    for Race { name, generator, reference, solution, loops, arguments, runs } in races {
         let body = format!(
-            "./{generator}.bin $i > in; ./{solution}.bin < in > right; ./{solution}.bin < in > got; diff right got || exit 1"
+            "{generator} $i > in; {reference} < in > right; {solution} < in > got; diff right got || exit 1"
         );
+        let own = format!("countercase stress {arguments} --require-sandbox --seed 1 -j 2 --runs");
+        let counts = [loops, runs / 10, runs];
         let lines = [
-            format!("bash -c 'for ((i = 0; i < {LOOPS}; i++)); do {body}; done'"),
-            format!("countercase stress {arguments} --require-sandbox --runs {runs} --seed 1 -j 2"),
+            format!("bash -c 'for ((i = 0; i < {loops}; i++)); do {body}; done'"),
+            format!("{own} {} --cold", counts[1]),
+            format!("{own} {runs}"),
         ];
         let times = rig.race(&lines, 3);
-        let [by_hand, own] = [(LOOPS, times[0]), (runs, times[1])]
-            .map(|(count, time)| f64::from(count) / time.as_secs_f64());
-        println!("| {name} | {by_hand:.0} | {own:.0} | {:.1}× |", own / by_hand);
+        let [by_hand, cold, warm] =
+            [0, 1, 2].map(|at| f64::from(counts[at]) / times[at].as_secs_f64());
+        println!("| {name} | {by_hand:.0} | {cold:.0} | {warm:.0} | {:.1}× |", warm / by_hand);
     }
+    find_and_shrink(rig);
+}
+
+/// The README's example, from the start of the command to its end.
+fn find_and_shrink(rig: &Rig) {
+    let line = |option: &str| {
+        let own = env!("CARGO_BIN_EXE_countercase");
+        format!(
+            "sh -c '{own} stress array array/sol.cpp array/brute.py --seed 1 --fresh -j 2 {option}; test $? = 1'"
+        )
+    };
+    let times = rig.race(&[line("--cold"), line("")], 7);
+    let [cold, warm] = [0, 1].map(|at| times[at].as_secs_f64());
+    println!(
+        "\nThe array example is found and shrunk in {warm:.2} s, and cold in {cold:.2} s: {:.2}×",
+        warm / cold
+    );
 }
 
 pub(crate) fn act_out_mistake(problem: &str, index: &str) {

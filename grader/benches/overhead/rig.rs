@@ -27,8 +27,12 @@ impl Rig {
             rig.path("log.cpp"),
         )
         .unwrap();
+        for name in ["brute.py", "input.spec", "sol.cpp"] {
+            let example = std::fs::read(repository().join("examples/array").join(name)).unwrap();
+            rig.write(&format!("array/{name}"), example);
+        }
         rig.time("gcc -O2 floor.c -o floor");
-        for name in ["sum", "numbers", "maps", "log"] {
+        for name in ["sum", "numbers", "maps", "log", "window"] {
             rig.time(&format!("g++ -O2 {name}.cpp -o {name}.bin"));
         }
         rig
@@ -77,6 +81,15 @@ impl Rig {
         (0..lines.len())
             .map(|index| median(rounds[1..].iter().map(|round| round[index]).collect()))
             .collect()
+    }
+
+    /// The interpreter itself. A version manager's shim would slow the shell loop unfairly.
+    pub(crate) fn python(&self) -> String {
+        let mut asking = self.command("python3 -c 'import sys; print(sys.executable)'");
+        String::from_utf8(asking.stdout(Stdio::piped()).output().unwrap().stdout)
+            .unwrap()
+            .trim()
+            .into()
     }
 
     pub(crate) fn report(&self, line: &str) -> serde_json::Value {

@@ -75,7 +75,7 @@ impl Launcher<'_> {
             WorkingFolder::CopyOfBase | WorkingFolder::ScratchLikeBase => {
                 let base = files::real_path(&invocation.base)?;
                 let WorkingCopy { root, folder, names } =
-                    WorkingCopy::of(scope.build, &base, &named_paths(invocation))?;
+                    WorkingCopy::of(scope.build, &base, &named_paths(invocation), &self.facts)?;
                 self.names.or_folder(&base, scope.build.context.cache.root()?);
                 working_copy = Some(root);
                 if place == WorkingFolder::CopyOfBase {

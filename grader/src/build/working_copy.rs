@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use super::build_context::BuildContext;
+use super::built::SourceFacts;
 use super::scope::listing;
 use super::view::{below, link};
 use crate::util::{Draft, Error, Result, case_names, files};
@@ -20,9 +21,14 @@ pub(super) struct WorkingCopy {
 }
 
 impl WorkingCopy {
-    /// It lacks `input.txt` and the like, which a program would read in place of its input, unless
+    /// It lacks `input.txt` and any case that the source names, which a program would read in place of its input, unless
     /// they are among the `named` paths of its command.
-    pub(super) fn of(build: &BuildContext, real: &Path, named: &[PathBuf]) -> Result<Self> {
+    pub(super) fn of(
+        build: &BuildContext,
+        real: &Path,
+        named: &[PathBuf],
+        facts: &SourceFacts,
+    ) -> Result<Self> {
         let root = build.context.cache.draft()?;
         let folder = below(root.path(), real);
         files::create_folder(&folder)?;
@@ -34,7 +40,9 @@ impl WorkingCopy {
         let named: Vec<_> = named.iter().flat_map(|path| path.canonicalize()).collect();
         let (mut names, mut room) = (Vec::new(), COPIED_BYTES);
         for (path, kind) in listing(real)? {
-            if case_names::is_scratch_file(&path) && !named.contains(&path) {
+            let is_its_input = facts.input_file.as_ref().is_some_and(|name| path.ends_with(name))
+                && !case_names::answers_of(&path).is_empty();
+            if (is_its_input || case_names::is_scratch_file(&path)) && !named.contains(&path) {
                 continue;
             }
             let place = below(root.path(), &path);

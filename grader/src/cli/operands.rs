@@ -32,7 +32,7 @@ impl<'a> Operands<'a> {
     pub(super) fn of(words: &'a [PathBuf], lacks_programs: bool) -> Self {
         match words {
             [first, rest @ ..]
-                if !(is_program_file(first) || lacks_programs && is_only_a_project(first)) =>
+                if !(is_program_file(first) || lacks_programs && is_project(first, rest)) =>
             {
                 Self { problem: Some(first), programs: rest }
             }
@@ -77,10 +77,13 @@ fn is_program_file(word: &Path) -> bool {
         || !word.exists() && Languages::built_in().by_extension(word).is_some()
 }
 
-fn is_only_a_project(word: &Path) -> bool {
+/// With programs after it, the current folder and one that describes a problem stay the problem.
+fn is_project(word: &Path, rest: &[PathBuf]) -> bool {
+    let is_a_problem =
+        word == Path::new(".") || marker_files().any(|name| word.join(name).exists());
     word.join("Cargo.toml").is_file()
         && word.to_str().and_then(find_builtin).is_none()
-        && !marker_files().any(|name| word.join(name).exists())
+        && (rest.is_empty() || !is_a_problem)
 }
 
 #[cfg(test)]

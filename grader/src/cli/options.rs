@@ -21,7 +21,7 @@ use crate::commands::{
     StrengthOptions, StressOptions, SubmissionOptions, TemplateLanguage, UpdateMode, UpdateOptions,
     VerifyOptions,
 };
-use crate::formats::Overrides;
+use crate::formats::{Overrides, SPEC_FILE};
 use crate::judge::ProblemOptions;
 use crate::render::{Pace, ShowMode};
 use crate::util::{Result, STATE_FOLDER, refuse, text};
@@ -40,7 +40,7 @@ impl GradeArgs {
         let mut problem = self.judging.options(operands.problem_or_here());
         problem.overrides.submission = operands.programs.first().cloned();
         Ok(GradeOptions {
-            problem: problem.with_cases(self.cases.clone()),
+            problem: problem.with_cases(self.cases.clone()).for_generating(),
             submissions: self.judging.submissions(operands.programs.into())?,
             filters: self.filters.clone(),
             fail_fast: self.fail_fast,
@@ -69,6 +69,12 @@ impl FindArgs {
         add_programs(&mut problem.overrides, &named)?;
         for (flag, path) in [("--reference", named.reference), ("--spec", named.spec)] {
             judging_words.extend(path.iter().flat_map(|path| [flag.into(), path.into()]));
+        }
+        // The rerun must not hold the generator's input to a spec that the search did not.
+        if let (Some(generator), None) = (&problem.overrides.generator, &problem.overrides.spec)
+            && problem.named.join(SPEC_FILE).exists()
+        {
+            judging_words.push(format!("--generator={generator}").into());
         }
         let submission = named.submission.map(PathBuf::from);
         Ok(StressOptions {

@@ -19,7 +19,7 @@ pub(super) fn check_input_target(target: &Path) -> Result<()> {
         Err(refusal(target, "a program"))
     } else if definition_files("".as_ref()).chain([MANIFEST_FILE.into()]).any(|it| is_named(&it)) {
         Err(refusal(target, "a problem's settings"))
-    } else if case_names::is_answer(target) {
+    } else if case_names::is_answer(target) && !case_names::is_scratch_file(target) {
         Err(refusal(target, "a case's answer"))
     } else {
         Ok(())

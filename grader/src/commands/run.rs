@@ -31,11 +31,12 @@ pub(crate) fn run_once(context: &Arc<Context>, options: &RunOnceOptions) -> Resu
 pub(crate) fn run_on_save(context: &Arc<Context>, options: &RunOnceOptions) -> Result<Exit> {
     let named = options.submission.paths.iter().chain(&options.file).cloned().collect();
     let mut input = Input { file: options.file.as_deref(), from_stdin: None };
-    Watch { problem: &options.problem, named, written: Vec::new() }.repeat(
-        context,
-        |_| Ok(vec![options.submission.single()?]),
-        |round| build_and_run(round.judge, &round.submissions[0], &mut input).map(drop),
-    )
+    Watch { problem: &options.problem, named, written: Vec::new(), outlasts_first_error: true }
+        .repeat(
+            context,
+            |_| Ok(vec![options.submission.single()?]),
+            |round| build_and_run(round.judge, &round.submissions[0], &mut input).map(drop),
+        )
 }
 
 struct Input<'a> {

@@ -25,6 +25,8 @@ pub(super) struct Watch<'a> {
     pub(super) named: Vec<PathBuf>,
     /// The files and folders that the command itself writes, whose changes start no round.
     pub(super) written: Vec<PathBuf>,
+    /// If not, an error in the first round ends the command.
+    pub(super) outlasts_first_error: bool,
 }
 
 /// One time that the work is done.
@@ -44,7 +46,10 @@ impl Watch<'_> {
         mut work: impl FnMut(Round<'_>) -> Result<()>,
     ) -> Result<Exit> {
         let mut watcher = FileWatcher::new(self.named, self.written)?;
-        let mut is_first_round = true;
+        if self.problem.named.is_dir() {
+            watcher.paths.extend(definition_files(&self.problem.named));
+        }
+        let mut ends_on_error = !self.outlasts_first_error;
         loop {
             let loaded = Judge::open(context, self.problem)
                 .and_then(|judge| Ok((find_submissions(&judge)?, judge)));
@@ -72,12 +77,12 @@ impl Watch<'_> {
             });
             match done {
                 Ok(()) => {}
-                Err(error) if is_first_round || error.is_fatal() => {
+                Err(error) if ends_on_error || error.is_fatal() => {
                     return Err(error);
                 }
                 Err(error) => context.events.emit(&Event::Failed(&error))?,
             }
-            is_first_round = false;
+            ends_on_error = false;
             context.cache.prune();
             context.events.emit(&Event::Watching)?;
             watcher.wait_for_change(&before)?;

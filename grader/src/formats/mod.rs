@@ -28,5 +28,6 @@ pub(crate) use self::overrides::Overrides;
 pub(crate) use self::registry::{
     WRITERS, definition_files, main_file, marker_files, read_loose_cases,
 };
+pub(crate) use self::spec::SPEC_FILE;
 pub(crate) use self::values::{FileName, Mebibytes, Seconds};
 pub(crate) use self::writer::{ExportSource, Writer};

@@ -7,7 +7,7 @@ use countercase_solver::text::tidy;
 
 use crate::util::{Error, Result, files};
 
-pub(super) const SPEC_FILE: &str = "input.spec";
+pub(crate) const SPEC_FILE: &str = "input.spec";
 
 pub(super) fn read_spec(path: &Path) -> Result<Spec> {
     let source = files::read(path, files::MIB)?;

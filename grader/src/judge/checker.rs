@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use super::crash::shows_a_crash;
+use super::crash::{shows_a_crash, uncaught_error};
 use super::jury_program::JuryProgram;
 use super::testlib::{TestlibVerdict, read_testlib};
 use crate::model::{Points, Problem, Protocol};
@@ -190,11 +190,11 @@ impl<'a> CheckerSession<'a> {
             TestlibVerdict::Points(points) => Some(points),
             TestlibVerdict::PartlyRight(points) => points,
         };
-        let names = self.program.built().map(|built| &built.names);
-        let message = self.checker.message_in(report.message);
+        let assertion = uncaught_error(&text::decode(report.message));
+        let message = assertion.or_else(|| self.checker.message_in(report.message));
         Some(CheckResult {
             accepted: self.checker.passes(report.verdict),
-            message: message.map(|said| names.map(|names| names.restored(&said)).unwrap_or(said)),
+            message,
             points: points.map(Points::Score),
             next_pass: None,
         })

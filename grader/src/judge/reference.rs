@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use countercase_generator::Builtin;
 
+use super::crash::seems_meant;
 use super::jury_program::{JuryProgram, NamedFiles};
 use super::setup::ProblemOptions;
 use crate::build::{BuildContext, Languages};
@@ -77,7 +78,9 @@ impl Reference {
             Self::Program(program) | Self::Accepted(program) => {
                 match ask_reference(program, program.limits, files, input, settings)? {
                     ReferenceReply::Answer { bytes, .. } => Ok(bytes),
-                    ReferenceReply::TooSlow(error) | ReferenceReply::Crashed(error) => Err(error),
+                    ReferenceReply::TooSlow(error) | ReferenceReply::Crashed { error, .. } => {
+                        Err(error)
+                    }
                 }
             }
         }
@@ -99,7 +102,11 @@ pub(crate) enum ReferenceReply {
     },
     /// It ran out of time or memory.
     TooSlow(Error),
-    Crashed(Error),
+    Crashed {
+        error: Error,
+        /// It failed an assertion, or chose its exit code.
+        seems_meant: bool,
+    },
 }
 
 pub(crate) fn ask_reference(
@@ -125,9 +132,10 @@ pub(crate) fn ask_reference(
             Ok(ReferenceReply::TooSlow(error))
         }
         Some(_) => Err(error),
-        None => {
-            Ok(ReferenceReply::Crashed(hint.iter().fold(error, |it, hint| it.with_remedy(hint))))
-        }
+        None => Ok(ReferenceReply::Crashed {
+            error: hint.iter().fold(error, |it, hint| it.with_remedy(hint)),
+            seems_meant: seems_meant(&run.outcome),
+        }),
     }
 }
 

@@ -5,9 +5,9 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 use crate::build::{BuildContext, Context, SubmissionFlags, folder_digest, named_paths};
 use crate::formats::{Overrides, read_languages};
-use crate::model::{Problem, ReferenceSource};
+use crate::model::{Problem, ReferenceSource, Suite};
 use crate::run::HiddenPaths;
-use crate::util::{Result, STATE_FOLDER, files};
+use crate::util::{Result, STATE_FOLDER, case_names, files};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ProblemOptions {
@@ -61,12 +61,12 @@ pub(super) fn build_context(
     }
     let folder = problem.folder.as_deref().map(files::real_path).transpose()?;
     let (home, given_cases) = (problem.home(), options.cases.clone());
-    let case_file = problem.data.suite.iter().flatten().find_map(|suite| suite.file.clone());
+    let samples = problem.data.suite.iter().flatten().flat_map(sample_answers).collect();
     Ok(BuildContext {
         context: Arc::clone(context),
         languages: read_languages(problem.folder.as_deref(), options.language_file.as_deref())?,
         hidden: LazyLock::new(Box::new(move || {
-            hidden_paths(&home, given_cases.as_deref(), case_file.as_deref())
+            hidden_paths(&home, given_cases.as_deref(), samples)
         })),
         solutions: solutions.iter().flat_map(|path| path.canonicalize()).collect(),
         compile_limits: problem.limits.compiling(),
@@ -79,15 +79,32 @@ pub(super) fn build_context(
 }
 
 /// Everything from which a submission could learn the answers.
-fn hidden_paths(home: &Path, given_cases: Option<&Path>, case_file: Option<&Path>) -> HiddenPaths {
+fn hidden_paths(home: &Path, given_cases: Option<&Path>, mut samples: Vec<PathBuf>) -> HiddenPaths {
     let mut hidden = HiddenPaths::default();
     hidden.hide(STATE_FOLDER.as_ref());
     hidden.hide(&home.join("data"));
     hidden.hide(&home.join(STATE_FOLDER));
-    case_file.inspect(|file| hidden.hide(file));
     hidden.hide_cases_in(home);
     if let Some(cases) = given_cases {
         hidden.hide_cases_in(if cases.is_dir() { cases } else { files::folder_of(cases) });
+        samples.extend(case_names::answers_of(cases));
+        let inner = files::entries(cases)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|it| !files::is_case_file(it));
+        samples.extend(inner.flat_map(|input| case_names::answers_of(&input)));
+    }
+    // An answer may lie outside those folders, or under a name that a link has changed.
+    for answer in samples.iter().flat_map(|answer| answer.canonicalize()) {
+        if !hidden.covers(&answer) {
+            hidden.hide(&answer);
+        }
     }
     hidden
+}
+
+/// The files with its answers, but for those that their extensions give away.
+fn sample_answers(suite: &Suite) -> impl Iterator<Item = PathBuf> {
+    let answers = suite.cases.iter().filter_map(|case| case.answer.as_ref()?.path());
+    answers.filter(|path| !files::is_case_file(path)).map(PathBuf::from).chain(suite.file.clone())
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::allowance::submission_limits;
 use super::check::{check_output, run_checkers};
 use super::checker::{CheckResult, Checker, CheckerSession};
-use super::crash::shows_a_crash;
+use super::crash::{shows_a_crash, tripped_over_end_of_input, uncaught_error};
 use super::exit_verdict::{ExitFailure, confinement_hint, exit_failure, flushing_hint};
 use super::output_file::take_output_file;
 use super::problem::Judge;
@@ -176,6 +176,12 @@ impl<'a> SubmissionRunner<'a> {
             Err(error) if error.is_judges() && was_left && !result.passed() => {
                 CheckResult::default()
             }
+            Err(error)
+                if error.is_judges() && was_left && tripped_over_end_of_input(&interactor) =>
+            {
+                let message = "it ended while the interactor was still waiting for a line";
+                CheckResult { message: Some(message.into()), ..CheckResult::default() }
+            }
             check => check?,
         };
         if !result.passed() && (check.accepted || !interactor_ended_first) {
@@ -220,6 +226,11 @@ impl<'a> SubmissionRunner<'a> {
         {
             failure.message = Some(report.message);
             failure.stderr_excerpt = Some(report.excerpt);
+        } else if let (Verdict::Re, None, Some(message)) =
+            (failure.verdict, failure.outcome.exceeded, &mut failure.message)
+            && let Some(error) = uncaught_error(&failure.outcome.stderr())
+        {
+            *message += &format!(": {error}");
         }
         if let Some(message) = &mut failure.message {
             message.insert_str(message.find('\n').unwrap_or(message.len()), &hints);

@@ -16,6 +16,8 @@ pub(crate) struct Suite {
     /// In the order in which they are run and shown.
     pub(crate) cases: Vec<Case>,
     pub(crate) groups: Option<Group>,
+    /// They were saved by an editor, where people also type inputs without answers.
+    pub(crate) may_lack_answers: bool,
     /// The one file that holds all the cases, if they are kept so.
     pub(crate) file: Option<PathBuf>,
     /// What that file says of the limits.

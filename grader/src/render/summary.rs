@@ -77,7 +77,9 @@ pub(super) fn coverage_lines(stress: &StressReport) -> Vec<String> {
     let caps: Vec<_> =
         size.into_iter().chain(stress.value_cap.map(|cap| format!("values up to {cap}"))).collect();
     if !caps.is_empty() {
-        lines.push(format!("the reference was kept to {}", caps.join(" and ")));
+        let gap =
+            if stress.value_cap.is_some() { ", so an overflow may have gone unseen" } else { "" };
+        lines.push(format!("the reference was kept to {}{gap}", caps.join(" and ")));
     }
     lines
 }

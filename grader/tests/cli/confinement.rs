@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 
 use crate::support::{BINARY, Output, TestDir, can_confine, needs};
-use crate::verdicts::{MISBEHAVE, behave};
+use crate::verdicts::{MISBEHAVE, STARTS, behave, starting};
 
 /// A dir with a user's file, and the attempts to get at it and at `bystander`.
 fn escapes(dir: &TestDir, bystander: u32) -> Vec<String> {
@@ -40,8 +40,8 @@ fn every_escape_is_blocked_on_new_and_older_kernels() {
         return;
     }
     let mut bystander = std::process::Command::new("sleep").arg("60").spawn().unwrap();
-    for platform in ["", "landlock-3"] {
-        let dir = TestDir::new().env("USERS_SECRET", "x").env("COUNTERCASE_PLATFORM", platform);
+    for (start, platform) in STARTS.into_iter().flat_map(|it| [(it, ""), (it, "landlock-3")]) {
+        let dir = starting(start).env("USERS_SECRET", "x").env("COUNTERCASE_PLATFORM", platform);
         let mut attempts = escapes(&dir, bystander.id());
         attempts.push("abort".into());
         let cases = behave(
@@ -101,15 +101,20 @@ fn an_unprivileged_user_is_confined_too() {
     assert!(dir.program("cp").args([BINARY, "countercase"]).status().unwrap().success());
     assert!(dir.program("chown").args(["-R", "65534", "."]).status().unwrap().success());
     std::fs::set_permissions(dir.path(""), std::fs::Permissions::from_mode(0o755)).unwrap();
-    let output = Output::of(
-        dir.program(dir.path("countercase"))
-            .args(["grade", "cases", "misbehave.c", "--require-sandbox"])
-            .uid(NOBODY)
-            .gid(NOBODY),
-    );
+    let outputs = STARTS.map(|start| {
+        Output::of(
+            dir.program(dir.path("countercase"))
+                .env("COUNTERCASE_START", start)
+                .args(["grade", "cases", "misbehave.c", "--require-sandbox"])
+                .uid(NOBODY)
+                .gid(NOBODY),
+        )
+    });
     bystander.kill().unwrap();
     bystander.wait().unwrap();
-    output.exits(0);
+    for output in outputs {
+        output.exits(0).never_says("starts cold");
+    }
     assert_eq!(dir.path(".tmp").read_dir().unwrap().count(), 0);
 }
 

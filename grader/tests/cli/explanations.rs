@@ -48,7 +48,14 @@ fn an_interactor_that_trips_over_the_end_of_its_input_does_not_hide_the_submissi
     dir.script("crashes", "exit 7");
     dir.script("talks", "echo nonsense; read reply");
     dir.run("grade crashes").exits(1).says("RE 1: ended with exit code 7");
+    dir.script("quits", "true");
+    dir.run("grade quits").exits(3);
     dir.run("grade talks").exits(3).says("the submission had said: nonsense");
+    dir.script(
+        "talk",
+        "read guess; printf 'Traceback (most recent call last):\\nEOFError' >&2; exit 1",
+    );
+    dir.run("grade quits").exits(1).says("WA 1: it ended while the interactor was still waiting");
 }
 
 #[test]

@@ -38,6 +38,7 @@ fn a_named_generator_is_held_only_to_a_named_spec() {
     dir.run("stress sol brute gen --seed 1 --shrink-for 0")
         .exits(1)
         .says("input.spec: it is not used");
+    dir.run(dir.run("stress sol brute gen --shrink-for 0").rerun()).exits(1);
     dir.run("stress sol brute gen input.spec --seed 1 --fresh").exits(3).says("invalid input");
 }
 
@@ -90,6 +91,30 @@ fn answers_stay_hidden_in_every_layout() {
             "{answer}"
         );
     }
+}
+
+#[test]
+fn answers_stay_hidden_behind_a_link_and_beside_the_given_inputs() {
+    if !can_confine() {
+        return;
+    }
+    let dir = TestDir::with(&[("x/in/1", "1\n"), ("x/kept/1", "secret\n"), ("p/.keep", "")]);
+    std::os::unix::fs::symlink("kept", dir.path("x/out")).unwrap();
+    dir.script("spy", &format!("cat {}", dir.path("x/kept/1").display()));
+    for problem in ["x", "p --cases x/in", "p --cases x/in/1"] {
+        dir.run(&format!("grade {problem} spy --allow-read x")).exits(1).says("Permission denied");
+    }
+}
+
+#[test]
+fn an_input_typed_without_an_answer_does_not_hold_up_the_samples() {
+    let dir = doubling();
+    for (name, content) in [("in1", "2"), ("out1", "4"), ("in2", "7")] {
+        dir.write(name, content);
+    }
+    dir.run("grade sol").exits(0).says("in2 has no answer").says("1 of 1 passed");
+    dir.run("grade sol --reference brute").exits(1).says("1 of 2 passed");
+    dir.run("grade sol in1").exits(2).says("--cases in1");
 }
 
 #[test]

@@ -27,3 +27,5 @@ mod stress;
 mod support;
 mod verdicts;
 mod verify;
+#[cfg(target_os = "linux")]
+mod warm;

@@ -6,6 +6,13 @@ use crate::support::{TestDir, is_alive, needs};
 
 pub(crate) const MISBEHAVE: &str = include_str!("../programs/misbehave.c");
 
+/// The values of `COUNTERCASE_START`.
+pub(crate) const STARTS: [&str; 2] = ["cold", "warm"];
+
+pub(crate) fn starting(start: &str) -> TestDir {
+    TestDir::new().env("COUNTERCASE_START", start)
+}
+
 /// Grades `misbehave.c` on one case for each behaviour, and gives those cases' reports in order.
 pub(crate) fn behave(
     dir: &TestDir,
@@ -17,7 +24,9 @@ pub(crate) fn behave(
     for (index, behaviour) in behaviours.iter().enumerate() {
         dir.case(&format!("cases/{index}"), behaviour, answer);
     }
-    let output = dir.run(&format!("grade cases misbehave.c --all --json - {options}"));
+    let output = dir
+        .run(&format!("grade cases misbehave.c --all --json - {options}"))
+        .never_says("starts cold");
     let report: Value =
         serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{}", output.all()));
     let cases = report["submissions"][0]["cases"].as_array().unwrap().clone();
@@ -70,7 +79,9 @@ const ON_ANY_UNIX: &[[&str; 3]] = &[
 #[test]
 fn memory_output_and_crashes() {
     needs!("gcc");
-    assert_verdicts(&TestDir::new(), "-t 10 -m 128 -j 2", ON_ANY_UNIX);
+    for start in STARTS {
+        assert_verdicts(&starting(start), "-t 10 -m 128 -j 2", ON_ANY_UNIX);
+    }
 }
 
 #[test]
@@ -92,8 +103,10 @@ fn every_way_of_taking_too_long() {
         .map(|behaviour| [behaviour, "TLE", "still running after 1.4 s"]);
     let working = ["spin", "child-spins", "thread-spins", "vanishing-children"]
         .map(|behaviour| [behaviour, "TLE", "over 200 ms of CPU time"]);
-    assert_verdicts(&TestDir::new(), "-t 0.2 -j 3", &waiting);
-    assert_verdicts(&TestDir::new(), "-t 0.2 -j 1", &working);
+    for start in STARTS {
+        assert_verdicts(&starting(start), "-t 0.2 -j 3", &waiting);
+        assert_verdicts(&starting(start), "-t 0.2 -j 1", &working);
+    }
 }
 
 #[test]
@@ -107,17 +120,19 @@ fn children_and_threads_count_as_the_submission() {
         ["many-processes", "RE", "256 threads and processes"],
         ["fill-unlinked", "RE", "scratch folder"],
     ];
-    assert_verdicts(&TestDir::new(), "-t 10 -m 128", &rows);
-    assert_verdicts(&TestDir::new(), "-t 10 -m 128 --no-sandbox", &rows[3..5]);
-    let unwaited = &behave(&TestDir::new(), &["unwaited-child"], "ok", "")[0];
-    assert!(unwaited["cpu_ms"].as_f64().unwrap() >= 100.0, "{unwaited}");
+    for start in STARTS {
+        assert_verdicts(&starting(start), "-t 10 -m 128", &rows);
+        assert_verdicts(&starting(start), "-t 10 -m 128 --no-sandbox", &rows[3..5]);
+        let unwaited = &behave(&starting(start), &["unwaited-child"], "ok", "")[0];
+        assert!(unwaited["cpu_ms"].as_f64().unwrap() >= 100.0, "{unwaited}");
+    }
 }
 
 #[test]
 fn no_child_outlives_its_run() {
     needs!("gcc");
-    for options in ["", "--no-sandbox"] {
-        for case in behave(&TestDir::new(), &["orphan", "setsid"], "ok", options) {
+    for (start, options) in STARTS.into_iter().flat_map(|it| [(it, ""), (it, "--no-sandbox")]) {
+        for case in behave(&starting(start), &["orphan", "setsid"], "ok", options) {
             let child = case["failure"]["stderr"].as_str().unwrap();
             assert!(
                 case["verdict"] == "WA" && child.parse::<u32>().is_ok() && !is_alive(child),

@@ -41,7 +41,12 @@ pub(crate) fn grade(context: &Arc<Context>, options: &GradeOptions) -> Result<Ex
 /// Runs the cases that last failed first.
 pub(crate) fn grade_on_save(context: &Arc<Context>, mut options: GradeOptions) -> Result<Exit> {
     let (problem, submissions) = (options.problem.clone(), options.submissions.clone());
-    let watch = Watch { problem: &problem, named: submissions.paths.clone(), written: Vec::new() };
+    let watch = Watch {
+        problem: &problem,
+        named: submissions.paths.clone(),
+        written: Vec::new(),
+        outlasts_first_error: false,
+    };
     watch.repeat(
         context,
         |judge| submissions.find_all(judge),

@@ -86,6 +86,13 @@ struct FoundFiles {
 impl FoundFiles {
     /// Adds the programs that a path stands for: itself, or those in and under it.
     fn add(&mut self, path: &Path, languages: &Languages, depth: usize) -> Result<()> {
+        if depth == 0 && path.is_file() && case_names::is_case_data(path) && !looks_runnable(path) {
+            let option = format!("--cases {}", text::shell_path(path));
+            return Err(Error::bad_file(
+                path,
+                format!("this is test data; to grade on it, pass {option}"),
+            ));
+        }
         if let Some(programs) = CargoProject::programs_in(path) {
             self.programs.extend(programs);
             return Ok(());

@@ -15,6 +15,15 @@ pub(crate) fn answerable_cases(judge: &Judge) -> Result<Vec<&Case>> {
     }
     let unanswered: Vec<_> =
         suite.cases.iter().filter(|case| !is_answerable(judge, case)).collect();
+    if suite.may_lack_answers && unanswered.len() < suite.cases.len() {
+        for case in unanswered {
+            let name = text::line(&case.name);
+            judge.events().warn(&format!(
+                "{name} has no answer, so it is left out; --reference PROGRAM gives it one"
+            ));
+        }
+        return Ok(suite.cases.iter().filter(|case| is_answerable(judge, case)).collect());
+    }
     if !unanswered.is_empty() {
         let count = text::count(unanswered.len(), "input");
         let error = Error::usage(format!(
@@ -43,6 +52,9 @@ fn no_cases(judge: &Judge) -> Error {
         None if problem.inputs.is_some() || !problem.plan.entries.is_empty() => {
             error.with_remedy("`countercase generate` writes them").about(&problem.name)
         }
+        None if problem.base().join("input.txt").is_file() => error
+            .with_remedy("input.txt has no answer, and --cases input.txt takes it all the same")
+            .about(&problem.name),
         None => error.about(&problem.name),
     }
 }

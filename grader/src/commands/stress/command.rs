@@ -1,10 +1,10 @@
 //! Builds the programs, runs the search, and writes the report.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::Instant;
 
-use super::candidate::{AnswerSource, Candidate, Conditions};
+use super::candidate::{AnswerSource, Candidate, Conditions, TestedInput};
 use super::counterexample::counterexample_from;
 use super::options::StressOptions;
 use super::slowest::{climb, report_slowest};
@@ -14,11 +14,11 @@ use super::tester::Tester;
 use crate::build::{CompileError, Context};
 use crate::commands::grading::problem_time_limit;
 use crate::commands::watch::Watch;
-use crate::judge::{GeneratedInput, InputSource, Judge, Reference, SubmissionRunner};
+use crate::judge::{GeneratedInput, InputSource, Judge, Reference, SubmissionRunner, check_output};
 use crate::model::{
     Coverage, Event, Invocation, OutputCheck, Report, ReportBody, ShardInfo, StressReport,
 };
-use crate::util::{CacheKey, Digest, Exit, Result, text};
+use crate::util::{CacheKey, Digest, Error, Exit, Result, case_names, files, text};
 
 pub(crate) fn stress(context: &Arc<Context>, options: &StressOptions) -> Result<Exit> {
     let judge = Judge::open(context, &options.problem)?;
@@ -28,10 +28,12 @@ pub(crate) fn stress(context: &Arc<Context>, options: &StressOptions) -> Result<
 
 pub(crate) fn stress_on_save(context: &Arc<Context>, options: &StressOptions) -> Result<Exit> {
     let added = options.add.then(|| options.problem.named.join("data/secret/added"));
+    let answers = options.save.iter().flat_map(|input| case_names::answers_of(input));
     let watch = Watch {
         problem: &options.problem,
         named: options.submission.paths.clone(),
-        written: options.save.iter().cloned().chain(added).collect(),
+        written: options.save.iter().cloned().chain(answers).chain(added).collect(),
+        outlasts_first_error: true,
     };
     watch.repeat(
         context,
@@ -56,7 +58,7 @@ pub(super) fn stress_report(
         None => (Some(InputSource::of(judge)?), None),
     };
     warn_of_idle_options(judge, source.as_ref(), options);
-    announce_reference(judge)?;
+    announce_reference(judge, submission)?;
     let store = CounterexampleStore::new(judge, options)?;
     let (built, jury_built) =
         rayon::join(|| judge.build_submission(submission), || build_jury(judge, source.as_ref()));
@@ -78,6 +80,7 @@ pub(super) fn stress_report(
                 options,
                 submission,
                 for_new_inputs: Conditions::for_new_inputs(&judge.problem.data),
+                crash_warning: Once::new(),
                 is_outdated,
             };
             find_failure(&tester, known, &mut report)?;
@@ -134,13 +137,21 @@ fn output_check(judge: &Judge) -> OutputCheck {
 }
 
 /// A reference that the user did not name is worth a word, and so is the lack of one.
-fn announce_reference(judge: &Judge) -> Result<()> {
+fn announce_reference(judge: &Judge, submission: &Invocation) -> Result<()> {
     let unchecked = "there is no reference, so new inputs are checked only for crashes and limits";
+    let is_rust =
+        |path: &Path| path.is_dir() || matches!(&*files::extension_of(path), "rs" | "toml");
+    let names_a_project = judge.problem.name == "."
+        && Path::new("Cargo.toml").is_file()
+        && !submission.path().is_none_or(is_rust);
     let note = match (output_check(judge), &judge.reference) {
         (OutputCheck::Reference, Some(Reference::Accepted(program))) => {
             format!("the reference is {}", program.invocation.name)
         }
         (OutputCheck::Checker, _) => format!("{unchecked}, and by the checker"),
+        (OutputCheck::None, _) if names_a_project => {
+            format!("{unchecked}; to test the Cargo project here, name Cargo.toml in place of `.`")
+        }
         (OutputCheck::None, _) => {
             format!("{unchecked}; name a brute force to check the answers too")
         }
@@ -178,8 +189,11 @@ fn find_failure(
     report.limits = tester.runner.limits;
     report.runs = search.progress.runs;
     report.elapsed = started.elapsed();
-    report.coverage =
-        Some(Coverage { output_check: output_check(tester.judge), ..search.progress.coverage });
+    report.coverage = Some(Coverage {
+        output_check: output_check(tester.judge),
+        overruled_an_answer: !search.inputs.check.stale.is_empty(),
+        ..search.progress.coverage
+    });
     report.size_cap = search.inputs.reach.lowered_size();
     report.value_cap = search.inputs.reach.values.map(|cap| cap.most);
     if let Some(failure) = failure {
@@ -187,11 +201,38 @@ fn find_failure(
     }
     report.weigh();
     if let Some(warning) = &report.warning {
-        let why =
-            search.progress.last_rejection.as_ref().map(|why| format!("; on the last, {why}"));
-        tester.judge.events().warn(&format!("{warning}{}", why.unwrap_or_default()));
+        let mut doubt = Error::judge(warning);
+        if let Some(why) = &search.progress.last_rejection {
+            doubt = doubt.with_note(format_args!("on the last, {why}"));
+            if tester.options.skips_reference_failures {
+                let advice =
+                    "if they are only too large for it, test the submission alone for crashes too";
+                doubt = doubt.with_note(advice);
+            }
+        }
+        tester.judge.events().warn(&doubt.to_string());
     }
-    Ok(())
+    match &search.progress.first_pass {
+        Some(passed) if report.counterexample.is_none() => doubt_lax_checker(tester.judge, passed),
+        _ => Ok(()),
+    }
+}
+
+/// One that prints its verdict and exits with 0 accepts everything.
+fn doubt_lax_checker(judge: &Judge, passed: &TestedInput) -> Result<()> {
+    let (Some(checker), None) = (judge.checkers.first(), &judge.interactor) else { return Ok(()) };
+    match check_output(judge, &passed.test_input(), b"nonsense -7\n") {
+        Ok(check) if check.accepted => {
+            let doubt = checker
+                .program
+                .fault("accepts even nonsense; only its exit code gives the verdict");
+            judge.events().warn(&doubt.to_string());
+            Ok(())
+        }
+        Err(error) if error.is_fatal() => Err(error),
+        // It need not expect nonsense.
+        Ok(_) | Err(_) => Ok(()),
+    }
 }
 
 /// The same for all the shards of one job. It leaves out the submission.

@@ -18,6 +18,8 @@ pub(super) struct Progress {
     pub(super) slowest: Vec<TestedInput>,
     /// The largest size of a fresh input that was answered in time, 0 if it had none.
     pub(super) largest_answered: Option<u64>,
+    /// The first with an answer; not for `--slowest`.
+    pub(super) first_pass: Option<TestedInput>,
     pub(super) last_rejection: Option<Rejection>,
     rejected_in_a_row: u64,
     same_in_a_row: u64,
@@ -46,6 +48,8 @@ impl Progress {
             let rank = self.slowest.partition_point(|kept| kept.cpu() >= tested.cpu());
             self.slowest.insert(rank, tested);
             self.slowest.truncate(SLOWEST_KEPT);
+        } else if self.first_pass.is_none() && tested.expected.bytes().is_some() {
+            self.first_pass = Some(tested);
         }
         Ok(())
     }

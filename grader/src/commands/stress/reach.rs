@@ -6,8 +6,8 @@
 use std::time::{Duration, Instant};
 
 use super::candidate::{ReferenceLimit, TestedInput};
-use super::tester::{LEAST_PATIENCE, Tester};
-use crate::judge::{GeneratedInput, InputBounds, ReferenceReply};
+use super::tester::{LEAST_PATIENCE, Tester, has_passed};
+use crate::judge::{GeneratedInput, InputBounds, InputSource, ReferenceReply};
 use crate::model::Event;
 use crate::util::Result;
 
@@ -111,8 +111,13 @@ impl Reach {
                 let needed = cpu.max(self.time_for(tester, input)) * 2;
                 Ok(Remedy::Wait(needed.min(tester.full_patience())))
             }
-            ReferenceReply::TooSlow(error) if must_answer => Err(error),
-            ReferenceReply::TooSlow(_) | ReferenceReply::Crashed(_) => Ok(Remedy::None),
+            ReferenceReply::TooSlow(error) if must_answer && !has_passed(timeout.deadline) => {
+                Err(error)
+            }
+            ReferenceReply::TooSlow(error) if must_answer && timeout.largest_answered.is_none() => {
+                Err(error.with_remedy("it has answered no new input, and the time of --for is up"))
+            }
+            ReferenceReply::TooSlow(_) | ReferenceReply::Crashed { .. } => Ok(Remedy::None),
         }
     }
 
@@ -139,7 +144,7 @@ impl Reach {
                             quick = Some(most)
                         }
                         ReferenceReply::Answer { .. } | ReferenceReply::TooSlow(_) => break,
-                        ReferenceReply::Crashed(_) => {}
+                        ReferenceReply::Crashed { .. } => {}
                     }
                 }
                 _ => {}
@@ -168,10 +173,15 @@ impl Reach {
                 return Ok(std::mem::replace(&mut self.patience, patience) < patience);
             }
             Remedy::None => {
-                tester.judge.events().warn(
-                    "the reference is too slow for some inputs, so they are checked only for crashes and \
-                     limits; a generator that takes {size} and {value} can be asked for smaller ones",
-                );
+                let advice = match tester.source.and_then(InputSource::program) {
+                    Some(_) => {
+                        "; a generator that takes {size} and {value} can be asked for smaller ones"
+                    }
+                    None => "",
+                };
+                tester.judge.events().warn(&format!(
+                    "the reference is too slow for some inputs, so they are checked only for crashes and limits{advice}"
+                ));
                 return Ok(false);
             }
         };

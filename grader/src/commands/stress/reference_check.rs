@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::candidate::{Conditions, ReferenceLimit};
+use super::candidate::{Conditions, ReferenceLimit, TestedInput};
 use super::confirm::with_cold_errors;
 use super::tester::{Tester, has_passed};
 use crate::judge::{Answer, JuryProgram, ReferenceReply, TestInput, check_output};
-use crate::model::{Case, CaseFile, Event};
+use crate::model::{Case, CaseFile, Event, Verdict};
 use crate::util::{Error, Result, case_names, pool, text};
 
 /// Unless a quarter of `--for` is less.
@@ -26,58 +26,85 @@ enum Agreement {
     Stale,
 }
 
-/// Gives the names of the cases whose stored answers are not to be trusted over the reference.
-pub(super) fn check_reference<'a>(
-    tester: &Tester<'_>,
-    suite: &[&'a Case],
-) -> Result<HashSet<&'a str>> {
-    let judge = tester.judge;
-    let (Some(reference), false) = (judge.reference_program(), judge.problem.is_interactive())
-    else {
-        return Ok(HashSet::new());
-    };
-    let cases: Vec<_> = suite.iter().copied().filter(|case| case.answer.is_some()).collect();
-    let time = tester.options.duration.map_or(MOST_TIME, |all| MOST_TIME.min(all / 4));
-    let deadline = Instant::now().checked_add(time);
-    let limit = ReferenceLimit { cpu: tester.patience(), deadline };
-    let (mut doubted, mut tried, mut agreed, mut timeouts) = (HashSet::new(), 0, 0, 0);
-    let in_time = (0..cases.len()).take_while(|&index| index == 0 || !has_passed(deadline));
-    let work = |index: usize| {
-        Ok((
-            cases[index],
-            with_cold_errors(tester, || agreement(tester, reference, cases[index], limit))?,
-        ))
-    };
-    let mut first_crash = None;
-    pool::in_order(in_time, work, |(case, agreement)| {
-        tried += 1;
-        match agreement {
-            Agreement::Agrees => agreed += 1,
-            Agreement::TooSlow => timeouts += 1,
-            Agreement::Crashes(error) => drop(first_crash.get_or_insert(error.about(&case.name))),
-            Agreement::Stale => drop(doubted.insert(case.name.as_str())),
-            Agreement::Unreadable => {}
+#[derive(Default)]
+pub(super) struct ReferenceCheck<'a> {
+    /// Those that there was no time for, smallest first.
+    untried: Vec<&'a Case>,
+    /// The cases whose stored answers give way to the reference's.
+    pub(super) stale: HashSet<&'a str>,
+}
+
+impl<'a> ReferenceCheck<'a> {
+    /// Fails if the reference disagrees with an answer.
+    pub(super) fn before_search(tester: &Tester<'_>, suite: &[&'a Case]) -> Result<Self> {
+        let mut check = Self::default();
+        if tester.judge.reference_program().is_none() || tester.judge.problem.is_interactive() {
+            return Ok(check);
         }
-        Ok(if timeouts < MOST_TIMEOUTS {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        })
-    })?;
-    if let (Some(error), false) = (first_crash, tester.options.skips_reference_failures) {
-        judge.events().warn(&error.to_string());
+        check.untried = suite.iter().copied().filter(|case| case.answer.is_some()).collect();
+        let all = check.untried.len();
+        let time = tester.options.duration.map_or(MOST_TIME, |all| MOST_TIME.min(all / 4));
+        let agreed = check.go_on(tester, time)?;
+        if agreed + check.stale.len() < all {
+            let all = text::count(all, "stored answer");
+            let note = format!("the reference has confirmed {agreed} of {all}");
+            tester.judge.events().emit(&Event::Note(&note))?;
+        }
+        Ok(check)
     }
-    if agreed + doubted.len() < cases.len() {
-        let all = text::count(cases.len(), "stored answer");
-        judge
-            .events()
-            .emit(&Event::Note(&format!("the reference has confirmed {agreed} of {all}")))?;
+
+    /// A WA is worth the time that the search could not spare. Tells whether it still stands.
+    pub(super) fn upholds(&mut self, tester: &Tester<'_>, failure: &TestedInput) -> Result<bool> {
+        if failure.result.verdict != Verdict::Wa {
+            return Ok(true);
+        }
+        let Some(name) = &failure.answered_case else {
+            return self.go_on(tester, MOST_TIME).map(|_| true);
+        };
+        if let Some(at) = self.untried.iter().position(|case| case.name == *name) {
+            self.untried[..=at].rotate_right(1);
+            self.go_on(tester, Duration::ZERO)?;
+        }
+        Ok(!self.stale.contains(&**name))
     }
-    if timeouts == 0 {
-        let untried = cases[tried..].iter().filter(|case| may_be_an_output(case));
-        doubted.extend(untried.map(|case| case.name.as_str()));
+
+    /// Tries one case, and more while there is `time`. Gives the number on which it agreed.
+    fn go_on(&mut self, tester: &Tester<'_>, time: Duration) -> Result<usize> {
+        let Some(reference) = tester.judge.reference_program() else { return Ok(0) };
+        let (cases, deadline) =
+            (std::mem::take(&mut self.untried), Instant::now().checked_add(time));
+        let limit = ReferenceLimit { cpu: tester.patience(), deadline };
+        let (mut tried, mut agreed, mut timeouts, mut first_crash) = (0, 0, 0, None);
+        let in_time =
+            cases.iter().enumerate().take_while(|&(index, _)| index == 0 || !has_passed(deadline));
+        let work = |(_, &case): (usize, &&'a Case)| {
+            Ok((case, with_cold_errors(tester, || agreement(tester, reference, case, limit))?))
+        };
+        pool::in_order(in_time, work, |(case, agreement)| {
+            tried += 1;
+            match agreement {
+                Agreement::Agrees => agreed += 1,
+                Agreement::TooSlow => timeouts += 1,
+                Agreement::Crashes(error) => {
+                    first_crash = first_crash.take().or(Some(error.about(&case.name)))
+                }
+                Agreement::Stale => self.stale.extend([&*case.name]),
+                Agreement::Unreadable => {}
+            }
+            Ok(if timeouts < MOST_TIMEOUTS {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
+        })?;
+        if let (Some(error), false) = (first_crash, tester.options.skips_reference_failures) {
+            tester.judge.events().warn(&error.to_string());
+        }
+        if timeouts < MOST_TIMEOUTS {
+            self.untried = cases[tried..].into();
+        }
+        Ok(agreed)
     }
-    Ok(doubted)
 }
 
 fn may_be_an_output(case: &Case) -> bool {
@@ -99,7 +126,7 @@ fn agreement(
     let output = match tester.ask(&data.input, &Conditions::of_case(case), limit)? {
         ReferenceReply::Answer { bytes, .. } => bytes,
         ReferenceReply::TooSlow(_) => return Ok(Agreement::TooSlow),
-        ReferenceReply::Crashed(error) => return Ok(Agreement::Crashes(error)),
+        ReferenceReply::Crashed { error, .. } => return Ok(Agreement::Crashes(error)),
     };
     let test = TestInput::of_case(case, &data);
     let check = check_output(judge, &test, &output).map_err(|error| error.in_file(case.path()))?;
@@ -119,17 +146,17 @@ fn agreement(
     let mut error = reference
         .fault(&format!("is wrong on the stored case {name}: {message}"))
         .with_output(&text::head(&data.input, 300))
-        .with_note(
-            "that is the case's input; fix the reference first, or --no-suite leaves the cases out",
-        );
+        .with_note("that is the case's input");
+    if may_be_an_output(case) {
+        error = error.with_note(format_args!(
+            "if {answer} is only what your program once printed, remove it"
+        ));
+    }
     if judge.checkers.is_empty() {
         error = error.with_note(
             "if several answers are right, name a program that judges them with --checker",
         );
     }
-    if may_be_an_output(case) {
-        error = error
-            .with_note(format_args!("if {answer} is only what a program once printed, remove it"));
-    }
-    Err(error)
+    Err(error
+        .with_note("otherwise fix the reference first; --no-suite leaves the stored cases out"))
 }

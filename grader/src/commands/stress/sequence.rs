@@ -3,13 +3,12 @@
 //! Every input has a position that depends on the seed alone, and results are taken in that order.
 //! So the first failure is the same at any number of jobs, and shards can split the positions.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use super::candidate::{AnswerSource, Candidate, Conditions, ReferenceLimit};
 use super::reach::{Reach, TINY_SIZE};
-use super::reference_check::check_reference;
+use super::reference_check::ReferenceCheck;
 use super::tester::Tester;
 use crate::judge::{GeneratedInput, InputBounds, InputSource};
 use crate::model::{Case, CaseFile, Shard};
@@ -25,8 +24,7 @@ pub(super) struct InputSequence<'a> {
     tester: &'a Tester<'a>,
     earlier: Vec<Case>,
     suite: Vec<&'a Case>,
-    /// The cases whose stored answers give way to the reference's.
-    doubted: HashSet<&'a str>,
+    pub(super) check: ReferenceCheck<'a>,
     pub(super) reach: Reach,
     /// When the search is to end.
     pub(super) deadline: Option<Instant>,
@@ -41,7 +39,7 @@ impl<'a> InputSequence<'a> {
             tester,
             earlier: Vec::new(),
             suite: Vec::new(),
-            doubted: HashSet::new(),
+            check: ReferenceCheck::default(),
             reach: Reach::new(InputBounds { size, value: options.max_value }),
             deadline: None,
         }
@@ -68,7 +66,7 @@ impl<'a> InputSequence<'a> {
 
     /// Fails if the reference disagrees with a stored answer.
     pub(super) fn check_reference(&mut self) -> Result<()> {
-        self.doubted = check_reference(self.tester, &self.suite)?;
+        self.check = ReferenceCheck::before_search(self.tester, &self.suite)?;
         Ok(())
     }
 
@@ -110,7 +108,7 @@ impl<'a> InputSequence<'a> {
             Err(error) => return Err(error),
         };
         let input = GeneratedInput { bytes, origin: format!("{kind} {}", case.name), size: None };
-        let answer_from = if case.answer.is_some() && !self.doubted.contains(&*case.name) {
+        let answer_from = if case.answer.is_some() && !self.check.stale.contains(&*case.name) {
             AnswerSource::Stored
         } else {
             self.by_reference(&input)

@@ -56,7 +56,7 @@ impl<'a> StressLoop<'a> {
             let limit = ReferenceLimit::of(tester.full_patience());
             tested.expected = match tester.ask(&tested.input.bytes, &tested.conditions, limit)? {
                 ReferenceReply::Answer { bytes, .. } => Expected::Known(bytes),
-                ReferenceReply::TooSlow(error) | ReferenceReply::Crashed(error) => {
+                ReferenceReply::TooSlow(error) | ReferenceReply::Crashed { error, .. } => {
                     return Err(error);
                 }
             };
@@ -85,7 +85,12 @@ impl<'a> StressLoop<'a> {
             && (self.next_position == 0 || !is_over(&self.inputs, self.tester))
         {
             match self.run_batch(runs - self.progress.runs)? {
-                Some(BatchEnd::Failure(failure)) => return Ok(Some(*failure)),
+                Some(BatchEnd::Failure(failure)) => {
+                    let stands = self.inputs.check.upholds(self.tester, &failure)?;
+                    if stands {
+                        return Ok(Some(*failure));
+                    }
+                }
                 Some(BatchEnd::TooSlow(tested)) => self.adapt_to(*tested)?,
                 None => {}
             }

@@ -1,6 +1,7 @@
 //! Tries one input: asks the reference, and judges the submission against it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use super::candidate::{
@@ -13,7 +14,7 @@ use crate::judge::{
     TestResult, ask_reference,
 };
 use crate::model::{Invocation, RunLimits, Verdict};
-use crate::util::{Error, Result, text};
+use crate::util::{Error, Result, files, text};
 
 /// The least time that the reference gets for an input.
 pub(super) const LEAST_PATIENCE: Duration = Duration::from_secs(1);
@@ -26,6 +27,7 @@ pub(super) struct Tester<'a> {
     pub(super) options: &'a StressOptions,
     pub(super) submission: &'a Invocation,
     pub(super) for_new_inputs: Conditions,
+    pub(super) crash_warning: Once,
     /// Whether the result is no longer wanted, since a file has been saved.
     pub(super) is_outdated: &'a (dyn Fn() -> bool + Sync),
 }
@@ -68,7 +70,9 @@ impl Tester<'_> {
             (AnswerSource::Reference(limit), _) => {
                 match self.ask(&input.bytes, conditions, limit)? {
                     ReferenceReply::Answer { bytes, .. } => Expected::Known(bytes),
-                    ReferenceReply::Crashed(error) => return self.on_crash(error),
+                    ReferenceReply::Crashed { error, seems_meant } => {
+                        return self.on_crash(error, seems_meant);
+                    }
                     ReferenceReply::TooSlow(_) if *position > 0 && has_passed(limit.deadline) => {
                         return Ok(Attempt::Overdue);
                     }
@@ -82,10 +86,10 @@ impl Tester<'_> {
         if matches!(expected, Expected::NotAsked)
             && !result.passed()
             && self.options.skips_reference_failures
-            && let ReferenceReply::Crashed(error) =
+            && let ReferenceReply::Crashed { error, seems_meant } =
                 self.ask(&input.bytes, conditions, ReferenceLimit::of(self.patience() / 4))?
         {
-            return self.on_crash(error);
+            return self.on_crash(error, seems_meant);
         }
         let (input, conditions) = (input.clone(), conditions.clone());
         let answered_case = match (candidate.answer_from, candidate.case) {
@@ -117,9 +121,21 @@ impl Tester<'_> {
         Ok(result)
     }
 
-    fn on_crash(&self, error: Error) -> Result<Attempt> {
+    fn on_crash(&self, error: Error, seems_meant: bool) -> Result<Attempt> {
         if self.options.skips_reference_failures {
+            if !seems_meant {
+                self.crash_warning.call_once(|| {
+                    let doubt = error.clone().with_remedy(
+                        "that is no failed assertion, but such inputs are rejected too",
+                    );
+                    self.judge.events().warn(&doubt.to_string());
+                });
+            }
             return Ok(Attempt::Rejected(error));
+        }
+        let reference = self.judge.reference_program().and_then(|it| it.invocation.path());
+        if reference.is_some_and(|path| files::name_of(path).starts_with("gen")) {
+            return Err(error.with_note("the second program is the reference; a generator comes third, or after --generator"));
         }
         Err(error.with_note(
             "if that is how it refuses an input, as with an assert, pass --skip-reference-failures",

@@ -338,3 +338,35 @@ fn without_a_reference_crashes_and_the_checkers_verdict_still_count() {
     });
     assert_eq!(found(&problem, &wrong, &options(&problem, 50)).details.input, "1\n7\n");
 }
+
+#[test]
+fn a_wrong_answer_waits_for_the_cases_that_the_reference_had_no_time_for() {
+    let problem = summing(&[SPEC, WITH_BRUTE, ("1.in", "1\n1\n"), ("1.out", "1\n")]);
+    problem.write("2.in", "2\n7 7\n");
+    problem.write("2.out", "14\n");
+    let sol = problem.program("sol", sum);
+    let judge = problem.open();
+    problem.program("brute", sum_without_sevens);
+    // The search has no time to spare, and starts with an input that the reference gets wrong.
+    let hurried =
+        StressOptions { duration: Some(Duration::ZERO), fresh: false, ..options(&problem, 9) };
+    super::store::CounterexampleStore::new(&judge, &hurried).unwrap().save(b"1\n7\n", None);
+    let error = with_jobs(1, || stressed(&problem, &sol, &hurried)).unwrap_err();
+    assert!(error.to_string().starts_with("the reference ./brute is wrong on the stored case 2"));
+}
+
+#[test]
+fn a_pass_is_weak_if_both_programs_contradict_what_may_be_an_answer() {
+    let problem = summing(&[SPEC, WITH_BRUTE, ("1.in", "1\n1\n"), ("1.out", "9\n")]);
+    let report = stressed(&problem, &problem.program("sol", sum), &options(&problem, 5)).unwrap();
+    assert!(report.warning.unwrap().contains("disagree with a stored answer"));
+}
+
+#[test]
+fn a_checker_that_accepts_anything_is_pointed_out() {
+    let problem =
+        summing(&[SPEC, ("countercase.toml", "reference = './brute'\nchecker = './check'")]);
+    problem.program("check", |_| FakeRun::exiting(42));
+    stressed(&problem, &problem.program("sol", sum), &options(&problem, 3)).unwrap();
+    assert!(problem.messages()[0].contains("accepts even nonsense"));
+}

@@ -46,15 +46,18 @@ pub(super) fn find_cases(
     }
     let mut notes = Vec::new();
     let mut paths = case_files(path, is_another_problem, &mut notes)?;
-    let mut suite = Suite::default();
-    if !paths.iter().any(|path| files::extension_of(path) == "in") {
-        paths.sort();
-        suite = SampleFinder { folder: path, submission, settings }.find(&paths)?;
-    }
-    if suite.cases.is_empty() {
-        paths.retain(|path| files::is_case_file(path));
-        suite.cases = cases_by_extension(path, paths, settings, &mut notes);
-    }
+    let mut others: Vec<_> = paths.extract_if(.., |path| !files::is_case_file(path)).collect();
+    others.sort();
+    let cases = cases_by_extension(path, paths, settings, &mut notes);
+    let finder = SampleFinder { folder: path, submission, settings };
+    // What `--save` and `--add` have written must not push the samples aside.
+    let added = path.join("data/secret/added");
+    let mut suite =
+        match cases.iter().find(|it| it.answer.is_some() && !it.path().starts_with(&added)) {
+            Some(first) => Suite { notes: finder.left_out_for(first, &others), ..Suite::default() },
+            None => finder.find(&others)?,
+        };
+    suite.cases.extend(cases);
     suite.notes.extend(notes);
     suite.cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
     Ok(suite)
@@ -181,7 +184,14 @@ mod tests {
 
     #[test]
     fn in_files_leave_no_room_for_other_layouts() {
-        assert_eq!(read(&["1.in", "1.out", "in2", "out2", ".cph/.x.cpp_1.prob"]), "1: 1.out");
+        assert_eq!(
+            read(&["1.in", "1.out", "in2", "out2", ".cph/.x.cpp_1.prob"]),
+            "1: 1.out; Warning in2: samples like this are left out, since there are cases like 1.in"
+        );
+        assert_eq!(read(&["1.in", "1.out", "input.txt", "output.txt"]), "1: 1.out");
+        let added =
+            ["data/secret/added/a.in", "data/secret/added/a.ans=", "saved.in", "in1", "out1"];
+        assert_eq!(read(&added), "in1: out1; saved: ; secret/added/a: ");
     }
 
     #[test]
@@ -210,6 +220,12 @@ mod tests {
             read(&["x_input0", "x_output0", "b_input0", "b_output0"]),
             "x_input0: x_output0"
         );
+        assert_eq!(read_for("a/x.cpp", &["a/in1", "a/out1", "b/in1", "b/out1"]).1, "a/in1: a/out1");
+        assert!(
+            read(&["b.py", "b_input0", "b_output0"]).ends_with("these are the samples of b.py")
+        );
+        let foreign = r#".cph/.b.c_1.prob={"timeLimit":1,"tests":[]}"#;
+        assert_eq!(read_for("x.c", &[foreign]).0.limits.time, None);
         let own = r#".cph/.x_2.cpp_9f.prob={"timeLimit":1500,"memoryLimit":64,"tests":[
         {"input":"1\r\n2","output":"3"},{"input":"","output":""},{"input":"4","output":""}]}"#;
         let (suite, cases) = read_for("x_2.cpp", &[own, ".cph/.x.cpp_1.prob"]);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cph;
-use crate::model::{Case, CaseFile, CaseSettings, Check, Finding, Suite};
+use crate::model::{Case, CaseFile, CaseSettings, Check, Finding, StatedLimits, Suite};
 use crate::util::case_names::{LAYOUTS, Layout, LayoutKind, is_answer};
 use crate::util::{Result, files, text};
 
@@ -33,8 +33,35 @@ pub(super) fn has_a_samples_name(path: &Path) -> bool {
 }
 
 impl SampleFinder<'_> {
+    /// A warning for a contestant whose samples lie beside `.in` files like `case`.
+    pub(super) fn left_out_for(&self, case: &Case, paths: &[PathBuf]) -> Vec<Finding> {
+        if self.submission.is_none() {
+            return Vec::new();
+        }
+        let sets =
+            sample_sets(paths).into_iter().filter(|set| set.layout.kind != LayoutKind::Scratch);
+        let own_probs =
+            cph::own_probs(&cph::probs_near(self.folder, self.submission), self.submission);
+        let message = format!(
+            "samples like this are left out, since there are cases like {}",
+            text::path(case.path())
+        );
+        let first = sets.map(|set| set.samples[0].input.clone()).chain(own_probs).next();
+        first.map(|path| Finding::warning(Check::Data, &path, message)).into_iter().collect()
+    }
+
+    /// Those in and under the submission's folder, if it has samples of its own, as in a contest.
+    fn nearest(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        let real = |path: &Path| files::folder_of(path).canonicalize().ok();
+        let Some(home) = self.submission.and_then(real) else { return paths.into() };
+        let is_near = |path: &&PathBuf| real(path).is_some_and(|folder| folder.starts_with(&home));
+        let near: Vec<_> = paths.iter().filter(is_near).cloned().collect();
+        if near.len() < paths.len() && sample_sets(&near).is_empty() { paths.into() } else { near }
+    }
+
     /// If it is unclear which files are meant, the suite has no cases and a note that is an error.
     pub(super) fn find(&self, paths: &[PathBuf]) -> Result<Suite> {
+        let paths = &self.nearest(paths);
         let (scratch, sets): (Vec<_>, Vec<_>) =
             sample_sets(paths).into_iter().partition(|set| set.layout.kind == LayoutKind::Scratch);
         let probs = cph::probs_near(self.folder, self.submission);
@@ -52,6 +79,7 @@ impl SampleFinder<'_> {
             let message = "it is left out, since there are other samples; --cases reads it";
             suite.notes.push(Finding::warning(Check::Data, &set.samples[0].input, message));
         }
+        suite.may_lack_answers = !suite.cases.is_empty();
         Ok(suite)
     }
 
@@ -65,6 +93,7 @@ impl SampleFinder<'_> {
         if self.submission.is_some_and(|own| files::name_of(own) != source) {
             let message = format!("these are the samples of {}", text::line(&source));
             suite.notes.push(Finding::warning(Check::Data, prob, message));
+            suite.limits = StatedLimits::default();
         }
         Ok(suite)
     }
@@ -86,14 +115,19 @@ impl SampleFinder<'_> {
             return self.ambiguous("the samples belong to several programs", names);
         }
         let mut suite = Suite::default();
+        if let (None, Some(_)) = (own, self.submission) {
+            suite.notes.extend(set.other_owner());
+        }
         for sample in &set.samples {
             if own.is_none_or(|own| own == set.source_of(sample)) {
                 suite.cases.push(self.case_of(sample));
                 suite.notes.extend(sample.rival_answer());
             }
         }
+        let answers = set.samples.iter().flat_map(|sample| &sample.answers);
+        let folders: HashSet<_> = answers.map(|answer| answer.parent()).collect();
         let orphans = paths.iter().filter(|path| {
-            set.layout.names_an_answer(path) && set.has_answers_beside(path) && !is_answer(path)
+            set.layout.names_an_answer(path) && folders.contains(&path.parent()) && !is_answer(path)
         });
         let warning =
             |path: &PathBuf| Finding::warning(Check::Data, path, "this answer has no input");
@@ -130,6 +164,11 @@ fn sample_sets(paths: &[PathBuf]) -> Vec<SampleSet> {
         let mut samples: Vec<_> = inputs
             .map(|input| Sample { input: input.clone(), answers: layout.answers_of(input) })
             .collect();
+        if layout.kind == LayoutKind::Scratch {
+            // Opening `output.txt` for writing has emptied it.
+            let has_content = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() > 0);
+            samples.iter_mut().for_each(|sample| sample.answers.retain(has_content));
+        }
         let answered = samples.iter().filter(|sample| !sample.answers.is_empty());
         let folders: HashSet<_> =
             answered.map(|sample| files::folder_of(&sample.input).to_owned()).collect();
@@ -160,9 +199,15 @@ impl SampleSet {
         }
     }
 
-    fn has_answers_beside(&self, path: &Path) -> bool {
-        let mut answers = self.samples.iter().flat_map(|sample| &sample.answers);
-        answers.any(|answer| answer.parent() == path.parent())
+    /// A warning if the samples are named after a file that lies with them.
+    fn other_owner(&self) -> Option<Finding> {
+        let first = self.samples.first()?;
+        let has_its_name =
+            |path: &PathBuf| path.file_stem().is_some_and(|it| it == self.source_of(first));
+        let owner =
+            files::entries(files::folder_of(&first.input)).ok()?.into_iter().find(has_its_name)?;
+        let message = format!("these are the samples of {}", text::line(&files::name_of(&owner)));
+        Some(Finding::warning(Check::Data, &first.input, message))
     }
 }
 

@@ -29,6 +29,9 @@ pub(crate) struct Coverage {
     pub(crate) largest_bytes: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) largest_rejected_size: Option<u64>,
+    /// Both programs disagree with a stored answer, which was taken for an old output.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) overruled_an_answer: bool,
 }
 
 impl Coverage {
@@ -41,19 +44,24 @@ impl Coverage {
             largest_size: self.largest_size.max(other.largest_size),
             largest_bytes: self.largest_bytes.max(other.largest_bytes),
             largest_rejected_size: self.largest_rejected_size.max(other.largest_rejected_size),
+            overruled_an_answer: self.overruled_an_answer || other.overruled_an_answer,
         }
     }
 
     /// Why `runs` without a failure say little, if they do.
     pub(crate) fn weakness(&self, runs: u64) -> Option<String> {
         let Self { compared, rejected, .. } = *self;
+        if self.overruled_an_answer {
+            return Some(
+                "the submission and the reference both disagree with a stored answer".into(),
+            );
+        }
         let tried = runs.saturating_add(rejected);
         if runs.saturating_mul(FEW) < tried {
             return Some(format!("{rejected} of {tried} inputs were rejected"));
         }
         if let (Some(size), Some(refused)) = (self.largest_size, self.largest_rejected_size)
             && size.saturating_mul(FEW) < refused
-            && rejected >= FEW
         {
             return Some(format!("every input from size {} to {refused} was rejected", size + 1));
         }

@@ -114,6 +114,8 @@ def leave(status):
             os._exit(status & 255)
     except Exception:
         pass  # The shutdown meets the same fault, and reports it as usual.
+    if can_skip_shutdown:
+        gc.unfreeze()
     sys.exit(status)
 
 
