@@ -42,40 +42,6 @@ for name in set(sys.modules) - for_script:
     del sys.modules[name]
 sys.path.insert(0, folder)
 
-# The streams are made anew on a file, since they remember whether they can seek.
-null = os.open(os.devnull, os.O_RDWR)
-for number, name, mode in (0, "stdin", "r"), (1, "stdout", "w"):
-    os.dup2(null, number)
-    old = getattr(sys, name)
-    buffer = open(number, mode + "b", buffering=0 if mode == "w" and old.write_through else -1, closefd=False)
-    getattr(buffer, "raw", buffer).name = "<%s>" % name
-    new = _io.TextIOWrapper(buffer, old.encoding, old.errors, "\n", False, old.write_through)
-    new.mode = mode
-    setattr(sys, name, new)
-    setattr(sys, "__%s__" % name, new)
-os.close(null)
-
-
-def room_to_recurse():
-    try:
-        return room_to_recurse() + 1
-    except RecursionError:
-        return 0
-
-
-# The script runs a little deeper in the stack than it would alone, and gets that room back.
-room = room_to_recurse()
-exec("room -= room_to_recurse()")
-get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
-sys.getrecursionlimit = lambda: get_limit() - room
-sys.setrecursionlimit = lambda limit: set_limit(limit + room if limit < 2**31 - room else limit)
-set_limit(get_limit() + room)
-
-own_main, main = sys.modules["__main__"], type(sys)("__main__")
-main.__dict__.update(__file__=script, __cached__=None, __builtins__=__builtins__, __annotations__={})
-main.__loader__ = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", script)
-sys.modules["__main__"] = main
-
 syscall = ctypes.CDLL(None).syscall
 syscall.argtypes, syscall.restype = [ctypes.c_long] * 6, ctypes.c_long
 thread = ctypes.c_long()
@@ -83,14 +49,29 @@ syscall(PRCTL, PR_GET_TID_ADDRESS, ctypes.addressof(thread), 0, 0, 0)
 thread = thread.value
 if not thread or ctypes.c_int.from_address(thread).value != os.getpid():
     sys.exit("the kernel or the C library lacks a feature")
-channel = _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET, 0, CHANNEL)
-reseed = getattr(sys.modules.get("random"), "seed", None) if "random" not in own_modules else None
+reseed = getattr(sys.modules.get("random"), "seed", None)
 limits, numbers = _struct.Struct("4q"), _struct.Struct("i")
 can_skip_shutdown = hasattr(gc, "freeze") and hasattr(atexit, "_ncallbacks")
-if can_skip_shutdown:
-    modules, exit_handlers = len(sys.modules), atexit._ncallbacks()
-    gc.collect()
-    gc.freeze()
+modules, exit_handlers = len(sys.modules), can_skip_shutdown and atexit._ncallbacks()
+
+
+def take_request(channel):
+    syscall(PRCTL, PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
+    channel.send(numbers.pack(os.getpid()))
+    request, ((_, _, files),), _, _ = channel.recvmsg(limits.size + 16 * 1024, 64)
+    cpu_soft, cpu_hard, file_soft, file_hard = limits.unpack_from(request)
+    resource.setrlimit(resource.RLIMIT_CPU, (cpu_soft, cpu_hard))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (file_soft, file_hard))
+    for number, (file,) in enumerate(numbers.iter_unpack(files)):
+        if number < 3:
+            os.dup2(file, number)
+        elif syscall(LANDLOCK_RESTRICT_SELF, file, 0, 0, 0, 0) < 0:
+            os._exit(127)
+        os.close(file)
+    channel.close()
+    sys.argv = os.fsdecode(request[limits.size : -1]).split("\0")
+    if reseed:
+        reseed()
 
 
 def needs_shutdown():
@@ -119,7 +100,69 @@ def leave(status):
     sys.exit(status)
 
 
-os.write(CHANNEL, numbers.pack(0))
+def renew_streams():
+    """On a file, since a stream remembers whether it can seek."""
+    null = os.open(os.devnull, os.O_RDWR)
+    for number, name, mode in (0, "stdin", "r"), (1, "stdout", "w"):
+        os.dup2(null, number)
+        old = getattr(sys, name)
+        buffering = 0 if mode == "w" and old.write_through else -1
+        buffer = open(number, mode + "b", buffering, closefd=False)
+        getattr(buffer, "raw", buffer).name = "<%s>" % name
+        new = _io.TextIOWrapper(buffer, old.encoding, old.errors, "\n", False, old.write_through)
+        new.mode = mode
+        setattr(sys, name, new)
+        setattr(sys, "__%s__" % name, new)
+    os.close(null)
+
+
+def rehearse():
+    """Goes through a run, so that what the interpreter sets up on first use is not redone in each."""
+    near, far = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
+    reading, writing = os.pipe()
+    os.write(writing, b"1 2\n")
+    unchanged = resource.getrlimit(resource.RLIMIT_CPU) + resource.getrlimit(resource.RLIMIT_FSIZE)
+    files = b"".join(map(numbers.pack, (reading, 1, 2)))
+    near.sendmsg([limits.pack(*unchanged) + b"a\0"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, files)])
+    take_request(far)
+    exec("print(*map(int, input().split()), flush=True)", {})
+    needs_shutdown()
+    near.close()
+    os.close(reading)
+    os.close(writing)
+
+
+def room_to_recurse():
+    try:
+        return room_to_recurse() + 1
+    except RecursionError:
+        return 0
+
+
+renew_streams()
+if can_skip_shutdown:
+    gc.freeze()
+    for _ in range(10):
+        rehearse()
+    renew_streams()
+
+# The script runs a little deeper in the stack than it would alone, and gets that room back.
+room = room_to_recurse()
+exec("room -= room_to_recurse()")
+get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+sys.getrecursionlimit = lambda: get_limit() - room
+sys.setrecursionlimit = lambda limit: set_limit(limit + room if limit < 2**31 - room else limit)
+set_limit(get_limit() + room)
+
+own_main, main = sys.modules["__main__"], type(sys)("__main__")
+main.__dict__.update(__file__=script, __cached__=None, __builtins__=__builtins__, __annotations__={})
+main.__loader__ = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", script)
+sys.modules["__main__"] = main
+channel = _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET, 0, CHANNEL)
+if can_skip_shutdown:
+    gc.freeze()
+
+channel.send(numbers.pack(0))
 while os.read(GATE, 1):
     child = syscall(CLONE, CLONE_FLAGS, 0, 0, thread, thread)
     if child == 0:
@@ -129,24 +172,8 @@ while os.read(GATE, 1):
 else:
     os._exit(0)
 
-syscall(PRCTL, PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
-os.write(CHANNEL, numbers.pack(os.getpid()))
-request, ((_, _, files),), _, _ = channel.recvmsg(limits.size + 16 * 1024, 64)
-cpu_soft, cpu_hard, file_soft, file_hard = limits.unpack_from(request)
-resource.setrlimit(resource.RLIMIT_CPU, (cpu_soft, cpu_hard))
-resource.setrlimit(resource.RLIMIT_FSIZE, (file_soft, file_hard))
-for number, (file,) in enumerate(numbers.iter_unpack(files)):
-    if number < 3:
-        os.dup2(file, number)
-    elif syscall(LANDLOCK_RESTRICT_SELF, file, 0, 0, 0, 0) < 0:
-        os._exit(127)
-    os.close(file)
-channel.close()
 os.close(GATE)
-sys.argv = os.fsdecode(request[limits.size : -1]).split("\0")
-if reseed:
-    reseed()
-
+take_request(channel)
 try:
     exec(code, main.__dict__)
     status = 0
