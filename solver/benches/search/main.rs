@@ -82,27 +82,28 @@ fn print_table<Map: Clone + Display>(
 ) {
     println!("\n### {}\n", problem.name);
     println!(
-        "| Family | Maps | Scalar, branching | Scalar, branch-free | Portable | Fast | Ratio |"
+        "| Family | Maps | Scalar, branching | Scalar, branch-free | Portable | Fast \
+         | Portable ratio | Fast ratio |"
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     let is_wanted = |name: &str| {
         let path = format!("{}/{name}", problem.name);
         filters.is_empty() || filters.iter().any(|filter| path.contains(filter))
     };
     for Batch { name, maps } in problem.batches(is_wanted) {
-        let times @ [branching, branch_free, _, fast] = compare_times(&maps);
-        let ratio = branching.min(branch_free) / fast;
+        let times @ [branching, branch_free, portable, fast] = compare_times(&maps);
+        let [portable, fast] = [portable, fast].map(|time| branching.min(branch_free) / time);
 
         let times = times.map(|time| format!("{time:.2}")).join(" | ");
         let count = maps.len();
-        println!("| {name} | {count} | {times} | {ratio:.2}× | ");
+        println!("| {name} | {count} | {times} | {portable:.2}× | {fast:.2}× |");
     }
 }
 
 fn main() {
     let arguments = std::env::args().skip(1);
     let filters: Vec<_> = arguments.filter(|word| !word.starts_with('-')).collect();
-    println!("Microseconds a map. The ratio sets the fast search against the better scalar one.");
+    println!("Microseconds a map. A ratio sets a search against the better scalar one.");
     print_table(&maps::LOG, time_log, &filters);
     print_table(&maps::HAUNTED, time_haunted, &filters);
 }
