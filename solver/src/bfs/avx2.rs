@@ -36,6 +36,8 @@ fn run_with_avx2<J: VectorJob>(job: J) -> J::Output {
 struct Avx2(__m256i);
 
 impl Vector for Avx2 {
+    const IS_NATIVE: bool = true;
+
     #[inline(always)]
     fn load(block: &Block) -> Self {
         // SAFETY: both types are 32 bytes of plain integers, for which any bits are valid.

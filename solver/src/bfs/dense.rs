@@ -69,17 +69,25 @@ impl Band {
 }
 
 impl<M: Moves, O: Observer, const PHASES: usize> Bfs<'_, M, O, PHASES> {
-    /// Advances the band until it holds the goal or has grown thin.
+    /// Advances the band until it holds the goal or has grown thin. `spare` starts and ends empty.
     #[inline(always)]
-    pub(super) fn sweep<V: Vector>(&mut self, band: &mut Band, mut time: usize) -> Progress {
+    pub(super) fn sweep<V: Vector>(
+        &mut self,
+        band: &mut Band,
+        spare: &mut Band,
+        mut time: usize,
+    ) -> Progress {
         loop {
-            for _ in 0..LEVELS_PER_CHECK {
-                self.observer.level(band.masks());
-                if band.plane.contains_any(self.goal) {
-                    return ControlFlow::Break(Some(time as u32));
+            if V::IS_NATIVE || M::SPREAD_WORD.is_none() {
+                for _ in 0..LEVELS_PER_CHECK {
+                    self.visit(band, time)?;
+                    time += 1;
+                    self.sweep_blocks::<V>(band, time);
                 }
-                time += 1;
-                self.sweep_level::<V>(band, time);
+            } else {
+                let progress = self.alternate(band, spare, time);
+                spare.clear();
+                time = progress?;
             }
             band.trim();
             if band.is_thin() {
@@ -88,12 +96,47 @@ impl<M: Moves, O: Observer, const PHASES: usize> Bfs<'_, M, O, PHASES> {
         }
     }
 
+    /// Shows a level to the observer, and breaks with the answer if it holds the goal.
+    #[inline(always)]
+    fn visit(&mut self, band: &Band, time: usize) -> ControlFlow<Option<u32>> {
+        self.observer.level(band.masks());
+        if band.plane.contains_any(self.goal) {
+            return ControlFlow::Break(Some(time as u32));
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Sweeps words from each band into the other until the next check. The bands only grow, so
+    /// each level overwrites all of the one two before it.
+    #[inline(always)]
+    fn alternate<'b>(
+        &mut self,
+        mut band: &'b mut Band,
+        mut spare: &'b mut Band,
+        mut time: usize,
+    ) -> Progress {
+        const { assert!(LEVELS_PER_CHECK.is_multiple_of(2), "the last level must land in `band`") };
+        for _ in 0..LEVELS_PER_CHECK {
+            self.visit(band, time)?;
+            time += 1;
+            spare.blocks = self.reach(band);
+            sweep_words::<M>(&band.plane, spare, &mut self.open[time % PHASES]);
+            (band, spare) = (spare, band);
+        }
+        ControlFlow::Continue(time)
+    }
+
+    /// The blocks of the map that are at most one move from `band`.
+    #[inline(always)]
+    fn reach(&self, band: &Band) -> Range<usize> {
+        self.blocks.start.max(band.blocks.start - 1)..self.blocks.end.min(band.blocks.end + 1)
+    }
+
     /// Replaces the band with the states first reached at `time`. Registers carry the old value of
     /// the block just overwritten, so one plane serves for both levels.
     #[inline(always)]
-    fn sweep_level<V: Vector>(&mut self, band: &mut Band, time: usize) {
-        let start = self.blocks.start.max(band.blocks.start - 1);
-        let end = self.blocks.end.min(band.blocks.end + 1);
+    fn sweep_blocks<V: Vector>(&mut self, band: &mut Band, time: usize) {
+        let Range { start, end } = self.reach(band);
         band.blocks = start..end;
         let frontier = &mut band.plane.blocks_mut()[..=end];
         let open = &mut self.open[time % PHASES].blocks_mut()[..end];
@@ -106,5 +149,23 @@ impl<M: Moves, O: Observer, const PHASES: usize> Bfs<'_, M, O, PHASES> {
             frontier[index] = reached.to_block();
             (before, here) = (here, after);
         }
+    }
+}
+
+/// Fills the blocks of `next` with the open states one move from `frontier`, and closes them.
+///
+/// The loop is vectorised because it has no bounds checks, and because the arguments of a function
+/// that is not inlined are known not to overlap.
+#[inline(never)]
+fn sweep_words<M: Moves>(frontier: &Plane, next: &mut Band, open: &mut Plane) {
+    let spread = M::SPREAD_WORD.expect("only moves for single words are swept this way");
+    let Range { start, end } = next.blocks;
+    let around = frontier.blocks()[start - 1..end + 1].as_flattened();
+    let open = open.blocks_mut()[start..end].as_flattened_mut();
+    let next = next.plane.blocks_mut()[start..end].as_flattened_mut();
+    for ((next, open), around) in next.iter_mut().zip(open).zip(around.windows(2 * LANES + 1)) {
+        let words = [0, LANES - 1, LANES, LANES + 1, 2 * LANES].map(|index| around[index]);
+        *next = spread(words) & *open;
+        *open ^= *next;
     }
 }

@@ -14,11 +14,14 @@ use super::vector::Vector;
 #[derive(Clone, Debug)]
 pub(crate) struct Frontier {
     list: MaskList,
+    /// Room for the next level, for a sweep that cannot overwrite the band as it goes.
+    spare: Band,
     band: Band,
 }
 
 impl Frontier {
-    pub(super) const EMPTY: Self = Self { list: MaskList::EMPTY, band: Band::EMPTY };
+    pub(super) const EMPTY: Self =
+        Self { list: MaskList::EMPTY, band: Band::EMPTY, spare: Band::EMPTY };
 }
 
 impl<M: Moves, O: Observer, const PHASES: usize> Bfs<'_, M, O, PHASES> {
@@ -43,10 +46,10 @@ impl<M: Moves, O: Observer, const PHASES: usize> Bfs<'_, M, O, PHASES> {
     /// Follows the list until it is too long, then sweeps until a list would do again.
     #[inline(always)]
     fn advance<V: Vector>(&mut self, frontier: &mut Frontier, time: usize) -> Progress {
-        let Frontier { list, band } = frontier;
+        let Frontier { list, band, spare } = frontier;
         let time = self.follow(list, time)?;
         band.fill(list.blocks(), list.masks());
-        let progress = self.sweep::<V>(band, time);
+        let progress = self.sweep::<V>(band, spare, time);
         if progress.is_continue() {
             list.refill(band.masks().filter(|mask| mask.bits != 0));
         }

@@ -23,7 +23,7 @@ mod window;
 pub(crate) use backend::Backend;
 pub(crate) use engine::{Board, Engine};
 pub(crate) use frontier::Frontier;
-pub(crate) use moves::{Moves, Sink};
+pub(crate) use moves::{Moves, Sink, SpreadWord};
 pub(crate) use observer::Observer;
 pub use observer::Survey;
 pub(crate) use plane::{Block, LANES, Plane, WordMask};

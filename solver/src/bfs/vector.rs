@@ -6,6 +6,9 @@ use super::plane::{Block, LANES};
 
 /// Four 64-bit lanes. Shifts and sums stay within each lane.
 pub(crate) trait Vector: Copy {
+    /// Whether this is one of the processor's registers, not an array.
+    const IS_NATIVE: bool;
+
     fn load(block: &Block) -> Self;
     fn to_block(self) -> Block;
     fn splat(word: u64) -> Self;
@@ -36,6 +39,8 @@ pub(crate) trait VectorJob {
 }
 
 impl Vector for Block {
+    const IS_NATIVE: bool = false;
+
     #[inline(always)]
     fn load(block: &Block) -> Self {
         *block

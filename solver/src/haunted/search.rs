@@ -7,8 +7,8 @@ use super::sight::mark_unseen;
 use super::tile::PHASES;
 use super::tile_bits::mask_of;
 use crate::bfs::{
-    Backend, Bfs, Board, Engine, Frontier, LANES, Moves, Observer, Plane, Sink, Survey, Vector,
-    WordMask,
+    Backend, Bfs, Board, Engine, Frontier, LANES, Moves, Observer, Plane, Sink, SpreadWord, Survey,
+    Vector, WordMask,
 };
 
 /// The fast search, with the memory that it reuses from map to map.
@@ -83,6 +83,11 @@ struct WalkerMoves;
 
 impl Moves for WalkerMoves {
     const WORD_EXITS: u64 = 1 | 1 << 63;
+
+    // No cell lies on the first or last bit of a block, so nothing crosses from row to row.
+    const SPREAD_WORD: Option<SpreadWord> = Some(|[above, left, here, right, below]| {
+        above | below | Self::spread_in_word(here) | left >> 63 | right << 63
+    });
 
     #[inline(always)]
     fn spread_block<V: Vector>(&self, _: usize, above: V, here: V, below: V) -> V {
