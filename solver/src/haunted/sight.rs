@@ -79,7 +79,13 @@ fn trace_left_and_up<V: Vector>(tile_bits: &TileBits, planes: &mut [Plane; PHASE
         for (lane, (segment, from_below)) in segments.iter().zip(&mut upwards).enumerate().rev() {
             let (empty, ghosts) = (V::splat(segment.empty), V::load(&segment.facing_right));
             let facing_left = ghosts.straddle(ghosts);
-            let from_right = run_down(facing_left.or(carry.and(empty)), segment.empty);
+            let mut from_right = facing_left.or(carry.and(empty));
+            // On arrays the doubling costs more than a branch that skips it.
+            if V::IS_NATIVE
+                || from_right.to_block().into_iter().fold(0, |any, bits| any | bits) != 0
+            {
+                from_right = run_down(from_right, segment.empty);
+            }
             carry = from_right.shift_up::<63>();
             let seen = from_below.and(empty);
             *from_below = seen.or(ghosts.rotate_down());
