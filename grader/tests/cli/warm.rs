@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::support::{TestDir, can_confine, needs};
+use crate::support::{Output, TestDir, can_confine, needs};
 use crate::verdicts::{STARTS, starting};
 
 const SPEC: (&str, &str) = ("input.spec", "n in 1..1000\n");
@@ -239,4 +239,19 @@ fn work_that_is_smuggled_into_the_server_is_charged_to_every_run() {
     }
     let output = dir.run("grade a.c -t 0.02 -j 1").exits(1).says("2 TLE");
     output.never_says("starts cold");
+}
+
+#[test]
+fn java_finds_its_archive_of_classes_in_the_sandbox() {
+    needs!("javac");
+    let dir = TestDir::with(&[SPEC]);
+    dir.write(
+        "Main.java",
+        r#"public class Main { public static void main(String[] words) {
+            System.out.println(System.getProperty("java.vm.info").contains("sharing"));
+        } }"#,
+    );
+    let outside = Output::of(dir.program("java").arg("-version")).all().contains("sharing");
+    dir.script("expected", &format!("echo {outside}"));
+    dir.run("stress Main.java expected --runs 1").exits(0).says("1 run");
 }
