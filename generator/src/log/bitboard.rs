@@ -113,7 +113,12 @@ impl Bitboard {
     }
 
     pub(super) fn trees(grid: &Grid) -> Self {
-        Self::of(grid.cells().filter(|&cell| grid[cell] != Tile::Empty))
+        let mut layer = Self([0; PADDED_SIDE]);
+        for (bits, row) in layer.0[MARGIN..].iter_mut().zip(grid.tiles.chunks(grid.columns)) {
+            let trees = row.iter().rev().map(|&tile| u64::from(tile != Tile::Empty));
+            *bits = trees.fold(0, |bits, tree| bits << 1 | tree) << MARGIN;
+        }
+        layer
     }
 
     /// The margin of a map of this side.

@@ -77,6 +77,13 @@ pub(crate) struct LogRules {
     stops_turns: Bitboard,
 }
 
+/// The layers of [`LogRules`] around one cell.
+struct Surroundings {
+    outside: LocalMask,
+    stops_shifts: LocalMask,
+    stops_turns: LocalMask,
+}
+
 impl LogRules {
     pub(super) fn new(grid: &Grid, flaw: Option<LogFlaw>) -> Option<Self> {
         let side = grid.rows;
@@ -114,16 +121,22 @@ impl LogRules {
         Some(rules)
     }
 
-    fn allows(&self, action: Move, target: Position) -> bool {
+    /// Its masks are centred where the move starts, so one look at the map serves all five moves.
+    #[inline(always)]
+    fn allows(&self, action: Move, target: Position, near: &Surroundings) -> bool {
         let needed = LocalMask::needed(action, target);
-        let (checked, trees) = match action {
+        let on_map = self.kept_on_map(action, needed);
+        match action {
             Move::Shift(direction) => {
-                (self.checked_by_shift(direction, needed), &self.stops_shifts)
+                let checked = self.checked_by_shift(direction, needed);
+                !near.stops_shifts.intersects(checked.shifted(direction))
+                    && !near.outside.intersects(on_map.shifted(direction))
             }
-            Move::Turn => (self.checked_by_turn(target, needed), &self.stops_turns),
-        };
-        !trees.around(target.centre).intersects(checked)
-            && !self.outside.around(target.centre).intersects(self.kept_on_map(action, needed))
+            Move::Turn => {
+                !near.stops_turns.intersects(self.checked_by_turn(target, needed))
+                    && !near.outside.intersects(on_map)
+            }
+        }
     }
 
     /// The cells that a move requires to be on the map.
@@ -235,10 +248,16 @@ impl StateSpace for LogRules {
         if self.is_in_mid_turn(state) {
             return visit(LogState::at(state.position));
         }
+        let centre = state.position.centre;
+        let near = Surroundings {
+            outside: self.outside.around(centre),
+            stops_shifts: self.stops_shifts.around(centre),
+            stops_turns: self.stops_turns.around(centre),
+        };
         for action in Move::ALL {
             let position = state.position.after(action);
             if let Some(history) = self.history_after(state, action)
-                && self.allows(action, position)
+                && self.allows(action, position, &near)
             {
                 visit(LogState { position, history });
             }
