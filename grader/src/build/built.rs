@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::source_names::SourceNames;
 use super::syntax::Syntax;
-use crate::run::Program;
+use crate::run::{Program, WarmStart};
 use crate::util::{CacheEntry, Digest, Draft, LazyDigest, text};
 
 pub(crate) struct BuiltProgram {
@@ -19,9 +19,23 @@ pub(crate) struct BuiltProgram {
     pub(crate) names: SourceNames,
     /// The user's other files that its compiler read.
     pub(super) imports: Vec<PathBuf>,
+    pub(super) warm: Option<WarmStart>,
     /// Keeps the build from being pruned.
     pub(super) _entries: Vec<CacheEntry>,
     pub(super) _working_copy: Option<Draft>,
+}
+
+impl BuiltProgram {
+    pub(crate) fn starts_warm(&self) -> bool {
+        self.warm.as_ref().is_some_and(|warm| warm.switch.is_on())
+    }
+
+    /// For the rest of the command. It says why the first time.
+    pub(crate) fn start_cold(&self, why: &str) {
+        if let Some(warm) = &self.warm {
+            warm.switch.give_up(why);
+        }
+    }
 }
 
 /// What a look at the source has shown.

@@ -85,6 +85,7 @@ impl Launcher<'_> {
                 }
             }
         }
+        let warm = spec.warm.clone();
         let program = files.given_to(scope.build.context.runner.load(spec), links);
         Ok(BuiltProgram {
             program,
@@ -95,6 +96,7 @@ impl Launcher<'_> {
             facts: self.facts,
             names: self.names,
             imports: self.imports,
+            warm,
             _entries: self.entries,
             _working_copy: working_copy,
         })

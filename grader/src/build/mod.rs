@@ -58,3 +58,4 @@ pub(crate) use self::source_text::with_constants;
 pub(crate) use self::surroundings::{folder_digest, surroundings_except};
 pub(crate) use self::syntax::Syntax;
 pub(crate) use self::tool::{Tool, Tools};
+pub(crate) use self::warm::WarmStarts;

@@ -28,9 +28,10 @@ impl WarmStarts {
         self.is_on.load(Relaxed)
     }
 
-    /// Whether any result so far may have come from a warm start.
-    pub(crate) fn are_in_use(&self) -> bool {
-        self.is_in_use.load(Relaxed)
+    /// Gives the result of `work`, and whether a warm start may have had a part in it.
+    pub(crate) fn watch<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
+        let was_on = self.is_on();
+        (work(), was_on && self.is_in_use.load(Relaxed))
     }
 
     /// Every program that `work` starts on this thread starts cold.

@@ -55,7 +55,18 @@ impl<'a> SubmissionRunner<'a> {
 
     pub(crate) fn test(&self, test: &TestInput<'_>) -> Result<TestResult> {
         let first = self.run_passes(test, Concurrency::Shared)?;
-        self.rerun_policy.confirm(first, self.limits.time, || self.test_alone(test))
+        let warm_cpu = first.outcome.was_warm.then_some(first.outcome.cpu);
+        let result =
+            self.rerun_policy.confirm(first, self.limits.time, || self.test_alone(test))?;
+        if warm_cpu.is_some_and(|warm| warm > result.outcome.cpu * 2) {
+            self.start_cold_for_limits();
+        }
+        Ok(result)
+    }
+
+    /// A warm run is charged for its server, which can be too much under a tight limit.
+    pub(crate) fn start_cold_for_limits(&self) {
+        self.built.start_cold("its limits leave no room for a warm start");
     }
 
     /// Runs it while nothing else does.

@@ -261,7 +261,7 @@ impl Process for SupervisorHandle {
             && !outcome.was_warm
         {
             self.server = None;
-            switch.give_up("the process that it is forked from did not keep still");
+            switch.give_up("the loaded copy that it was forked from has ended or been stopped");
         }
         Ok(outcome)
     }

@@ -35,6 +35,7 @@ fn each_language_starts_warm_and_a_failure_of_that_alone_is_no_find() {
     dir.write("a.c", in_c("return is_warm();"));
     for program in ["a.c", "a.c --flags -lpthread", "a.rs", "a.py", "a.py --lang pypy"] {
         let output = dir.run(&format!("stress {program} --runs 4")).exits(0).says("4 runs");
+        let output = output.says("WEAK");
         assert_eq!(
             output.stdout.matches("a warm start gave RE").count(),
             1,
@@ -61,6 +62,52 @@ fn the_jurys_programs_start_warm_too_and_are_not_blamed_for_it() {
             .exits(0)
             .says("starts cold from now on");
     }
+}
+
+#[test]
+fn a_rejection_or_a_limit_that_only_a_warm_start_causes_is_set_aside() {
+    needs!("gcc");
+    let dir = TestDir::with(&[SPEC]);
+    dir.write("plain.c", in_c(""));
+    dir.write("rejects.c", in_c("return is_warm();"));
+    let output = dir.run("stress plain.c rejects.c --skip-reference-failures --runs 4 -j 1");
+    output.exits(0).says("4 compared with the reference, 0 rejected");
+    let touch = "static volatile char room[40 << 20]; \
+        for (int i = 0; is_warm() && i < 40 << 20; i += 4096) room[i] = 1;";
+    dir.write("large.c", in_c(touch));
+    let output = dir.run("stress large.c plain.c -m 16 --runs 4").exits(0).never_says("WEAK");
+    output.says("large.c starts cold").never_says("every program");
+}
+
+/// Fails on its `failing` runs, which it counts in `file`.
+fn failing_on(file: &std::path::Path, failing: [u32; 2]) -> String {
+    let [first, second] = failing;
+    in_c(&format!(
+        "FILE *f = fopen({file:?}, \"a\"); fputc('x', f); puts(\"1\"); \
+         return ftell(f) == {first} || ftell(f) == {second};"
+    ))
+}
+
+#[test]
+fn a_flaky_failure_stands_once_every_program_starts_cold() {
+    needs!("gcc");
+    let dir = TestDir::with(&[SPEC]);
+    dir.write("sol.c", failing_on(&dir.path("runs"), [5, 20]));
+    dir.write("gen.c", failing_on(&dir.path("inputs"), [5, 20]));
+    dir.write("check.c", "int main() {}");
+    let checked = "stress sol.c --checker check.c --protocol testlib --no-sandbox --runs 30 -j 1";
+    dir.run(checked).exits(1).says("starts cold from now on").says("flaky");
+    let generated = dir.run("stress check.c --generator gen.c --runs 30 -j 1 --fresh");
+    generated.exits(3).says("starts cold from now on");
+}
+
+#[test]
+fn a_generator_that_is_seeded_by_an_address_starts_cold() {
+    needs!("gcc");
+    let dir = TestDir::with(&[("sol.c", "int main() {}")]);
+    dir.write("gen.c", in_c("printf(\"%p\\n\", &n);"));
+    let output = dir.run("stress sol.c --generator gen.c --runs 40 -j 1").exits(0);
+    output.says("gen.c starts cold").never_says("the same input");
 }
 
 #[test]
@@ -204,6 +251,9 @@ fn a_program_that_cannot_start_warm_says_so_once() {
         TestDir::with(&[SPEC, ("a.py", "import statistics"), ("fractions.py", "Fraction = 1")]);
     let output = dir.run("stress a.py --runs 6 -j 2").exits(0);
     assert_eq!(output.stdout.matches("a.py starts cold").count(), 1, "{}", output.all());
+    dir.remove("fractions.py");
+    dir.write("fractions/notes", "");
+    dir.run("stress a.py --runs 2").exits(0).never_says("cold");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::sync::{Arc, Once};
 use std::time::Instant;
 
 use super::candidate::{AnswerSource, Candidate, Conditions, TestedInput};
+use super::confirm::ColdChecks;
 use super::counterexample::counterexample_from;
 use super::options::StressOptions;
 use super::slowest::{climb, report_slowest};
@@ -81,6 +82,7 @@ pub(super) fn stress_report(
                 submission,
                 for_new_inputs: Conditions::for_new_inputs(&judge.problem.data),
                 crash_warning: Once::new(),
+                cold_checks: ColdChecks::default(),
                 is_outdated,
             };
             find_failure(&tester, known, &mut report)?;
@@ -161,6 +163,8 @@ fn announce_reference(judge: &Judge, submission: &Invocation) -> Result<()> {
 }
 
 fn build_jury(judge: &Judge, source: Option<&InputSource<'_>>) -> Result<()> {
+    // So that compiling takes none of `--for`. A failure is reported when they are first needed.
+    let _ = judge.validators.usable();
     let generator = source.and_then(InputSource::program);
     let mut programs =
         judge.reference_program().into_iter().chain(judge.checking_programs()).chain(generator);
@@ -192,6 +196,7 @@ fn find_failure(
     report.coverage = Some(Coverage {
         output_check: output_check(tester.judge),
         overruled_an_answer: !search.inputs.check.stale.is_empty(),
+        has_unconfirmed_failure: tester.cold_checks.have_lost_a_failure(),
         ..search.progress.coverage
     });
     report.size_cap = search.inputs.reach.lowered_size();

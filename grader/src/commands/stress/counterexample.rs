@@ -69,15 +69,19 @@ pub(super) fn counterexample_from(
     })
 }
 
-/// If a cold run passes the result, warm starts are off from then on, and it shrinks once more.
+/// If a cold run passes the result, it shrinks once more, cold.
 fn shrink_and_confirm(search: &StressLoop<'_>, first: &TestedInput) -> Result<ShrinkResult> {
     let (tester, reach) = (search.tester, &search.inputs.reach);
-    let mut shrunk = shrink_failure(tester, first, reach)?;
-    let Some(smaller) = shrunk.smaller.take() else { return Ok(shrunk) };
+    let (shrunk, may_be_warm) = tester.warm_starts().watch(|| shrink_failure(tester, first, reach));
+    let mut shrunk = shrunk?;
+    let Some(smaller) = shrunk.smaller.take_if(|_| may_be_warm) else { return Ok(shrunk) };
     let input = smaller.input.clone();
     match confirm(tester, smaller, || tester.test_derived(first, input.clone()))?.tested() {
         Some(cold) if !cold.result.passed() => Ok(ShrinkResult { smaller: Some(cold), ..shrunk }),
-        _ => shrink_failure(tester, first, reach),
+        _ => {
+            tester.warm_starts().turn_off("the shrunk input failed only after a warm start")?;
+            shrink_failure(tester, first, reach)
+        }
     }
 }
 
@@ -110,12 +114,11 @@ fn flakiness(tester: &Tester<'_>, failure: &TestedInput) -> Result<Option<Flakin
     if failure.result.verdict == Verdict::Tle {
         return Ok(None);
     }
-    let warm_starts = &tester.judge.context().warm_starts;
     let mut counts = Flakiness { failed: 1, runs: 1 };
     let started = Instant::now();
     while counts.runs < REPEATS && (counts.runs < 3 || started.elapsed() < REPEAT_TIME) {
         counts.runs += 1;
-        let result = warm_starts.without(|| tester.runner.test(&failure.test_input()))?;
+        let result = tester.warm_starts().without(|| tester.runner.test(&failure.test_input()))?;
         counts.failed += u32::from(!result.passed());
     }
     Ok((counts.failed < counts.runs).then_some(counts))

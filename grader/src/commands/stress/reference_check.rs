@@ -78,7 +78,12 @@ impl<'a> ReferenceCheck<'a> {
         let in_time =
             cases.iter().enumerate().take_while(|&(index, _)| index == 0 || !has_passed(deadline));
         let work = |(_, &case): (usize, &&'a Case)| {
-            Ok((case, with_cold_errors(tester, || agreement(tester, reference, case, limit))?))
+            let check = || agreement(tester, reference, case, limit);
+            match tester.warm_starts().watch(|| with_cold_errors(tester, check)) {
+                (Ok(Agreement::Crashes(_)), true) => tester.warm_starts().without(check),
+                (agreement, _) => agreement,
+            }
+            .map(|agreement| (case, agreement))
         };
         pool::in_order(in_time, work, |(case, agreement)| {
             tried += 1;

@@ -66,10 +66,10 @@ fn worse_of(tester: &Tester<'_>, worst: TestedInput, new: TestedInput) -> Result
     Ok(std::cmp::max_by_key(worst, confirmed, badness))
 }
 
-/// A single run can be slow by luck, so a time counts only as the lower of two.
+/// A single run can be slow by luck, so a time counts only as the lower of two. A warm one is no measure.
 fn retimed(tester: &Tester<'_>, mut tested: TestedInput) -> Result<TestedInput> {
     let again = tester.runner.test_alone(&tested.test_input())?;
-    if !again.passed() || again.outcome.cpu < tested.cpu() {
+    if !again.passed() || tested.result.outcome.was_warm || again.outcome.cpu < tested.cpu() {
         tested.result = again;
     }
     Ok(tested)

@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::candidate::{AnswerSource, Candidate, Expected, ReferenceLimit, TestedInput};
-use super::confirm::{with_cold_errors, with_cold_failures};
+use super::confirm::{
+    start_generator_cold_if_seeded_by_address, with_cold_errors, with_cold_failures,
+};
 use super::progress::Progress;
 use super::reach::Timeout;
 use super::sequence::InputSequence;
@@ -79,6 +81,7 @@ impl<'a> StressLoop<'a> {
         if options.runs.is_some_and(|runs| runs <= stored) {
             events.warn("the stored inputs take up all of --runs, so no fresh one is tried; --no-suite leaves them out");
         }
+        start_generator_cold_if_seeded_by_address(self.tester)?;
         let runs = self.set_budget();
         self.inputs.check_reference()?;
         while self.progress.runs < runs

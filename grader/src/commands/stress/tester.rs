@@ -7,8 +7,10 @@ use std::time::{Duration, Instant};
 use super::candidate::{
     AnswerSource, Candidate, Conditions, Expected, ReferenceLimit, TestedInput,
 };
+use super::confirm::ColdChecks;
 use super::options::StressOptions;
 use super::store::CounterexampleStore;
+use crate::build::WarmStarts;
 use crate::judge::{
     GeneratedInput, InputSource, Judge, ReferenceReply, Rejection, SubmissionRunner, TestInput,
     TestResult, ask_reference,
@@ -28,6 +30,7 @@ pub(super) struct Tester<'a> {
     pub(super) submission: &'a Invocation,
     pub(super) for_new_inputs: Conditions,
     pub(super) crash_warning: Once,
+    pub(super) cold_checks: ColdChecks,
     /// Whether the result is no longer wanted, since a file has been saved.
     pub(super) is_outdated: &'a (dyn Fn() -> bool + Sync),
 }
@@ -50,6 +53,10 @@ impl Attempt {
 }
 
 impl Tester<'_> {
+    pub(super) fn warm_starts(&self) -> &WarmStarts {
+        &self.judge.context().warm_starts
+    }
+
     /// As long as the submission may take. Beyond that, an input is too large for the reference.
     pub(super) fn patience(&self) -> Duration {
         self.runner.limits.time.max(LEAST_PATIENCE).min(self.full_patience())

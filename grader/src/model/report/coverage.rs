@@ -32,6 +32,9 @@ pub(crate) struct Coverage {
     /// Both programs disagree with a stored answer, which was taken for an old output.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) overruled_an_answer: bool,
+    /// A warm run failed, and cold runs on its input did not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_unconfirmed_failure: bool,
 }
 
 impl Coverage {
@@ -45,6 +48,7 @@ impl Coverage {
             largest_bytes: self.largest_bytes.max(other.largest_bytes),
             largest_rejected_size: self.largest_rejected_size.max(other.largest_rejected_size),
             overruled_an_answer: self.overruled_an_answer || other.overruled_an_answer,
+            has_unconfirmed_failure: self.has_unconfirmed_failure || other.has_unconfirmed_failure,
         }
     }
 
@@ -55,6 +59,9 @@ impl Coverage {
             return Some(
                 "the submission and the reference both disagree with a stored answer".into(),
             );
+        }
+        if self.has_unconfirmed_failure {
+            return Some("one failure could not be repeated, so a program may be flaky".into());
         }
         let tried = runs.saturating_add(rejected);
         if runs.saturating_mul(FEW) < tried {

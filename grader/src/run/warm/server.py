@@ -28,7 +28,7 @@ def names_in(code):
 
 
 own_modules = {name.partition(".")[0] for name in os.listdir(folder) if name.endswith(".py")}
-own_modules.update(name for name in os.listdir(folder) if "." not in name)
+own_modules.update(it for it in os.listdir(folder) if os.path.isfile(f"{folder}/{it}/__init__.py"))
 for name in names_in(code).intersection(PRELOADED) - own_modules:
     __import__(name)
 hidden = own_modules.intersection(sys.modules) - at_start - {"os"}
