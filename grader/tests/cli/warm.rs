@@ -73,7 +73,7 @@ fn a_rejection_or_a_limit_that_only_a_warm_start_causes_is_set_aside() {
     let output = dir.run("stress plain.c rejects.c --skip-reference-failures --runs 4 -j 1");
     output.exits(0).says("4 compared with the reference, 0 rejected");
     let touch = "static volatile char room[40 << 20]; \
-        for (int i = 0; is_warm() && i < 40 << 20; i += 4096) room[i] = 1;";
+        if (is_warm()) for (int i = 0; i < 40 << 20; i += 4096) room[i] = 1;";
     dir.write("large.c", in_c(touch));
     let output = dir.run("stress large.c plain.c -m 16 --runs 4").exits(0).never_says("WEAK");
     output.says("large.c starts cold").never_says("every program");

@@ -1,17 +1,17 @@
 //! Builds the programs, runs the search, and writes the report.
 
 use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Once};
 use std::time::Instant;
 
 use super::candidate::{AnswerSource, Candidate, Conditions, TestedInput};
-use super::confirm::ColdChecks;
 use super::counterexample::counterexample_from;
 use super::options::StressOptions;
 use super::slowest::{climb, report_slowest};
 use super::store::CounterexampleStore;
 use super::stress_loop::StressLoop;
-use super::tester::Tester;
+use super::tester::{ColdChecks, Tester};
 use crate::build::{CompileError, Context};
 use crate::commands::grading::problem_time_limit;
 use crate::commands::watch::Watch;
@@ -196,7 +196,7 @@ fn find_failure(
     report.coverage = Some(Coverage {
         output_check: output_check(tester.judge),
         overruled_an_answer: !search.inputs.check.stale.is_empty(),
-        has_unconfirmed_failure: tester.cold_checks.have_lost_a_failure(),
+        has_unconfirmed_failure: tester.cold_checks.has_lost_a_failure.load(Relaxed),
         ..search.progress.coverage
     });
     report.size_cap = search.inputs.reach.lowered_size();

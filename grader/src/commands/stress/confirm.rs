@@ -1,6 +1,6 @@
 //! No failure that a warm start shows is reported until a cold one has shown it too.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::candidate::TestedInput;
@@ -15,19 +15,6 @@ const COLD_TRIES: u32 = 8;
 const TRYING_TIME: Duration = Duration::from_secs(1);
 /// Large enough that two random inputs differ.
 const PROBE_SIZE: u64 = 10;
-
-/// What the cold runs of one search have shown.
-#[derive(Default)]
-pub(super) struct ColdChecks {
-    has_tried_a_rejection: AtomicBool,
-    has_lost_a_failure: AtomicBool,
-}
-
-impl ColdChecks {
-    pub(super) fn have_lost_a_failure(&self) -> bool {
-        self.has_lost_a_failure.load(Relaxed)
-    }
-}
 
 /// Does `work` again cold if one of the jury's programs fails in it.
 pub(super) fn with_cold_errors<T>(tester: &Tester<'_>, work: impl Fn() -> Result<T>) -> Result<T> {

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Once;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::candidate::{
     AnswerSource, Candidate, Conditions, Expected, ReferenceLimit, TestedInput,
 };
-use super::confirm::ColdChecks;
 use super::options::StressOptions;
 use super::store::CounterexampleStore;
 use crate::build::WarmStarts;
@@ -33,6 +33,13 @@ pub(super) struct Tester<'a> {
     pub(super) cold_checks: ColdChecks,
     /// Whether the result is no longer wanted, since a file has been saved.
     pub(super) is_outdated: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// What the cold runs of one search have shown.
+#[derive(Default)]
+pub(super) struct ColdChecks {
+    pub(super) has_tried_a_rejection: AtomicBool,
+    pub(super) has_lost_a_failure: AtomicBool,
 }
 
 /// What became of a candidate.
