@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::hints::InputFile;
 use super::source_names::SourceNames;
 use super::syntax::Syntax;
 use crate::run::{Program, WarmStart};
@@ -42,13 +43,12 @@ impl BuiltProgram {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SourceFacts {
     pub(crate) uses_testlib: bool,
-    /// A file, such as `input.txt`, that it seems to read its input from.
-    pub(crate) input_file: Option<String>,
+    pub(super) input_file: Option<InputFile>,
 }
 
 impl SourceFacts {
     pub(crate) fn input_file_hint(&self) -> Option<String> {
-        let name = self.input_file.as_ref()?;
+        let name = &self.input_file.as_ref()?.name;
         let word = text::shell_word(name.as_bytes());
         Some(format!("if it reads {name}, pass --input-file {word}"))
     }

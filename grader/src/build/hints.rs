@@ -54,8 +54,15 @@ fn for_c(message: &str) -> Option<String> {
     }
 }
 
-/// The name of a file, such as `input.txt`, that the source seems to take its input from.
-pub(super) fn input_file_in(source: &str) -> Option<String> {
+/// A file, such as `input.txt`, that a program seems to read its input from.
+#[derive(Clone, Debug)]
+pub(super) struct InputFile {
+    /// Only an ending if the program puts the name together, as in `TASK ".inp"`.
+    pub(super) name: String,
+    pub(super) replaces_stdin: bool,
+}
+
+pub(super) fn input_file_in(source: &str) -> Option<InputFile> {
     let opens = |line: &&str| {
         !line.trim_start().starts_with(['/', '#'])
             && ["open", "File", "ifstream"].iter().any(|call| line.contains(call))
@@ -66,10 +73,9 @@ pub(super) fn input_file_in(source: &str) -> Option<String> {
                 || name.ends_with(".in")
                 || name.ends_with(".inp"))
     };
-    source
-        .lines()
-        .filter(opens)
-        .flat_map(|line| line.split(['"', '\'']))
-        .find(is_input)
-        .map(String::from)
+    let name =
+        source.lines().filter(opens).flat_map(|line| line.split(['"', '\''])).find(is_input)?;
+    let redirects =
+        |line: &str| line.contains(name) && ["stdin", "setIn"].iter().any(|it| line.contains(it));
+    Some(InputFile { name: name.into(), replaces_stdin: source.lines().any(redirects) })
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::build_context::BuildContext;
 use super::built::SourceFacts;
+use super::hints::InputFile;
 use super::scope::listing;
 use super::view::{below, link};
 use crate::util::{Draft, Error, Result, case_names, files};
@@ -21,8 +22,8 @@ pub(super) struct WorkingCopy {
 }
 
 impl WorkingCopy {
-    /// It lacks `input.txt` and any case that the source names, which a program would read in place of its input, unless
-    /// they are among the `named` paths of its command.
+    /// It lacks `input.txt` and the like, which a program would read in place of its input, unless they
+    /// are among the `named` paths of its command.
     pub(super) fn of(
         build: &BuildContext,
         real: &Path,
@@ -40,8 +41,7 @@ impl WorkingCopy {
         let named: Vec<_> = named.iter().flat_map(|path| path.canonicalize()).collect();
         let (mut names, mut room) = (Vec::new(), COPIED_BYTES);
         for (path, kind) in listing(real)? {
-            let is_its_input = facts.input_file.as_ref().is_some_and(|name| path.ends_with(name))
-                && !case_names::answers_of(&path).is_empty();
+            let is_its_input = facts.input_file.as_ref().is_some_and(|it| is_input(&path, it));
             if (is_its_input || case_names::is_scratch_file(&path)) && !named.contains(&path) {
                 continue;
             }
@@ -58,5 +58,15 @@ impl WorkingCopy {
             names.extend(path.file_name().map(PathBuf::from));
         }
         Ok(Self { root, folder, names })
+    }
+}
+
+/// A text file that a program opens may also be a table of its own, and then it stays.
+fn is_input(path: &Path, opened: &InputFile) -> bool {
+    let InputFile { name, replaces_stdin } = opened;
+    if name.ends_with(".txt") {
+        path.ends_with(name) && (*replaces_stdin || !case_names::answers_of(path).is_empty())
+    } else {
+        path.ends_with(name) || name.strip_prefix('.') == Some(&files::extension_of(path))
     }
 }

@@ -16,7 +16,8 @@ use super::sanitizer::read_sanitizer;
 use crate::build::{BuiltProgram, Sandbox};
 use crate::model::{CaseLimits, DialogueLine, RunLimits, Verdict};
 use crate::run::{
-    Concurrency, Interaction, Lease, LimitExceeded, Outcome, RunOptions, Stderr, run_interactive,
+    Concurrency, Interaction, InteractionEnd, Lease, LimitExceeded, Outcome, RunOptions, Stderr,
+    run_interactive,
 };
 use crate::util::{Error, Result, files, text};
 
@@ -169,8 +170,9 @@ impl<'a> SubmissionRunner<'a> {
         let mut interactor_options = session.prepare(test.input)?;
         interactor_options.limits.wall += options.limits.wall * 2;
         let accepts = session.acceptance();
-        let Interaction { submission, interactor, interactor_ended_first, dialogue, final_wait } =
+        let Interaction { submission, interactor, end, dialogue, final_wait } =
             run_interactive(lease, options, &mut *session.lease, &interactor_options, accepts)?;
+        let interactor_ended_first = end == InteractionEnd::InteractorFirst;
         let mut result = self.result_by_exit(submission, Vec::new());
         if result.outcome.exceeded == Some(LimitExceeded::Wall)
             && final_wait >= SILENT_WAIT
@@ -188,7 +190,9 @@ impl<'a> SubmissionRunner<'a> {
                 CheckResult::default()
             }
             Err(error)
-                if error.is_judges() && was_left && tripped_over_end_of_input(&interactor) =>
+                if error.is_judges()
+                    && end == InteractionEnd::InteractorLeftWaiting
+                    && tripped_over_end_of_input(&interactor) =>
             {
                 let message = "it ended while the interactor was still waiting for a line";
                 CheckResult { message: Some(message.into()), ..CheckResult::default() }

@@ -23,14 +23,26 @@ const BENEFIT_OF_DOUBT: Duration = Duration::from_secs(5);
 const STANDSTILL: Duration = Duration::from_millis(100);
 /// With this many messages between two looks, passing them on takes about half of the time.
 const BUSY_MESSAGES: u64 = 20;
+/// How long the end of its input is kept from an interactor that is at work, and how often that is looked at.
+const LAST_WORK: Duration = Duration::from_secs(1);
+const LAST_WORK_TICK: Duration = Duration::from_millis(1);
 
 pub(crate) struct Interaction {
     pub(crate) submission: Outcome,
     pub(crate) interactor: Outcome,
-    pub(crate) interactor_ended_first: bool,
+    pub(crate) end: InteractionEnd,
     pub(crate) dialogue: Vec<DialogueLine>,
     /// How long the submission has waited for input since anything was last said.
     pub(crate) final_wait: Duration,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum InteractionEnd {
+    InteractorFirst,
+    /// The interactor then ended without seeing the end of its input.
+    SubmissionFirst,
+    /// The submission ended, and the interactor was given the end of its input.
+    InteractorLeftWaiting,
 }
 
 /// Both directions of a dialogue.
@@ -77,25 +89,26 @@ pub(crate) fn run_interactive(
             messages: 0,
             final_wait: Duration::ZERO,
         };
-        let interactor_ended_first = exchange.until_either_ends(interactor, submission)?;
-        let (submission, interactor) = if interactor_ended_first {
+        let (submission, interactor, end) = if exchange.until_either_ends(interactor, submission)? {
             let interactor = interactor.wait()?;
             exchange.from_submission.discard();
-            exchange.from_interactor.pass_on_the_end();
-            let goes_on = accepts(&interactor);
-            (
-                if goes_on { exchange.until_end(submission)? } else { submission.cancel()? },
-                interactor,
-            )
+            let submission = if accepts(&interactor) {
+                exchange.from_interactor.pass_on_the_end();
+                exchange.until_end(submission)?
+            } else {
+                submission.cancel()?
+            };
+            (submission, interactor, InteractionEnd::InteractorFirst)
         } else {
             let submission = submission.wait()?;
             exchange.from_interactor.discard();
+            let end = exchange.until_done_or_waiting(interactor)?;
             exchange.from_submission.pass_on_the_end();
-            (submission, exchange.until_end(interactor)?)
+            (submission, exchange.until_end(interactor)?, end)
         };
         let final_wait = exchange.final_wait;
         let dialogue = exchange.into_dialogue()?;
-        Ok(Interaction { submission, interactor, interactor_ended_first, dialogue, final_wait })
+        Ok(Interaction { submission, interactor, end, dialogue, final_wait })
     })
 }
 
@@ -134,6 +147,22 @@ impl Exchange {
                 closed.for_each(Relay::pass_on_the_end);
             }
         }
+    }
+
+    /// Lets the interactor work through the submission's last words, so that a crash of its own can be
+    /// told from one at the end of its input.
+    fn until_done_or_waiting(&mut self, interactor: &dyn Process) -> Result<InteractionEnd> {
+        let since = Instant::now();
+        while since.elapsed() < LAST_WORK && !self.from_submission.has_passed_on_the_end() {
+            let is_busy = || matches!(interactor.activity(), Activity::Working | Activity::Absent);
+            if self.from_submission.has_speaker_closed() && !is_busy() {
+                break;
+            }
+            if self.advance([interactor.ended()], Some(LAST_WORK_TICK))? == [true] {
+                return Ok(InteractionEnd::SubmissionFirst);
+            }
+        }
+        Ok(InteractionEnd::InteractorLeftWaiting)
     }
 
     fn until_end(&mut self, process: &mut dyn Process) -> Result<Outcome> {
@@ -178,7 +207,7 @@ fn written_if_waiting(activity: Activity) -> Option<u64> {
         Activity::AwaitingStream { written } | Activity::AwaitingStreamOrTimer { written } => {
             Some(written)
         }
-        Activity::Working | Activity::Sleeping | Activity::Unknown => None,
+        Activity::Working | Activity::Sleeping | Activity::Absent | Activity::Unknown => None,
     }
 }
 
@@ -194,7 +223,7 @@ impl Silence {
     fn is_thinking(&mut self, interactor: Activity, elapsed: Duration) -> bool {
         match interactor {
             Activity::Working | Activity::Sleeping => true,
-            Activity::AwaitingStream { .. } | Activity::Unknown => false,
+            Activity::AwaitingStream { .. } | Activity::Absent | Activity::Unknown => false,
             Activity::AwaitingStreamOrTimer { written } => {
                 let before = if written == self.written { self.length } else { Duration::ZERO };
                 *self = Self { written, length: before + elapsed };

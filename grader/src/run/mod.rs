@@ -26,7 +26,7 @@ pub(crate) use self::access::{Access, HiddenPaths};
 pub(crate) use self::command::{CommandSpec, Concurrency, Confinement, RunOptions, Variable};
 #[cfg(test)]
 pub(crate) use self::fake::{FakeCall, FakeRun, FakeRunner};
-pub(crate) use self::interactive::{Interaction, run_interactive};
+pub(crate) use self::interactive::{Interaction, InteractionEnd, run_interactive};
 pub(crate) use self::outcome::{ExitStatus, LimitExceeded, Outcome};
 pub(crate) use self::platform::{can_start_warm, protections};
 pub(crate) use self::runner::{Lease, Program, Run, Runner};

@@ -76,6 +76,10 @@ impl Relay {
         self.source.is_none()
     }
 
+    pub(super) fn has_passed_on_the_end(&self) -> bool {
+        self.sink.is_none()
+    }
+
     /// Lets the listener see the end of its input, once it has got all before that.
     pub(super) fn pass_on_the_end(&mut self) {
         self.passes_on_the_end = true;

@@ -59,6 +59,25 @@ fn an_interactor_that_trips_over_the_end_of_its_input_does_not_hide_the_submissi
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_interactor_that_trips_over_the_end_of_another_file_is_the_culprit() {
+    let dir = interactive();
+    let work = "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done";
+    let crash = "printf 'Traceback (most recent call last):\\nEOFError' >&2; exit 1";
+    dir.script("talk", &format!("read answer; {work}; {crash}"));
+    dir.script("sol", "echo 5");
+    dir.run("grade sol").exits(3).says("EOFError");
+}
+
+#[test]
+fn a_dialogue_ends_where_the_interactor_rejects_it() {
+    let dir = interactive();
+    dir.script("sol", "for i in 1 2 3 4 5 6 7 8 9; do read line; echo $i; done");
+    let report = dir.report("grade sol", 1);
+    assert_eq!(first_case(&report)["failure"]["dialogue"].as_array().unwrap().len(), 2);
+}
+
+#[test]
 fn a_sanitizer_names_the_cause_and_quotes_the_users_line() {
     needs!("gcc");
     let source = "#include <stdlib.h>\nint main() {\n  volatile int *a = malloc(8), n = 2;\n  return a[n];\n}";

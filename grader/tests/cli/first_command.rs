@@ -138,6 +138,22 @@ fn the_reference_finds_the_users_files_and_leaves_none() {
 }
 
 #[test]
+fn the_reference_does_not_read_a_leftover_input_in_place_of_its_own() {
+    needs!("python3");
+    for (file, name) in [("a.in", "'a.in'"), ("task.inp", "'task' + '.inp'"), ("d.txt", "'d.txt'")]
+    {
+        let dir = TestDir::with(&[("input.spec", SPEC), (file, "12345\n"), ("factor.txt", "2")]);
+        dir.script("sol", "read n; echo $((n * 2))");
+        let brute = format!(
+            "import os, sys\nif os.path.exists({name}): sys.stdin = open({name})\n\
+             print(int(input()) * int(open('factor.txt').read()))"
+        );
+        dir.write("brute.py", brute);
+        dir.run("stress sol brute.py --runs 3").exits(0).says("3 compared");
+    }
+}
+
+#[test]
 fn include_paths_and_the_edition_reach_the_reference() {
     needs!("g++");
     let source =

@@ -102,6 +102,37 @@ fn a_flaky_failure_stands_once_every_program_starts_cold() {
 }
 
 #[test]
+fn a_flaky_excess_of_memory_is_not_put_down_to_the_warm_start() {
+    needs!("gcc");
+    for (second, said, code) in [(8, "flaky", 1), (0, "WEAK", 0)] {
+        let dir = TestDir::with(&[SPEC]);
+        let touch = "static volatile char room[40 << 20]; \
+            for (int i = 0; i < 40 << 20; i += 4096) room[i] = 1;";
+        let file = dir.path("runs");
+        let body = format!(
+            "FILE *f = fopen({file:?}, \"a\"); fputc('x', f); fflush(f); \
+             if (ftell(f) == 5 || ftell(f) == {second}) {{ {touch} }}"
+        );
+        dir.write("sol.c", in_c(&body));
+        let output = dir.run("stress sol.c --no-sandbox -m 16 --runs 9 -j 1").exits(code);
+        output.says(said).says("MLE").never_says("no room");
+    }
+}
+
+#[test]
+fn the_end_of_the_search_does_not_cut_a_confirmation_short() {
+    needs!("gcc");
+    let dir = TestDir::with(&[SPEC]);
+    let file = dir.path("runs");
+    let count = format!("FILE *f = fopen({file:?}, \"a\"); fputc('x', f);");
+    dir.write("sol.c", in_c("puts(\"1\");"));
+    // It differs from its second input on, and then takes too long for the deadline if it is cold.
+    let body = "puts(ftell(f) > 1 ? \"2\" : \"1\"); if (!is_warm()) usleep(2200000);";
+    dir.write("brute.c", format!("#include <unistd.h>\n{}", in_c(&format!("{count}{body}"))));
+    dir.run("stress sol.c brute.c --for 1s -t 1 -j 1 --shrink-for 0s").exits(1).says("WA on run 2");
+}
+
+#[test]
 fn a_generator_that_is_seeded_by_an_address_starts_cold() {
     needs!("gcc");
     let dir = TestDir::with(&[("sol.c", "int main() {}")]);

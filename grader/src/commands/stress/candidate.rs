@@ -17,6 +17,19 @@ pub(super) struct Candidate<'a> {
     pub(super) answer_from: AnswerSource,
 }
 
+impl Candidate<'_> {
+    pub(super) fn without_deadline(&self) -> Self {
+        let answer_from = match self.answer_from {
+            AnswerSource::Reference(limit) => {
+                AnswerSource::Reference(ReferenceLimit::of(limit.cpu))
+            }
+            other => other,
+        };
+        let (input, conditions) = (self.input.clone(), self.conditions.clone());
+        Self { input, conditions, answer_from, ..*self }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum AnswerSource {
     Stored,

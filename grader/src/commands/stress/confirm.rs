@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use super::candidate::TestedInput;
 use super::tester::{Attempt, Tester};
-use crate::build::Syntax;
 use crate::judge::InputBounds;
 use crate::model::Verdict;
 use crate::util::{Result, text};
@@ -77,15 +76,19 @@ pub(super) fn confirm(
             {
                 return Ok(Attempt::Tested(Box::new(failure)));
             }
-            Attempt::Tested(_) if was_warm && matches!(verdict, Verdict::Tle | Verdict::Mle) => {
-                tester.runner.start_cold_for_limits();
-                return Ok(cold);
-            }
             Attempt::Tested(_) if tries < COLD_TRIES && started.elapsed() < TRYING_TIME => {}
-            Attempt::Tested(_) | Attempt::Rejected(_) => break cold,
-            Attempt::Overdue => return Ok(cold),
+            Attempt::Tested(_) | Attempt::Rejected(_) | Attempt::Overdue => break cold,
         }
     };
+    // The cost of a server puts every warm run over a limit, and a flaky program only some.
+    let passes_warm = |again: TestedInput| again.result.passed() && again.result.outcome.was_warm;
+    if was_warm
+        && matches!(verdict, Verdict::Tle | Verdict::Mle)
+        && !attempt()?.tested().is_some_and(passes_warm)
+    {
+        tester.runner.start_cold_for_limits();
+        return Ok(cold);
+    }
     tester.cold_checks.has_lost_a_failure.store(true, Relaxed);
     let saved = tester.store.save_unconfirmed(&failure.input.bytes);
     let place = saved.map(|path| format!(" on {}", text::path(&path))).unwrap_or_default();
@@ -100,7 +103,7 @@ pub(super) fn start_generator_cold_if_seeded_by_address(tester: &Tester<'_>) -> 
     let Some(source) = tester.source else { return Ok(()) };
     let Some(generator) = source.program() else { return Ok(()) };
     let (built, options) = (generator.built()?, tester.options);
-    if !built.starts_warm() || built.syntax == Syntax::Python {
+    if !built.starts_warm() {
         return Ok(());
     }
     let size = source.largest_size(options.max_size).min(PROBE_SIZE);

@@ -1,6 +1,7 @@
 //! Tries the reference on the stored cases before it judges anything, so that a wrong brute force is
 //! not held against a right submission.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -14,7 +15,7 @@ use crate::util::{Error, Result, case_names, pool, text};
 
 /// Unless a quarter of `--for` is less.
 const MOST_TIME: Duration = Duration::from_secs(10);
-/// The cases come smallest first, so the rest are unlikely to be quicker.
+/// The cases come smallest first, so the rest are unlikely to be quicker, and get only a short try.
 const MOST_TIMEOUTS: usize = 2;
 
 enum Agreement {
@@ -30,6 +31,7 @@ enum Agreement {
 pub(super) struct ReferenceCheck<'a> {
     /// Those that there was no time for, smallest first.
     untried: Vec<&'a Case>,
+    timeouts: usize,
     /// The cases whose stored answers give way to the reference's.
     pub(super) stale: HashSet<&'a str>,
 }
@@ -59,7 +61,13 @@ impl<'a> ReferenceCheck<'a> {
             return Ok(true);
         }
         let Some(name) = &failure.answered_case else {
-            return self.go_on(tester, MOST_TIME).map(|_| true);
+            if !self.is_slow() {
+                self.go_on(tester, MOST_TIME)?;
+            }
+            if self.is_slow() {
+                self.go_on(tester, MOST_TIME.min(tester.patience() * 2))?;
+            }
+            return Ok(true);
         };
         if let Some(at) = self.untried.iter().position(|case| case.name == *name) {
             self.untried[..=at].rotate_right(1);
@@ -68,17 +76,26 @@ impl<'a> ReferenceCheck<'a> {
         Ok(!self.stale.contains(&**name))
     }
 
-    /// Tries one case, and more while there is `time`. Gives the number on which it agreed.
+    fn is_slow(&self) -> bool {
+        self.timeouts >= MOST_TIMEOUTS
+    }
+
+    /// Tries one case, and more while there is `time`, or until the reference turns out to be slow.
+    /// Gives the number on which it agreed.
     fn go_on(&mut self, tester: &Tester<'_>, time: Duration) -> Result<usize> {
         let Some(reference) = tester.judge.reference_program() else { return Ok(0) };
         let (cases, deadline) =
             (std::mem::take(&mut self.untried), Instant::now().checked_add(time));
-        let limit = ReferenceLimit { cpu: tester.patience(), deadline };
-        let (mut tried, mut agreed, mut timeouts, mut first_crash) = (0, 0, 0, None);
+        let was_slow = self.is_slow();
+        let cpu = if was_slow { tester.patience() / 4 } else { tester.patience() };
+        let (mut tried, mut agreed, mut first_crash) = (0, 0, None);
         let in_time =
             cases.iter().enumerate().take_while(|&(index, _)| index == 0 || !has_passed(deadline));
         let work = |(_, &case): (usize, &&'a Case)| {
-            let check = || agreement(tester, reference, case, limit);
+            // A further try is there to confirm something, so it must not be cut short.
+            let limit = Cell::new(ReferenceLimit { cpu, deadline });
+            let unhurried = ReferenceLimit::of(tester.patience());
+            let check = || agreement(tester, reference, case, limit.replace(unhurried));
             match tester.warm_starts().watch(|| with_cold_errors(tester, check)) {
                 (Ok(Agreement::Crashes(_)), true) => tester.warm_starts().without(check),
                 (agreement, _) => agreement,
@@ -89,14 +106,14 @@ impl<'a> ReferenceCheck<'a> {
             tried += 1;
             match agreement {
                 Agreement::Agrees => agreed += 1,
-                Agreement::TooSlow => timeouts += 1,
+                Agreement::TooSlow => self.timeouts += 1,
                 Agreement::Crashes(error) => {
                     first_crash = first_crash.take().or(Some(error.about(&case.name)))
                 }
                 Agreement::Stale => self.stale.extend([&*case.name]),
                 Agreement::Unreadable => {}
             }
-            Ok(if timeouts < MOST_TIMEOUTS {
+            Ok(if was_slow || !self.is_slow() {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
@@ -105,9 +122,7 @@ impl<'a> ReferenceCheck<'a> {
         if let (Some(error), false) = (first_crash, tester.options.skips_reference_failures) {
             tester.judge.events().warn(&error.to_string());
         }
-        if timeouts < MOST_TIMEOUTS {
-            self.untried = cases[tried..].into();
-        }
+        self.untried = cases[tried..].into();
         Ok(agreed)
     }
 }

@@ -1,5 +1,6 @@
 //! Tries input after input, until the submission fails or the budget is spent.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
@@ -202,7 +203,13 @@ fn validate_and_test(tester: &Tester<'_>, candidate: &Candidate<'_>) -> Result<A
 
 fn try_candidate(tester: &Tester<'_>, candidate: &Candidate<'_>) -> Result<Step> {
     let (judge, input) = (tester.judge, &candidate.input);
-    let tested = match with_cold_failures(tester, || validate_and_test(tester, candidate))? {
+    // A further try is there to confirm something, so the end of the search must not cut it short.
+    let is_first_try = Cell::new(true);
+    let attempt = || match is_first_try.replace(false) {
+        true => validate_and_test(tester, candidate),
+        false => validate_and_test(tester, &candidate.without_deadline()),
+    };
+    let tested = match with_cold_failures(tester, attempt)? {
         Attempt::Rejected(why) => return Ok(Step::Rejected { size: input.size, why: Some(why) }),
         Attempt::Overdue => return Ok(Step::Overdue),
         Attempt::Tested(tested) => tested,

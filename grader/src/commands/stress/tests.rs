@@ -356,6 +356,22 @@ fn a_wrong_answer_waits_for_the_cases_that_the_reference_had_no_time_for() {
 }
 
 #[test]
+fn a_wrong_answer_waits_for_a_quick_case_that_comes_after_slow_ones() {
+    let problem = summing(&[SPEC, WITH_BRUTE, ("3.in", "2\n7 7\n"), ("3.ans", "14\n")]);
+    for digit in [1, 2] {
+        problem.write(&format!("{digit}.in"), &format!("1\n0{digit}\n"));
+        problem.write(&format!("{digit}.ans"), &format!("{digit}\n"));
+    }
+    problem.program("brute", |call| match call.stdin {
+        "1\n01\n" | "1\n02\n" => slow_when(true, call),
+        _ => sum_without_sevens(call),
+    });
+    let sol = problem.program("sol", sum);
+    let error = with_jobs(1, || stressed(&problem, &sol, &options(&problem, 99))).unwrap_err();
+    assert!(error.to_string().starts_with("the reference ./brute is wrong on the stored case 3"));
+}
+
+#[test]
 fn a_pass_is_weak_if_both_programs_contradict_what_may_be_an_answer() {
     let problem = summing(&[SPEC, WITH_BRUTE, ("1.in", "1\n1\n"), ("1.out", "9\n")]);
     let report = stressed(&problem, &problem.program("sol", sum), &options(&problem, 5)).unwrap();

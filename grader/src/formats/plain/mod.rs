@@ -14,7 +14,7 @@ use super::submissions::{Convention, read_submissions};
 use super::time_limit::read_time_limit;
 use crate::model::{Case, CaseFile, CaseSettings, Check, Finding, InputValidator, Problem, Suite};
 use crate::util::case_names::LAYOUTS;
-use crate::util::{Error, Result, files, text};
+use crate::util::{Error, Result, files, magic, text};
 
 /// All but its cases, which [`find_cases`] gives.
 pub(super) fn read(folder: &Path) -> Result<Problem> {
@@ -46,6 +46,7 @@ pub(super) fn find_cases(
     }
     let mut notes = Vec::new();
     let mut paths = case_files(path, is_another_problem, &mut notes)?;
+    paths.retain(|path| !is_compiled(path));
     let mut others: Vec<_> = paths.extract_if(.., |path| !files::is_case_file(path)).collect();
     others.sort();
     let cases = cases_by_extension(path, paths, settings, &mut notes);
@@ -61,6 +62,11 @@ pub(super) fn find_cases(
     suite.notes.extend(notes);
     suite.cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
     Ok(suite)
+}
+
+/// As `a.out` may be, which is then no answer to `a.in`.
+fn is_compiled(path: &Path) -> bool {
+    files::extension_of(path) == "out" && magic::is_native(path)
 }
 
 fn cases_by_extension(
@@ -97,7 +103,8 @@ fn answers_kept_apart(paths: &[PathBuf]) -> HashMap<PathBuf, PathBuf> {
 
 fn single_case(input: &Path, settings: &Arc<CaseSettings>) -> Case {
     let answers = ["ans", "out"].map(|extension| input.with_extension(extension));
-    let answer = answers.into_iter().find(|path| path.is_file() && path != input);
+    let answer =
+        answers.into_iter().find(|path| path.is_file() && path != input && !is_compiled(path));
     let name = files::name_of(&input.with_extension(""));
     Case {
         answer: answer.map(CaseFile::OnDisk),
@@ -212,6 +219,27 @@ mod tests {
         ] {
             assert!(read(entries).contains(said), "{}", read(entries));
         }
+    }
+
+    #[test]
+    fn a_compiled_program_is_no_answer() {
+        assert_eq!(read(&["a.in", "a.out=\x7fELF", "in1", "out1"]), "a: ; in1: out1");
+    }
+
+    #[test]
+    fn samples_elsewhere_count_unless_they_lie_with_another_problems_program() {
+        let of_a = |entries: &[&str]| read_for("a/x.cpp", &[&["a/x.cpp"], entries].concat()).1;
+        let scratch = ["a/input.txt", "a/output.txt"];
+        let with_scratch = |entries: &[&str]| of_a(&[&scratch, entries].concat());
+        assert!(with_scratch(&["t/in1", "t/out1"]).starts_with("t/in1: t/out1; Warning a/input"));
+        assert_eq!(with_scratch(&["b/input.txt", "b/output.txt"]), "a/input: a/output.txt");
+        assert_eq!(with_scratch(&["b/x.cpp", "b/in1", "b/out1"]), "a/input: a/output.txt");
+        assert_eq!(of_a(&["t/gen.cpp", "t/in1", "t/out1"]), "t/in1: t/out1");
+        assert_eq!(of_a(&["x.cpp", "in1", "out1"]), "in1: out1");
+        assert_eq!(
+            of_a(&["b/b.cpp", "b/t/in1", "b/t/out1"]),
+            "Warning b/t/in1: it is left out as a sample of b/b.cpp; --cases reads it"
+        );
     }
 
     #[test]

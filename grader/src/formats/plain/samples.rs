@@ -51,17 +51,49 @@ impl SampleFinder<'_> {
     }
 
     /// Those in and under the submission's folder, if it has samples of its own, as in a contest.
-    fn nearest(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+    fn nearest(&self, paths: &[PathBuf], notes: &mut Vec<Finding>) -> Vec<PathBuf> {
         let real = |path: &Path| files::folder_of(path).canonicalize().ok();
         let Some(home) = self.submission.and_then(real) else { return paths.into() };
-        let is_near = |path: &&PathBuf| real(path).is_some_and(|folder| folder.starts_with(&home));
-        let near: Vec<_> = paths.iter().filter(is_near).cloned().collect();
-        if near.len() < paths.len() && sample_sets(&near).is_empty() { paths.into() } else { near }
+        let is_near = |path: &PathBuf| real(path).is_some_and(|folder| folder.starts_with(&home));
+        let (near, mut far): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(is_near);
+        if far.is_empty() || has_more_than_scratch(&near) {
+            return near;
+        }
+        let foreign: Vec<_> =
+            far.extract_if(.., |path| self.rival_beside(path, &home).is_some()).collect();
+        if !has_more_than_scratch(&far) && !sample_sets(&near).is_empty() {
+            return near;
+        }
+        if let Some(input) = sample_sets(&foreign).first().map(|set| &set.samples[0].input)
+            && let Some(rival) = self.rival_beside(input, &home)
+        {
+            let rival = text::path(&rival);
+            let message = format!("it is left out as a sample of {rival}; --cases reads it");
+            notes.push(Finding::warning(Check::Data, input, message));
+        }
+        let mut kept = [near, far].concat();
+        kept.sort();
+        kept
+    }
+
+    /// The program of another problem in a contest, if `sample` lies with one. That is named like the
+    /// submission, or after its folder.
+    fn rival_beside(&self, sample: &Path, home: &Path) -> Option<PathBuf> {
+        let own = self.submission?;
+        let is_apart = |folder: &&Path| {
+            *folder != self.folder && folder.canonicalize().is_ok_and(|it| !home.starts_with(it))
+        };
+        sample.ancestors().skip(1).take_while(is_apart).find_map(|folder| {
+            let after_folder = Path::new(folder.file_name()?).with_extension(own.extension()?);
+            let names = [Path::new(own.file_name()?), &after_folder];
+            names.into_iter().map(|name| folder.join(name)).find(|path| path.is_file())
+        })
     }
 
     /// If it is unclear which files are meant, the suite has no cases and a note that is an error.
     pub(super) fn find(&self, paths: &[PathBuf]) -> Result<Suite> {
-        let paths = &self.nearest(paths);
+        let mut notes = Vec::new();
+        let paths = &self.nearest(paths, &mut notes);
         let (scratch, sets): (Vec<_>, Vec<_>) =
             sample_sets(paths).into_iter().partition(|set| set.layout.kind == LayoutKind::Scratch);
         let probs = cph::probs_near(self.folder, self.submission);
@@ -79,6 +111,7 @@ impl SampleFinder<'_> {
             let message = "it is left out, since there are other samples; --cases reads it";
             suite.notes.push(Finding::warning(Check::Data, &set.samples[0].input, message));
         }
+        suite.notes.extend(notes);
         suite.may_lack_answers = !suite.cases.is_empty();
         Ok(suite)
     }
@@ -153,6 +186,10 @@ impl SampleFinder<'_> {
         );
         Suite { notes: vec![Finding::error(Check::Data, self.folder, message)], ..Suite::default() }
     }
+}
+
+fn has_more_than_scratch(paths: &[PathBuf]) -> bool {
+    sample_sets(paths).iter().any(|set| set.layout.kind != LayoutKind::Scratch)
 }
 
 /// An input belongs to the first layout in which it has an answer.

@@ -112,6 +112,8 @@ impl Usage {
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux can tell"))]
 pub(crate) enum Activity {
     Unknown,
+    /// It has not yet started, or has ended.
+    Absent,
     Sleeping,
     /// `written` counts its bytes of output.
     AwaitingStream {

@@ -1,6 +1,7 @@
 //! Tells what a running program is doing, from the state of its threads.
 
 use std::fs;
+use std::path::Path;
 
 use libc::pid_t;
 
@@ -40,8 +41,10 @@ pub(in crate::run::platform) fn activity_under(
         Activity::AwaitingStreamOrTimer { written: written() }
     } else if any(ThreadState::OnPipe) {
         Activity::AwaitingStream { written: written() }
-    } else if any(ThreadState::Unknown) || states.is_empty() {
+    } else if any(ThreadState::Unknown) || !Path::new("/proc/self").exists() {
         Activity::Unknown
+    } else if states.is_empty() {
+        Activity::Absent
     } else {
         Activity::Sleeping
     }
