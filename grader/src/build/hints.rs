@@ -75,7 +75,11 @@ pub(super) fn input_file_in(source: &str) -> Option<InputFile> {
     };
     let name =
         source.lines().filter(opens).flat_map(|line| line.split(['"', '\''])).find(is_input)?;
-    let redirects =
-        |line: &str| line.contains(name) && ["stdin", "setIn"].iter().any(|it| line.contains(it));
-    Some(InputFile { name: name.into(), replaces_stdin: source.lines().any(redirects) })
+    let redirects = |line: &str| {
+        line.contains(name) && ["stdin", "setIn", "cin("].iter().any(|it| line.contains(it))
+    };
+    Some(InputFile {
+        name: name.into(),
+        replaces_stdin: source.lines().filter(opens).any(redirects),
+    })
 }

@@ -61,12 +61,10 @@ impl WorkingCopy {
     }
 }
 
-/// A text file that a program opens may also be a table of its own, and then it stays.
+/// A file that a program opens may also be a table of its own, and then it stays.
 fn is_input(path: &Path, opened: &InputFile) -> bool {
-    let InputFile { name, replaces_stdin } = opened;
-    if name.ends_with(".txt") {
-        path.ends_with(name) && (*replaces_stdin || !case_names::answers_of(path).is_empty())
-    } else {
-        path.ends_with(name) || name.strip_prefix('.') == Some(&files::extension_of(path))
-    }
+    let name = &opened.name;
+    let has_its_ending = name != ".txt" && *name == format!(".{}", files::extension_of(path));
+    (path.ends_with(name) || has_its_ending)
+        && (opened.replaces_stdin || !case_names::answers_of(path).is_empty())
 }

@@ -3,14 +3,15 @@
 use crate::run::Outcome;
 use crate::util::text;
 
-/// How Python, Java, Node.js, Go and Mono begin one. They then exit with 1 or 2, as a checker that
+/// How Python, Java, Node.js, Go, Mono and C++ begin one. Most then exit with 1 or 2, as a checker that
 /// rejects may.
-const REPORTS: [&str; 5] = [
+const REPORTS: [&str; 6] = [
     "Traceback (most recent call last)",
     "Exception in thread \"",
     "Node.js v",
     "goroutine 1 [",
     "Unhandled Exception:",
+    "terminate called after throwing",
 ];
 
 /// A failed assertion is meant, and so is no crash.
@@ -28,7 +29,15 @@ pub(super) fn seems_meant(outcome: &Outcome) -> bool {
 
 /// Whether it crashed because there was nothing more to read.
 pub(super) fn tripped_over_end_of_input(outcome: &Outcome) -> bool {
-    let signs = ["EOFError", "NoSuchElementException", "base 10: ''", ", got 0)"];
+    let signs = [
+        "EOFError",
+        "NoSuchElementException",
+        "base 10: ''",
+        ", got 0)",
+        "panic: EOF",
+        "what():  sto",
+        "iostream error",
+    ];
     shows_a_crash(&outcome.stderr_tail) && outcome.sign_in_stderr(&signs).is_some()
 }
 

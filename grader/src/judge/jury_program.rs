@@ -140,7 +140,7 @@ impl JuryProgram {
     }
 
     /// `Some` if it seems to read a file that it is not given.
-    pub(super) fn input_file_hint(&self) -> Result<Option<String>> {
+    pub(crate) fn input_file_hint(&self) -> Result<Option<String>> {
         let facts = &self.built()?.facts;
         Ok(if self.named_files.input.is_none() { facts.input_file_hint() } else { None })
     }

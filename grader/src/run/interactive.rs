@@ -26,6 +26,8 @@ const BUSY_MESSAGES: u64 = 20;
 /// How long the end of its input is kept from an interactor that is at work, and how often that is looked at.
 const LAST_WORK: Duration = Duration::from_secs(1);
 const LAST_WORK_TICK: Duration = Duration::from_millis(1);
+/// A thread that is just waking looks as unknown as every thread does on some systems.
+const MOST_BLIND_LOOKS: u32 = 3;
 
 pub(crate) struct Interaction {
     pub(crate) submission: Outcome,
@@ -152,11 +154,14 @@ impl Exchange {
     /// Lets the interactor work through the submission's last words, so that a crash of its own can be
     /// told from one at the end of its input.
     fn until_done_or_waiting(&mut self, interactor: &dyn Process) -> Result<InteractionEnd> {
-        let since = Instant::now();
+        let (since, mut blind_looks) = (Instant::now(), 0);
         while since.elapsed() < LAST_WORK && !self.from_submission.has_passed_on_the_end() {
-            let is_busy = || matches!(interactor.activity(), Activity::Working | Activity::Absent);
-            if self.from_submission.has_speaker_closed() && !is_busy() {
-                break;
+            if self.from_submission.has_speaker_closed() {
+                let activity = interactor.activity();
+                blind_looks = if activity == Activity::Unknown { blind_looks + 1 } else { 0 };
+                if written_if_waiting(activity).is_some() || blind_looks == MOST_BLIND_LOOKS {
+                    break;
+                }
             }
             if self.advance([interactor.ended()], Some(LAST_WORK_TICK))? == [true] {
                 return Ok(InteractionEnd::SubmissionFirst);

@@ -51,22 +51,29 @@ fn an_interactor_that_trips_over_the_end_of_its_input_does_not_hide_the_submissi
     dir.script("quits", "true");
     dir.run("grade quits").exits(3);
     dir.run("grade talks").exits(3).says("the submission had said: nonsense");
-    dir.script(
-        "talk",
-        "read guess; printf 'Traceback (most recent call last):\\nEOFError' >&2; exit 1",
-    );
-    dir.run("grade quits").exits(1).says("WA 1: it ended while the interactor was still waiting");
+    for report in [
+        "Traceback (most recent call last):\\nEOFError",
+        "panic: EOF\\n\\ngoroutine 1 [running]:",
+        "terminate called after throwing an instance of std::invalid_argument\\n  what():  stoi",
+        "terminate called after throwing an instance\\n  what():  basic_ios::clear: iostream error",
+    ] {
+        dir.script("talk", &format!("read guess; printf '{report}' >&2; exit 2"));
+        let output = dir.run("grade quits").exits(1);
+        output.says("WA 1: it ended while the interactor was still waiting");
+    }
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn an_interactor_that_trips_over_the_end_of_another_file_is_the_culprit() {
     let dir = interactive();
-    let work = "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done";
+    let work = "i=0; while [ $i -lt 5000 ]; do i=$((i + 1)); done";
     let crash = "printf 'Traceback (most recent call last):\\nEOFError' >&2; exit 1";
-    dir.script("talk", &format!("read answer; {work}; {crash}"));
     dir.script("sol", "echo 5");
-    dir.run("grade sol").exits(3).says("EOFError");
+    for delay in [work, "sleep 0.05"] {
+        dir.script("talk", &format!("read answer; {delay}; {crash}"));
+        dir.run("grade sol").exits(3).says("EOFError");
+    }
 }
 
 #[test]

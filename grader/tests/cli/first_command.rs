@@ -154,6 +154,33 @@ fn the_reference_does_not_read_a_leftover_input_in_place_of_its_own() {
 }
 
 #[test]
+fn the_reference_keeps_a_table_of_its_own() {
+    needs!("python3");
+    let dir = TestDir::with(&[("input.spec", SPEC), ("table.in", "2")]);
+    dir.script("sol", "read n; echo $((n * 2))");
+    let brute = "# Reads stdin and table.in.\nprint(int(input()) * int(open('table.in').read()))";
+    dir.write("brute.py", brute);
+    dir.run("stress sol brute.py --runs 3 --no-suite").exits(0).says("3 compared");
+}
+
+#[test]
+fn a_reference_that_looks_for_its_input_in_a_file_is_pointed_out() {
+    needs!("gcc");
+    let dir = TestDir::with(&[("input.spec", SPEC)]);
+    dir.script("sol", "read n; echo $((n * 3))");
+    let brute = |open: &str| {
+        format!(
+            "#include <stdio.h>\nint n;\nint main() {{\n{open} freopen(\"a.in\", \"r\", stdin);\n\
+             scanf(\"%d\", &n); printf(\"%d\", n * 2); }}"
+        )
+    };
+    dir.write("always.c", brute(""));
+    dir.write("guarded.c", brute("if (fopen(\"a.in\", \"r\"))"));
+    dir.run("stress sol always.c").exits(1).says("--input-file a.in");
+    dir.run("stress sol guarded.c").exits(1).never_says("--input-file");
+}
+
+#[test]
 fn include_paths_and_the_edition_reach_the_reference() {
     needs!("g++");
     let source =

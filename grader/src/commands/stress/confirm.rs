@@ -14,6 +14,8 @@ const COLD_TRIES: u32 = 8;
 const TRYING_TIME: Duration = Duration::from_secs(1);
 /// Large enough that two random inputs differ.
 const PROBE_SIZE: u64 = 10;
+/// Enough that an unseeded generator with few outputs does not repeat itself by chance.
+const PROBE_REPEATS: u32 = 10;
 
 /// Does `work` again cold if one of the jury's programs fails in it.
 pub(super) fn with_cold_errors<T>(tester: &Tester<'_>, work: impl Fn() -> Result<T>) -> Result<T> {
@@ -112,7 +114,7 @@ pub(super) fn start_generator_cold_if_seeded_by_address(tester: &Tester<'_>) -> 
     let write = || source.of_size(options.seed.nth(0), bounds).ok().map(|input| input.bytes);
     if let Some(warm) = write()
         && tester.warm_starts().without(write).is_some_and(|cold| cold != warm)
-        && write() == Some(warm)
+        && (0..PROBE_REPEATS).all(|_| write().as_ref() == Some(&warm))
     {
         built.start_cold("it seems to take its seed from an address, which warm runs share");
     }

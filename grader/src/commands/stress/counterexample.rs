@@ -31,6 +31,7 @@ pub(super) fn counterexample_from(
         bytes: original_bytes,
     };
     tester.judge.events().emit(&found)?;
+    despite_failure(tester, "explaining", doubt_deaf_reference(tester, first))?;
     let mut flaky = despite_failure(tester, "repeating", flakiness(tester, first))?.flatten();
     let started = Instant::now();
     let mut shrunk = if flaky.is_some() {
@@ -83,6 +84,23 @@ fn shrink_and_confirm(search: &StressLoop<'_>, first: &TestedInput) -> Result<Sh
             shrink_failure(tester, first, reach)
         }
     }
+}
+
+/// One that opens a file in place of standard input prints the same for any input.
+fn doubt_deaf_reference(tester: &Tester<'_>, failure: &TestedInput) -> Result<()> {
+    let limit = ReferenceLimit::of(tester.patience() / 4);
+    if failure.result.verdict == Verdict::Wa
+        && failure.answered_case.is_none()
+        && let Some(reference) = tester.judge.reference_program()
+        && let Some(hint) = reference.input_file_hint()?
+        && let Ok(ReferenceReply::Answer { bytes, .. }) =
+            tester.ask(b"", &failure.conditions, limit)
+        && failure.expected.bytes() == Some(&bytes)
+    {
+        let doubt = reference.fault("prints the same with no input").with_remedy(&hint);
+        tester.judge.events().warn(&doubt.to_string());
+    }
+    Ok(())
 }
 
 /// Shrinking may have brought an input within the reference's reach.

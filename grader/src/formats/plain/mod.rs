@@ -227,18 +227,22 @@ mod tests {
     }
 
     #[test]
-    fn samples_elsewhere_count_unless_they_lie_with_another_problems_program() {
+    fn samples_outside_the_submissions_folder_are_neither_hidden_nor_imposed_in_silence() {
         let of_a = |entries: &[&str]| read_for("a/x.cpp", &[&["a/x.cpp"], entries].concat()).1;
         let scratch = ["a/input.txt", "a/output.txt"];
         let with_scratch = |entries: &[&str]| of_a(&[&scratch, entries].concat());
-        assert!(with_scratch(&["t/in1", "t/out1"]).starts_with("t/in1: t/out1; Warning a/input"));
+        let shared = with_scratch(&["tests/in1", "tests/out1"]);
+        assert!(shared.starts_with("tests/in1: tests/out1; Warning a/input.txt"), "{shared}");
         assert_eq!(with_scratch(&["b/input.txt", "b/output.txt"]), "a/input: a/output.txt");
-        assert_eq!(with_scratch(&["b/x.cpp", "b/in1", "b/out1"]), "a/input: a/output.txt");
-        assert_eq!(of_a(&["t/gen.cpp", "t/in1", "t/out1"]), "t/in1: t/out1");
+        for folder in ["", "b/", "b/tests/"] {
+            let said = with_scratch(&[&format!("{folder}in1"), &format!("{folder}out1")]);
+            assert!(said.starts_with(&format!("a/input: a/output.txt; Warning {folder}in1")));
+        }
+        assert_eq!(of_a(&["test/test.cpp", "test/in1", "test/out1"]), "test/in1: test/out1");
         assert_eq!(of_a(&["x.cpp", "in1", "out1"]), "in1: out1");
         assert_eq!(
             of_a(&["b/b.cpp", "b/t/in1", "b/t/out1"]),
-            "Warning b/t/in1: it is left out as a sample of b/b.cpp; --cases reads it"
+            "b/t/in1: b/t/out1; Warning b/t/in1: these may be the samples of b/b.cpp"
         );
     }
 

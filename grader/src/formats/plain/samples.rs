@@ -9,6 +9,9 @@ use crate::model::{Case, CaseFile, CaseSettings, Check, Finding, StatedLimits, S
 use crate::util::case_names::{LAYOUTS, Layout, LayoutKind, is_answer};
 use crate::util::{Result, files, text};
 
+/// How the name of a folder starts that holds the tests of the programs beside it.
+const TEST_FOLDERS: [&str; 5] = ["test", "sample", "example", "case", "data"];
+
 /// The inputs of one layout, of which at least one has an answer.
 struct SampleSet {
     layout: &'static Layout,
@@ -55,25 +58,35 @@ impl SampleFinder<'_> {
         let real = |path: &Path| files::folder_of(path).canonicalize().ok();
         let Some(home) = self.submission.and_then(real) else { return paths.into() };
         let is_near = |path: &PathBuf| real(path).is_some_and(|folder| folder.starts_with(&home));
-        let (near, mut far): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(is_near);
-        if far.is_empty() || has_more_than_scratch(&near) {
+        let (near, far): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(is_near);
+        if far.is_empty() || first_sample(&near).is_some() {
             return near;
         }
-        let foreign: Vec<_> =
-            far.extract_if(.., |path| self.rival_beside(path, &home).is_some()).collect();
-        if !has_more_than_scratch(&far) && !sample_sets(&near).is_empty() {
-            return near;
+        if sample_sets(&near).is_empty() {
+            if let Some(input) = first_sample(&far).filter(|it| !self.is_among_tests(it))
+                && let Some(rival) = self.rival_beside(&input, &home)
+            {
+                let message = format!("these may be the samples of {}", text::path(&rival));
+                notes.push(Finding::warning(Check::Data, &input, message));
+            }
+            return paths.into();
         }
-        if let Some(input) = sample_sets(&foreign).first().map(|set| &set.samples[0].input)
-            && let Some(rival) = self.rival_beside(input, &home)
-        {
-            let rival = text::path(&rival);
-            let message = format!("it is left out as a sample of {rival}; --cases reads it");
-            notes.push(Finding::warning(Check::Data, input, message));
+        // Its own `input.txt` gives way only to samples that are clearly no other problem's.
+        let (mut kept, unclear): (Vec<_>, Vec<_>) =
+            far.into_iter().partition(|path| self.is_among_tests(path));
+        if first_sample(&kept).is_some() {
+            kept.extend(near);
+            return kept;
         }
-        let mut kept = [near, far].concat();
-        kept.sort();
-        kept
+        let message = "it is left out for the samples in the submission's folder; --cases reads it";
+        notes.extend(first_sample(&unclear).map(|it| Finding::warning(Check::Data, &it, message)));
+        near
+    }
+
+    fn is_among_tests(&self, path: &Path) -> bool {
+        let name = files::relative_name(path, self.folder).to_lowercase();
+        let top = name.split_once('/').map_or("", |(top, _)| top);
+        TEST_FOLDERS.iter().any(|start| top.starts_with(start))
     }
 
     /// The program of another problem in a contest, if `sample` lies with one. That is named like the
@@ -188,8 +201,10 @@ impl SampleFinder<'_> {
     }
 }
 
-fn has_more_than_scratch(paths: &[PathBuf]) -> bool {
-    sample_sets(paths).iter().any(|set| set.layout.kind != LayoutKind::Scratch)
+/// Other than `input.txt` and the like.
+fn first_sample(paths: &[PathBuf]) -> Option<PathBuf> {
+    let set = sample_sets(paths).into_iter().find(|set| set.layout.kind != LayoutKind::Scratch)?;
+    set.samples.into_iter().next().map(|sample| sample.input)
 }
 
 /// An input belongs to the first layout in which it has an answer.
