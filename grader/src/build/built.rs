@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::hints::InputFile;
+use super::opened_files::OpenedFile;
 use super::source_names::SourceNames;
 use super::syntax::Syntax;
 use crate::run::{Program, WarmStart};
@@ -43,12 +43,13 @@ impl BuiltProgram {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SourceFacts {
     pub(crate) uses_testlib: bool,
-    pub(super) input_file: Option<InputFile>,
+    pub(super) opened_files: Vec<OpenedFile>,
 }
 
 impl SourceFacts {
     pub(crate) fn input_file_hint(&self) -> Option<String> {
-        let name = &self.input_file.as_ref()?.name;
+        let name = &self.opened_files.first()?.name;
+        let name = if name.rfind('.') == Some(0) { &format!("NAME{name}") } else { name };
         let word = text::shell_word(name.as_bytes());
         Some(format!("if it reads {name}, pass --input-file {word}"))
     }

@@ -53,33 +53,3 @@ fn for_c(message: &str) -> Option<String> {
         None
     }
 }
-
-/// A file, such as `input.txt`, that a program seems to read its input from.
-#[derive(Clone, Debug)]
-pub(super) struct InputFile {
-    /// Only an ending if the program puts the name together, as in `TASK ".inp"`.
-    pub(super) name: String,
-    pub(super) replaces_stdin: bool,
-}
-
-pub(super) fn input_file_in(source: &str) -> Option<InputFile> {
-    let opens = |line: &&str| {
-        !line.trim_start().starts_with(['/', '#'])
-            && ["open", "File", "ifstream"].iter().any(|call| line.contains(call))
-    };
-    let is_input = |name: &&str| {
-        name.len() < 40
-            && (name.ends_with(".txt") && !name.contains("out")
-                || name.ends_with(".in")
-                || name.ends_with(".inp"))
-    };
-    let name =
-        source.lines().filter(opens).flat_map(|line| line.split(['"', '\''])).find(is_input)?;
-    let redirects = |line: &str| {
-        line.contains(name) && ["stdin", "setIn", "cin("].iter().any(|it| line.contains(it))
-    };
-    Some(InputFile {
-        name: name.into(),
-        replaces_stdin: source.lines().filter(opens).any(redirects),
-    })
-}

@@ -21,6 +21,7 @@ mod launch;
 mod mentions;
 mod native;
 mod needed_files;
+mod opened_files;
 mod placeholders;
 mod problem_files;
 mod program;

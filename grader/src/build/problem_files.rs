@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::build_context::{BuildContext, Side};
 use super::built::SourceFacts;
-use super::hints;
 use super::language::Language;
 use super::mentions::included_header;
+use super::opened_files::opened_files;
 use super::report::KnownCompiler;
 use super::scope::Scope;
 use super::source_text::{filled_in, read_source};
@@ -29,7 +29,7 @@ pub(super) fn add_problem_files(
     };
     let facts = SourceFacts {
         uses_testlib: sources.texts().any(includes_testlib),
-        input_file: sources.texts().find_map(|text| hints::input_file_in(&text)),
+        opened_files: sources.texts().flat_map(|text| opened_files(&text)).collect(),
     };
     let Some(folder) = &build.folder else { return Ok(facts) };
     // A submission that serves as the reference needs its driver too.

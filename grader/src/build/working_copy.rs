@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::build_context::BuildContext;
 use super::built::SourceFacts;
-use super::hints::InputFile;
+use super::opened_files::OpenedFile;
 use super::scope::listing;
 use super::view::{below, link};
 use crate::util::{Draft, Error, Result, case_names, files};
@@ -41,7 +41,7 @@ impl WorkingCopy {
         let named: Vec<_> = named.iter().flat_map(|path| path.canonicalize()).collect();
         let (mut names, mut room) = (Vec::new(), COPIED_BYTES);
         for (path, kind) in listing(real)? {
-            let is_its_input = facts.input_file.as_ref().is_some_and(|it| is_input(&path, it));
+            let is_its_input = facts.opened_files.iter().any(|it| is_input(&path, it));
             if (is_its_input || case_names::is_scratch_file(&path)) && !named.contains(&path) {
                 continue;
             }
@@ -62,7 +62,7 @@ impl WorkingCopy {
 }
 
 /// A file that a program opens may also be a table of its own, and then it stays.
-fn is_input(path: &Path, opened: &InputFile) -> bool {
+fn is_input(path: &Path, opened: &OpenedFile) -> bool {
     let name = &opened.name;
     let has_its_ending = name != ".txt" && *name == format!(".{}", files::extension_of(path));
     (path.ends_with(name) || has_its_ending)

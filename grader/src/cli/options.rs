@@ -39,6 +39,8 @@ impl GradeArgs {
         let operands = Operands::of(&self.operands, is_alone);
         let mut problem = self.judging.options(operands.problem_or_here());
         problem.overrides.submission = operands.programs.first().cloned();
+        problem.overrides.may_be_a_contest =
+            operands.problem.is_none() && operands.programs.len() == 1;
         Ok(GradeOptions {
             problem: problem.with_cases(self.cases.clone()).for_generating(),
             submissions: self.judging.submissions(operands.programs.into())?,
@@ -67,6 +69,7 @@ impl FindArgs {
         let named = operands.for_stress(has_command)?;
         let mut problem = judging.options(operands.problem_or_here());
         add_programs(&mut problem.overrides, &named)?;
+        problem.overrides.may_be_a_contest = operands.problem.is_none();
         for (flag, path) in [("--reference", named.reference), ("--spec", named.spec)] {
             judging_words.extend(path.iter().flat_map(|path| [flag.into(), path.into()]));
         }

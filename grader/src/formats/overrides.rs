@@ -33,6 +33,8 @@ pub(crate) struct Overrides {
     pub(crate) needs_named_spec: bool,
     /// The program at hand, which tells its own samples from those of other problems in the folder.
     pub(crate) submission: Option<PathBuf>,
+    /// The command names no problem, so the folder may be that of a whole contest.
+    pub(crate) may_be_a_contest: bool,
     /// The command does not use the problem's own cases, so a reader need not look for them.
     pub(crate) skips_cases: bool,
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::config::{CONFIG_FILE, Config};
 use super::overrides::Overrides;
+use super::plain::Wanted;
 use super::spec::SPEC_FILE;
 use super::time_limit::TIME_LIMIT_FILES;
 use super::writer::Writer;
@@ -40,7 +41,14 @@ pub(super) fn read_by_format(folder: &Path, overrides: &Overrides) -> Result<Pro
     let (mut problem, submission) = (plain::read(folder)?, overrides.submission.as_deref());
     // A plain folder can be anything, such as the user's home, so it is searched only at need.
     if !overrides.skips_cases || plain::may_state_limits(folder, submission) {
-        let suite = read_loose_cases(folder, submission, &problem.data.settings);
+        let wanted = if overrides.may_be_a_contest { Wanted::ForSubmission } else { Wanted::All };
+        let suite = plain::find_cases(
+            folder,
+            submission,
+            wanted,
+            &problem.data.settings,
+            is_problem_folder,
+        );
         if let Ok(suite) = &suite {
             problem.limits.stated = problem.limits.stated.or(suite.limits);
         }
@@ -57,7 +65,7 @@ pub(crate) fn read_loose_cases(
     submission: Option<&Path>,
     settings: &Arc<CaseSettings>,
 ) -> Result<Suite> {
-    plain::find_cases(path, submission, settings, is_problem_folder)
+    plain::find_cases(path, submission, Wanted::All, settings, is_problem_folder)
 }
 
 pub(super) fn is_problem_folder(folder: &Path) -> bool {

@@ -31,7 +31,9 @@ pub(super) fn seems_meant(outcome: &Outcome) -> bool {
 pub(super) fn tripped_over_end_of_input(outcome: &Outcome) -> bool {
     let signs = [
         "EOFError",
+        "StopIteration",
         "NoSuchElementException",
+        "readLine()\" is null",
         "base 10: ''",
         ", got 0)",
         "panic: EOF",

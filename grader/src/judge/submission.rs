@@ -197,6 +197,11 @@ impl<'a> SubmissionRunner<'a> {
                 let message = "it ended while the interactor was still waiting for a line";
                 CheckResult { message: Some(message.into()), ..CheckResult::default() }
             }
+            Err(error) if end == InteractionEnd::InteractorLeftWaiting && was_left => {
+                return Err(
+                    error.with_note("the submission had ended, so there was no more to read")
+                );
+            }
             check => check?,
         };
         if !result.passed() && (check.accepted || !interactor_ended_first) {

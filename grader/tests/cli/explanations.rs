@@ -53,6 +53,8 @@ fn an_interactor_that_trips_over_the_end_of_its_input_does_not_hide_the_submissi
     dir.run("grade talks").exits(3).says("the submission had said: nonsense");
     for report in [
         "Traceback (most recent call last):\\nEOFError",
+        "Traceback (most recent call last):\\nStopIteration",
+        "Exception in thread \"main\" because \"java.io.BufferedReader.readLine()\" is null",
         "panic: EOF\\n\\ngoroutine 1 [running]:",
         "terminate called after throwing an instance of std::invalid_argument\\n  what():  stoi",
         "terminate called after throwing an instance\\n  what():  basic_ios::clear: iostream error",
@@ -61,6 +63,11 @@ fn an_interactor_that_trips_over_the_end_of_its_input_does_not_hide_the_submissi
         let output = dir.run("grade quits").exits(1);
         output.says("WA 1: it ended while the interactor was still waiting");
     }
+    dir.script(
+        "talk",
+        "read guess; printf 'Traceback (most recent call last):\\nIndexError' >&2; exit 2",
+    );
+    dir.run("grade quits").exits(3).says("the submission had ended");
 }
 
 #[test]

@@ -154,6 +154,17 @@ fn the_reference_does_not_read_a_leftover_input_in_place_of_its_own() {
 }
 
 #[test]
+fn the_short_form_leaves_out_the_cases_of_a_contests_other_problems() {
+    let cases = [("a/t/1.in", "1"), ("a/t/1.out", "2"), ("b/t/1.in", "1"), ("b/t/1.out", "3")];
+    let dir = TestDir::with(&cases);
+    dir.script("a/sol", "echo 2");
+    dir.run("grade a/sol").exits(0).says("1 of 1 passed");
+    dir.run("grade . a/sol").exits(1).says("1 of 2 passed");
+    dir.write("input.spec", SPEC);
+    dir.run("stress a/sol a/sol --runs 3").exits(0).says("1 stored input");
+}
+
+#[test]
 fn the_reference_keeps_a_table_of_its_own() {
     needs!("python3");
     let dir = TestDir::with(&[("input.spec", SPEC), ("table.in", "2")]);

@@ -15,9 +15,9 @@ use crate::build::build_context::Side;
 use crate::build::built::{BuiltProgram, SourceFacts};
 use crate::build::compile_error::CompileError;
 use crate::build::compiler::{Call, Compiler};
-use crate::build::hints::input_file_in;
 use crate::build::hook::{self, Hook};
 use crate::build::launch::Launcher;
+use crate::build::opened_files::opened_files;
 use crate::build::placeholders::BINARY;
 use crate::build::scope::Scope;
 use crate::build::source_names::SourceNames;
@@ -89,7 +89,7 @@ pub(in crate::build) fn build_with_cargo(
         source,
         language: Some(language),
         facts: SourceFacts {
-            input_file: main.and_then(|it| input_file_in(&it)),
+            opened_files: main.map(|it| opened_files(&it)).unwrap_or_default(),
             uses_testlib: false,
         },
         names,

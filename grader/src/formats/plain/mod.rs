@@ -2,12 +2,14 @@
 //! another tool has saved there.
 
 mod cph;
+mod owner;
 mod samples;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use self::owner::Owner;
 use self::samples::{SampleFinder, has_a_samples_name};
 use super::layout::{pair_up, validator_programs};
 use super::submissions::{Convention, read_submissions};
@@ -31,10 +33,19 @@ pub(super) fn may_state_limits(folder: &Path, submission: Option<&Path>) -> bool
     !cph::probs_near(folder, submission).is_empty()
 }
 
+/// Which `.in` files of a folder are wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    All,
+    /// Not those of another problem in a contest.
+    ForSubmission,
+}
+
 /// The cases under `path`, in natural order, or those in the one file that it names.
 pub(super) fn find_cases(
     path: &Path,
     submission: Option<&Path>,
+    wanted: Wanted,
     settings: &Arc<CaseSettings>,
     is_another_problem: fn(&Path) -> bool,
 ) -> Result<Suite> {
@@ -47,6 +58,12 @@ pub(super) fn find_cases(
     let mut notes = Vec::new();
     let mut paths = case_files(path, is_another_problem, &mut notes)?;
     paths.retain(|path| !is_compiled(path));
+    let owner = Owner::of(path, submission);
+    let may_be_foreign =
+        |path: &Path| wanted == Wanted::ForSubmission || !files::is_case_file(path);
+    if let Some(owner) = &owner {
+        notes.extend(owner.leave_out_other_problems(&mut paths, may_be_foreign));
+    }
     let mut others: Vec<_> = paths.extract_if(.., |path| !files::is_case_file(path)).collect();
     others.sort();
     let cases = cases_by_extension(path, paths, settings, &mut notes);
@@ -56,11 +73,16 @@ pub(super) fn find_cases(
     let mut suite =
         match cases.iter().find(|it| it.answer.is_some() && !it.path().starts_with(&added)) {
             Some(first) => Suite { notes: finder.left_out_for(first, &others), ..Suite::default() },
-            None => finder.find(&others)?,
+            None => match &owner {
+                Some(owner) => finder.find(&owner.nearest(&others, &mut notes))?,
+                None => finder.find(&others)?,
+            },
         };
     suite.cases.extend(cases);
     suite.notes.extend(notes);
     suite.cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
+    let inputs = suite.cases.iter().map(Case::path).filter(|path| may_be_foreign(path));
+    suite.notes.extend(owner.and_then(|owner| owner.doubt(inputs)));
     Ok(suite)
 }
 
@@ -151,6 +173,10 @@ mod tests {
 
     /// Each file holds its own name, unless its content follows a `=`.
     fn read_for(submission: &str, entries: &[&str]) -> (Suite, String) {
+        read_wanted(submission, Wanted::All, entries)
+    }
+
+    fn read_wanted(submission: &str, wanted: Wanted, entries: &[&str]) -> (Suite, String) {
         let folder = tempfile::tempdir().unwrap();
         for entry in entries {
             let (name, content) = entry.split_once('=').unwrap_or((entry, entry));
@@ -158,7 +184,8 @@ mod tests {
         }
         let submission = folder.path().join(submission);
         let suite =
-            find_cases(folder.path(), Some(&submission), &Arc::default(), |_| false).unwrap();
+            find_cases(folder.path(), Some(&submission), wanted, &Arc::default(), |_| false)
+                .unwrap();
         let content = |file: &CaseFile| text::decode(&file.raw(99).unwrap());
         let cases = suite.cases.iter().map(|case| {
             format!("{}: {}", case.name, case.answer.as_ref().map(content).unwrap_or_default())
@@ -233,7 +260,10 @@ mod tests {
         let with_scratch = |entries: &[&str]| of_a(&[&scratch, entries].concat());
         let shared = with_scratch(&["tests/in1", "tests/out1"]);
         assert!(shared.starts_with("tests/in1: tests/out1; Warning a/input.txt"), "{shared}");
-        assert_eq!(with_scratch(&["b/input.txt", "b/output.txt"]), "a/input: a/output.txt");
+        assert_eq!(
+            with_scratch(&["b/x.cpp", "b/input.txt", "b/output.txt"]),
+            "a/input: a/output.txt"
+        );
         for folder in ["", "b/", "b/tests/"] {
             let said = with_scratch(&[&format!("{folder}in1"), &format!("{folder}out1")]);
             assert!(said.starts_with(&format!("a/input: a/output.txt; Warning {folder}in1")));
@@ -247,12 +277,57 @@ mod tests {
     }
 
     #[test]
+    fn in_files_of_another_problem_are_left_out_only_on_request() {
+        let contest = ["a/x.cpp", "b/x.cpp", "a/t/1.in", "a/t/1.out=", "b/t/1.in", "b/t/1.out="];
+        let of = |submission, wanted, more: &[&str]| {
+            read_wanted(submission, wanted, &[&contest, more].concat()).1
+        };
+        assert_eq!(of("a/x.cpp", Wanted::All, &[]), "a/t/1: ; b/t/1: ");
+        assert_eq!(of("a/x.cpp", Wanted::ForSubmission, &[]), "a/t/1: ");
+        let shared = ["2.in", "2.out=", "tests/3.in", "tests/3.out="];
+        assert_eq!(of("a/x.cpp", Wanted::ForSubmission, &shared), "2: ; a/t/1: ; tests/3: ");
+        let unsolved = of("a/x.cpp", Wanted::ForSubmission, &["c/1.in", "c/1.out"]);
+        assert!(unsolved.starts_with("a/t/1: ; Warning c/1.in: it is left out"), "{unsolved}");
+        assert_eq!(of("c/x.cpp", Wanted::ForSubmission, &["c/in1", "c/out1="]), "c/in1: ");
+        let bare = of("c/x.cpp", Wanted::ForSubmission, &["c/x.cpp"]);
+        assert!(bare.ends_with("a/t/1.in: these may be the samples of a/x.cpp"), "{bare}");
+    }
+
+    #[test]
+    fn a_folder_of_tests_may_have_one_for_each_problem() {
+        let tests = ["tests/a/in1", "tests/a/out1=", "tests/b/in1", "tests/b/out1="];
+        for programs in [["a.py", "b.py"], ["a/x.py", "b/x.py"]] {
+            let cases = read_for(programs[0], &[&programs[..], &tests].concat()).1;
+            assert_eq!(cases, "tests/a/in1: ");
+        }
+        let groups = read_for("a.py", &[&["a.py"][..], &tests].concat()).1;
+        assert_eq!(groups, "tests/a/in1: ; tests/b/in1: ");
+        let scratch = ["a/input", "a/output=1", "b/x.py", "tests/b/in1", "tests/b/out1"];
+        assert_eq!(read_for("a/x.py", &scratch).1, "a/input: 1");
+    }
+
+    #[test]
+    fn samples_that_give_way_to_the_submissions_own_are_named() {
+        for (entries, left_out) in [
+            (["src/in1", "src/out1", "tests/in1", "tests/out1"], "tests/in1"),
+            (["src/input", "src/output", "tests/input", "tests/expected"], "tests/input"),
+            (["src/input", "src/output", "x_input1", "x_output1"], "src/input"),
+        ] {
+            let said = read_for("src/x.cpp", &entries).1;
+            assert!(said.contains(&format!("Warning {left_out}: it is left out")), "{said}");
+        }
+    }
+
+    #[test]
     fn a_submission_gets_its_own_samples_from_a_contests_folder() {
         assert_eq!(
             read(&["x_input0", "x_output0", "b_input0", "b_output0"]),
             "x_input0: x_output0"
         );
-        assert_eq!(read_for("a/x.cpp", &["a/in1", "a/out1", "b/in1", "b/out1"]).1, "a/in1: a/out1");
+        assert_eq!(
+            read_for("a/x.cpp", &["a/in1", "a/out1", "b/b.cpp", "b/in1", "b/out1"]).1,
+            "a/in1: a/out1"
+        );
         assert!(
             read(&["b.py", "b_input0", "b_output0"]).ends_with("these are the samples of b.py")
         );

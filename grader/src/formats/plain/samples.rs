@@ -9,9 +9,6 @@ use crate::model::{Case, CaseFile, CaseSettings, Check, Finding, StatedLimits, S
 use crate::util::case_names::{LAYOUTS, Layout, LayoutKind, is_answer};
 use crate::util::{Result, files, text};
 
-/// How the name of a folder starts that holds the tests of the programs beside it.
-const TEST_FOLDERS: [&str; 5] = ["test", "sample", "example", "case", "data"];
-
 /// The inputs of one layout, of which at least one has an answer.
 struct SampleSet {
     layout: &'static Layout,
@@ -53,60 +50,8 @@ impl SampleFinder<'_> {
         first.map(|path| Finding::warning(Check::Data, &path, message)).into_iter().collect()
     }
 
-    /// Those in and under the submission's folder, if it has samples of its own, as in a contest.
-    fn nearest(&self, paths: &[PathBuf], notes: &mut Vec<Finding>) -> Vec<PathBuf> {
-        let real = |path: &Path| files::folder_of(path).canonicalize().ok();
-        let Some(home) = self.submission.and_then(real) else { return paths.into() };
-        let is_near = |path: &PathBuf| real(path).is_some_and(|folder| folder.starts_with(&home));
-        let (near, far): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(is_near);
-        if far.is_empty() || first_sample(&near).is_some() {
-            return near;
-        }
-        if sample_sets(&near).is_empty() {
-            if let Some(input) = first_sample(&far).filter(|it| !self.is_among_tests(it))
-                && let Some(rival) = self.rival_beside(&input, &home)
-            {
-                let message = format!("these may be the samples of {}", text::path(&rival));
-                notes.push(Finding::warning(Check::Data, &input, message));
-            }
-            return paths.into();
-        }
-        // Its own `input.txt` gives way only to samples that are clearly no other problem's.
-        let (mut kept, unclear): (Vec<_>, Vec<_>) =
-            far.into_iter().partition(|path| self.is_among_tests(path));
-        if first_sample(&kept).is_some() {
-            kept.extend(near);
-            return kept;
-        }
-        let message = "it is left out for the samples in the submission's folder; --cases reads it";
-        notes.extend(first_sample(&unclear).map(|it| Finding::warning(Check::Data, &it, message)));
-        near
-    }
-
-    fn is_among_tests(&self, path: &Path) -> bool {
-        let name = files::relative_name(path, self.folder).to_lowercase();
-        let top = name.split_once('/').map_or("", |(top, _)| top);
-        TEST_FOLDERS.iter().any(|start| top.starts_with(start))
-    }
-
-    /// The program of another problem in a contest, if `sample` lies with one. That is named like the
-    /// submission, or after its folder.
-    fn rival_beside(&self, sample: &Path, home: &Path) -> Option<PathBuf> {
-        let own = self.submission?;
-        let is_apart = |folder: &&Path| {
-            *folder != self.folder && folder.canonicalize().is_ok_and(|it| !home.starts_with(it))
-        };
-        sample.ancestors().skip(1).take_while(is_apart).find_map(|folder| {
-            let after_folder = Path::new(folder.file_name()?).with_extension(own.extension()?);
-            let names = [Path::new(own.file_name()?), &after_folder];
-            names.into_iter().map(|name| folder.join(name)).find(|path| path.is_file())
-        })
-    }
-
     /// If it is unclear which files are meant, the suite has no cases and a note that is an error.
     pub(super) fn find(&self, paths: &[PathBuf]) -> Result<Suite> {
-        let mut notes = Vec::new();
-        let paths = &self.nearest(paths, &mut notes);
         let (scratch, sets): (Vec<_>, Vec<_>) =
             sample_sets(paths).into_iter().partition(|set| set.layout.kind == LayoutKind::Scratch);
         let probs = cph::probs_near(self.folder, self.submission);
@@ -124,7 +69,6 @@ impl SampleFinder<'_> {
             let message = "it is left out, since there are other samples; --cases reads it";
             suite.notes.push(Finding::warning(Check::Data, &set.samples[0].input, message));
         }
-        suite.notes.extend(notes);
         suite.may_lack_answers = !suite.cases.is_empty();
         Ok(suite)
     }
@@ -199,12 +143,6 @@ impl SampleFinder<'_> {
         );
         Suite { notes: vec![Finding::error(Check::Data, self.folder, message)], ..Suite::default() }
     }
-}
-
-/// Other than `input.txt` and the like.
-fn first_sample(paths: &[PathBuf]) -> Option<PathBuf> {
-    let set = sample_sets(paths).into_iter().find(|set| set.layout.kind != LayoutKind::Scratch)?;
-    set.samples.into_iter().next().map(|sample| sample.input)
 }
 
 /// An input belongs to the first layout in which it has an answer.
