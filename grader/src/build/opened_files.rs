@@ -1,8 +1,8 @@
 //! Finds in a source the files, such as `input.txt`, that the program may read its input from.
 
-/// As they look without spaces. Each makes a file stand for standard input, or be optional.
-const REDIRECTS: [&str; 8] =
-    [",stdin)", "stdin=", "elsesys.stdin", "setIn(", "cin(", "cin.rdbuf(", "exists(", "isfile("];
+/// As they look without spaces. Each shows that a program chooses between a file and standard input.
+const CHOICES: [&str; 8] =
+    ["freopen(", "stdin=", "=stdin;", "setIn(", "cin.rdbuf(", "exists(", "isfile(", "is_file("];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct OpenedFile {
@@ -32,11 +32,12 @@ pub(super) fn opened_files(source: &str) -> Vec<OpenedFile> {
     }
     // The name and the choice between it and standard input may be lines apart.
     if !files.iter().any(|file| file.replaces_stdin)
-        && (lines.iter().any(|line| redirects(line)) || falls_back_on_error(&lines))
+        && (lines.iter().any(|line| chooses_its_input(line)) || falls_back_on_error(&lines))
     {
         files.iter_mut().for_each(|file| file.replaces_stdin = has_an_inputs_ending(&file.name));
     }
     files.sort_by_key(|file| !file.replaces_stdin);
+    files.dedup();
     files
 }
 
@@ -44,9 +45,15 @@ fn has_an_inputs_ending(name: &str) -> bool {
     name.ends_with(".in") || name.ends_with(".inp")
 }
 
+/// For a line that names a file.
 fn redirects(line: &str) -> bool {
+    let line = line.replace("stdin.read", "");
+    ["stdin", "setIn", "cin("].iter().any(|sign| line.contains(sign))
+}
+
+fn chooses_its_input(line: &str) -> bool {
     let line = line.replace(' ', "");
-    REDIRECTS.iter().any(|sign| line.contains(sign))
+    CHOICES.iter().any(|sign| line.contains(sign))
 }
 
 fn falls_back_on_error(lines: &[&str]) -> bool {
@@ -73,6 +80,9 @@ mod tests {
             "try { s = new Scanner(new File(\"a.in\")); }\ncatch (Exception e) {\ns = new Scanner(System.in); }",
             "NAME = 'a.in'\nif os.path.exists(NAME):\n  input = open(NAME).readline",
             "k = int(open('table.in').read())\nsys.stdin = open('a.in')",
+            "FILE *f = fopen(\"a.in\", \"r\");\nif (!f) f = stdin;",
+            "sys.stdin, sys.stdout = open('a.in'), open('a.out', 'w')",
+            "fs.readFileSync(fs.existsSync('a.in') ? 'a.in' : '/dev/stdin')",
             "f = open('a.in') if LOCAL else sys.stdin",
         ] {
             assert_eq!(inputs_of(source), ["a.in"], "{source}");
@@ -85,6 +95,8 @@ mod tests {
         for source in [
             "k, n = int(open('primes.txt').read()), int(sys.stdin.readline())",
             "# sys.stdin = open('a.in')\nprint(int(input()) * int(open('table.in').read()))",
+            "k = open('primes.txt').read() if os.path.exists('primes.txt') else 0",
+            "t = fopen(\"table.in\", \"r\");\nfgets(line, sizeof line, stdin);",
             "Scanner t = new Scanner(new File(\"table.in\")), s = new Scanner(System.in);",
         ] {
             assert_eq!((opened_files(source).len(), inputs_of(source).len()), (1, 0), "{source}");

@@ -39,8 +39,8 @@ impl GradeArgs {
         let operands = Operands::of(&self.operands, is_alone);
         let mut problem = self.judging.options(operands.problem_or_here());
         problem.overrides.submission = operands.programs.first().cloned();
-        problem.overrides.may_be_a_contest =
-            operands.problem.is_none() && operands.programs.len() == 1;
+        problem.overrides.may_be_a_contest = operands.problem.is_none()
+            && operands.programs.windows(2).all(|pair| pair[0].parent() == pair[1].parent());
         Ok(GradeOptions {
             problem: problem.with_cases(self.cases.clone()).for_generating(),
             submissions: self.judging.submissions(operands.programs.into())?,

@@ -283,14 +283,28 @@ mod tests {
             read_wanted(submission, wanted, &[&contest, more].concat()).1
         };
         assert_eq!(of("a/x.cpp", Wanted::All, &[]), "a/t/1: ; b/t/1: ");
-        assert_eq!(of("a/x.cpp", Wanted::ForSubmission, &[]), "a/t/1: ");
-        let shared = ["2.in", "2.out=", "tests/3.in", "tests/3.out="];
-        assert_eq!(of("a/x.cpp", Wanted::ForSubmission, &shared), "2: ; a/t/1: ; tests/3: ");
-        let unsolved = of("a/x.cpp", Wanted::ForSubmission, &["c/1.in", "c/1.out"]);
-        assert!(unsolved.starts_with("a/t/1: ; Warning c/1.in: it is left out"), "{unsolved}");
-        assert_eq!(of("c/x.cpp", Wanted::ForSubmission, &["c/in1", "c/out1="]), "c/in1: ");
+        let own = |more: &[&str]| of("a/x.cpp", Wanted::ForSubmission, more);
+        let warning = "Warning b: its cases are left out as another problem's";
+        assert!(own(&[]).starts_with(&format!("a/t/1: ; {warning};")), "{}", own(&[]));
+        let shared = own(&["2.in", "2.out=", "big/3.in", "tests/4.in", "tests/4.out="]);
+        assert!(shared.starts_with("2: ; a/t/1: ; big/3: ; tests/4: ; Warning b"), "{shared}");
+        let unsolved = own(&["c/1.in"]);
+        assert!(unsolved.starts_with(&format!("a/t/1: ; {warning}, and so are those of 1 more")));
+        let tiny = of("c/x.cpp", Wanted::ForSubmission, &["c/in1", "c/out1="]);
+        assert!(tiny.starts_with("c/in1: ; Warning a: "), "{tiny}");
         let bare = of("c/x.cpp", Wanted::ForSubmission, &["c/x.cpp"]);
         assert!(bare.ends_with("a/t/1.in: these may be the samples of a/x.cpp"), "{bare}");
+    }
+
+    #[test]
+    fn the_folders_of_one_problem_are_not_taken_for_a_contest() {
+        let own = |submission, entries| read_wanted(submission, Wanted::ForSubmission, entries).1;
+        let groups = ["src/1.in", "src/1.out=", "subtask1/1.in", "subtask1/1.out=", "hacks/1.in"];
+        assert_eq!(own("src/x.py", &groups), "hacks/1: ; src/1: ; subtask1/1: ");
+        let apart = ["src/input.txt", "src/output.txt", "in/1.in", "out/1.out="];
+        assert_eq!(own("src/x.py", &apart), "in/1: ");
+        let generated = ["big.py", "tests/big/1.in", "tests/big/1.out=", "gen/gen.py", "gen/1.in"];
+        assert_eq!(own("x.py", &generated), "gen/1: ; tests/big/1: ");
     }
 
     #[test]
@@ -300,8 +314,10 @@ mod tests {
             let cases = read_for(programs[0], &[&programs[..], &tests].concat()).1;
             assert_eq!(cases, "tests/a/in1: ");
         }
-        let groups = read_for("a.py", &[&["a.py"][..], &tests].concat()).1;
-        assert_eq!(groups, "tests/a/in1: ; tests/b/in1: ");
+        let unsolved = read_for("a.py", &[&["a.py"][..], &tests].concat()).1;
+        assert!(unsolved.starts_with("tests/a/in1: ; Warning tests/b/in1"), "{unsolved}");
+        let groups = ["tests/big/in1", "tests/big/out1=", "tests/low/in1", "tests/low/out1="];
+        assert_eq!(read_for("low.py", &groups).1, "tests/big/in1: ; tests/low/in1: ");
         let scratch = ["a/input", "a/output=1", "b/x.py", "tests/b/in1", "tests/b/out1"];
         assert_eq!(read_for("a/x.py", &scratch).1, "a/input: 1");
     }

@@ -35,25 +35,34 @@ impl<'a> Owner<'a> {
             |folder: &Path| paths.iter().any(|it| it.starts_with(folder) && is_answered(it));
         let own: Vec<_> = folders.iter().filter(|it| self.is_own(it) && has_samples(it)).collect();
         let mirrors_own = |folder: &&Path| {
-            own.iter().any(|own| {
-                own.parent() == folder.parent() && (self.is_home(own) || self.names_a_rival(folder))
-            })
+            let mut siblings = own.iter().filter(|own| own.parent() == folder.parent());
+            siblings
+                .any(|own| is_a_letter(own) && is_a_letter(folder) || self.names_a_rival(folder))
         };
         let others = folders.iter().copied().filter(mirrors_own);
-        others.filter(|it| !self.is_own(it) && !is_for_tests(it)).map(PathBuf::from).collect()
+        others.filter(|it| !self.is_own(it)).map(PathBuf::from).collect()
     }
 
-    /// Warns where it is a guess that a folder is another problem's.
+    /// `.in` files are never left out without a warning.
     pub(super) fn leave_out_other_problems(
         &self,
         paths: &mut Vec<PathBuf>,
         may_leave_out: impl Fn(&Path) -> bool,
     ) -> Option<Finding> {
         let others = self.other_problems(paths);
-        let left_out = paths.extract_if(.., |path| {
-            may_leave_out(path) && self.folders_of(path).any(|it| others.contains(it))
-        });
-        self.warning_for_left_out(left_out.collect())
+        let other_of = |path: &Path| self.folders_of(path).find_map(|it| others.get(it));
+        let left_out: Vec<_> =
+            paths.extract_if(.., |path| may_leave_out(path) && other_of(path).is_some()).collect();
+        let inputs = left_out.iter().filter(|path| files::extension_of(path) == "in");
+        let folders: BTreeSet<_> = inputs.filter_map(|path| other_of(path)).collect();
+        let Some(first) = folders.first() else { return self.warning_for_left_out(left_out) };
+        let more = match folders.len() - 1 {
+            0 => String::new(),
+            count => format!(", and so are those of {count} more like it"),
+        };
+        let message =
+            format!("its cases are left out as another problem's{more}; `--cases .` reads all");
+        Some(Finding::warning(Check::Data, first, message))
     }
 
     /// Only those in and under the submission's folder, or named after it, if there are such samples.
@@ -76,6 +85,9 @@ impl<'a> Owner<'a> {
     /// A warning if one of the inputs that are used lies with another problem's program.
     pub(super) fn doubt<'p>(&self, inputs: impl Iterator<Item = &'p Path>) -> Option<Finding> {
         let mut seen = HashSet::new();
+        // Below a lone problem's solution, a folder with a program is more likely a generator's.
+        let is_at_top = self.is_home(self.root);
+        let inputs = inputs.filter(|input| !(is_at_top && files::is_case_file(input)));
         inputs.filter(|input| seen.insert(input.parent())).find_map(|input| {
             let rival = text::path(&self.rival_of(input)?);
             Some(Finding::warning(
@@ -160,6 +172,11 @@ fn is_answered(path: &Path) -> bool {
     let is_emptied =
         |it: &PathBuf| is_scratch_file(it) && it.metadata().is_ok_and(|it| it.len() == 0);
     answers_of(path).iter().any(|answer| !is_emptied(answer))
+}
+
+/// As the problems of a contest are named.
+fn is_a_letter(folder: &Path) -> bool {
+    matches!(files::name_of(folder).as_bytes(), [letter] if letter.is_ascii_alphabetic())
 }
 
 fn is_for_tests(folder: &Path) -> bool {
