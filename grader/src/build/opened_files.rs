@@ -30,6 +30,9 @@ pub(super) fn opened_files(source: &str) -> Vec<OpenedFile> {
         let file = |name: &str| OpenedFile { name: name.into(), replaces_stdin: redirects(line) };
         files.extend(quoted.filter(is_data).map(file));
     }
+    if files.is_empty() {
+        return files;
+    }
     // The name and the choice between it and standard input may be lines apart.
     if !files.iter().any(|file| file.replaces_stdin)
         && (lines.iter().any(|line| chooses_its_input(line)) || falls_back_on_error(&lines))

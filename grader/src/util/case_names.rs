@@ -82,6 +82,15 @@ impl Layout {
         found.filter(|path| !magic::is_native(path)).collect()
     }
 
+    /// Not an empty `output.txt`, since opening it for writing has emptied it.
+    pub(crate) fn usable_answers_of(&self, input: &Path) -> Vec<PathBuf> {
+        let mut answers = self.answers_of(input);
+        if self.kind == LayoutKind::Scratch {
+            answers.retain(|path| path.metadata().is_ok_and(|file| file.len() > 0));
+        }
+        answers
+    }
+
     fn input_of(&self, answer: &Path) -> Option<PathBuf> {
         let mut parts = self.answers.iter().filter_map(|pattern| parts_of(answer, pattern));
         parts.find_map(|parts| parts.file_named(self.input)).filter(|_| !magic::is_native(answer))

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::model::{Check, Finding};
-use crate::util::case_names::{LAYOUTS, LayoutKind, answers_of, is_scratch_file};
+use crate::util::case_names::{LAYOUTS, LayoutKind, is_scratch_file};
 use crate::util::{files, text};
 
 /// How the name of a folder starts that holds the tests of the programs beside it.
@@ -36,8 +36,9 @@ impl<'a> Owner<'a> {
         let own: Vec<_> = folders.iter().filter(|it| self.is_own(it) && has_samples(it)).collect();
         let mirrors_own = |folder: &&Path| {
             let mut siblings = own.iter().filter(|own| own.parent() == folder.parent());
-            siblings
-                .any(|own| is_a_letter(own) && is_a_letter(folder) || self.names_a_rival(folder))
+            siblings.any(|own| {
+                is_a_letter(own) && is_a_letter(folder) || self.rival_for(folder).is_some()
+            })
         };
         let others = folders.iter().copied().filter(mirrors_own);
         others.filter(|it| !self.is_own(it)).map(PathBuf::from).collect()
@@ -49,6 +50,9 @@ impl<'a> Owner<'a> {
         paths: &mut Vec<PathBuf>,
         may_leave_out: impl Fn(&Path) -> bool,
     ) -> Option<Finding> {
+        if !paths.iter().any(|path| may_leave_out(path)) {
+            return None;
+        }
         let others = self.other_problems(paths);
         let other_of = |path: &Path| self.folders_of(path).find_map(|it| others.get(it));
         let left_out: Vec<_> =
@@ -131,47 +135,35 @@ impl<'a> Owner<'a> {
         self.folders_of(path).last().is_some_and(is_for_tests) && self.rival_of(path).is_none()
     }
 
-    fn names_a_rival(&self, folder: &Path) -> bool {
-        self.rivals_for(folder).iter().any(|path| path.is_file())
-    }
-
     /// The program of another problem, if `sample` seems to be for one.
     fn rival_of(&self, sample: &Path) -> Option<PathBuf> {
         let is_apart = |it: &&Path| {
             !self.is_own(it) && it.canonicalize().is_ok_and(|it| !self.home.starts_with(it))
         };
-        let folders = self.folders_of(sample).take_while(is_apart);
-        folders.flat_map(|folder| self.rivals_for(folder)).find(|path| path.is_file())
+        self.folders_of(sample).take_while(is_apart).find_map(|folder| self.rival_for(folder))
     }
 
-    /// Where the program would be if `folder` were for another problem. For `a/sol.cpp` and a folder
-    /// `b`, that is `b/sol.cpp` or `b/b.cpp`. For `tests/b`, it may also be `b.cpp` or `b/sol.cpp` above.
-    fn rivals_for(&self, folder: &Path) -> Vec<PathBuf> {
-        let own = self.submission;
-        let (Some(name), Some(file), Some(extension)) =
-            (folder.file_name(), own.file_name(), own.extension())
-        else {
-            return Vec::new();
-        };
-        let named_after = Path::new(name).with_extension(extension);
+    /// The program of the problem that `folder` is for, if that is another. For `a/sol.cpp` and a folder
+    /// `b`, it is `b/sol.cpp` or `b/b.cpp`. For `tests/b`, it may also be `b.cpp` or `b/sol.cpp` above.
+    fn rival_for(&self, folder: &Path) -> Option<PathBuf> {
         if is_for_tests(folder) {
-            return Vec::new();
+            return None;
         }
+        let (own, name) = (self.submission, folder.file_name()?);
+        let (file, named_after) =
+            (own.file_name()?, Path::new(name).with_extension(own.extension()?));
         let mut places = vec![folder.join(file), folder.join(&named_after)];
         if folder.parent().is_some_and(|above| above != self.root && is_for_tests(above)) {
             let own_folder = self.root.join(name);
             places.extend([own_folder.join(file), own_folder.join(&named_after)]);
             places.push(own.with_file_name(named_after));
         }
-        places
+        places.into_iter().find(|path| path.is_file())
     }
 }
 
 fn is_answered(path: &Path) -> bool {
-    // Opening `output.txt` for writing has emptied it.
-    let is_emptied =
-        |it: &PathBuf| is_scratch_file(it) && it.metadata().is_ok_and(|it| it.len() == 0);
-    answers_of(path).iter().any(|answer| !is_emptied(answer))
+    LAYOUTS.iter().any(|layout| !layout.usable_answers_of(path).is_empty())
 }
 
 /// As the problems of a contest are named.

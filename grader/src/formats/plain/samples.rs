@@ -152,13 +152,8 @@ fn sample_sets(paths: &[PathBuf]) -> Vec<SampleSet> {
         let inputs =
             paths.iter().filter(|it| !taken.contains(*it) && layout.input_parts(it).is_some());
         let mut samples: Vec<_> = inputs
-            .map(|input| Sample { input: input.clone(), answers: layout.answers_of(input) })
+            .map(|input| Sample { input: input.clone(), answers: layout.usable_answers_of(input) })
             .collect();
-        if layout.kind == LayoutKind::Scratch {
-            // Opening `output.txt` for writing has emptied it.
-            let has_content = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() > 0);
-            samples.iter_mut().for_each(|sample| sample.answers.retain(has_content));
-        }
         let answered = samples.iter().filter(|sample| !sample.answers.is_empty());
         let folders: HashSet<_> =
             answered.map(|sample| files::folder_of(&sample.input).to_owned()).collect();
