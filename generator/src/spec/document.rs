@@ -65,15 +65,29 @@ pub(super) fn for_each_value(record: &mut [Node], visit: &mut impl FnMut(VarId, 
 #[derive(Default)]
 pub(super) struct TokenWriter {
     pub text: String,
+    /// The next token is a part, which the one after it joins.
+    starts_part: bool,
+    follows_part: bool,
 }
 
 impl TokenWriter {
     #[inline]
     fn start_token(&mut self) -> &mut String {
-        if !matches!(self.text.as_bytes().last(), None | Some(b'\n')) {
+        if !self.follows_part && !matches!(self.text.as_bytes().last(), None | Some(b'\n')) {
             self.text.push(' ');
         }
+        self.follows_part = std::mem::take(&mut self.starts_part);
         &mut self.text
+    }
+
+    pub(super) fn start_part(&mut self) {
+        self.starts_part = true;
+    }
+
+    /// Goes back to where the text had this length, between two tokens.
+    pub(super) fn truncate(&mut self, length: usize) {
+        self.text.truncate(length);
+        (self.starts_part, self.follows_part) = (false, false);
     }
 
     pub(super) fn literal(&mut self, text: &str) {
@@ -108,6 +122,7 @@ impl TokenWriter {
         for pair in steps.iter().zip(record) {
             match pair {
                 (Step::Literal(text), _) => self.literal(text),
+                (Step::Part(_), _) => self.start_part(),
                 (Step::EndLine, _) => self.end_line(),
                 (_, Node::Value(var, value)) => self.value(&model[*var].format, *value),
                 (Step::Table(table), Node::Cells(var, cells)) => {

@@ -33,6 +33,11 @@ impl OffsetError {
         self
     }
 
+    pub(super) fn in_subtask(mut self, name: &str) -> Self {
+        self.cause = format!("in subtask {}, {}", quoted(name), self.cause);
+        self
+    }
+
     pub(super) fn located_in(self, source: &[u8]) -> SpecError {
         SpecError { place: Place::of_offset(source, self.at), cause: self.cause, hint: self.hint }
     }

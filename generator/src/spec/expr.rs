@@ -1,8 +1,8 @@
-//! Integer expressions and conditions over the values read so far.
+//! Integer expressions over the values read so far.
 
-use std::cmp::Ordering;
-use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
+use super::env::Env;
 use crate::interval::{Int, Interval};
 
 /// A variable's number. Later declarations have higher numbers.
@@ -12,35 +12,6 @@ pub(super) struct VarId(pub usize);
 impl VarId {
     /// Holds the size that a generated input must not pass.
     pub(super) const SIZE_CAP: Self = Self(0);
-}
-
-/// The latest value of each variable.
-pub(super) struct Env(Vec<Int>);
-
-impl Env {
-    /// Every variable starts very high, so that a cap or an allowance that is never set limits
-    /// nothing.
-    pub(super) fn new(variables: usize) -> Self {
-        Self(vec![1 << 100; variables])
-    }
-
-    pub(super) fn values_of(&self, variables: &[VarId]) -> Vec<Int> {
-        variables.iter().map(|&var| self[var]).collect()
-    }
-}
-
-impl Index<VarId> for Env {
-    type Output = Int;
-
-    fn index(&self, var: VarId) -> &Int {
-        &self.0[var.0]
-    }
-}
-
-impl IndexMut<VarId> for Env {
-    fn index_mut(&mut self, var: VarId) -> &mut Int {
-        &mut self.0[var.0]
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +70,41 @@ pub(super) enum Expr {
     Constant(Int),
     Variable(VarId),
     Apply(Operator, Box<[Expr; 2]>),
+    Cell(Box<Cell>),
+    /// The variable's value in the round before this one.
+    Previous(VarId),
+}
+
+/// One cell of a table. Rows and columns are counted from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Cell {
+    pub table: VarId,
+    pub row: Expr,
+    pub column: Expr,
+    /// For a string or a grid, its alphabet: a letter stands for its ASCII code.
+    pub letters: Option<Arc<[u8]>>,
+    /// Holds what it can stand for.
+    pub range: Interval,
+}
+
+impl Cell {
+    /// Its place among the table's cells; `None` if the table has no such cell.
+    pub(super) fn position(&self, env: &Env) -> Option<usize> {
+        let cells = env.table(self.table)?;
+        let within = |subscript: &Expr, extent| {
+            usize::try_from(subscript.eval(env)?.checked_sub(1)?).ok().filter(|&at| at < extent)
+        };
+        Some(within(&self.row, cells.rows)? * cells.columns + within(&self.column, cells.columns)?)
+    }
+
+    #[inline(never)]
+    fn eval(&self, env: &Env) -> Option<Int> {
+        let value = env.table(self.table)?.values[self.position(env)?];
+        match &self.letters {
+            Some(letters) => letters.get(value as usize).map(|&letter| letter.into()),
+            None => Some(value),
+        }
+    }
 }
 
 impl From<Int> for Expr {
@@ -156,6 +162,8 @@ impl Expr {
             Self::Constant(value) => Some(*value),
             Self::Variable(var) => Some(env[*var]),
             Self::Apply(operator, operands) => apply(*operator, operands, env),
+            Self::Cell(cell) => cell.eval(env),
+            Self::Previous(var) => env.previous(*var),
         }
     }
 
@@ -163,20 +171,43 @@ impl Expr {
     pub(super) fn bound(&self, range_of: &impl Fn(VarId) -> Interval) -> Option<Interval> {
         match self {
             Self::Constant(value) => Some(Interval::new(*value, *value)),
-            Self::Variable(var) => Some(range_of(*var)),
+            Self::Variable(var) | Self::Previous(var) => Some(range_of(*var)),
+            Self::Cell(cell) => Some(cell.range),
             Self::Apply(operator, operands) => {
                 operator.bound(operands[0].bound(range_of)?, operands[1].bound(range_of)?)
             }
         }
     }
 
+    /// Itself and every expression inside it.
+    pub(super) fn terms(&self) -> Vec<&Self> {
+        let inner = match self {
+            Self::Apply(_, operands) => [operands[0].terms(), operands[1].terms()].concat(),
+            Self::Cell(cell) => [cell.row.terms(), cell.column.terms()].concat(),
+            _ => Vec::new(),
+        };
+        [self].into_iter().chain(inner).collect()
+    }
+
+    /// The variable or the table that this term itself names.
+    pub(super) fn variable(&self) -> Option<VarId> {
+        match self {
+            Self::Variable(var) => Some(*var),
+            Self::Cell(cell) => Some(cell.table),
+            _ => None,
+        }
+    }
+
+    pub(super) fn cell(&self) -> Option<&Cell> {
+        match self {
+            Self::Cell(cell) => Some(cell),
+            _ => None,
+        }
+    }
+
     /// The variables that it mentions, earliest first.
     pub(super) fn variables(&self) -> Vec<VarId> {
-        match self {
-            Self::Constant(_) => Vec::new(),
-            Self::Variable(var) => vec![*var],
-            Self::Apply(_, operands) => in_order(operands.iter().flat_map(Self::variables)),
-        }
+        in_order(self.terms().into_iter().filter_map(Self::variable))
     }
 
     /// The variable, if this is one plus or minus a constant.
@@ -193,7 +224,13 @@ impl Expr {
     /// A copy in which `value_of` fixes some variables.
     pub(super) fn substitute(&self, value_of: &impl Fn(VarId) -> Option<Int>) -> Self {
         match self {
-            Self::Constant(_) => self.clone(),
+            Self::Constant(_) | Self::Previous(_) => self.clone(),
+            Self::Cell(cell) => Self::Cell(Box::new(Cell {
+                row: cell.row.substitute(value_of),
+                column: cell.column.substitute(value_of),
+                letters: cell.letters.clone(),
+                ..**cell
+            })),
             Self::Variable(var) => value_of(*var).map_or(self.clone(), Self::Constant),
             Self::Apply(operator, operands) => {
                 let [left, right] = &**operands;
@@ -203,87 +240,9 @@ impl Expr {
     }
 }
 
-fn in_order(variables: impl Iterator<Item = VarId>) -> Vec<VarId> {
+pub(super) fn in_order(variables: impl Iterator<Item = VarId>) -> Vec<VarId> {
     let mut variables: Vec<_> = variables.collect();
     variables.sort_unstable();
     variables.dedup();
     variables
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Relation {
-    Less,
-    AtMost,
-    Equal,
-    Unequal,
-    AtLeast,
-    Greater,
-}
-
-impl Relation {
-    pub(super) fn admits(self, ordering: Ordering) -> bool {
-        match self {
-            Self::Less => ordering.is_lt(),
-            Self::AtMost => ordering.is_le(),
-            Self::Equal => ordering.is_eq(),
-            Self::Unequal => ordering.is_ne(),
-            Self::AtLeast => ordering.is_ge(),
-            Self::Greater => ordering.is_gt(),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Comparison {
-    pub left: Expr,
-    pub relation: Relation,
-    pub right: Expr,
-}
-
-impl Comparison {
-    /// The left side minus the right.
-    pub(super) fn gap(&self, env: &Env) -> Option<Int> {
-        Some(self.left.eval(env)?.saturating_sub(self.right.eval(env)?))
-    }
-
-    /// An undefined comparison does not hold.
-    pub(super) fn holds(&self, env: &Env) -> bool {
-        let gap = self.gap(env);
-        gap.is_some_and(|gap| self.relation.admits(gap.cmp(&0)))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Condition {
-    Compare(Comparison),
-    All(Vec<Condition>),
-    Any(Vec<Condition>),
-}
-
-impl Condition {
-    pub(super) fn at_most(left: impl Into<Expr>, right: impl Into<Expr>) -> Self {
-        Self::Compare(Comparison {
-            left: left.into(),
-            relation: Relation::AtMost,
-            right: right.into(),
-        })
-    }
-
-    pub(super) fn holds(&self, env: &Env) -> bool {
-        match self {
-            Self::Compare(comparison) => comparison.holds(env),
-            Self::All(parts) => parts.iter().all(|part| part.holds(env)),
-            Self::Any(parts) => parts.iter().any(|part| part.holds(env)),
-        }
-    }
-
-    /// The variables that it mentions, earliest first.
-    pub(super) fn variables(&self) -> Vec<VarId> {
-        match self {
-            Self::Compare(Comparison { left, right, .. }) => {
-                in_order([left, right].into_iter().flat_map(Expr::variables))
-            }
-            Self::All(parts) | Self::Any(parts) => in_order(parts.iter().flat_map(Self::variables)),
-        }
-    }
 }

@@ -7,6 +7,8 @@ use crate::interval::{Int, Interval};
 #[derive(Clone, Debug)]
 pub(super) enum Format {
     Integer,
+    /// An integer with this many digits, leading zeros included.
+    Padded(u32),
     Decimal(DecimalPlaces),
     Word(Vec<String>),
     Letter(Alphabet),
@@ -74,7 +76,7 @@ impl Format {
     }
 
     pub(super) fn is_number(&self) -> bool {
-        matches!(self, Self::Integer | Self::Decimal(_))
+        matches!(self, Self::Integer | Self::Padded(_) | Self::Decimal(_))
     }
 
     #[inline]
@@ -86,6 +88,7 @@ impl Format {
                 }
                 text.push_str(itoa::Buffer::new().format(value.unsigned_abs() as u64));
             }
+            Self::Padded(digits) => text.push_str(&format!("{value:0>0$}", *digits as usize)),
             Self::Decimal(places) => write_decimal(value, *places, text),
             Self::Word(words) => text.push_str(&words[value as usize]),
             Self::Letter(alphabet) => text.push(alphabet.letter(value)),
@@ -96,7 +99,7 @@ impl Format {
     pub(super) fn show(&self, value: Int) -> String {
         let mut text = String::new();
         match self {
-            Self::Integer => text = value.to_string(),
+            Self::Integer | Self::Padded(_) => text = value.to_string(),
             _ => self.write(value, &mut text),
         }
         excerpt(text)
@@ -107,6 +110,7 @@ impl Format {
         match self {
             Self::Word(words) => words.iter().map(String::len).max().unwrap_or(0),
             Self::Letter(_) => 1,
+            Self::Padded(digits) => *digits as usize,
             _ => range.magnitude().to_string().len() + self.scale() as usize + 2,
         }
     }
@@ -116,6 +120,8 @@ impl Format {
     pub(super) fn read(&self, token: &[u8], strictness: Strictness) -> Option<Int> {
         match self {
             Self::Integer => read_integer(token, strictness),
+            Self::Padded(digits) if token.len() == *digits as usize => read_digits(token),
+            Self::Padded(_) => None,
             Self::Decimal(places) => read_decimal(token, *places, strictness),
             Self::Word(words) => {
                 let place = words.iter().position(|word| word.as_bytes() == token);
@@ -129,6 +135,7 @@ impl Format {
     pub(super) fn describe(&self) -> String {
         match self {
             Self::Integer => "an integer with no plus sign or leading zero".to_owned(),
+            Self::Padded(digits) => format!("a number of exactly {digits} digits"),
             Self::Decimal(DecimalPlaces { fewest, most }) if fewest == most => {
                 format!("a plain number with exactly {most} decimals")
             }

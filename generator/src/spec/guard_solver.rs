@@ -1,8 +1,11 @@
 //! Finds the value nearest to a preferred one that meets a variable's guards.
 
-use super::expr::{Comparison, Condition, Env, Expr, Operator, Relation, VarId};
+use super::condition::{Comparison, Condition, Relation};
+use super::env::Env;
+use super::expr::{Expr, Operator, VarId};
 use super::model::{Constraint, Guard, Model};
 use crate::interval::{Int, Interval};
+use crate::rng::Rng;
 
 /// Fixing one guard may break another, so this many rounds are tried.
 const MAX_FIXES: usize = 5;
@@ -10,17 +13,47 @@ const MAX_FIXES: usize = 5;
 /// block is chosen only once, and so is worth a longer search.
 const SCAN_DISTANCE: Int = 12;
 const LONG_SCAN_DISTANCE: Int = 1_000;
+/// Wider than any gap between two primes of 64 bits.
+const PRIME_GAP: Int = 1_600;
+
+/// What a solver may change.
+#[derive(Clone, Copy)]
+pub(super) enum Unknown {
+    Variable(VarId),
+    /// A table, and a place among its cells.
+    Cell(VarId, usize),
+}
 
 pub(super) struct GuardSolver<'a> {
-    pub model: &'a Model,
     pub env: &'a mut Env,
-    pub var: VarId,
+    pub unknown: Unknown,
+    pub guards: &'a [Guard],
     pub range: Interval,
+    /// How far to try one value after another, when no guard can be fixed directly.
+    pub scan: Int,
     /// Grows by one for each comparison tried.
     pub effort: &'a mut usize,
 }
 
 impl<'a> GuardSolver<'a> {
+    pub(super) fn for_variable(
+        model: &'a Model,
+        env: &'a mut Env,
+        var: VarId,
+        range: Interval,
+        effort: &'a mut usize,
+    ) -> Self {
+        let scan = if model[var].is_nested { SCAN_DISTANCE } else { LONG_SCAN_DISTANCE };
+        Self {
+            env,
+            unknown: Unknown::Variable(var),
+            guards: &model[var].guards,
+            range,
+            scan,
+            effort,
+        }
+    }
+
     /// Stores the value found in the environment. On failure, gives the constraint that was not
     /// met.
     pub(super) fn nearest(&mut self, preferred: Int) -> Result<Int, Constraint> {
@@ -38,17 +71,37 @@ impl<'a> GuardSolver<'a> {
                 None => return Ok(value),
             }
         }
-        let range = self.range;
-        let scan = if self.model[self.var].is_nested { SCAN_DISTANCE } else { LONG_SCAN_DISTANCE };
-        let nearby = (1..=scan.min(range.width())).flat_map(|step| [value - step, value + step]);
-        (nearby.filter(|&value| range.contains(value)))
+        (nearby(value, self.scan, self.range))
             .find(|&value| self.first_broken(value).is_none())
             .ok_or(broken.constraint)
     }
 
+    /// Taking the `nearest` allowed value piles values up on the boundary of a condition: half of
+    /// all pairs under `l <= r` would have `l == r`. This draws again from the allowed side of
+    /// `range`.
+    pub(super) fn beyond(
+        &mut self,
+        preferred: Int,
+        nearest: Int,
+        range: Interval,
+        rng: &mut Rng,
+    ) -> Int {
+        let far_end = if nearest > preferred { range.high } else { range.low };
+        let beyond = Interval::new(nearest.min(far_end), nearest.max(far_end));
+        self.nearest(rng.int_in(beyond)).unwrap_or(nearest)
+    }
+
+    #[inline]
+    fn set(&mut self, value: Int) {
+        match self.unknown {
+            Unknown::Variable(var) => self.env[var] = value,
+            Unknown::Cell(table, cell) => self.env.cells_mut(table)[cell] = value,
+        }
+    }
+
     fn first_broken(&mut self, value: Int) -> Option<&'a Guard> {
-        self.env[self.var] = value;
-        self.model[self.var].guards.iter().find(|guard| {
+        self.set(value);
+        self.guards.iter().find(|guard| {
             *self.effort += 1;
             !guard.condition.holds(self.env)
         })
@@ -58,19 +111,24 @@ impl<'a> GuardSolver<'a> {
         match condition {
             Condition::Compare(comparison) => self.fix_comparison(comparison, value),
             Condition::All(parts) => {
-                self.env[self.var] = value;
+                self.set(value);
                 let broken = parts.iter().find(|part| !part.holds(self.env))?;
                 self.fix(broken, value)
             }
             Condition::Any(parts) => (parts.iter())
                 .filter_map(|part| self.fix(part, value))
                 .min_by_key(|fixed| fixed.abs_diff(value)),
+            Condition::Prime(_) => nearby(value, PRIME_GAP, self.range).find(|&value| {
+                self.set(value);
+                condition.holds(self.env)
+            }),
+            Condition::Reaches(_) | Condition::CrossesGrid(_) | Condition::FirstRound(_) => None,
         }
     }
 
     fn gap(&mut self, comparison: &Comparison, value: Int) -> Option<Int> {
         *self.effort += 1;
-        self.env[self.var] = value;
+        self.set(value);
         comparison.gap(self.env)
     }
 
@@ -129,4 +187,11 @@ impl<'a> GuardSolver<'a> {
         }
         Some(far)
     }
+}
+
+/// The other values of `range` within `distance` of `value`, nearest first.
+fn nearby(value: Int, distance: Int, range: Interval) -> impl Iterator<Item = Int> {
+    let values =
+        (1..=distance.min(range.width())).flat_map(move |step| [value - step, value + step]);
+    values.filter(move |&value| range.contains(value))
 }

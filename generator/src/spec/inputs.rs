@@ -4,6 +4,7 @@ use countercase_solver::InputError;
 use countercase_solver::text::tidy;
 
 use super::bounds::{BoundsReached, UnreachedBound};
+use super::compile::Oversize;
 use super::error::{OffsetError, SpecError, quoted};
 use super::generate::schedule::{self, Generator};
 use super::generate::{self, Generated, SpecFamily};
@@ -29,6 +30,13 @@ const MAX_SOURCE_BYTES: usize = 32 << 10;
 pub struct Spec {
     model: Model,
     smallest: Generated,
+    subtasks: Vec<Subtask>,
+}
+
+#[derive(Debug)]
+struct Subtask {
+    name: String,
+    spec: Spec,
 }
 
 impl Spec {
@@ -49,9 +57,35 @@ impl Spec {
         let source: String = chunks
             .map(|chunk| chunk.valid().to_owned() + &"\u{1A}".repeat(chunk.invalid().len()))
             .collect();
-        let model = compile::compile(&source, &syntax::parse(&source)?)?;
-        let smallest = schedule::smallest(&model)?;
-        Ok(Self { model, smallest })
+        let file = syntax::parse(&source)?;
+        let compiled = |subtask| {
+            let model = compile::compile(&source, &file.statements, subtask, Oversize::Refuse)?;
+            let smallest = schedule::smallest(&model)?;
+            Ok(Self { model, smallest, subtasks: Vec::new() })
+        };
+        let mut spec: Self = compiled(None)?;
+        for subtask in &file.subtasks {
+            let name = subtask.name.text;
+            let own =
+                compiled(Some(subtask)).map_err(|error: OffsetError| error.in_subtask(name))?;
+            spec.subtasks.push(Subtask { name: name.to_owned(), spec: own });
+        }
+        Ok(spec)
+    }
+
+    /// The spec with the tighter bounds of a subtask. It serves the grader, and is not promised.
+    #[doc(hidden)]
+    pub fn subtask(&self, name: &str) -> Option<&Self> {
+        self.subtasks.iter().find(|subtask| subtask.name == name).map(|subtask| &subtask.spec)
+    }
+
+    #[doc(hidden)]
+    pub fn into_subtask(mut self, name: &str) -> Result<Self, RequestError> {
+        if let Some(place) = self.subtasks.iter().position(|subtask| subtask.name == name) {
+            return Ok(self.subtasks.swap_remove(place).spec);
+        }
+        let names: Vec<_> = self.subtasks.iter().map(|subtask| &*subtask.name).collect();
+        Err(not_among("subtask", name, &names))
     }
 
     /// Validates strictly, and tells which bounds the input touches.
@@ -79,13 +113,18 @@ impl Spec {
         let found = families.iter().find(|family| family.name == name);
         found.copied().ok_or_else(|| {
             let names: Vec<_> = families.iter().map(|family| family.name).collect();
-            let advice = match did_you_mean(name, &names) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("it has {}", names.join(", ")),
-            };
-            RequestError(format!("this spec has no family {}; {advice}", quoted(name)))
+            not_among("family", name, &names)
         })
     }
+}
+
+fn not_among(kind: &str, name: &str, names: &[&str]) -> RequestError {
+    let advice = match did_you_mean(name, names) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None if names.is_empty() => "it has none".to_owned(),
+        None => format!("it has {}", names.join(", ")),
+    };
+    RequestError(format!("this spec has no {kind} {}; {advice}", quoted(name)))
 }
 
 impl From<Generated> for Sampled {

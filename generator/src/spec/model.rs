@@ -1,10 +1,19 @@
 //! A spec with its names resolved: the steps that reading, generating and shrinking all follow.
 
+use std::cmp::Ordering;
 use std::ops::Index;
 
-use super::expr::{Condition, Env, Expr, VarId};
+use super::bag::{BagField, BagId, BagUse};
+use super::check::Check;
+use super::condition::{Condition, Route};
+use super::env::Env;
+use super::expr::{Expr, VarId};
 use super::format::Format;
 use super::graph::GraphProperties;
+use super::grid_route::GridRoute;
+use super::part::PartEnd;
+use super::paths::Paths;
+use super::rounds::RoundRule;
 use crate::graph::Edge;
 use crate::interval::{Int, Interval};
 
@@ -19,6 +28,9 @@ pub(super) struct Model {
     pub labels: Vec<RangeLabel>,
     pub size_metric: SizeMetric,
     pub largest_size: Int,
+    /// Set if the generator meets some rule by a change that can spoil another, and so must read
+    /// what it wrote.
+    pub recheck: Option<Constraint>,
 }
 
 impl Model {
@@ -71,6 +83,15 @@ pub(super) struct Variable {
     /// Conditions from later steps that depend on it, so that a valid value can be chosen at once.
     /// Reading does not use these: each step checks its own rules.
     pub guards: Vec<Guard>,
+    /// For a table, whether a later step looks at its cells.
+    pub keeps_cells: bool,
+    /// For a table, whether one of its cells says how many of something there are.
+    pub holds_counts: bool,
+    /// For a table, the conditions that its cells are chosen to meet.
+    pub cell_rules: Vec<Check>,
+    /// Whether a rule ties it to its value in the round or the cell before.
+    pub is_chained: bool,
+    pub taken_from: Option<BagField>,
 }
 
 impl Variable {
@@ -120,6 +141,8 @@ pub(super) enum Step {
     Literal(String),
     Scalar(Scalar),
     Table(Box<Table>),
+    /// The next step is a part of a token, and the one after it follows with no space.
+    Part(PartEnd),
     EndLine,
     Check(Check),
     /// Adds to the running total of an enclosing [`SumLimit`].
@@ -127,6 +150,8 @@ pub(super) enum Step {
         total: VarId,
         term: Expr,
     },
+    ClearBag(BagId),
+    UseBag(BagUse),
     Repeat(Box<Repeat>),
     OneOf(Vec<LineKind>),
 }
@@ -205,6 +230,15 @@ pub(super) struct Table {
     pub limits: RangeExpr,
     pub rules: ArrayRules,
     pub counted_letters: Vec<CountedLetter>,
+    /// The constant after an array whose length is not stated.
+    pub marker: Option<String>,
+    /// Paths through a grid whose ends are known once its cells are.
+    pub routes: Vec<GridRoute>,
+}
+
+impl Table {
+    pub(super) const EVEN_RULE: &str = "these brackets have an even length";
+    pub(super) const COVERING_RULE: &str = "there is a cell for each value of this range";
 }
 
 /// How the cells of an array relate to each other.
@@ -214,6 +248,10 @@ pub(super) struct ArrayRules {
     pub order: Option<SortOrder>,
     /// Cell `i`, counted from 1, is at most `i`: the parent of vertex `i + 1`.
     pub parents: bool,
+    /// The letters are pairs of brackets, which match.
+    pub balanced: bool,
+    /// Every value of the range occurs.
+    pub covering: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -223,6 +261,14 @@ pub(super) enum SortOrder {
 }
 
 impl SortOrder {
+    /// `Less` if `first` belongs before `second`.
+    pub(super) fn compare<T: Ord>(self, first: &T, second: &T) -> Ordering {
+        match self {
+            Self::Ascending => first.cmp(second),
+            Self::Descending => second.cmp(first),
+        }
+    }
+
     pub(super) fn sort(self, values: &mut [Int]) {
         values.sort_unstable();
         if self == Self::Descending {
@@ -239,29 +285,46 @@ pub(super) struct CountedLetter {
 }
 
 #[derive(Debug)]
-pub(super) struct Check {
-    pub condition: Condition,
-    /// As the spec has it, quoted.
-    pub text: String,
-    /// The values worth showing when it fails.
-    pub shown: Vec<VarId>,
-    pub constraint: Constraint,
-}
-
-#[derive(Debug)]
 pub(super) struct Repeat {
     pub count: Count,
     pub body: Vec<Step>,
     pub sum_limits: Vec<SumLimit>,
-    /// Each lists values that together differ from round to round.
-    pub distinct_keys: Vec<Vec<VarId>>,
+    pub round_rules: Vec<RoundRule>,
+    /// Holds the number of the round, from 1.
+    pub counter: Option<VarId>,
+    /// The values that the next round looks back at.
+    pub remembered: Vec<VarId>,
+    /// Where it ends, if its count is free.
+    pub end: RepeatEnd,
     /// If present, each round is an edge, and the first two steps are its ends.
     pub graph: Option<Graph>,
     /// Its offset in the source.
     pub at: usize,
 }
 
+#[derive(Debug)]
+pub(super) enum RepeatEnd {
+    File,
+    /// All its rounds stand on one line.
+    Line,
+    /// Before a line of just these tokens.
+    MarkerLine(Vec<String>),
+    /// Before this token, on the line of its rounds.
+    MarkerToken(String),
+}
+
 impl Repeat {
+    /// Prepares for round `index`, counted from 0, while `env` holds the round before it.
+    #[inline]
+    pub(super) fn enter_round(&self, index: usize, env: &mut Env) {
+        if let Some(counter) = self.counter {
+            env[counter] = index as Int + 1;
+        }
+        for &var in &self.remembered {
+            if index == 0 { env.forget(var) } else { env.remember(var) }
+        }
+    }
+
     pub(super) fn has_checks(&self) -> bool {
         (self.body.iter()).any(|step| matches!(step, Step::Check(_)))
     }
@@ -294,6 +357,10 @@ pub(super) struct Graph {
     pub vertices: Expr,
     pub ends: [VarId; 2],
     pub properties: GraphProperties,
+    /// Whether a condition asks for a path in it.
+    pub keeps_paths: bool,
+    /// A path whose ends are known before the edges are.
+    pub route: Option<Route>,
 }
 
 impl Graph {
@@ -301,6 +368,14 @@ impl Graph {
     pub(super) fn edge(&self, labels: [Int; 2]) -> Edge {
         let [from, to] = labels.map(|label| (label - self.first_vertex) as usize);
         Edge::new(from, to)
+    }
+
+    /// Lets later conditions look for paths.
+    pub(super) fn publish(&self, vertices: usize, edges: &[Edge], env: &mut Env) {
+        if self.keeps_paths {
+            let paths = Paths::new(self.first_vertex, vertices, edges, self.properties.directed);
+            env.set_graph(self.ends[0], paths);
+        }
     }
 
     pub(super) fn label(&self, vertex: usize) -> Int {

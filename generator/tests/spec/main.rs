@@ -5,6 +5,7 @@ mod plain_text;
 mod properties;
 mod reading;
 mod refusals;
+mod rules;
 mod shrinking;
 
 use std::fs;
@@ -19,7 +20,7 @@ const TESTS: &str =
     "t in 1..1000\nrepeat t {\nn in 1..5000\na[n] in 1..1e9\n}\nwhere sum(n) <= 5000";
 
 /// Between them these use every construct, in combinations that the real problems lack.
-const CONSTRUCTS: [&str; 20] = [
+const CONSTRUCTS: [&str; 42] = [
     ARRAY,
     TREE,
     GRID,
@@ -41,6 +42,30 @@ const CONSTRUCTS: [&str; 20] = [
     "n, m in 1..1000 where n*m <= 3000\nk in 0..n*m\ng[n][m] of \".\" with k \"*\" and 0..2 \"@\"",
     "n in 2..1000, s in 0..1e6 where n % 2 == 0 and s % 1000 == 0\na[n] in 0..1e6 where sum(a) == s",
     "repeat 1..30 {\ns[0..200] of \"()\"\ni in 0..len(s)\n}\nwhere sum(len(s)) <= 500",
+    "n in 1..500\na[n] in 1..1e9\nb[n] in a[i]..1e9\nc[n] in 1..9 where c[i] < b[i] or c[i] == 1",
+    "n in 2..500\np[n] permutation where p[i] != i\nq[n] in 0..i-1",
+    "n in 1..500\na[n] in -1e6..1e6 where a[i] + 2 <= a[i+1]\nb[n] in 0..9 where abs(b[i] - b[i-1]) == 1",
+    "n, m in 4..60\ng[n][m] of \".#\" with 1 \"S\"\n\
+     where g[1][j] == \"#\" and g[n][j] == \"#\" and g[i][1] == \"#\" and g[i][m] == \"#\"",
+    "n in 1..40\nd[n][n] in 0..99 where d[i][j] == d[j][i] and d[i][i] == 0",
+    "n in 1..60\nk[n] in 0..9\nrepeat n as r: a[k[r]] in 1..n where a[i] != r",
+    "repeat 1..200: a, b in 0..9\n0, 0",
+    "repeat 0..30 {\nn in 1..20\na[1..9] in 1..n, 0\n}\n0",
+    "n in 1..300\ns[2*n] of \"()[]\" balanced\nt[0..98] of \"()\" balanced",
+    "p in 2..2^61-1, n in 1..300 where prime(p)\na[n] in 2..999983 distinct where prime(a[i])",
+    "n in 1..300\nrepeat n: h in 0..23 digits 2 ~ \":\" ~ m in 0..59 digits 2 where increasing(h, m)",
+    "note in {C, \"C#\", D} ~ octave in -1..8, s[1..3] of \"A-Z\" ~ row in 1..99 where note != \"D\" or row > 5",
+    "n in 1..200\n(word[1..8] of \"a-z\" where distinct(word))[n]\n(l in 1..9, r in l..9)[0..9]",
+    "n in 2..300, m in 1..900\ngraph on 1..n with m edges, directed, simple: u, v where u < v and reaches(1, n)",
+    "n in 2..300, m in 1..900\ngraph on 0..n-1 with m edges, directed: u, v\ns, t in 0..n-1 where s != t and reaches(s, t)",
+    "n in 3..500\nrepeat n: x, y in -1e4..1e4 where convex(x, y)",
+    "n in 1..200\nrepeat n: x, y in 0..1000 where noncollinear(x, y)",
+    "q in 1..500\nrepeat q: one of {\n\"+\", x in 1..1e9 where absent(s, x) and insert(s, x)\n\
+     \"-\", x in 1..1e9 where remove(s, x)\n\"?\", x in 1..1e9 where present(s, x)\n}",
+    "n in 1..500\nrepeat n: l in 1..1e9, r in l..1e9 where l > prev(r)",
+    "n in 1..500, k in 1..n\nx[n] in 1..k covering\nsubtask small: n <= 5 and sorted(x)",
+    "n, m in 2..60\ng[n][m] of \"#.\" with 1 \"S\" and 1 \"T\" where reaches(\"S\", \"T\")",
+    "n, m in 1..60\ng[n][m] of \".#\" where reaches(g[1][1], g[n][m])",
 ];
 
 fn spec(source: &str) -> Spec {

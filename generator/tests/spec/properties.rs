@@ -82,7 +82,7 @@ fn every_spec_in_the_manual_works() {
 }
 
 /// `$` stands for an expression and `@` for a new name.
-const STATEMENTS: [&str; 27] = [
+const STATEMENTS: [&str; 45] = [
     "@ in $..$",
     "@ in $..$, @ in $..$ where $ <= $",
     "@ in $..$ decimals 0..2",
@@ -110,6 +110,24 @@ const STATEMENTS: [&str; 27] = [
     "graph on 1..$ with $ edges, directed, acyclic, simple: u, v, w in u..$",
     "graph on 1..$ with $ edges, directed: u, v where u > v and distinct(u)",
     "where $ != $ or $ % 2 == 1",
+    "y[$] in $..$\nz[$] in y[i]..$",
+    "y[$] in $..$ distinct where y[i] != i + $ and y[i] % 2 != y[i+1] % 2",
+    "y[$] in $..$ sorted covering where y[$] >= $",
+    "y[$][$] of \".#\" with $ \"S\" where y[i][$] == \".\"",
+    "y[$] parents where y[i] != $",
+    "y[$] in 0..$\nrepeat $ as r: z[y[r]] in r..$",
+    "repeat $..$: x, y in $..$\n0, 0",
+    "@[$..$] in 1..$, 0, (x in $..$ where increasing(x))[$..$], 1",
+    "@[$] of \"()<>\" balanced",
+    "y[$..$] of \"()\" balanced where y[i] != y[i+1]",
+    "x in $..$ where prime(x + $)",
+    "x in 0..$ digits 3 ~ y[$..$] of \"ab\" ~ z in $..$",
+    "graph on 1..$ with $ edges, directed, acyclic: u, v where reaches($, $)",
+    "graph on 1..$ with $ edges: u, v\nx in $..$ where reaches(x, $)",
+    "repeat $: x, y in $..$ where convex(x, y)",
+    "repeat $: x, y in $..$ where noncollinear(x, y) and nonincreasing(y)",
+    "repeat $: x in $..$ where x > prev(x) - $",
+    "repeat $ as r: one of {\n1 where insert(s, r)\n2, x in $..$ where remove(s, x)\n}",
 ];
 const EXPRESSIONS: [&str; 18] = [
     "0", "1", "1", "2", "7", "-2", "n", "n", "n", "m", "m", "n-1", "n+m", "2*n", "n*m", "9/m",
@@ -131,7 +149,7 @@ fn random_spec() -> impl Strategy<Value = String> {
     })
 }
 
-const FRAGMENTS: [&str; 32] = [
+const FRAGMENTS: [&str; 37] = [
     "",
     "",
     " ",
@@ -164,6 +182,11 @@ const FRAGMENTS: [&str; 32] = [
     "repeat n: ",
     "sum(",
     " decimals 9",
+    " ~ ",
+    "[i]",
+    "prev(",
+    " balanced",
+    "\nsubtask a: n < 3",
 ];
 
 /// `text` with short pieces replaced by fragments of the language.

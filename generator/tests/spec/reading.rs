@@ -5,7 +5,7 @@ use countercase_generator::{BoundsReached, Inputs};
 use crate::{ARRAY, GRID, TESTS, TREE, spec};
 
 /// Each invalid input comes with the start of its message.
-fn assert_verdicts(source: &str, valid: &[&str], invalid: &[(&str, &str)]) {
+pub(crate) fn assert_verdicts(source: &str, valid: &[&str], invalid: &[(&str, &str)]) {
     let spec = spec(source);
     for input in valid {
         assert_eq!(spec.validate(input.as_bytes()), Ok(()), "{input:?}");

@@ -12,7 +12,7 @@ fn refusal(source: &str) -> SpecError {
 }
 
 /// `§` marks where the error must point. The words must be in its cause or its hint.
-fn assert_refusals(cases: &[(&str, &str)]) {
+pub(crate) fn assert_refusals(cases: &[(&str, &str)]) {
     for (marked, words) in cases {
         let before = marked.split('§').next().unwrap();
         let line = before.split('\n').count();

@@ -8,7 +8,12 @@ use crate::{ARRAY, GRID, PredicateJudge, TESTS, TREE, rows, sample, spec};
 const BUDGET: usize = 300;
 
 /// Shrinks those of a few samples that fail, of which there must be some.
-fn shrunk(source: &str, family: &str, size: u64, fails: fn(&str) -> bool) -> Vec<String> {
+pub(crate) fn shrunk(
+    source: &str,
+    family: &str,
+    size: u64,
+    fails: fn(&str) -> bool,
+) -> Vec<String> {
     let spec = spec(source);
     let samples = (0..6).map(|seed| sample(&spec, family, size, seed));
     let shrink = |input: String| {
@@ -22,7 +27,7 @@ fn shrunk(source: &str, family: &str, size: u64, fails: fn(&str) -> bool) -> Vec
 }
 
 #[track_caller]
-fn assert_each(results: Vec<String>, is_right: impl Fn(&str) -> bool) {
+pub(crate) fn assert_each(results: Vec<String>, is_right: impl Fn(&str) -> bool) {
     assert!(results.iter().all(|result| is_right(result)), "{results:?}");
 }
 

@@ -32,6 +32,9 @@ pub(super) struct ProgramArgs {
     /// An input spec, which serves as generator, validator and shrinker
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
+    /// Keep to the tighter bounds of this subtask of the spec
+    #[arg(long, value_name = "NAME")]
+    subtask: Option<String>,
     /// CPU time for a reference, generator, validator or checker
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     judge_time_limit: Option<Seconds>,
@@ -175,6 +178,7 @@ impl ProgramArgs {
             generator: self.generator.clone(),
             validator: self.validator.clone(),
             spec: self.spec.clone(),
+            subtask: self.subtask.clone(),
             limits: StatedLimits {
                 judge_time: self.judge_time_limit.map(|time| time.0),
                 ..StatedLimits::default()

@@ -80,6 +80,7 @@ fn validity(judge: &Judge, path: &Path) -> Result<Validity> {
             .validators
             .rejection_among(extra, &bytes, &settings)
             .map_err(|error| error.in_file(&name))?
+            .or_else(|| judge.problem.subtask_violation(path, &bytes))
         {
             Some(rejection) => Validity::Invalid(rejection.in_file(&name)),
             None => Validity::Valid(name),

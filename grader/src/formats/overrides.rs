@@ -10,7 +10,7 @@ use crate::model::{
     Check, Comparison, Finding, InputRules, InputValidator, Invocation, Problem, ProblemLimits,
     Protocol, ReferenceSource, StatedLimits,
 };
-use crate::util::{Result, text};
+use crate::util::{Error, Result, refuse, text};
 
 /// What the command line says about a problem.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +22,8 @@ pub(crate) struct Overrides {
     pub(crate) interactor: Option<String>,
     pub(crate) protocol: Option<Protocol>,
     pub(crate) spec: Option<PathBuf>,
+    /// The spec is narrowed to this one of its subtasks.
+    pub(crate) subtask: Option<String>,
     pub(crate) limits: StatedLimits,
     pub(crate) exact: bool,
     pub(crate) ignore_case: bool,
@@ -124,11 +126,18 @@ fn apply_spec(problem: &mut Problem, config: &Config, flags: &Overrides) -> Resu
                 );
                 Finding::warning(Check::Inputs, &path, message)
             };
+            if flags.subtask.is_some() {
+                refuse!("--subtask needs an input spec; write input.spec, or pass --spec FILE");
+            }
             problem.notes.extend(own.map(remark));
             return Ok(());
         }
     };
-    problem.inputs = Some(InputRules::Spec { spec: Box::new(read_spec(&path)?), path });
+    let (mut spec, subtask) = (read_spec(&path)?, flags.subtask.clone());
+    if let Some(name) = &subtask {
+        spec = spec.into_subtask(name).map_err(|error| Error::from(error).in_file(&path))?;
+    }
+    problem.inputs = Some(InputRules::Spec { spec: Box::new(spec), path, subtask });
     for validator in &mut problem.programs.validators {
         validator.repeats_rules = false;
     }

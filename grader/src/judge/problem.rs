@@ -160,7 +160,11 @@ impl Judge {
     }
 
     pub(crate) fn spec_digest(&self) -> Result<Option<Digest>> {
-        self.problem.spec_path().map(Digest::of_file).transpose()
+        let digest = self.problem.spec_path().map(Digest::of_file).transpose()?;
+        Ok(match self.problem.subtask() {
+            Some(name) => Some(CacheKey::new("subtask").all(digest).and(name).finish()),
+            None => digest,
+        })
     }
 
     /// A case's input, with its stored answer or else the reference's.

@@ -1,6 +1,7 @@
 //! A problem as plain data. A format's reader fills it in, and no command asks which format that was.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -39,8 +40,18 @@ pub(crate) struct Problem {
 
 /// What makes, validates and shrinks inputs without starting a program.
 pub(crate) enum InputRules {
-    Spec { spec: Box<Spec>, path: PathBuf },
+    /// With a `subtask`, the spec is that subtask's.
+    Spec {
+        spec: Box<Spec>,
+        path: PathBuf,
+        subtask: Option<String>,
+    },
     Maps(&'static dyn Builtin),
+}
+
+pub(crate) struct GroupSubtask<'a> {
+    pub(crate) name: String,
+    spec: &'a Spec,
 }
 
 /// How a submission gets its input and gives its output.
@@ -151,6 +162,33 @@ impl Problem {
             InputRules::Spec { path, .. } => Some(path),
             InputRules::Maps(_) => None,
         }
+    }
+
+    pub(crate) fn subtask(&self) -> Option<&str> {
+        match self.inputs.as_ref()? {
+            InputRules::Spec { subtask, .. } => subtask.as_deref(),
+            InputRules::Maps(_) => None,
+        }
+    }
+
+    /// The subtasks that have the name of a group in which `file` lies.
+    pub(crate) fn subtasks_at(&self, file: &Path) -> Vec<GroupSubtask<'_>> {
+        let Some(InputRules::Spec { spec, .. }) = &self.inputs else { return Vec::new() };
+        let subtask = |group: &OsStr| {
+            let name = group.to_str()?;
+            Some(GroupSubtask { spec: spec.subtask(name)?, name: name.to_owned() })
+        };
+        self.folder_in_data(file).unwrap_or_default().iter().filter_map(subtask).collect()
+    }
+
+    /// Why `input` may not be the case at `file`, though the whole spec allows it.
+    pub(crate) fn subtask_violation(&self, file: &Path, input: &[u8]) -> Option<Error> {
+        self.subtasks_at(file).iter().find_map(|GroupSubtask { name, spec }| {
+            let error = Error::from(spec.validate(input).err()?);
+            Some(
+                error.with_note(format_args!("that is a rule of the subtask {}", text::line(name))),
+            )
+        })
     }
 
     /// The most bytes that an input can have.

@@ -1,89 +1,98 @@
 //! Repeats, kinds of line and graphs.
 
 use super::compiler::{CompileResult, Compiler, Scope, ScopeKind};
-use crate::interval::Int;
+use crate::interval::Interval;
 use crate::spec::error::OffsetError;
-use crate::spec::expr::{Expr, Operator, VarId};
+use crate::spec::expr::{Expr, Operator};
 use crate::spec::format::Format;
 use crate::spec::graph::GraphProperties;
-use crate::spec::model::{Constraint, Count, Graph, LineKind, MAX_VALUES, Repeat, Role, Step};
-use crate::spec::syntax::ast::{Edges, Extent, Field, Line, Statement, StatementKind};
+use crate::spec::model::{Constraint, Count, Graph, LineKind, Repeat, RepeatEnd, Role, Step};
+use crate::spec::syntax::ast::{Edges, Extent, Field, Line, Rounds, Statement, StatementKind};
 
 impl<'a> Compiler<'a> {
     pub(super) fn statements(&mut self, statements: &[Statement<'a>]) -> CompileResult<()> {
         for (index, &Statement { at, ref kind }) in statements.iter().enumerate() {
             match kind {
-                StatementKind::Line(line) => self.line(line)?,
+                StatementKind::Line(line) => self.line(line, self.scope.names.len())?,
                 StatementKind::Where(condition) => self.conditions(condition)?,
                 StatementKind::OneOf(kinds) => self.one_of(kinds)?,
                 StatementKind::Edges(edges) => self.edges(at, edges)?,
-                StatementKind::Repeat(count, body) => {
-                    let mut later = statements[index + 1..].iter();
-                    let is_last = later.all(|later| matches!(later.kind, StatementKind::Where(_)));
-                    self.repeat(at, count, body, is_last)?;
+                StatementKind::Repeat(rounds, body) => {
+                    self.repeat(at, rounds, body, &statements[index + 1..])?;
                 }
             }
         }
         Ok(())
     }
 
-    /// `is_last` says whether only conditions follow it in its block.
+    /// `later` is what follows it in its block.
     fn repeat(
         &mut self,
         at: usize,
-        count: &Extent<'a>,
+        rounds: &Rounds<'a>,
         body: &[Statement<'a>],
-        is_last: bool,
+        later: &[Statement<'a>],
     ) -> CompileResult<()> {
-        let ends_file = is_last && self.outer.is_empty();
-        if matches!(count, Extent::Between(_)) && !ends_file {
-            return Err(OffsetError::new(at, "nothing tells where these repeats end")
-                .hint("a range of repeats runs to the end of the file, so it must come last"));
-        }
-        let count = self.count(count, "the number of repeats".to_owned())?;
-        let (scope, ()) = self.nested(ScopeKind::Repeat, |compiler| compiler.statements(body))?;
-        self.close_repeat(at, count, scope, None);
-        Ok(())
+        let end = match rounds.count {
+            Extent::Between(_) => self.repeat_end(at, later)?,
+            Extent::Exactly(_) => RepeatEnd::File,
+        };
+        let count = self.count(&rounds.count, "the number of repeats".to_owned(), None)?;
+        let most = self.bound(&count.expr()).map_or(1, |range| range.high.max(1));
+        let (scope, ()) = self.nested(ScopeKind::Repeat, |compiler| {
+            if let Some(name) = rounds.counter {
+                let counter = compiler.declare(name, Format::Integer, Interval::new(1, most))?;
+                compiler.scope.counter = Some(counter);
+            }
+            compiler.statements(body)
+        })?;
+        self.close_repeat(at, count, scope, end, None)
     }
 
-    fn close_repeat(&mut self, at: usize, count: Count, scope: Scope<'a>, graph: Option<Graph>) {
+    /// Where a repeat with a range of rounds ends.
+    fn repeat_end(&mut self, at: usize, later: &[Statement]) -> CompileResult<RepeatEnd> {
+        let mut later = later.iter().map(|statement| &statement.kind);
+        match later.find(|kind| !matches!(kind, StatementKind::Where(_))) {
+            None if self.outer.is_empty() => Ok(RepeatEnd::File),
+            Some(StatementKind::Line(Line { fields, .. }))
+                if let Some(marker) = fields.iter().map(|it| it.literal().cloned()).collect() =>
+            {
+                self.recheck = Some(Constraint { at, rule: "no round looks like the marker" });
+                Ok(RepeatEnd::MarkerLine(marker))
+            }
+            _ => Err(OffsetError::new(at, "nothing tells where these repeats end").hint(
+                "a range of repeats must come last in the file, or before a line of constants \
+                 such as `0, 0`",
+            )),
+        }
+    }
+
+    pub(super) fn close_repeat(
+        &mut self,
+        at: usize,
+        count: Count,
+        scope: Scope<'a>,
+        end: RepeatEnd,
+        graph: Option<Graph>,
+    ) -> CompileResult<()> {
         let rounds = count.expr();
         for sum_limit in &scope.sum_limits {
             self.require_sum_fits(&rounds, sum_limit);
         }
-        for key in &scope.distinct_keys {
-            let rule = "there are enough distinct values for these repeats";
-            let combinations = self.combinations(key, &scope);
-            self.require_at_most(&rounds, &combinations, Constraint { at, rule });
-        }
+        self.require_rounds_fit(at, &rounds, &scope)?;
         (self.last_repeat.start, self.last_repeat.names) = (scope.start, scope.names);
         self.scope.steps.push(Step::Repeat(Box::new(Repeat {
             count,
             body: scope.steps,
             sum_limits: scope.sum_limits,
-            distinct_keys: scope.distinct_keys,
+            round_rules: scope.round_rules,
+            counter: scope.counter,
+            remembered: scope.remembered,
+            end,
             graph,
             at,
         })));
-    }
-
-    /// No more rounds than this can differ in `key`.
-    fn combinations(&self, key: &[VarId], scope: &Scope) -> Expr {
-        let widths = scope.steps.iter().filter_map(|step| match step {
-            Step::Scalar(scalar) if key.contains(&scalar.var) => {
-                let width = scalar.limits.high.combine(Operator::Subtract, &scalar.limits.low);
-                let known_before = width.variables().iter().all(|var| var.0 < scope.start);
-                Some(if known_before {
-                    width.combine(Operator::Add, 1)
-                } else {
-                    self.range_of(scalar.var).width().into()
-                })
-            }
-            _ => None,
-        });
-        widths.fold(1.into(), |product, width| {
-            (product.combine(Operator::Multiply, width)).combine(Operator::Min, MAX_VALUES as Int)
-        })
+        Ok(())
     }
 
     fn one_of(&mut self, lines: &[Statement<'a>]) -> CompileResult<()> {
@@ -104,7 +113,7 @@ impl<'a> Compiler<'a> {
                 }
             };
             let (Scope { steps, .. }, ()) =
-                self.nested(ScopeKind::Line, |compiler| compiler.line(line))?;
+                self.nested(ScopeKind::Line, |compiler| compiler.line(line, 0))?;
             kinds.push(LineKind { tag, steps });
         }
         self.scope.steps.push(Step::OneOf(kinds));
@@ -160,6 +169,7 @@ impl<'a> Compiler<'a> {
             self.raise_role(&vertices, Role::Vertices);
         }
         let (scope, ends) = self.nested(ScopeKind::Repeat, |compiler| {
+            compiler.scope.is_graph = true;
             let mut end = |name| {
                 let ends = compiler.ends([first, last], &Format::Integer)?;
                 compiler.scalar(name, Format::Integer, ends)
@@ -169,10 +179,16 @@ impl<'a> Compiler<'a> {
             for label in compiler.labels.iter_mut().rev().take(2) {
                 (label.low, label.high) = (None, None);
             }
-            compiler.line(&edges.rest).map(|()| ends)
+            compiler.line(&edges.rest, 0).map(|()| ends)
         })?;
-        let graph = Graph { first_vertex, vertices, ends, properties };
-        self.close_repeat(at, Count::Exact(count), scope, Some(graph));
+        let graph =
+            Graph { first_vertex, vertices, ends, properties, keeps_paths: false, route: None };
+        self.close_repeat(at, Count::Exact(count), scope, RepeatEnd::File, Some(graph))?;
+        for part in edges.rest.condition.iter().flat_map(|condition| condition.conjuncts()) {
+            if let Some(ends) = part.arguments_of("reaches") {
+                self.route(part, ends)?;
+            }
+        }
         Ok(())
     }
 }

@@ -1,14 +1,22 @@
 //! The state of a compilation: scopes, variables and their guards.
 
-use super::volume;
+use std::cell::RefCell;
+
+use super::subtask::SubtaskRule;
+use super::{Oversize, volume};
 use crate::interval::{Int, Interval};
+use crate::spec::bag::BagId;
+use crate::spec::check::Check;
+use crate::spec::condition::Condition;
 use crate::spec::error::{OffsetError, excerpt, quoted};
-use crate::spec::expr::{Condition, Expr, Operator, VarId};
+use crate::spec::expr::{Expr, Operator, VarId};
 use crate::spec::format::Format;
 use crate::spec::model::{
-    Constraint, Guard, Model, RangeLabel, Role, Scalar, SizeMetric, Step, SumLimit, Variable,
+    Constraint, Guard, MAX_VALUES, Model, RangeLabel, Role, Scalar, SizeMetric, Step, SumLimit,
+    Variable,
 };
-use crate::spec::syntax::ast::Snippet;
+use crate::spec::rounds::RoundRule;
+use crate::spec::syntax::ast::{Snippet, Subtask};
 use crate::suggest::did_you_mean;
 
 pub(super) type CompileResult<T> = Result<T, OffsetError>;
@@ -27,6 +35,14 @@ pub(super) struct Compiler<'a> {
     /// Each scalar with its range.
     pub scalars: Vec<Scalar>,
     pub shared_bounds: Vec<SharedBound>,
+    /// The conditions of the subtask that is being compiled.
+    pub subtask: Vec<SubtaskRule<'a>>,
+    /// Whether a condition is being compiled, which alone may look at the previous round.
+    pub is_in_condition: bool,
+    /// The tables whose cells a later step looks at.
+    pub kept_tables: RefCell<Vec<VarId>>,
+    pub bags: usize,
+    pub recheck: Option<Constraint>,
 }
 
 /// A value that shares a bound with `later` ones. If they turn out to be counts, it takes `role`.
@@ -54,19 +70,36 @@ pub(super) struct Scope<'a> {
     pub names: Vec<Binding<'a>>,
     pub steps: Vec<Step>,
     pub sum_limits: Vec<SumLimit>,
-    pub distinct_keys: Vec<Vec<VarId>>,
+    pub round_rules: Vec<RoundRule>,
+    pub counter: Option<VarId>,
+    pub remembered: Vec<VarId>,
+    pub bags: Vec<BagBinding<'a>>,
+    /// From ranges that depend on the cell. They wait until their line has been read.
+    pub range_checks: Vec<Check>,
+    /// Whether each round is an edge.
+    pub is_graph: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct BagBinding<'a> {
+    pub name: &'a str,
+    pub bag: BagId,
+    /// How many values make up an item.
+    pub fields: usize,
 }
 
 #[derive(Clone)]
 pub(super) struct Binding<'a> {
-    name: &'a str,
+    pub name: &'a str,
     pub var: VarId,
     /// The number of cells, if it is a table.
     pub length: Option<Expr>,
+    /// Whether it is a grid or a matrix.
+    pub has_rows: bool,
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn new(source: &'a str) -> Self {
+    pub(super) fn new(source: &'a str, subtask: Option<&'a Subtask<'a>>) -> Self {
         let mut compiler = Self {
             source,
             variables: Vec::new(),
@@ -77,6 +110,11 @@ impl<'a> Compiler<'a> {
             has_counts: false,
             scalars: Vec::new(),
             shared_bounds: Vec::new(),
+            subtask: subtask.map(SubtaskRule::all_of).unwrap_or_default(),
+            is_in_condition: false,
+            kept_tables: RefCell::default(),
+            bags: 0,
+            recheck: None,
         };
         compiler.hidden_variable("the size");
         compiler
@@ -91,6 +129,11 @@ impl<'a> Compiler<'a> {
             is_nested: !self.outer.is_empty(),
             role: Role::Value,
             guards: Vec::new(),
+            keeps_cells: false,
+            holds_counts: false,
+            cell_rules: Vec::new(),
+            is_chained: false,
+            taken_from: None,
         });
         VarId(self.variables.len() - 1)
     }
@@ -106,16 +149,20 @@ impl<'a> Compiler<'a> {
         format: Format,
         range: Interval,
     ) -> CompileResult<VarId> {
-        if self.visible().any(|binding| binding.name == name.text) {
+        if self.is_visible(name.text) {
             let cause = format!("{} is already defined", quoted(name.text));
             return Err(OffsetError::new(name.at, cause).hint("give this value another name"));
         }
         let var = self.variable(excerpt(name.text), format, range);
-        self.scope.names.push(Binding { name: name.text, var, length: None });
+        self.scope.names.push(Binding { name: name.text, var, length: None, has_rows: false });
         Ok(var)
     }
 
-    fn visible(&self) -> impl Iterator<Item = &Binding<'a>> {
+    pub(super) fn is_visible(&self, name: &str) -> bool {
+        self.visible().any(|binding| binding.name == name)
+    }
+
+    pub(super) fn visible(&self) -> impl Iterator<Item = &Binding<'a>> {
         let scopes = self.outer.iter().chain([&self.scope]);
         scopes.flat_map(|scope| &scope.names)
     }
@@ -166,10 +213,11 @@ impl<'a> Compiler<'a> {
     }
 
     /// Makes `condition` a guard of its last variable. One from an outer block is left alone,
-    /// since this block may never run.
+    /// since this block may never run, and so is a table, whose guards are about its sum.
     pub(super) fn add_guard(&mut self, condition: Condition, constraint: Constraint) {
         if let Some(last) = condition.variables().pop()
             && last.0 >= self.scope.start
+            && !condition.terms().into_iter().filter_map(Expr::cell).any(|cell| cell.table == last)
         {
             let guards = &mut self.variables[last.0].guards;
             guards.push(Guard { condition, constraint });
@@ -192,6 +240,9 @@ impl<'a> Compiler<'a> {
         start: usize,
         constraint: Constraint,
     ) {
+        if amount.terms().into_iter().any(|term| term.cell().is_some()) {
+            return;
+        }
         for var in amount.variables().into_iter().filter(|var| var.0 >= start) {
             let least = amount.substitute(&|later| (later > var).then(|| self.range_of(later).low));
             if self.is_monotonic(amount) || least == *amount {
@@ -218,7 +269,11 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn raise_role(&mut self, expr: &Expr, role: Role) {
-        for var in expr.variables() {
+        let cells: Vec<_> = expr.terms().into_iter().filter_map(Expr::cell).collect();
+        cells.iter().for_each(|cell| self.variables[cell.table.0].holds_counts = true);
+        let subscripts = cells.iter().flat_map(|cell| [&cell.row, &cell.column]);
+        let positions: Vec<_> = subscripts.flat_map(Expr::variables).collect();
+        for var in expr.variables().into_iter().filter(|var| !positions.contains(var)) {
             let variable = &mut self.variables[var.0];
             if variable.sum.is_none() {
                 variable.role = variable.role.max(role);
@@ -226,11 +281,17 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub(super) fn finish(mut self) -> CompileResult<Model> {
+    pub(super) fn finish(mut self, oversize: Oversize) -> CompileResult<Model> {
         self.raise_lower_bound_roles();
         self.assign_shared_roles();
+        for table in self.kept_tables.take() {
+            self.variables[table.0].keeps_cells = true;
+        }
         let steps = std::mem::take(&mut self.scope.steps);
-        let largest_count = volume::check(&steps, &|expr| self.bound(expr))?;
+        let largest_count = match volume::check(&steps, &|expr| self.bound(expr)) {
+            Err(_) if oversize == Oversize::Allow => MAX_VALUES as Int,
+            checked => checked?,
+        };
         let (size_metric, largest_size) = if self.has_counts {
             (SizeMetric::Counts, largest_count)
         } else {
@@ -242,6 +303,7 @@ impl<'a> Compiler<'a> {
             labels: self.labels,
             size_metric,
             largest_size: largest_size.clamp(1, u64::MAX.into()),
+            recheck: self.recheck,
         })
     }
 

@@ -1,19 +1,35 @@
-//! What follows `where`: plain conditions, distinct rounds and bounds on sums.
+//! What follows `where`: plain conditions, and bounds on sums.
 
 use super::compiler::{CompileResult, Compiler, Scope, ScopeKind, SharedBound};
+use super::rounds::round_rule_kinds;
 use crate::interval::Int;
+use crate::spec::bag::BagAction;
+use crate::spec::check::{Check, FreeIndex};
+use crate::spec::condition::{Condition, Relation};
 use crate::spec::error::{OffsetError, excerpt, quoted};
-use crate::spec::expr::{Condition, Expr, Operator, Relation, VarId};
-use crate::spec::model::{Check, Constraint, RangeExpr, Role, Step, SumLimit};
+use crate::spec::expr::{Expr, Operator};
+use crate::spec::model::{Constraint, RangeExpr, Role, Step, SumLimit};
 use crate::spec::syntax::ast::{Formula, Term};
 
 impl<'a> Compiler<'a> {
     pub(super) fn conditions(&mut self, formula: &Formula<'a>) -> CompileResult<()> {
         match &formula.term {
             Term::And(parts) => parts.iter().try_for_each(|part| self.conditions(part)),
-            Term::Call(function, names) if function.text == "distinct" => {
-                self.distinct_condition(formula, names)
+            Term::Call(function, names)
+                if let kinds = round_rule_kinds(function.text)
+                    && !kinds.is_empty() =>
+            {
+                kinds.into_iter().try_for_each(|kind| self.round_rule(*function, kind, names))
             }
+            Term::Call(function, arguments)
+                if let Some(&(_, action)) =
+                    BagAction::NAMED.iter().find(|(name, _)| *name == function.text) =>
+            {
+                self.use_bag(action, function.at, arguments)
+            }
+            // On the line of the edges, it waits until all of them are read.
+            Term::Call(function, _) if function.text == "reaches" && self.scope.is_graph => Ok(()),
+            Term::Call(function, ends) if function.text == "reaches" => self.route(formula, ends),
             Term::Chain(operands, relations)
                 if let ([sum, limit], [Relation::AtMost]) = (&operands[..], &relations[..])
                     && let Term::Call(function, arguments) = &sum.term
@@ -27,9 +43,12 @@ impl<'a> Compiler<'a> {
     }
 
     fn check(&mut self, formula: &Formula) -> CompileResult<()> {
-        let condition = self.condition(formula)?;
+        let (condition, indices) = self.indexed_condition(formula)?;
+        let condition = self.except_in_first_round(condition);
         let constraint = Constraint { at: formula.source.at, rule: "this condition holds" };
-        self.add_guard(condition.clone(), constraint);
+        if indices.is_empty() {
+            self.add_guard(condition.clone(), constraint);
+        }
         if let Condition::All(links) = &condition
             && let [Condition::Compare(link)] = &links[..]
             && link.right.constant().is_some()
@@ -37,15 +56,38 @@ impl<'a> Compiler<'a> {
         {
             self.share_bound(&link.left);
         }
+        self.push_check(condition, indices, formula.source.text, constraint);
+        Ok(())
+    }
+
+    pub(super) fn push_check(
+        &mut self,
+        condition: Condition,
+        indices: Vec<FreeIndex>,
+        text: &str,
+        constraint: Constraint,
+    ) {
         let mut shown = condition.variables();
         shown.retain(|var| self.variables[var.0].sum.is_none());
-        self.scope.steps.push(Step::Check(Check {
-            condition,
-            text: quoted(formula.source.text),
-            shown,
-            constraint,
-        }));
-        Ok(())
+        let check = Check { condition, indices, text: quoted(text), shown, constraint };
+        self.add_cell_rule(&check);
+        self.scope.steps.push(Step::Check(check));
+    }
+
+    /// A condition that looks at the round before says nothing of the first.
+    fn except_in_first_round(&mut self, condition: Condition) -> Condition {
+        let previous = condition.terms().into_iter().filter_map(|term| match term {
+            Expr::Previous(var) => Some(*var),
+            _ => None,
+        });
+        let previous: Vec<_> = previous.collect();
+        let Some(&first) = previous.first() else { return condition };
+        for var in previous.iter().chain(&condition.variables()) {
+            let variable = &mut self.variables[var.0];
+            variable.is_chained |= var.0 >= self.scope.start && variable.sum.is_none();
+        }
+        self.scope.remembered.extend(previous);
+        Condition::Any(vec![Condition::FirstRound(first), condition])
     }
 
     /// Records that the variables of a product or a sum share a bound, so that the first does not
@@ -61,23 +103,6 @@ impl<'a> Compiler<'a> {
             let later = variables[index + 1..].to_vec();
             self.shared_bounds.push(SharedBound { var, role, later });
         }
-    }
-
-    fn distinct_condition(&mut self, call: &Formula, names: &[Formula]) -> CompileResult<()> {
-        let key = names.iter().map(|name| {
-            let binding = self.binding_of(name)?;
-            let is_own =
-                |var: VarId| self.scope.kind == ScopeKind::Repeat && var.0 >= self.scope.start;
-            let scalar = binding.filter(|found| found.length.is_none() && is_own(found.var));
-            scalar.map(|binding| binding.var).ok_or_else(|| {
-                let cause = "`distinct` takes single values of the `repeat` that it stands in";
-                OffsetError::new(call.source.at, cause)
-                    .hint("write `repeat n: x in 1..9, y in 1..9 where distinct(x, y)`")
-            })
-        });
-        let key = key.collect::<CompileResult<_>>()?;
-        self.scope.distinct_keys.push(key);
-        Ok(())
     }
 
     /// A bound on a sum belongs to the repeat just before it if it needs that block's names, and

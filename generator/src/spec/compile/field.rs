@@ -1,17 +1,17 @@
-//! The values on a line.
+//! Single values, arrays, strings and grids.
 
 use super::compiler::{CompileResult, Compiler};
 use super::formula::RangeEnd;
+use super::subtask::Bounded;
 use crate::interval::{Int, Interval};
+use crate::spec::condition::{Comparison, Condition, Relation};
 use crate::spec::error::{OffsetError, excerpt, quoted};
 use crate::spec::expr::{Expr, Operator, VarId};
 use crate::spec::format::{Alphabet, Format};
 use crate::spec::model::{
     ArrayRules, Constraint, Count, CountedLetter, RangeExpr, Role, Scalar, Step, Table,
 };
-use crate::spec::syntax::ast::{
-    Declaration, Domain, Extent, Field, LetterCount, Line, Snippet, Values,
-};
+use crate::spec::syntax::ast::{Declaration, Domain, Extent, LetterCount, Snippet, Values};
 
 /// How a value is written, and the two ends of its range.
 struct ValueType<'a> {
@@ -20,60 +20,11 @@ struct ValueType<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn line(&mut self, line: &Line<'a>) -> CompileResult<()> {
-        let start = self.scope.steps.len();
-        for field in &line.fields {
-            match field {
-                Field::Literal(text) => self.scope.steps.push(Step::Literal(text.clone())),
-                Field::Values(names, domain) => {
-                    for declaration in names {
-                        self.values(declaration, domain)?;
-                    }
-                }
-            }
-        }
-        let ends_itself = self.check_table_positions(start)?;
-        // Checked before the line ends, so that a failure is reported on this line.
-        if let Some(condition) = &line.condition {
-            self.conditions(condition)?;
-        }
-        if !ends_itself {
-            self.scope.steps.push(Step::EndLine);
-        }
-        Ok(())
-    }
-
-    /// Checks that a reader can tell where each table of the line that begins at step `start` ends.
-    /// Says whether the line is a grid or a matrix, which writes its own line ends.
-    fn check_table_positions(&self, start: usize) -> CompileResult<bool> {
-        let mut ends_itself = false;
-        for (index, step) in self.scope.steps.iter().enumerate().skip(start) {
-            let Step::Table(table) = step else { continue };
-            let is_last = index + 1 == self.scope.steps.len();
-            let after_others = index > 0 && !ends_line(&self.scope.steps[index - 1]);
-            ends_itself = table.rows.is_some();
-            if ends_itself && (after_others || !is_last) {
-                return Err(OffsetError::new(
-                    table.limits.at,
-                    "a grid or a matrix fills whole lines",
-                )
-                .hint("give it a statement of its own"));
-            }
-            let is_string = matches!(self.variables[table.var.0].format, Format::Letter(_));
-            if let Count::Free(length) = &table.columns
-                && !is_last
-                && !(is_string && self.range_of(length.var).low > 0)
-            {
-                let cause = "nothing tells where this ends and the next value begins";
-                return Err(
-                    OffsetError::new(length.limits.at, cause).hint("put it last on its line")
-                );
-            }
-        }
-        Ok(ends_itself)
-    }
-
-    fn values(&mut self, declaration: &Declaration<'a>, domain: &Domain<'a>) -> CompileResult<()> {
+    pub(super) fn values(
+        &mut self,
+        declaration: &Declaration<'a>,
+        domain: &Domain<'a>,
+    ) -> CompileResult<()> {
         let name = declaration.name;
         let refuse = |cause, hint| Err(OffsetError::new(domain.at, cause).hint(hint));
         let has_rules = domain.rules != ArrayRules::default();
@@ -83,7 +34,7 @@ impl<'a> Compiler<'a> {
                 r#"write `s[n] of "a-z"`, `s[1..100] of "a-z"`, or `c[1] of "a-z"` for one letter"#,
             ),
             ([] | [_, _], _) if has_rules => refuse(
-                "only an array or a string can be distinct, ordered or a permutation",
+                "only an array or a string can be distinct, ordered, balanced, covering or a permutation",
                 "write `a[n] in 1..9 distinct`, or `where distinct(x)` in a `repeat`",
             ),
             (_, Values::Letters(_, counted_letters))
@@ -116,8 +67,13 @@ impl<'a> Compiler<'a> {
         &mut self,
         name: Snippet<'a>,
         format: Format,
-        ends: [RangeEnd; 2],
+        mut ends: [RangeEnd<'a>; 2],
     ) -> CompileResult<VarId> {
+        // The ends of an edge, which come first, keep the range of the vertices.
+        let is_end = self.scope.is_graph && self.scope.steps.len() < 2;
+        if format.is_number() && !is_end {
+            self.tighten(Bounded::Value(name.text), format.scale(), &mut ends);
+        }
         let (limits, range) = self.limits(excerpt(name.text), ends, &format)?;
         self.require_nonempty(&limits);
         let var = self.declare(name, format, range)?;
@@ -138,10 +94,9 @@ impl<'a> Compiler<'a> {
             |low: Int, high: Expr| [low.into(), high].map(|expr| RangeEnd { expr, source });
         let listed = |count: usize| between(0, (count as Int - 1).into());
         Ok(match &domain.values {
-            Values::Numbers(range, places) => {
-                let format = places.map_or(Format::Integer, Format::Decimal);
-                let ends = self.ends([&range.low, &range.high], &format)?;
-                ValueType { format, ends }
+            Values::Numbers(range, format) => {
+                let ends = self.ends([&range.low, &range.high], format)?;
+                ValueType { format: format.clone(), ends }
             }
             Values::Words(words) => {
                 ValueType { format: Format::Word(words.clone()), ends: listed(words.len()) }
@@ -171,12 +126,33 @@ impl<'a> Compiler<'a> {
         columns: &Extent<'a>,
         domain: &Domain<'a>,
     ) -> CompileResult<()> {
-        let (at, rules, shown) = (domain.at, domain.rules, excerpt(name.text));
-        let columns = self.count(columns, format!("the length of {shown}"))?;
+        let (at, mut rules, shown) = (domain.at, domain.rules, excerpt(name.text));
+        let has_rows = rows.is_some();
+        if !has_rows {
+            rules = self.with_subtask_rules(name, rules)?;
+        }
+        let bounded = Some(Bounded::Length(name.text));
+        let columns = self.count(columns, format!("the length of {shown}"), bounded)?;
         let length = (columns.expr()).combine(Operator::Multiply, rows.clone().unwrap_or(1.into()));
-        let ValueType { format, ends } = self.value_type(name, domain, &length)?;
+        let cells = self.checked_bound(&length, name)?.high.clamp(0, 1 << 40);
+        let cell_range = match &domain.values {
+            Values::Numbers(range, format) => self.cell_range(range, format, has_rows, cells)?,
+            _ => None,
+        };
+        let ValueType { format, mut ends } = match (&cell_range, &domain.values) {
+            (Some(range), Values::Numbers(_, format)) => {
+                ValueType { format: format.clone(), ends: self.widest_ends(range)? }
+            }
+            _ => self.value_type(name, domain, &length)?,
+        };
+        if matches!(domain.values, Values::Numbers(..)) {
+            self.tighten(Bounded::Cells(name.text), format.scale(), &mut ends);
+        }
+        if rules.balanced {
+            self.require_pairs(&format, &length, at)?;
+        }
         let (limits, mut range) = self.limits(format!("a value of {shown}"), ends, &format)?;
-        if matches!(domain.values, Values::Positions) {
+        if matches!(domain.values, Values::Positions) || cell_range.is_some() {
             let label = &mut self.labels[limits.id.0];
             (label.low, label.high) = (None, None);
         }
@@ -188,11 +164,14 @@ impl<'a> Compiler<'a> {
             self.require_enough_cells(&counted_letters, &length, at);
         }
         let var = self.declare(name, format, range)?;
-        let cells = self.checked_bound(&length, name)?.high.clamp(0, 1 << 40);
         let sum = Interval::new(range.low.min(0) * cells, range.high.max(0) * cells);
         self.variables[var.0].sum = Some(sum);
         if let Some(binding) = self.scope.names.last_mut() {
-            binding.length = Some(length);
+            (binding.length, binding.has_rows) = (Some(length), has_rows);
+        }
+        if let Some(range) = cell_range {
+            let check = self.cell_range_check(name, var, range);
+            self.scope.range_checks.push(check);
         }
         self.scope.steps.push(Step::Table(Box::new(Table {
             var,
@@ -201,7 +180,21 @@ impl<'a> Compiler<'a> {
             limits,
             rules,
             counted_letters,
+            marker: None,
+            routes: Vec::new(),
         })));
+        Ok(())
+    }
+
+    /// Balanced brackets need an alphabet of pairs, and an even `length`.
+    fn require_pairs(&mut self, format: &Format, length: &Expr, at: usize) -> CompileResult<()> {
+        if !matches!(format, Format::Letter(alphabet) if alphabet.letters().len() % 2 == 0) {
+            return Err(OffsetError::new(at, "`balanced` takes a string over pairs of brackets")
+                .hint(r#"write `s[2*n] of "()" balanced`, or "()[]{}" for several kinds"#));
+        }
+        let left = length.combine(Operator::Remainder, 2);
+        let is_even = Comparison { left, relation: Relation::Equal, right: 0.into() };
+        self.add_guard(Condition::Compare(is_even), Constraint { at, rule: Table::EVEN_RULE });
         Ok(())
     }
 
@@ -215,6 +208,10 @@ impl<'a> Compiler<'a> {
             (length.combine(Operator::Min, 1), "this range holds a value")
         };
         self.require_at_most(&needed, &width, Constraint { at: limits.at, rule });
+        if rules.covering {
+            let rule = Table::COVERING_RULE;
+            self.require_at_most(&width, length, Constraint { at: limits.at, rule });
+        }
     }
 
     fn require_enough_cells(
@@ -249,13 +246,21 @@ impl<'a> Compiler<'a> {
         counted_letters.collect()
     }
 
-    pub(super) fn count(&mut self, extent: &Extent<'a>, subject: String) -> CompileResult<Count> {
+    pub(super) fn count(
+        &mut self,
+        extent: &Extent<'a>,
+        subject: String,
+        bounded: Option<Bounded>,
+    ) -> CompileResult<Count> {
         match extent {
             Extent::Exactly(count) => {
                 (self.register_count(self.integer(count)?, count.source)).map(Count::Exact)
             }
             Extent::Between(between) => {
-                let ends = self.ends([&between.low, &between.high], &Format::Integer)?;
+                let mut ends = self.ends([&between.low, &between.high], &Format::Integer)?;
+                if let Some(bounded) = bounded {
+                    self.tighten(bounded, 0, &mut ends);
+                }
                 let (limits, range) = self.limits(subject.clone(), ends, &Format::Integer)?;
                 self.require_nonempty(&limits);
                 let var = self.variable(subject, Format::Integer, range);
@@ -282,13 +287,5 @@ impl<'a> Compiler<'a> {
             self.has_counts = true;
         }
         Ok(count)
-    }
-}
-
-fn ends_line(step: &Step) -> bool {
-    match step {
-        Step::Literal(_) | Step::Scalar(_) => false,
-        Step::Table(table) => table.rows.is_some(),
-        _ => true,
     }
 }

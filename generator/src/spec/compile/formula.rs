@@ -2,10 +2,11 @@
 
 use countercase_solver::Place;
 
-use super::compiler::{Binding, CompileResult, Compiler};
+use super::compiler::{Binding, CompileResult, Compiler, ScopeKind};
 use crate::interval::{Int, Interval};
+use crate::spec::condition::{Comparison, Condition};
 use crate::spec::error::{OffsetError, excerpt, quoted};
-use crate::spec::expr::{Comparison, Condition, Expr, Operator};
+use crate::spec::expr::{Expr, Operator};
 use crate::spec::format::Format;
 use crate::spec::model::{Constraint, RangeExpr, RangeId, RangeLabel};
 use crate::spec::syntax::ast::{Formula, Snippet, Term};
@@ -20,7 +21,7 @@ pub(super) struct FixedPoint {
 }
 
 impl FixedPoint {
-    fn whole(expr: Expr) -> Self {
+    pub(super) fn whole(expr: Expr) -> Self {
         Self { expr, scale: 0 }
     }
 
@@ -34,7 +35,7 @@ impl FixedPoint {
         }
     }
 
-    fn ceiling_at(&self, scale: u32) -> Expr {
+    pub(super) fn ceiling_at(&self, scale: u32) -> Expr {
         if scale >= self.scale {
             self.floor_at(scale)
         } else {
@@ -54,13 +55,6 @@ impl FixedPoint {
     }
 }
 
-fn nodes(expr: &Expr) -> usize {
-    match expr {
-        Expr::Apply(_, operands) => 1 + operands.iter().map(nodes).sum::<usize>(),
-        _ => 1,
-    }
-}
-
 /// One end of a range, with what the spec wrote for it.
 pub(super) struct RangeEnd<'a> {
     pub expr: Expr,
@@ -74,6 +68,15 @@ impl<'a> Compiler<'a> {
                 FixedPoint { expr: Expr::Constant(*digits), scale: *scale }
             }
             Term::Name(name) => self.scalar_named(*name)?,
+            Term::Cell(name, subscripts) => self.cell(*name, subscripts)?,
+            Term::Text(text) => match text.as_bytes() {
+                &[letter] => FixedPoint::whole(Int::from(letter).into()),
+                _ => {
+                    let cause = format!("{} is not one letter", quoted(text));
+                    return Err(OffsetError::new(formula.source.at, cause)
+                        .hint("a word can only be compared with a member of a set"));
+                }
+            },
             Term::Negate(inner) => self.number(inner)?.negated(),
             Term::Apply(operator, operands) => self.apply(*operator, operands)?,
             Term::Call(function, arguments) => self.call(*function, arguments)?,
@@ -91,7 +94,7 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn checked_bound(&self, expr: &Expr, source: Snippet) -> CompileResult<Interval> {
         let error = |what| OffsetError::new(source.at, format!("{} {what}", quoted(source.text)));
-        if nodes(expr) > MAX_NODES {
+        if expr.terms().len() > MAX_NODES {
             return Err(error("is too long once written out").hint("use a simpler expression"));
         }
         self.bound(expr).ok_or_else(|| {
@@ -119,7 +122,8 @@ impl<'a> Compiler<'a> {
         if binding.length.is_some() || !format.is_number() {
             let cause = format!("{} is not a single number", quoted(name.text));
             return Err(OffsetError::new(name.at, cause).hint(
-                "use `len(a)` or `sum(a)` of an array; a member of a set cannot be computed with",
+                "use `a[i]`, `len(a)` or `sum(a)` of an array; a member of a set can only be \
+                 compared with a word in quotes",
             ));
         }
         Ok(FixedPoint { expr: binding.var.into(), scale: format.scale() })
@@ -168,6 +172,19 @@ impl<'a> Compiler<'a> {
                 let number = self.number(argument)?;
                 Ok(number.aligned(Operator::Max, &number.negated()))
             }
+            ("prev", [argument]) => match self.binding_of(argument)? {
+                Some(&Binding { var, .. })
+                    if self.is_in_condition
+                        && self.scope.kind == ScopeKind::Repeat
+                        && var.0 >= self.scope.start =>
+                {
+                    Ok(FixedPoint { expr: Expr::Previous(var), ..self.number(argument)? })
+                }
+                _ => Err(misuse(
+                    "`prev` goes in a condition, and takes a number of the `repeat` that it stands \
+                     in, as in `where l > prev(r)`",
+                )),
+            },
             ("len", [argument]) => {
                 match self.binding_of(argument)?.and_then(|binding| binding.length.clone()) {
                     Some(length) => Ok(FixedPoint::whole(length)),
@@ -189,8 +206,8 @@ impl<'a> Compiler<'a> {
                 )),
             },
             _ => Err(misuse(
-                "the functions are `min(a, b)`, `max(a, b)`, `abs(x)`, `len(s)` and `sum(a)`; \
-                 `distinct(x, y)` is a condition of its own",
+                "the functions are `min(a, b)`, `max(a, b)`, `abs(x)`, `len(s)`, `sum(a)` and \
+                 `prev(x)`; a rule such as `distinct(x, y)` or `prime(p)` is a condition of its own",
             )),
         }
     }
@@ -204,7 +221,8 @@ impl<'a> Compiler<'a> {
             Term::Or(parts) => each(parts).map(Condition::Any),
             Term::Chain(operands, relations) => {
                 let links = operands.windows(2).zip(relations).map(|(pair, &relation)| {
-                    let (left, right) = (self.number(&pair[0])?, self.number(&pair[1])?);
+                    let left = self.operand(&pair[0], &pair[1])?;
+                    let right = self.operand(&pair[1], &pair[0])?;
                     let scale = left.scale.max(right.scale);
                     let (left, right) = (left.floor_at(scale), right.floor_at(scale));
                     self.checked_bound(&left, pair[0].source)?;
@@ -213,12 +231,57 @@ impl<'a> Compiler<'a> {
                 });
                 links.collect::<CompileResult<_>>().map(Condition::All)
             }
+            _ if let Some([number]) = formula.arguments_of("prime") => {
+                let expr = self.integer(number)?;
+                if self.checked_bound(&expr, number.source)?.high > u64::MAX.into() {
+                    let cause = format!("{} may not fit in 64 bits", quoted(number.source.text));
+                    return Err(OffsetError::new(number.source.at, cause)
+                        .hint("`prime` tests numbers up to 2^64-1"));
+                }
+                Ok(Condition::Prime(expr))
+            }
             _ => {
                 self.number(formula)?;
                 let cause = format!("{} is not a condition", quoted(formula.source.text));
                 Err(OffsetError::new(formula.source.at, cause).hint("compare it, as in `l <= r`"))
             }
         }
+    }
+
+    /// The set that `formula` is a member of, if it names one.
+    fn set_of(&self, formula: &Formula) -> Option<&[String]> {
+        let (Term::Name(name) | Term::Cell(name, _)) = formula.term else { return None };
+        match &self.variables[self.look_up(name).ok()?.var.0].format {
+            Format::Word(words) => Some(words),
+            _ => None,
+        }
+    }
+
+    /// One side of a comparison. A member of a set stands for its place in the set.
+    fn operand(&self, own: &Formula, other: &Formula) -> CompileResult<FixedPoint> {
+        let has_word_beside = |set| {
+            matches!(other.term, Term::Text(_)) || self.set_of(other).is_some_and(|its| its == set)
+        };
+        let expr = match (&own.term, self.set_of(own), self.set_of(other)) {
+            (Term::Text(word), _, Some(set)) => match set.iter().position(|own| own == word) {
+                Some(place) => (place as Int).into(),
+                None => {
+                    let cause = format!("{} is not in the set", quoted(word));
+                    return Err(OffsetError::new(own.source.at, cause)
+                        .hint(format!("the set is {}", quoted(set.join(", ")))));
+                }
+            },
+            (Term::Name(name), Some(set), _)
+                if has_word_beside(set) && self.look_up(*name)?.length.is_none() =>
+            {
+                self.look_up(*name)?.var.into()
+            }
+            (Term::Cell(name, subscripts), Some(set), _) if has_word_beside(set) => {
+                self.any_cell(*name, subscripts)?
+            }
+            _ => return self.number(own),
+        };
+        Ok(FixedPoint::whole(expr))
     }
 
     /// The two ends of a range, at the scale of `format`.
@@ -261,6 +324,12 @@ impl<'a> Compiler<'a> {
                      describe a longer number as a string of digits",
                 ));
             }
+        }
+        if let Format::Padded(digits) = format
+            && (range.low < 0 || range.high >= Int::pow(10, *digits))
+        {
+            let cause = format!("{subject} may be negative or have more than {digits} digits");
+            return Err(OffsetError::new(at, cause).hint("narrow the range, or allow more digits"));
         }
         let text = |end: &RangeEnd| {
             if !format.is_number() || low.expr == high.expr {

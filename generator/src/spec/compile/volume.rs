@@ -1,8 +1,9 @@
 //! How large the inputs of a spec can get.
 
 use crate::interval::{Int, Interval};
+use crate::spec::condition::{Condition, Relation};
 use crate::spec::error::OffsetError;
-use crate::spec::expr::{Condition, Expr, Operator, Relation};
+use crate::spec::expr::{Expr, Operator};
 use crate::spec::model::{MAX_VALUES, Model, Repeat, Step, SumLimit};
 
 /// Refuses a spec whose inputs can be too large, and otherwise gives its largest count.
@@ -126,7 +127,7 @@ impl VolumeEstimator<'_> {
                 }
                 Relation::Unequal => {}
             },
-            Condition::Any(_) => {}
+            _ => {}
         }
     }
 

@@ -8,8 +8,10 @@ use crate::interval::{Int, Interval};
 use crate::rng::Rng;
 use crate::seed::Seed;
 use crate::spec::document::TokenWriter;
-use crate::spec::expr::{Env, Expr, VarId};
+use crate::spec::env::Env;
+use crate::spec::expr::{Expr, VarId};
 use crate::spec::model::{Constraint, Count, LineKind, MAX_VALUES, Model, Step};
+use crate::spec::read::validate;
 
 /// A valid input.
 #[derive(Clone, Debug)]
@@ -43,6 +45,16 @@ pub(super) struct Attempt<'a> {
     pub values: usize,
     /// Comparisons tried and values thrown away.
     pub effort: usize,
+    /// Values that the current round must have, such as the corner of a polygon.
+    pub presets: Vec<Preset>,
+    /// The item of a bag that the current line names.
+    pub item: Vec<Int>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Preset {
+    pub var: VarId,
+    pub value: Int,
 }
 
 impl<'a> Attempt<'a> {
@@ -59,6 +71,8 @@ impl<'a> Attempt<'a> {
             size: 0,
             values: 0,
             effort: 0,
+            presets: Vec::new(),
+            item: Vec::new(),
         };
         attempt.env[VarId::SIZE_CAP] = plan.cap;
         let variables = (0..model.variables.len()).map(VarId);
@@ -68,6 +82,9 @@ impl<'a> Attempt<'a> {
 
     pub(super) fn run(&mut self) -> AttemptResult<Generated> {
         self.block(&self.model.steps)?;
+        if let Some(constraint) = self.model.recheck {
+            require(validate(self.model, self.writer.text.as_bytes()).is_ok(), constraint)?;
+        }
         Ok(Generated {
             text: std::mem::take(&mut self.writer.text),
             size: self.size,
@@ -104,8 +121,11 @@ impl<'a> Attempt<'a> {
                 }
                 Step::Table(table) => self.table(table)?,
                 Step::EndLine => self.writer.end_line(),
-                Step::Check(check) if check.condition.holds(&self.env) => self.effort += 1,
+                Step::Check(check) if check.holds(&mut self.env) => self.effort += 1,
                 Step::Check(check) => return Err(check.constraint),
+                Step::Part(_) => self.writer.start_part(),
+                Step::ClearBag(bag) => self.env.bags.clear(*bag),
+                Step::UseBag(bag_use) => require(bag_use.apply(&mut self.env), bag_use.constraint)?,
                 Step::AddToSum { total, term } => {
                     self.env[*total] = self.env[*total].saturating_add(self.eval(term, 0)?);
                 }
@@ -126,7 +146,7 @@ impl<'a> Attempt<'a> {
     pub(super) fn count_values(&mut self, values: usize, at: usize) -> AttemptResult<()> {
         self.values = self.values.saturating_add(values);
         let rule = "the number of values is within the limit";
-        require(self.values <= MAX_VALUES, Constraint { at, rule })
+        require(self.values <= self.plan.max_values, Constraint { at, rule })
     }
 
     pub(super) fn is_out_of_effort(&self) -> bool {
@@ -179,7 +199,10 @@ impl<'a> Attempt<'a> {
         } else {
             self.rng.int_in(all)
         };
-        self.block(&kinds[kind as usize].steps)
+        let needs_missing_item = |step: &Step| matches!(step, Step::UseBag(it) if it.action.needs_item() && self.env.bags.is_empty(it.bag));
+        let mut from_chosen = kinds.iter().cycle().skip(kind as usize).take(kinds.len());
+        let possible = from_chosen.find(|kind| !kind.steps.iter().any(needs_missing_item));
+        self.block(&possible.unwrap_or(&kinds[0]).steps)
     }
 }
 

@@ -62,6 +62,12 @@ impl Pattern {
         Self { shape, unit, salt: rng.bits(), variety: 2 + rng.below(4) }
     }
 
+    /// A pattern that rises or falls, whichever this one's salt decides.
+    pub(super) fn monotonic(self) -> Self {
+        let falls = self.salt.is_multiple_of(3);
+        Self { shape: if falls { ValueShape::Descending } else { ValueShape::Ascending }, ..self }
+    }
+
     /// `range` must not be empty.
     #[inline]
     pub(super) fn value(&self, range: Interval, position: Position, rng: &mut Rng) -> Int {

@@ -6,6 +6,7 @@ use super::family::FamilyKind;
 use super::pattern::ValueShape;
 use super::plan::CountMode;
 use crate::interval::{Int, Interval};
+use crate::spec::bag::BagField;
 use crate::spec::bounds::Side;
 use crate::spec::expr::VarId;
 use crate::spec::format::Format;
@@ -49,6 +50,10 @@ impl Attempt<'_> {
     pub(super) fn pick(&mut self, &Scalar { var, ref limits }: &Scalar) -> AttemptResult<Int> {
         let variable = &self.model[var];
         let whole = self.range(limits)?;
+        if let Some(value) = self.forced_value(var) {
+            let (at, rule) = (limits.at, "this range holds the value that a rule asks for");
+            return require(whole.contains(value), Constraint { at, rule }).map(|()| value);
+        }
         let is_sized =
             self.model.size_metric == SizeMetric::Distance && variable.is_single_integer();
         let near = |reach| {
@@ -56,40 +61,57 @@ impl Attempt<'_> {
         };
         let range = self.capped(var, near(self.plan.target_size), 1);
         let target_end = self.target_end(limits, whole);
+        // Under a rule such as `x > prev(x)`, values drawn freely soon leave the later rounds no room.
+        let creeps = variable.is_chained && self.plan.prefer_simple;
         let mut value = match (target_end, variable.role) {
             (Some(end), _) => near(self.plan.cap).clamp(end),
+            (None, Role::Value) if creeps => {
+                let pattern = self.patterns[VarId::SIZE_CAP.0].monotonic();
+                let all = self.capped(var, variable.range, 4 * self.position.of);
+                whole.clamp(pattern.value(all, self.position, &mut self.rng))
+            }
             (None, Role::Value) => self.preferred_value(var, range),
             (None, role) => self.preferred_count(role, whole),
         };
         if !variable.guards.is_empty() {
-            let mut solver = GuardSolver {
-                model: self.model,
-                env: &mut self.env,
-                var,
-                range: near(self.plan.cap),
-                effort: &mut self.effort,
-            };
+            let (model, allowed) = (self.model, near(self.plan.cap));
+            let mut solver =
+                GuardSolver::for_variable(model, &mut self.env, var, allowed, &mut self.effort);
             let preferred = value;
             value = solver.nearest(preferred)?;
             let is_drawn =
                 !matches!(self.patterns[var.0].shape, ValueShape::Lowest | ValueShape::Highest);
-            // Taking the nearest allowed value piles values up on the boundary of a condition: half
-            // of all pairs under `l <= r` would have `l == r`. So such a value is drawn again from
-            // the allowed side.
             if value != preferred
                 && is_drawn
+                && !creeps
                 && target_end.is_none()
                 && variable.role == Role::Value
             {
-                let far_end = if value > preferred { range.high } else { range.low };
-                let beyond = Interval::new(value.min(far_end), value.max(far_end));
-                value = solver.nearest(self.rng.int_in(beyond)).unwrap_or(value);
+                value = solver.beyond(preferred, value, range, &mut self.rng);
             }
         }
         if is_sized {
             self.record_size(whole.size_of(value), limits.at)?;
         }
         Ok(value)
+    }
+
+    /// The value that a polygon or a bag decides.
+    #[inline]
+    fn forced_value(&mut self, var: VarId) -> Option<Int> {
+        let Some(BagField { bag, field, chooses }) = self.model[var].taken_from else {
+            return self.presets.iter().find(|preset| preset.var == var).map(|preset| preset.value);
+        };
+        if chooses {
+            let as_stack = self.retries == 0
+                && matches!(
+                    self.patterns[var.0].shape,
+                    ValueShape::Descending | ValueShape::Highest
+                );
+            let place = |length: usize| if as_stack { length - 1 } else { self.rng.below(length) };
+            self.item = self.env.bags.choose(bag, place).unwrap_or_default();
+        }
+        self.item.get(field).copied()
     }
 
     #[inline]

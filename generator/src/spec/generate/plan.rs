@@ -3,6 +3,7 @@
 use super::family::SpecFamily;
 use crate::interval::Int;
 use crate::spec::bounds::Bound;
+use crate::spec::model::MAX_VALUES;
 
 /// The settings for one attempt.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +20,8 @@ pub(super) struct InputPlan {
     pub target_bound: Option<Bound>,
     /// Whether single values often stay close to the simplest. Set after earlier attempts failed.
     pub prefer_simple: bool,
+    /// The most values that the input may hold.
+    pub max_values: usize,
 }
 
 /// Larger than any size.
@@ -38,6 +41,7 @@ impl InputPlan {
             count_mode,
             target_bound: None,
             prefer_simple: false,
+            max_values: MAX_VALUES,
         }
     }
 }

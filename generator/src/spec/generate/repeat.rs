@@ -1,14 +1,18 @@
 //! Repeated lines and blocks, and the edges of graphs.
 
-use std::collections::HashSet;
+use std::ops::Range;
 
-use super::attempt::{Attempt, AttemptResult, require};
+use super::attempt::{Attempt, AttemptResult, Preset, require};
 use super::edges::GraphParams;
 use super::pattern::Position;
 use super::plan::CountMode;
+use super::polygon::convex_polygon;
+use super::route::relabel_for_route;
 use crate::graph::Edge;
 use crate::interval::Int;
-use crate::spec::model::{Constraint, Graph, Repeat, SumLimit};
+use crate::spec::geometry::Point;
+use crate::spec::model::{Constraint, Graph, Repeat, RepeatEnd, SortOrder, Step, SumLimit};
+use crate::spec::rounds::{History, RoundRule, RoundRuleKind};
 
 /// Tries of one round before its failure goes to the block around it.
 const ROUND_TRIES: usize = 8;
@@ -20,6 +24,13 @@ struct Checkpoint {
     size: Int,
     /// The running total of each bounded sum.
     totals: Vec<Int>,
+    bags: usize,
+}
+
+/// Where a round stands in the text, and what it is sorted by.
+struct WrittenRound {
+    text: Range<usize>,
+    key: Vec<Int>,
 }
 
 impl Attempt<'_> {
@@ -34,28 +45,84 @@ impl Attempt<'_> {
             self.env[sum_limit.total] = 0;
         }
         let (outer_position, outer_retries) = (self.position, self.retries);
-        let mut seen = vec![HashSet::new(); repeat.distinct_keys.len()];
+        let polygon = repeat.round_rules.iter().find(|rule| rule.kind == RoundRuleKind::Convex);
+        let corners = polygon.map(|rule| self.corners(repeat, rule, rounds)).transpose()?;
+        let ordered = repeat.round_rules.iter().find_map(|rule| match rule.kind {
+            RoundRuleKind::Ordered(order) => Some((order, &rule.key)),
+            _ => None,
+        });
+        // Rounds are put in order once all are written.
+        let unordered = (repeat.round_rules.iter())
+            .filter(|rule| !matches!(rule.kind, RoundRuleKind::Ordered(_) | RoundRuleKind::Convex));
+        let mut histories: Vec<_> = unordered.map(History::new).collect();
+        let (outer_presets, mut written) = (self.presets.len(), Vec::new());
         let outcome = (0..rounds).try_for_each(|index| {
             self.position = Position { index, of: rounds };
             self.retries = outer_retries;
-            self.round(repeat, edges.get_mut(index), &mut seen)
+            repeat.enter_round(index, &mut self.env);
+            if let (Some(rule), Some(corners)) = (polygon, &corners) {
+                let Point { x, y } = corners[index];
+                let presets =
+                    rule.key.iter().zip([x, y]).map(|(&var, value)| Preset { var, value });
+                self.presets.splice(outer_presets.., presets);
+            }
+            let start = self.writer.text.len();
+            self.round(repeat, edges.get_mut(index), &mut histories)?;
+            if let Some((_, key)) = ordered {
+                let text = start..self.writer.text.len();
+                written.push(WrittenRound { text, key: self.env.values_of(key) });
+            }
+            Ok(())
         });
+        self.presets.truncate(outer_presets);
         (self.position, self.retries) = (outer_position, outer_retries);
         outcome?;
+        if let Some((order, _)) = ordered {
+            self.sort_rounds(written, order);
+        }
         for sum_limit in &repeat.sum_limits {
             let limit = self.eval(&sum_limit.limit.high, sum_limit.limit.at)?;
             require(self.env[sum_limit.total] <= limit, sum_limit.constraint())?;
         }
-        match &repeat.graph {
-            // Turning edges round to meet a condition can spoil a directed graph.
-            Some(graph) if graph.properties.directed && repeat.has_checks() => {
-                let violation = graph
-                    .properties
-                    .first_violation(self.eval_count(&graph.vertices, repeat.at)?, &edges);
-                require(violation.is_none(), no_such_graph(repeat))
-            }
-            _ => Ok(()),
+        let Some(graph) = &repeat.graph else { return Ok(()) };
+        let vertices = self.eval_count(&graph.vertices, repeat.at)?;
+        graph.publish(vertices, &edges, &mut self.env);
+        // Turning edges round to meet a condition can spoil a directed graph.
+        let is_spoiled = graph.properties.directed
+            && repeat.has_checks()
+            && graph.properties.first_violation(vertices, &edges).is_some();
+        require(!is_spoiled, no_such_graph(repeat))
+    }
+
+    fn sort_rounds(&mut self, mut rounds: Vec<WrittenRound>, order: SortOrder) {
+        let Some(start) = rounds.first().map(|round| round.text.start) else { return };
+        let text = self.writer.text.split_off(start);
+        rounds.sort_by(|first, second| order.compare(&first.key, &second.key));
+        for WrittenRound { text: range, .. } in rounds {
+            self.writer
+                .literal(text[range.start - start..range.end - start].trim_start_matches(' '));
         }
+    }
+
+    fn corners(
+        &mut self,
+        repeat: &Repeat,
+        rule: &RoundRule,
+        count: usize,
+    ) -> AttemptResult<Vec<Point>> {
+        let no_room = Constraint { at: repeat.at, rule: "this polygon fits in its ranges" };
+        let range = |var| {
+            let mut scalars = repeat.body.iter().filter_map(|step| match step {
+                Step::Scalar(scalar) if scalar.var == var => Some(scalar),
+                _ => None,
+            });
+            let range = self.range(&scalars.next().ok_or(no_room)?.limits)?;
+            Ok(self.capped(var, range, count * count.isqrt()))
+        };
+        let ranges = [range(rule.key[0])?, range(rule.key[1])?];
+        self.effort += count;
+        convex_polygon(count, ranges, self.patterns[rule.key[0].0].shape, &mut self.rng)
+            .ok_or(no_room)
     }
 
     fn edges(&mut self, repeat: &Repeat, graph: &Graph, edges: usize) -> AttemptResult<Vec<Edge>> {
@@ -68,7 +135,15 @@ impl Attempt<'_> {
             graph_shape: self.graph_shape(),
             has_conditions: repeat.has_checks(),
         };
-        params.build(&mut self.rng).ok_or(no_such_graph(repeat))
+        let mut edges = params.build(&mut self.rng).ok_or(no_such_graph(repeat))?;
+        if let Some(route) = &graph.route {
+            let labels = [self.eval(&route.from, repeat.at)?, self.eval(&route.to, repeat.at)?];
+            let is_vertex = |label| (graph.label(0)..graph.label(vertices)).contains(label);
+            if labels.iter().all(is_vertex) {
+                relabel_for_route(&params, &mut edges, graph.edge(labels), &mut self.rng);
+            }
+        }
+        Ok(edges)
     }
 
     /// Writes one round. After a failure it retries with more random values, up to a limit.
@@ -76,7 +151,7 @@ impl Attempt<'_> {
         &mut self,
         repeat: &Repeat,
         mut edge: Option<&mut Edge>,
-        seen: &mut [HashSet<Vec<Int>>],
+        histories: &mut [History],
     ) -> AttemptResult<()> {
         let checkpoint = self.checkpoint(repeat);
         let mut tries = 0;
@@ -85,7 +160,9 @@ impl Attempt<'_> {
                 self.env[sum_limit.allowance] = self.allowance(sum_limit)?;
             }
             let outcome = self.write_round(repeat, edge.as_deref());
-            let is_new = outcome.is_ok() && self.insert_keys(repeat, seen);
+            let is_new = outcome.is_ok()
+                && !is_marker(&repeat.end, &self.writer.text[checkpoint.text_len..])
+                && self.record_if_admitted(histories);
             if is_new && !self.is_out_of_effort() {
                 return Ok(());
             }
@@ -123,24 +200,30 @@ impl Attempt<'_> {
             values: self.values,
             size: self.size,
             totals: repeat.sum_limits.iter().map(|sum_limit| self.env[sum_limit.total]).collect(),
+            bags: self.env.bags.checkpoint(),
         }
     }
 
     /// Undoes a failed round, whose values count as effort.
     fn roll_back(&mut self, repeat: &Repeat, checkpoint: &Checkpoint) {
         self.effort += 1 + self.values - checkpoint.values;
-        self.writer.text.truncate(checkpoint.text_len);
+        self.writer.truncate(checkpoint.text_len);
+        self.env.bags.undo_to(checkpoint.bags);
         (self.values, self.size) = (checkpoint.values, checkpoint.size);
         for (sum_limit, &total) in repeat.sum_limits.iter().zip(&checkpoint.totals) {
             self.env[sum_limit.total] = total;
         }
     }
 
-    /// Records the round's keys, unless one was seen before.
-    fn insert_keys(&self, repeat: &Repeat, seen: &mut [HashSet<Vec<Int>>]) -> bool {
-        let distinct_keys = || repeat.distinct_keys.iter().map(|key| self.env.values_of(key));
-        distinct_keys().zip(&*seen).all(|(key, seen)| !seen.contains(&key))
-            && distinct_keys().zip(seen).all(|(key, seen)| seen.insert(key))
+    /// Records the round, if the rules on rounds allow it.
+    fn record_if_admitted(&mut self, histories: &mut [History]) -> bool {
+        let is_admitted = histories.iter().all(|history| history.admits(&self.env));
+        if is_admitted {
+            histories.iter_mut().for_each(|history| history.record(&self.env));
+        } else {
+            self.effort += histories.iter().map(History::cost).sum::<usize>() / 16;
+        }
+        is_admitted
     }
 
     /// How much this round may add to a bounded sum: an even share of what is left, or at times all
@@ -158,4 +241,15 @@ impl Attempt<'_> {
 
 fn no_such_graph(repeat: &Repeat) -> Constraint {
     Constraint { at: repeat.at, rule: "this graph can be built" }
+}
+
+/// Whether a reader would take the text of a round for the end of the list.
+fn is_marker(end: &RepeatEnd, round: &str) -> bool {
+    match end {
+        RepeatEnd::File | RepeatEnd::Line => false,
+        RepeatEnd::MarkerLine(tokens) => {
+            round.lines().next().is_some_and(|line| line.split(' ').eq(tokens))
+        }
+        RepeatEnd::MarkerToken(marker) => round.split_ascii_whitespace().next() == Some(marker),
+    }
 }

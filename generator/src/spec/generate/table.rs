@@ -5,10 +5,12 @@ use super::family::FamilyKind;
 use super::grid::GridShape;
 use super::pattern::{Pattern, Position, ValueShape};
 use crate::interval::{Int, Interval};
+use crate::spec::cell_solver::CellSolver;
 use crate::spec::document::Cells;
 use crate::spec::format::Format;
 use crate::spec::guard_solver::GuardSolver;
-use crate::spec::model::{ArrayRules, Constraint, Table, Variable};
+use crate::spec::model::{ArrayRules, Constraint, SortOrder, Table, Variable};
+use crate::spec::sequence::{balance, cover};
 
 impl Attempt<'_> {
     pub(super) fn table(&mut self, table: &Table) -> AttemptResult<()> {
@@ -24,11 +26,48 @@ impl Attempt<'_> {
             self.eval(&table.limits.low, at).and(self.eval(&table.limits.high, at))?;
         }
         self.place_counted_letters(table, &mut cells.values)?;
+        self.meet_rules(table, &mut cells)?;
         self.env[table.var] = cells.values.iter().sum();
         let Variable { format, range, .. } = &self.model[table.var];
         (self.writer.text).reserve(cells.values.len() * format.widest(*range));
         self.writer.table(table, format, &cells);
         Ok(())
+    }
+
+    /// Balances, covers, and meets the conditions on single cells.
+    fn meet_rules(&mut self, table: &Table, cells: &mut Cells) -> AttemptResult<()> {
+        let (at, variable) = (table.limits.at, &self.model[table.var]);
+        if table.rules.balanced {
+            require(cells.columns.is_multiple_of(2), Constraint { at, rule: Table::EVEN_RULE })?;
+            balance(&mut cells.values);
+        }
+        if !table.rules.covering && !variable.keeps_cells {
+            return Ok(());
+        }
+        let range =
+            Interval::new(self.eval(&table.limits.low, at)?, self.eval(&table.limits.high, at)?);
+        if table.rules.covering {
+            cover(&mut cells.values, range).ok_or(Constraint { at, rule: Table::COVERING_RULE })?;
+            table.rules.order.inspect(|order| order.sort(&mut cells.values));
+        }
+        // Under a rule such as `a[i] < a[i+1]`, values in any order soon leave the later ones no room.
+        if variable.is_chained && self.plan.prefer_simple && table.rules == ArrayRules::default() {
+            self.rng.choose(&[SortOrder::Ascending, SortOrder::Descending]).sort(&mut cells.values);
+        }
+        let is_at_bound = matches!(
+            self.plan.family.kind,
+            FamilyKind::Values(ValueShape::Lowest | ValueShape::Highest)
+        );
+        let mut solver = CellSolver {
+            model: self.model,
+            env: &mut self.env,
+            table,
+            range,
+            rng: &mut self.rng,
+            effort: &mut self.effort,
+            scatters: !(variable.is_chained || is_at_bound || table.rules.order.is_some()),
+        };
+        if variable.keeps_cells { solver.solve(cells) } else { Ok(()) }
     }
 
     fn fill(&mut self, table: &Table, rows: usize, columns: usize) -> AttemptResult<Vec<Int>> {
@@ -38,7 +77,10 @@ impl Attempt<'_> {
             return Ok(parents.into_iter().map(|parent| parent as Int + 1).collect());
         }
         let pattern = self.pattern(table.var);
-        let capped = self.capped(table.var, range, if rules.distinct { length } else { 1 });
+        let mut capped = self.capped(table.var, range, if rules.distinct { length } else { 1 });
+        if self.model[table.var].holds_counts && !rules.distinct {
+            capped.high = capped.clamp(self.plan.target_size);
+        }
         let mut values = self.draw_cells(table, pattern, capped, rows, columns);
         let target_end = self.target_end(&table.limits, range);
         if let Some(end) = target_end {
@@ -114,13 +156,9 @@ impl Attempt<'_> {
             return Ok(());
         }
         let (sum, length): (Int, _) = (values.iter().sum(), values.len() as Int);
-        let mut solver = GuardSolver {
-            model: self.model,
-            env: &mut self.env,
-            var: table.var,
-            range: Interval::new(fixed + range.low * length, fixed + range.high * length),
-            effort: &mut self.effort,
-        };
+        let sums = Interval::new(fixed + range.low * length, fixed + range.high * length);
+        let mut solver =
+            GuardSolver::for_variable(self.model, &mut self.env, table.var, sums, &mut self.effort);
         let mut change = solver.nearest(fixed + sum)? - fixed - sum;
         let end = if change < 0 { range.low } else { range.high };
         // Each value gives the same share of its distance to the end, in 2^32nds, rounded up.

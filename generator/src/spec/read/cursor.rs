@@ -5,17 +5,21 @@ use countercase_solver::{InputError, Place};
 use crate::spec::error::quoted;
 use crate::spec::format::Strictness;
 
+#[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     input: &'a [u8],
     at: usize,
     /// Where the last token began.
     pub token_at: usize,
     pub strictness: Strictness,
+    /// The length of the next token, if it is only a part of one.
+    pub part_length: Option<usize>,
+    follows_part: bool,
 }
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(input: &'a [u8], strictness: Strictness) -> Self {
-        Self { input, at: 0, token_at: 0, strictness }
+        Self { input, at: 0, token_at: 0, strictness, part_length: None, follows_part: false }
     }
 
     pub(super) fn offset(&self) -> usize {
@@ -85,22 +89,39 @@ impl<'a> Cursor<'a> {
     /// `None` if something else comes next; the cursor then stands on that.
     #[inline]
     pub(super) fn token(&mut self) -> Option<&'a [u8]> {
-        if self.strictness == Strictness::Lenient {
+        if self.follows_part {
+            self.follows_part = false;
+        } else if self.strictness == Strictness::Lenient {
             self.skip_blanks(true);
         } else if !self.starts_line() && !self.take(b' ') {
             return None;
         }
-        let token = token_of(&self.input[self.at..]);
+        let mut token = token_of(&self.input[self.at..]);
+        if let Some(length) = self.part_length.take() {
+            (token, self.follows_part) = (&token[..length], true);
+        }
         self.token_at = self.at;
         self.at += token.len();
         (!token.is_empty()).then_some(token)
     }
 
     /// The next token, which stays unread.
-    pub(super) fn peek(&mut self) -> Option<&'a [u8]> {
-        let token = self.token()?;
-        self.at = self.token_at;
-        Some(token)
+    pub(super) fn peek(&self) -> Option<&'a [u8]> {
+        let mut ahead = *self;
+        ahead.token()
+    }
+
+    /// Whether the next line holds just these tokens.
+    pub(super) fn is_before_line(&self, tokens: &[String]) -> bool {
+        let mut ahead = *self;
+        ahead.skip_blanks(true);
+        (tokens.iter()).all(|token| !ahead.at_line_end() && ahead.token() == Some(token.as_bytes()))
+            && ahead.at_line_end()
+    }
+
+    /// Goes to where a lenient reading finds the next token, for an error to point there.
+    pub(super) fn skip_to_token(&mut self) {
+        self.skip_blanks(true);
     }
 
     pub(super) fn at_line_end(&mut self) -> bool {

@@ -1,21 +1,24 @@
 //! Walks the steps of a spec over an input, checking every rule.
 
-use std::collections::HashSet;
-
 use countercase_solver::InputError;
 
 use super::cursor::Cursor;
 use crate::graph::Edge;
 use crate::interval::{Int, Interval};
+use crate::spec::bag::BagUse;
 use crate::spec::bounds::BoundsReached;
+use crate::spec::check::Check;
 use crate::spec::document::{Node, Record};
+use crate::spec::env::Env;
 use crate::spec::error::quoted;
-use crate::spec::expr::{Env, Expr, VarId};
+use crate::spec::expr::{Expr, VarId};
 use crate::spec::format::Strictness;
+use crate::spec::geometry::MAX_NONCOLLINEAR;
 use crate::spec::graph::GraphViolation;
 use crate::spec::model::{
-    Check, Count, Graph, LineKind, MAX_VALUES, Model, RangeExpr, Repeat, Step,
+    Count, Graph, LineKind, MAX_VALUES, Model, RangeExpr, Repeat, RepeatEnd, Step,
 };
+use crate::spec::rounds::{History, RoundRuleKind};
 
 pub(super) type ReadResult<T> = Result<T, InputError>;
 
@@ -67,6 +70,16 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
                 Step::EndLine => keep(self.cursor.end_line().map(|()| Node::Blank)?),
                 Step::Literal(text) => keep(self.literal(text).map(|()| Node::Blank)?),
                 Step::Check(check) => keep(self.check(check).map(|()| Node::Blank)?),
+                Step::Part(end) => {
+                    let token = self.cursor.peek().unwrap_or_default();
+                    self.cursor.part_length = Some(end.length(token, &self.env));
+                    keep(Node::Blank);
+                }
+                Step::ClearBag(bag) => {
+                    self.env.bags.clear(*bag);
+                    keep(Node::Blank);
+                }
+                Step::UseBag(bag_use) => keep(self.use_bag(bag_use).map(|()| Node::Blank)?),
                 Step::AddToSum { total, term } => {
                     self.env[*total] = self.env[*total].saturating_add(self.eval(term)?);
                     keep(Node::Blank);
@@ -90,8 +103,11 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
     #[inline]
     pub(super) fn eval(&self, expr: &Expr) -> ReadResult<Int> {
         expr.eval(&self.env).ok_or_else(|| {
-            let cause = "with these values the spec divides by zero or raises to a negative power";
-            self.cursor.error(cause.to_owned())
+            let fault = match expr.terms().into_iter().filter_map(Expr::cell).next() {
+                Some(_) => "names a cell that does not exist, or its arithmetic is undefined",
+                None => "divides by zero or raises to a negative power",
+            };
+            self.cursor.error(format!("with these values the spec {fault}"))
         })
     }
 
@@ -176,8 +192,17 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         }
     }
 
-    fn check(&self, check: &Check) -> ReadResult<()> {
-        if check.condition.holds(&self.env) {
+    fn use_bag(&mut self, bag_use: &BagUse) -> ReadResult<()> {
+        if bag_use.apply(&mut self.env) {
+            return Ok(());
+        }
+        let state = if bag_use.action.needs_item() { "not" } else { "already" };
+        let item = self.show_values(&bag_use.key);
+        Err(self.cursor.error(format!("{item} is {state} in {}", bag_use.name)))
+    }
+
+    fn check(&mut self, check: &Check) -> ReadResult<()> {
+        if check.holds(&mut self.env) {
             return Ok(());
         }
         let cause = format!("{} does not hold", check.text);
@@ -191,7 +216,10 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
     fn show_values(&self, variables: &[VarId]) -> String {
         let values = variables.iter().take(6).map(|&var| {
             let variable = &self.model[var];
-            format!("{} = {}", variable.name, variable.format.show(self.env[var]))
+            match variable.sum {
+                Some(_) => format!("this {}", variable.name),
+                None => format!("{} = {}", variable.name, variable.format.show(self.env[var])),
+            }
         });
         values.collect::<Vec<_>>().join(", ")
     }
@@ -199,6 +227,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
     fn one_of(&mut self, kinds: &[LineKind]) -> ReadResult<Node> {
         let tag = self.cursor.peek();
         let Some(kind) = (kinds.iter()).position(|kind| Some(kind.tag.as_bytes()) == tag) else {
+            self.cursor.skip_to_token();
             let tags: Vec<_> = kinds.iter().map(|kind| &*kind.tag).collect();
             return Err((self.cursor).expected(&format!("one of {}", quoted(tags.join(", ")))));
         };
@@ -215,15 +244,16 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         }
         let start = self.cursor.offset();
         let (mut rounds, mut edges, mut done) = (Vec::new(), Vec::new(), 0);
-        let mut seen = vec![HashSet::new(); repeat.distinct_keys.len()];
-        while exact_count.map_or_else(|| !self.cursor.at_file_end(), |count| done < count) {
+        let mut histories: Vec<_> = repeat.round_rules.iter().map(History::new).collect();
+        while exact_count.map_or_else(|| !self.is_at_end(repeat, done), |count| done < count) {
             self.count_values(1)?;
+            repeat.enter_round(done, &mut self.env);
             let round = self.block(&repeat.body)?;
             done += 1;
             if KEEP {
                 rounds.push(round);
             }
-            self.check_distinct(repeat, &mut seen)?;
+            histories.iter_mut().try_for_each(|history| self.check_round(history))?;
             if let Some(graph) = &repeat.graph {
                 edges.push(graph.edge(graph.ends.map(|end| self.env[end])));
             }
@@ -234,20 +264,45 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         for sum_limit in &repeat.sum_limits {
             self.check_implicit(&sum_limit.limit, self.env[sum_limit.total])?;
         }
+        if let Some(cause) = histories.iter().find_map(History::final_complaint) {
+            return Err(self.cursor.error(cause));
+        }
         if let Some(graph) = &repeat.graph {
             self.graph(graph, &edges, start)?;
         }
         Ok(rounds)
     }
 
-    /// Checks that the round just read differs from those `seen`, and adds it to them.
-    fn check_distinct(&self, repeat: &Repeat, seen: &mut [HashSet<Vec<Int>>]) -> ReadResult<()> {
-        for (key, seen) in repeat.distinct_keys.iter().zip(seen) {
-            if !seen.insert(self.env.values_of(key)) {
-                let cause = format!("{} came before, but must be new", self.show_values(key));
-                return Err(self.cursor.error(cause));
+    /// Whether a repeat with a range of rounds ends after `done` of them.
+    fn is_at_end(&mut self, repeat: &Repeat, done: usize) -> bool {
+        let Count::Free(count) = &repeat.count else { return true };
+        let allowed = count.limits.eval(&self.env).unwrap_or(Interval::new(0, 0));
+        match &repeat.end {
+            RepeatEnd::File => self.cursor.at_file_end(),
+            // Leniently, a group that cannot be empty may start on a later line.
+            RepeatEnd::Line => (done > 0 || allowed.low <= 0) && self.cursor.at_line_end(),
+            RepeatEnd::MarkerLine(tokens) => {
+                self.cursor.is_before_line(tokens) || self.cursor.at_file_end()
+            }
+            RepeatEnd::MarkerToken(marker) => {
+                self.cursor.peek().is_none_or(|token| token == marker.as_bytes())
             }
         }
+    }
+
+    /// Checks the round just read against those before it.
+    fn check_round(&self, history: &mut History) -> ReadResult<()> {
+        let rule = history.rule;
+        if rule.kind == RoundRuleKind::Noncollinear && history.cost() as Int >= MAX_NONCOLLINEAR {
+            return Err(self
+                .cursor
+                .error(format!("there are more than {MAX_NONCOLLINEAR} points")));
+        }
+        if !history.admits(&self.env) {
+            let cause = format!("{} {}", self.show_values(&rule.key), rule.kind.complaint());
+            return Err(self.cursor.error(cause));
+        }
+        history.record(&self.env);
         Ok(())
     }
 
@@ -260,7 +315,10 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         self.count_values(vertices)?;
         let label = |vertex| graph.label(vertex);
         let (edge, problem) = match graph.properties.first_violation(vertices, edges) {
-            None => return Ok(()),
+            None => {
+                graph.publish(vertices, edges, &mut self.env);
+                return Ok(());
+            }
             Some(GraphViolation::Disconnected { vertex }) => {
                 let (first, disconnected) = (label(0), label(vertex));
                 let cause =

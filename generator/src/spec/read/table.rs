@@ -7,6 +7,7 @@ use crate::spec::error::quoted;
 use crate::spec::format::{Alphabet, Format};
 use crate::spec::graph::first_repeat;
 use crate::spec::model::{ArrayRules, Count, SortOrder, Table};
+use crate::spec::sequence::{first_missing, first_unmatched};
 
 /// What has been seen of a table's cells.
 struct CellSummary {
@@ -64,7 +65,8 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         };
         self.count_values(rows.saturating_mul(exact_count.unwrap_or(0).saturating_add(1)))?;
         let range = self.range(&table.limits)?;
-        let wants_values = KEEP || table.rules != ArrayRules::default();
+        let keeps_cells = self.model[table.var].keeps_cells;
+        let wants_values = KEEP || keeps_cells || table.rules != ArrayRules::default();
         let expected = (rows * exact_count.unwrap_or(0)).min(self.cursor.remaining());
         let mut summary = CellSummary::new(wants_values, expected);
         let mut letter_counts = vec![0; table.counted_letters.len()];
@@ -95,10 +97,14 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         for (counted, count) in table.counted_letters.iter().zip(letter_counts) {
             self.check_implicit(&counted.count, count)?;
         }
-        self.rules(table, &summary)?;
+        self.rules(table, range, &summary)?;
         self.reached.note(table.limits.id, range, summary.seen);
         self.env[table.var] = summary.sum;
-        Ok(Cells { rows, columns, values: summary.values })
+        let cells = Cells { rows, columns, values: summary.values };
+        if keeps_cells {
+            self.env.set_table(table.var, cells.clone());
+        }
+        Ok(cells)
     }
 
     /// Reads a row of separate tokens and gives its length.
@@ -114,6 +120,10 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         loop {
             match exact_count {
                 Some(columns) if column == columns => return Ok(column),
+                None if let Some(marker) = &table.marker => match self.cursor.peek() {
+                    Some(token) if token != marker.as_bytes() => self.count_values(1)?,
+                    _ => return Ok(column),
+                },
                 // Leniently, an array that cannot be empty may start on a later line.
                 None if (column > 0 || self.may_be_empty(table)?) && self.cursor.at_line_end() => {
                     return Ok(column);
@@ -191,8 +201,9 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         Ok(())
     }
 
-    fn rules(&self, table: &Table, summary: &CellSummary) -> ReadResult<()> {
+    fn rules(&self, table: &Table, range: Interval, summary: &CellSummary) -> ReadResult<()> {
         let (rules, values) = (table.rules, &summary.values);
+        let variable = &self.model[table.var];
         let out_of_order = |order| {
             let wrong = |pair: &[Int]| match order {
                 SortOrder::Ascending => pair[0] > pair[1],
@@ -211,10 +222,18 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             && let Some(index) = above_own_place()
         {
             (index, "is not an earlier vertex")
+        } else if rules.balanced
+            && let Some(index) = first_unmatched(values)
+        {
+            (index, "has no matching bracket")
+        } else if rules.covering
+            && let Some(missing) = first_missing(values, range)
+        {
+            let missing = variable.format.show(missing);
+            return Err(self.cursor.error(format!("{} must hold {missing}", variable.name)));
         } else {
             return Ok(());
         };
-        let variable = &self.model[table.var];
         let (cell, value) = (subscript(table, 0, index), variable.format.show(values[index]));
         let tokens_after = values.len() - 1 - index;
         let at = match variable.format {

@@ -160,7 +160,7 @@ pub(super) struct EdgeList<'a> {
 }
 
 impl EdgeList<'_> {
-    fn edges(&self) -> Vec<Edge> {
+    pub(super) fn edges(&self) -> Vec<Edge> {
         let labels = |round: &Record| [0, 1].map(|end| round[end].value().unwrap_or(0));
         (self.rounds.iter()).map(|round| self.graph.edge(labels(round))).collect()
     }

@@ -7,15 +7,28 @@ use super::cut::{
     remove_children, remove_columns,
 };
 use crate::interval::{Int, Interval};
+use crate::rng::Rng;
+use crate::seed::Seed;
+use crate::spec::bag::BagUse;
+use crate::spec::cell_solver::CellSolver;
 use crate::spec::document::{Cells, Node, Record};
-use crate::spec::expr::{Env, Expr, VarId};
+use crate::spec::env::Env;
+use crate::spec::expr::{Expr, VarId};
 use crate::spec::guard_solver::GuardSolver;
 use crate::spec::model::{Count, Graph, Model, RangeExpr, Repeat, Scalar, Step, Table};
+use crate::spec::sequence::{balance, cover};
 
 /// `None` if the tree is beyond repair. Otherwise it can be rendered, but may still be invalid.
 pub(super) fn repair(model: &Model, record: &mut Record, cut: Option<Cut>) -> Option<()> {
-    let mut repair =
-        Repairer { model, env: model.env(), cut, dimensions_passed: 0, lowered: None, effort: 0 };
+    let mut repair = Repairer {
+        model,
+        env: model.env(),
+        cut,
+        dimensions_passed: 0,
+        lowered: None,
+        effort: 0,
+        lacks_item: false,
+    };
     repair.block(&model.steps, record)
 }
 
@@ -34,6 +47,8 @@ struct Repairer<'a> {
     dimensions_passed: usize,
     lowered: Option<LoweredCount>,
     effort: usize,
+    /// The round being repaired names an item, and its bag is empty.
+    lacks_item: bool,
 }
 
 impl Repairer<'_> {
@@ -62,6 +77,8 @@ impl Repairer<'_> {
                 (Step::OneOf(kinds), Node::Kind(kind, record)) => {
                     self.block(&kinds[*kind].steps, record)?;
                 }
+                (Step::ClearBag(bag), _) => self.env.bags.clear(*bag),
+                (Step::UseBag(bag_use), _) => self.use_bag(bag_use, before),
                 _ => {}
             }
         }
@@ -71,16 +88,31 @@ impl Repairer<'_> {
         Some(())
     }
 
+    /// A line that names an item which is no longer there names the newest one instead.
+    fn use_bag(&mut self, bag_use: &BagUse, before: &mut [Node]) {
+        if bag_use.apply(&mut self.env) || !bag_use.action.needs_item() {
+            return;
+        }
+        let Some(item) = self.env.bags.choose(bag_use.bag, |length| length - 1) else {
+            self.lacks_item = true;
+            return;
+        };
+        for node in before {
+            if let Node::Value(var, value) = node
+                && let Some(field) = bag_use.key.iter().position(|own| own == var)
+                && self.model[*var].range.contains(item[field])
+            {
+                (*value, self.env[*var]) = (item[field], item[field]);
+            }
+        }
+        bag_use.apply(&mut self.env);
+    }
+
     /// Puts the allowed value nearest to `preferred` in the environment.
     fn set_nearest(&mut self, &Scalar { var, ref limits }: &Scalar, preferred: Int) -> Option<Int> {
         let range = limits.eval(&self.env).filter(|range| !range.is_empty())?;
-        let mut solver = GuardSolver {
-            model: self.model,
-            env: &mut self.env,
-            var,
-            range,
-            effort: &mut self.effort,
-        };
+        let mut solver =
+            GuardSolver::for_variable(self.model, &mut self.env, var, range, &mut self.effort);
         solver.nearest(range.clamp(preferred)).ok()
     }
 
@@ -164,6 +196,18 @@ impl Repairer<'_> {
             }
             self.cells(table, range, &mut cells.values)?;
         }
+        if self.model[table.var].keeps_cells {
+            let mut solver = CellSolver {
+                model: self.model,
+                env: &mut self.env,
+                table,
+                range,
+                rng: &mut Rng::for_specs(Seed::default()),
+                effort: &mut self.effort,
+                scatters: false,
+            };
+            solver.solve(cells).ok()?;
+        }
         self.env[table.var] = cells.values.iter().sum();
         Some(())
     }
@@ -180,6 +224,12 @@ impl Repairer<'_> {
             for value in &mut *values {
                 *value = with_counted.clamp(self.renumbered(&table.limits, *value));
             }
+        }
+        if table.rules.balanced {
+            balance(values);
+        }
+        if table.rules.covering {
+            cover(values, range)?;
         }
         if let Some(order) = table.rules.order {
             order.sort(values);
@@ -217,11 +267,23 @@ impl Repairer<'_> {
         if self.is_merging() {
             merge_rounds(self.model, ends..repeat.body.len(), &removed, rounds, first);
         }
-        for round in rounds {
+        for mut round in std::mem::take(rounds) {
+            repeat.enter_round(rounds.len(), &mut self.env);
             if let Some(graph) = &repeat.graph {
-                self.orient(graph.ends, round);
+                self.orient(graph.ends, &mut round);
             }
             self.block(&repeat.body[ends..], &mut round[ends..])?;
+            if !std::mem::take(&mut self.lacks_item) {
+                rounds.push(round);
+            }
+        }
+        if let Some(graph) = repeat.graph.as_ref().filter(|graph| graph.keeps_paths) {
+            let (vertices, edges) =
+                (self.eval(&graph.vertices)?, EdgeList { graph, rounds }.edges());
+            if edges.iter().any(|edge| edge.from.max(edge.to) >= vertices) {
+                return None;
+            }
+            graph.publish(vertices, &edges, &mut self.env);
         }
         Some(())
     }
@@ -268,11 +330,11 @@ impl Repairer<'_> {
         }
     }
 
-    /// Corrects a count earlier in the input after its graph lost more or fewer edges than planned.
+    /// Corrects a count earlier in the input after its repeat lost more or fewer rounds than planned.
     fn recount(&mut self, count: &Count, actual: usize, before: &mut [Node]) -> Option<()> {
-        let count = count.expr();
+        let (is_free, count) = (matches!(count, Count::Free(_)), count.expr());
         let change = actual as Int - count.eval(&self.env)?;
-        if change != 0 {
+        if change != 0 && !is_free {
             let var = count.shifted_variable()?;
             let is_count = |node: &&mut Node| matches!(node, Node::Value(own, _) if *own == var);
             self.env[var] = self.model[var].range.clamp(self.env[var] + change);

@@ -1,29 +1,33 @@
 //! What stands on one line of an input.
 
-use super::ast::{Declaration, Domain, Extent, Field, Formula, LetterCount, Line, Term, Values};
+use super::ast::{
+    Declaration, Domain, Extent, Field, Formula, Group, LetterCount, Line, Term, Values,
+};
 use super::formula::{condition, extent, range};
 use super::lexer::{
     ParseResult, Source, bare_token, expected, keyword, keyword_from, literal_integer, name,
     offset, require, string, symbol,
 };
 use crate::spec::error::{OffsetError, quoted};
-use crate::spec::format::DecimalPlaces;
+use crate::spec::format::{DecimalPlaces, Format};
 use crate::spec::model::{ArrayRules, SortOrder};
 
 const MAX_PLACES: u32 = 18;
 const MAX_TOKEN_BYTES: usize = 32;
 
 const fn rules(distinct: bool, order: Option<SortOrder>) -> ArrayRules {
-    ArrayRules { distinct, order, parents: false }
+    ArrayRules { distinct, order, parents: false, balanced: false, covering: false }
 }
 
-pub(super) const RULES: [(&str, ArrayRules); 6] = [
+pub(in crate::spec) const RULES: [(&str, ArrayRules); 8] = [
     ("distinct", rules(true, None)),
     ("sorted", rules(false, Some(SortOrder::Ascending))),
     ("nondecreasing", rules(false, Some(SortOrder::Ascending))),
     ("nonincreasing", rules(false, Some(SortOrder::Descending))),
     ("increasing", rules(true, Some(SortOrder::Ascending))),
     ("decreasing", rules(true, Some(SortOrder::Descending))),
+    ("balanced", ArrayRules { balanced: true, ..rules(false, None) }),
+    ("covering", ArrayRules { covering: true, ..rules(false, None) }),
 ];
 
 pub(super) fn line<'a>(input: &mut Source<'a>) -> ParseResult<Line<'a>> {
@@ -44,6 +48,38 @@ pub(super) fn line_tail<'a>(input: &mut Source<'a>) -> ParseResult<Line<'a>> {
 }
 
 fn field<'a>(input: &mut Source<'a>) -> ParseResult<Field<'a>> {
+    let at = offset(input);
+    if symbol(input, "(") {
+        return group(input, at);
+    }
+    parts(input)
+}
+
+/// What follows the `(` of a group. A group holds no other.
+fn group<'a>(input: &mut Source<'a>, at: usize) -> ParseResult<Field<'a>> {
+    const HINT: &str = "values that repeat within a line look like `(x in 1..9, y in x..9)[n]`";
+    let mut fields = vec![parts(input)?];
+    while symbol(input, ",") {
+        fields.push(parts(input)?);
+    }
+    let condition = if keyword(input, "where") { Some(condition(input)?) } else { None };
+    require(input, ")", HINT)?;
+    require(input, "[", HINT)?;
+    let count = extent(input)?;
+    require(input, "]", HINT)?;
+    Ok(Field::Group(Box::new(Group { at, line: Line { fields, condition }, count })))
+}
+
+fn parts<'a>(input: &mut Source<'a>) -> ParseResult<Field<'a>> {
+    let at = offset(input);
+    let mut parts = vec![values(input)?];
+    while symbol(input, "~") {
+        parts.push(values(input)?);
+    }
+    Ok(if parts.len() == 1 { parts.remove(0) } else { Field::Parts(at, parts) })
+}
+
+fn values<'a>(input: &mut Source<'a>) -> ParseResult<Field<'a>> {
     if let Some(text) = token(input, literal_integer)? {
         return Ok(Field::Literal(text));
     }
@@ -88,7 +124,7 @@ fn domain<'a>(input: &mut Source<'a>) -> ParseResult<Domain<'a>> {
         if symbol(input, "{") {
             Values::Words(words(input)?)
         } else {
-            Values::Numbers(range(input)?, places(input)?)
+            Values::Numbers(range(input)?, number_format(input)?)
         }
     } else if keyword(input, "of") {
         Values::Letters(alphabet(input)?, counted_letters(input)?)
@@ -103,14 +139,33 @@ fn domain<'a>(input: &mut Source<'a>) -> ParseResult<Domain<'a>> {
         return Ok(Domain { at, values: Values::Positions, rules });
     };
     while let Some(more) = keyword_from(input, &RULES) {
-        if (rules.order.zip(more.order)).is_some_and(|(old, new)| old != new) {
-            return Err(OffsetError::new(at, "these values are asked to both rise and fall")
-                .hint("keep one of the two orders"));
-        }
-        rules.distinct |= more.distinct;
-        rules.order = rules.order.or(more.order);
+        rules = both_rules(rules, more, at)?;
     }
     Ok(Domain { at, values, rules })
+}
+
+/// Refuses rules that cannot be had together, with an error at offset `at`.
+pub(in crate::spec) fn both_rules(
+    old: ArrayRules,
+    new: ArrayRules,
+    at: usize,
+) -> ParseResult<ArrayRules> {
+    if (old.order.zip(new.order)).is_some_and(|(old, new)| old != new) {
+        return Err(OffsetError::new(at, "these values are asked to both rise and fall")
+            .hint("keep one of the two orders"));
+    }
+    let both = ArrayRules {
+        distinct: old.distinct || new.distinct,
+        order: old.order.or(new.order),
+        parents: old.parents,
+        balanced: old.balanced || new.balanced,
+        covering: old.covering || new.covering,
+    };
+    if (both.balanced || both.parents) && (both.distinct || both.covering || both.order.is_some()) {
+        return Err(OffsetError::new(at, "`balanced` and `parents` go with no other such word")
+            .hint("keep one, and check the other in an external validator"));
+    }
+    Ok(both)
 }
 
 fn words(input: &mut Source) -> ParseResult<Vec<String>> {
@@ -132,9 +187,10 @@ fn words(input: &mut Source) -> ParseResult<Vec<String>> {
     }
 }
 
-fn places(input: &mut Source) -> ParseResult<Option<DecimalPlaces>> {
-    if !keyword(input, "decimals") {
-        return Ok(None);
+fn number_format(input: &mut Source) -> ParseResult<Format> {
+    let is_padded = keyword(input, "digits");
+    if !is_padded && !keyword(input, "decimals") {
+        return Ok(Format::Integer);
     }
     let at = offset(input);
     let plain = |formula: &Formula| match formula.term {
@@ -146,8 +202,15 @@ fn places(input: &mut Source) -> ParseResult<Option<DecimalPlaces>> {
         Extent::Between(range) => plain(&range.low).zip(plain(&range.high)),
     };
     match ends {
+        Some((fewest, most @ 1..=MAX_PLACES)) if is_padded && fewest == most => {
+            Ok(Format::Padded(most))
+        }
+        _ if is_padded => {
+            Err(OffsetError::new(at, format!("`digits` takes one number from 1 to {MAX_PLACES}"))
+                .hint("write `digits 2` for numbers such as `07`"))
+        }
         Some((fewest, most @ 1..=MAX_PLACES)) if fewest <= most => {
-            Ok(Some(DecimalPlaces { fewest, most }))
+            Ok(Format::Decimal(DecimalPlaces { fewest, most }))
         }
         _ => Err(OffsetError::new(at, format!("a decimal has from 1 to {MAX_PLACES} places"))
             .hint("write `decimals 2` for exactly two, or `decimals 0..6` for up to six")),

@@ -4,10 +4,12 @@ use winnow::stream::Location;
 
 use super::ast::{Extent, Formula, Range, Snippet, Term};
 use super::lexer::{
-    ParseResult, Source, expected, keyword, name, number, offset, require, symbol, symbol_from,
+    ParseResult, Source, expected, keyword, name, number, offset, require, string, symbol,
+    symbol_from,
 };
+use crate::spec::condition::Relation;
 use crate::spec::error::OffsetError;
-use crate::spec::expr::{Operator, Relation};
+use crate::spec::expr::Operator;
 
 /// Every later walk over a formula recurses, so its size is bounded here.
 const MAX_TERMS: usize = 100;
@@ -180,10 +182,21 @@ impl<'a, 'i> FormulaParser<'a, 'i> {
         if let Some(number) = number(self.input)? {
             return Ok(number);
         }
+        if let Some(text) = string(self.input)? {
+            return Ok(Term::Text(text));
+        }
         let Some(name) = name(self.input) else {
             return Err(expected(self.input, "a number or a name")
                 .hint("bounds look like `1..200000`, `-1e9..1e9` or `0..n-1`"));
         };
+        let mut subscripts = Vec::new();
+        while symbol(self.input, "[") {
+            subscripts.push(self.sum()?);
+            require(self.input, "]", "a cell looks like `a[i]` or `g[i][j]`")?;
+        }
+        if !subscripts.is_empty() {
+            return Ok(Term::Cell(name, subscripts));
+        }
         if !symbol(self.input, "(") {
             return Ok(Term::Name(name));
         }

@@ -162,6 +162,13 @@ fn separates_tokens(character: char) -> bool {
     character.is_whitespace() || character.is_control()
 }
 
+/// The name of a subtask, which may also be that of a folder.
+pub(super) fn label<'a>(input: &mut Source<'a>) -> Option<Snippet<'a>> {
+    let at = offset(input);
+    let allowed = |character| is_word_part(character) || "-.".contains(character);
+    accept(input, take_while(1.., allowed)).map(|text| Snippet { at, text })
+}
+
 /// A member of a set, with no quotes around it.
 pub(super) fn bare_token<'a>(input: &mut Source<'a>) -> Option<&'a str> {
     let ends = |character| separates_tokens(character) || ",{}#\"".contains(character);

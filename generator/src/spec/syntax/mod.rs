@@ -6,4 +6,5 @@ mod formula;
 mod lexer;
 mod statement;
 
+pub(super) use field::{RULES, both_rules};
 pub(super) use statement::parse;

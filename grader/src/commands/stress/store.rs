@@ -125,6 +125,8 @@ fn folder_name(judge: &Judge) -> String {
         real(problem.spec_path()),
         programs,
     ));
+    // A find outside a subtask's bounds is no input of that subtask.
+    let key = problem.subtask().into_iter().fold(key, CacheKey::and);
     format!("{name}-{}", key.finish().short())
 }
 

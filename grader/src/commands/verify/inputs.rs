@@ -71,8 +71,11 @@ fn validate_cases(data: &HashedData<'_>, result: &mut InputFindings) -> Result<(
     // A link to an input that has been validated under the same settings adds nothing.
     let mut seen = HashSet::new();
     let distinct = data.cases.iter().zip(&data.digests).filter(|(case, digests)| {
-        seen.insert(CacheKey::new("input").and(&digests.input).settings(&case.settings).finish())
-            || !case.is_link
+        let subtasks = data.judge.problem.subtasks_at(case.path());
+        let names: Vec<_> = subtasks.iter().map(|subtask| &subtask.name).collect();
+        seen.insert(
+            CacheKey::new("input").and(&digests.input).settings((&case.settings, names)).finish(),
+        ) || !case.is_link
             || case.files.is_some()
     });
     let mut reached = BoundsReached::default();
@@ -85,7 +88,7 @@ fn validate_cases(data: &HashedData<'_>, result: &mut InputFindings) -> Result<(
             reached.merge(&bounds);
         }
     }
-    if let Some(InputRules::Spec { spec, path }) = &data.judge.problem.inputs
+    if let Some(InputRules::Spec { spec, path, .. }) = &data.judge.problem.inputs
         && !data.cases.is_empty()
     {
         for bound in spec.unreached_bounds(&reached) {
@@ -101,7 +104,8 @@ fn validate_case<'a>(judge: &Judge, case: &'a Case) -> Result<CheckedInput<'a>> 
     let rejection = judge
         .validators
         .rejection_among(case.files.as_deref(), &raw, &case.settings)
-        .map_err(|error| error.in_file(case.path()))?;
+        .map_err(|error| error.in_file(case.path()))?
+        .or_else(|| judge.problem.subtask_violation(case.path(), &raw));
     let is_unreadable = rejection.is_some()
         && judge.problem.input_rules().is_some_and(|rules| rules.normalise(&raw).is_err());
     let bounds = match &judge.problem.inputs {

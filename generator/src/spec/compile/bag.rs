@@ -1,0 +1,86 @@
+//! `insert`, `remove`, `present` and `absent`.
+
+use super::compiler::{BagBinding, CompileResult, Compiler, ScopeKind};
+use crate::spec::bag::{BagAction, BagField, BagId, BagUse};
+use crate::spec::error::{OffsetError, excerpt, quoted};
+use crate::spec::expr::VarId;
+use crate::spec::format::Format;
+use crate::spec::model::{Constraint, Step};
+use crate::spec::syntax::ast::{Formula, Snippet, Term};
+
+const HINT: &str = "in a `repeat`, write `where insert(items, x)` and `where remove(items, x)`";
+
+impl<'a> Compiler<'a> {
+    pub(super) fn use_bag(
+        &mut self,
+        action: BagAction,
+        at: usize,
+        arguments: &[Formula<'a>],
+    ) -> CompileResult<()> {
+        let (name, fields) = match arguments {
+            [Formula { term: Term::Name(name), .. }, fields @ ..]
+                if !fields.is_empty() && !self.is_visible(name.text) =>
+            {
+                (*name, fields)
+            }
+            _ => {
+                let cause = "expected a name for the bag, and then the values of an item";
+                return Err(OffsetError::new(at, cause).hint(HINT));
+            }
+        };
+        let key = fields.iter().map(|field| self.item_field(field));
+        let key = key.collect::<CompileResult<Vec<_>>>()?;
+        let bag = self.bag_named(name, key.len())?;
+        let mut own: Vec<_> = key.iter().filter(|var| var.0 >= self.scope.start).collect();
+        own.sort();
+        for (field, var) in key.iter().enumerate().filter(|(_, var)| own.contains(var)) {
+            if action.needs_item() {
+                let chooses = var == own[0];
+                self.variables[var.0].taken_from = Some(BagField { bag, field, chooses });
+            }
+        }
+        let constraint = Constraint { at, rule: "the bag allows this" };
+        let name = excerpt(name.text);
+        self.scope.steps.push(Step::UseBag(BagUse { bag, name, action, key, constraint }));
+        Ok(())
+    }
+
+    fn item_field(&self, field: &Formula) -> CompileResult<VarId> {
+        match self.binding_of(field)? {
+            Some(binding)
+                if binding.length.is_none()
+                    && matches!(self.variables[binding.var.0].format, Format::Integer) =>
+            {
+                Ok(binding.var)
+            }
+            _ => {
+                let cause = format!("{} is not the name of an integer", quoted(field.source.text));
+                Err(OffsetError::new(field.source.at, cause).hint(HINT))
+            }
+        }
+    }
+
+    /// A new bag belongs to the block around the innermost repeat, so that later repeats share it.
+    fn bag_named(&mut self, name: Snippet<'a>, fields: usize) -> CompileResult<BagId> {
+        let scopes = self.outer.iter().chain([&self.scope]);
+        let known = scopes.flat_map(|scope| &scope.bags).find(|known| known.name == name.text);
+        if let Some(known) = known {
+            if known.fields == fields {
+                return Ok(known.bag);
+            }
+            let cause = format!("an item of {} has {} values", quoted(name.text), known.fields);
+            return Err(OffsetError::new(name.at, cause).hint("give every item the same values"));
+        }
+        let kinds: Vec<_> = self.outer.iter().chain([&self.scope]).map(|it| it.kind).collect();
+        let repeat = kinds.iter().rposition(|&kind| kind == ScopeKind::Repeat);
+        let owner = match repeat {
+            Some(depth) => &mut self.outer[depth - 1],
+            None => self.outer.first_mut().unwrap_or(&mut self.scope),
+        };
+        let bag = BagId(self.bags);
+        self.bags += 1;
+        owner.bags.push(BagBinding { name: name.text, bag, fields });
+        owner.steps.push(Step::ClearBag(bag));
+        Ok(bag)
+    }
+}

@@ -1,0 +1,129 @@
+//! Conditions on a whole repeat: distinct or ordered rounds, and points in the plane.
+
+use super::compiler::{CompileResult, Compiler, Scope, ScopeKind};
+use crate::interval::Int;
+use crate::spec::error::OffsetError;
+use crate::spec::expr::{Expr, Operator, VarId};
+use crate::spec::format::Format;
+use crate::spec::geometry::{MAX_COORDINATE, MAX_NONCOLLINEAR};
+use crate::spec::model::{Constraint, MAX_VALUES, Step};
+use crate::spec::rounds::{RoundRule, RoundRuleKind};
+use crate::spec::syntax::RULES;
+use crate::spec::syntax::ast::{Formula, Snippet};
+
+/// What a function says of the rounds; nothing if it is no rule on rounds.
+pub(super) fn round_rule_kinds(function: &str) -> Vec<RoundRuleKind> {
+    match (function, RULES.iter().find(|(word, _)| *word == function)) {
+        ("convex", _) => vec![RoundRuleKind::Convex],
+        ("noncollinear", _) => vec![RoundRuleKind::Noncollinear],
+        (_, Some((_, rules))) => (rules.order.map(RoundRuleKind::Ordered).into_iter())
+            .chain(rules.distinct.then_some(RoundRuleKind::Distinct))
+            .collect(),
+        (_, None) => Vec::new(),
+    }
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn round_rule(
+        &mut self,
+        function: Snippet,
+        kind: RoundRuleKind,
+        names: &[Formula],
+    ) -> CompileResult<()> {
+        let Snippet { at, text } = function;
+        let refuse = |what| {
+            OffsetError::new(at, format!("`{text}` takes {what} of the `repeat` that it stands in"))
+                .hint(format!("write `repeat n: x in 1..9, y in 1..9 where {text}(x, y)`"))
+        };
+        let mut key = Vec::new();
+        for name in names {
+            match self.binding_of(name)? {
+                Some(binding)
+                    if self.scope.kind == ScopeKind::Repeat
+                        && binding.var.0 >= self.scope.start =>
+                {
+                    self.kept_tables
+                        .borrow_mut()
+                        .extend(binding.length.as_ref().map(|_| binding.var));
+                    key.push(binding.var);
+                }
+                _ => return Err(refuse("values")),
+            }
+        }
+        if matches!(kind, RoundRuleKind::Convex | RoundRuleKind::Noncollinear)
+            && !matches!(key[..], [x, y] if x != y && self.is_coordinate(x) && self.is_coordinate(y))
+        {
+            return Err(refuse("two numbers with fixed ranges within 2^61,"));
+        }
+        if kind != RoundRuleKind::Distinct {
+            self.recheck = Some(Constraint { at, rule: "this condition holds" });
+        }
+        self.scope.round_rules.push(RoundRule { kind, key });
+        Ok(())
+    }
+
+    fn is_coordinate(&self, var: VarId) -> bool {
+        let variable = &self.variables[var.0];
+        let is_fixed = |end: &Expr| end.variables().iter().all(|var| var.0 < self.scope.start);
+        let mut own = self.scalars.iter().filter(|scalar| scalar.var == var);
+        own.any(|scalar| is_fixed(&scalar.limits.low) && is_fixed(&scalar.limits.high))
+            && matches!(variable.format, Format::Integer | Format::Decimal(_))
+            && variable.range.magnitude() <= MAX_COORDINATE
+    }
+
+    /// Keeps the number of `rounds` of the repeat at offset `at` to what its rules allow.
+    pub(super) fn require_rounds_fit(
+        &mut self,
+        at: usize,
+        rounds: &Expr,
+        scope: &Scope,
+    ) -> CompileResult<()> {
+        for RoundRule { kind, key } in &scope.round_rules {
+            match kind {
+                RoundRuleKind::Distinct => {
+                    let rule = "there are enough distinct values for these repeats";
+                    if let Some(combinations) = self.combinations(key, scope) {
+                        self.require_at_most(rounds, &combinations, Constraint { at, rule });
+                    }
+                }
+                RoundRuleKind::Convex => {
+                    let rule = "this polygon has three corners";
+                    self.require_at_most(&3.into(), rounds, Constraint { at, rule });
+                }
+                RoundRuleKind::Noncollinear
+                    if self.bound(rounds).is_none_or(|range| range.high > MAX_NONCOLLINEAR) =>
+                {
+                    let cause = format!("`noncollinear` checks at most {MAX_NONCOLLINEAR} points");
+                    return Err(OffsetError::new(at, cause).hint(
+                        "lower the count, or use `convex`, whose points are never in a line",
+                    ));
+                }
+                RoundRuleKind::Noncollinear | RoundRuleKind::Ordered(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// No more rounds than this can differ in `key`, if that holds only single values.
+    fn combinations(&self, key: &[VarId], scope: &Scope) -> Option<Expr> {
+        if key.iter().any(|&var| self.variables[var.0].sum.is_some() || scope.counter == Some(var))
+        {
+            return None;
+        }
+        let widths = scope.steps.iter().filter_map(|step| match step {
+            Step::Scalar(scalar) if key.contains(&scalar.var) => {
+                let width = scalar.limits.high.combine(Operator::Subtract, &scalar.limits.low);
+                let known_before = width.variables().iter().all(|var| var.0 < scope.start);
+                Some(if known_before {
+                    width.combine(Operator::Add, 1)
+                } else {
+                    self.range_of(scalar.var).width().into()
+                })
+            }
+            _ => None,
+        });
+        Some(widths.fold(1.into(), |product, width| {
+            (product.combine(Operator::Multiply, width)).combine(Operator::Min, MAX_VALUES as Int)
+        }))
+    }
+}

@@ -1,0 +1,71 @@
+//! Balanced brackets and covered ranges: how to check each, and the least change that gives it.
+
+use crate::interval::{Int, Interval};
+
+/// In an alphabet of brackets, each opening one has an even place and its partner comes next.
+fn opens(bracket: Int) -> bool {
+    bracket % 2 == 0
+}
+
+/// The first bracket that closes nothing or the wrong kind, or else the last that is left open.
+pub(super) fn first_unmatched(brackets: &[Int]) -> Option<usize> {
+    let mut open = Vec::new();
+    for (index, &bracket) in brackets.iter().enumerate() {
+        if opens(bracket) {
+            open.push(index);
+        } else if open.pop().is_none_or(|partner| brackets[partner] + 1 != bracket) {
+            return Some(index);
+        }
+    }
+    open.pop()
+}
+
+/// Turns brackets round only where it must. Their number has to be even.
+pub(super) fn balance(brackets: &mut [Int]) {
+    let (mut open, length) = (Vec::new(), brackets.len());
+    for (index, bracket) in brackets.iter_mut().enumerate() {
+        let may_open = opens(*bracket) && open.len() < length - index;
+        match open.pop_if(|_| !may_open) {
+            Some(partner) => *bracket = partner + 1,
+            None => {
+                *bracket -= *bracket % 2;
+                open.push(*bracket);
+            }
+        }
+    }
+}
+
+/// How often each value of `range` occurs, for no more values than could all occur, and one.
+fn tally(values: &[Int], range: Interval) -> Vec<usize> {
+    let mut counts = vec![0; range.width().clamp(0, values.len() as Int + 1) as usize];
+    for value in values {
+        if let Some(count) = counts.get_mut((value - range.low).min(Int::from(u32::MAX)) as usize) {
+            *count += 1;
+        }
+    }
+    counts
+}
+
+/// The lowest value of `range` that does not occur.
+pub(super) fn first_missing(values: &[Int], range: Interval) -> Option<Int> {
+    let offset = tally(values, range).iter().position(|&count| count == 0)?;
+    Some(range.low + offset as Int)
+}
+
+/// Replaces repeats by the values of `range` that are missing, from the back. `None` if there are
+/// too few cells.
+pub(super) fn cover(values: &mut [Int], range: Interval) -> Option<()> {
+    if range.width() > values.len() as Int {
+        return None;
+    }
+    let mut counts = tally(values, range);
+    let mut missing: Vec<_> = (0..counts.len()).filter(|&offset| counts[offset] == 0).collect();
+    for value in values.iter_mut().rev() {
+        let count = &mut counts[(*value - range.low) as usize];
+        if let Some(offset) = missing.pop_if(|_| *count > 1) {
+            *count -= 1;
+            *value = range.low + offset as Int;
+        }
+    }
+    Some(())
+}
