@@ -166,8 +166,8 @@ fn every_construct_is_generated_at_full_size_and_in_variety() {
     }
     assert_eq!(numbers(&sample(&spec(POLYGON), "random", 100_000, 1))[0], 100_000);
     let brackets = spec("n in 1..9\ns[2*n] of \"()\" balanced");
-    assert_eq!(sample(&brackets, "lowest", 3, 0), "3\n((()))\n");
-    assert_eq!(sample(&brackets, "highest", 3, 0), "3\n()()()\n");
+    assert_eq!(sample(&brackets, "lowest", 6, 0), "3\n((()))\n");
+    assert_eq!(sample(&brackets, "highest", 6, 0), "3\n()()()\n");
 }
 
 #[test]
