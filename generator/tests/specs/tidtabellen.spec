@@ -1,5 +1,4 @@
 # Swedish Olympiad in Informatics 2018: tidtabellen
-# Left to an external validator: that each clock is a time of day, hh:mm:ss, and that they rise.
 n in 1..1e6, m in 1..3000
 t[n] in 0..1e9 increasing
-repeat m: clock[8] of "0-9" with 2 ":"
+repeat m: hh in 0..23 digits 2 ~ ":" ~ mm in 0..59 digits 2 ~ ":" ~ ss in 0..59 digits 2 where increasing(hh, mm, ss)

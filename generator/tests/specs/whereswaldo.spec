@@ -1,0 +1,2 @@
+# Swedish Olympiad in Informatics 2022: whereswaldo
+t, n in 1..1000
