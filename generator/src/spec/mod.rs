@@ -20,6 +20,7 @@ mod geometry;
 mod graph;
 mod grid_route;
 mod guard_solver;
+mod infer;
 mod inputs;
 mod model;
 mod part;
@@ -32,4 +33,5 @@ mod syntax;
 
 pub use bounds::{BoundsReached, UnreachedBound};
 pub use error::SpecError;
+pub use infer::{Example, InferError, Inferred, infer};
 pub use inputs::Spec;

@@ -60,6 +60,9 @@ pub(super) enum Command {
     /// Print one random input, or write several with their answers
     #[command(after_help = examples!("sample haunted --family maze --size 9 --seed 1", "sample log --count 20 --out maps"))]
     Sample(SampleArgs),
+    /// Learn an input spec from a problem's inputs
+    #[command(after_help = examples!("infer", "infer my-problem --out my-problem/input.spec"))]
+    Infer(InferArgs),
     /// Search for an extreme input of a built-in problem
     #[command(after_help = examples!("search log --objective longest --size 12 --steps 20000 --seed 1"))]
     Search(SearchArgs),
@@ -311,6 +314,25 @@ pub(super) struct SolveArgs {
     pub(super) file: Option<PathBuf>,
     #[command(flatten)]
     pub(super) programs: ProgramArgs,
+}
+
+#[derive(Args, Debug)]
+pub(super) struct InferArgs {
+    /// A folder: an ICPC package, or samples
+    #[arg(default_value = ".")]
+    pub(super) problem: PathBuf,
+    /// Write the spec to this file; a copy is kept of what it held
+    #[arg(long, value_name = "FILE")]
+    pub(super) out: Option<PathBuf>,
+    /// Learn from this file or folder, in place of the problem's own cases
+    #[arg(long, value_name = "PATH")]
+    pub(super) cases: Option<PathBuf>,
+    /// A program that checks an input, to find the true bounds with; exit code 0 or 42 means valid
+    #[arg(long, value_name = "PROGRAM")]
+    pub(super) validator: Option<String>,
+    /// Go by the inputs alone, even if the problem has a validator
+    #[arg(long, conflicts_with = "validator")]
+    pub(super) no_validator: bool,
 }
 
 #[derive(Args, Debug)]

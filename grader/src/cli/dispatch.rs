@@ -93,6 +93,7 @@ fn dispatch(
         Command::Init(args) => commands::init(context, &args.folder, args.language()),
         Command::Export(args) => commands::export(context, &args.options()?),
         Command::Sample(args) => commands::sample(context, &args.options()),
+        Command::Infer(args) => commands::infer(context, &args.options()?),
         Command::Search(args) => commands::search(context, &args.options()?),
         Command::Solve(args) => commands::solve(
             context,

@@ -9,22 +9,22 @@ use std::time::Duration;
 use countercase_generator::{Request, SearchRequest, Seed};
 
 use super::args::{
-    ExportArgs, FindArgs, GenerateArgs, GradeArgs, InitArgs, RunArgs, SampleArgs, SearchArgs,
-    ShowArgs, ShrinkArgs, StrengthArgs, StressArgs, TemplateName, VerifyArgs,
+    ExportArgs, FindArgs, GenerateArgs, GradeArgs, InferArgs, InitArgs, RunArgs, SampleArgs,
+    SearchArgs, ShowArgs, ShrinkArgs, StrengthArgs, StressArgs, TemplateName, VerifyArgs,
 };
 use super::operands::{Operands, StressPrograms};
 use super::outputs::{check_document_target, check_input_target};
 use super::shared_args::JudgingArgs;
 use crate::build::Languages;
 use crate::commands::{
-    ExportOptions, GradeOptions, RerunCommand, RunOnceOptions, SampleOptions, SearchOptions,
-    StrengthOptions, StressOptions, SubmissionOptions, TemplateLanguage, UpdateMode, UpdateOptions,
-    VerifyOptions,
+    ExportOptions, GradeOptions, InferOptions, RerunCommand, RunOnceOptions, SampleOptions,
+    SearchOptions, StrengthOptions, StressOptions, SubmissionOptions, TemplateLanguage, UpdateMode,
+    UpdateOptions, VerifyOptions,
 };
 use crate::formats::{Overrides, SPEC_FILE};
 use crate::judge::ProblemOptions;
 use crate::render::{Pace, ShowMode};
-use crate::util::{Result, STATE_FOLDER, refuse, text};
+use crate::util::{Result, STATE_FOLDER, files, refuse, text};
 
 const DEFAULT_STRESS_TIME: Duration = Duration::from_secs(30);
 
@@ -190,6 +190,17 @@ impl SampleArgs {
         request.density = self.density;
         let problem = self.programs.options(&self.problem).without_cases().for_generating();
         SampleOptions { problem, request, count: self.count.unwrap_or(1), out: self.out.clone() }
+    }
+}
+
+impl InferArgs {
+    pub(super) fn options(&self) -> Result<InferOptions> {
+        let is_spec = |path: &&Path| files::extension_of(path) == "spec" && !path.is_dir();
+        self.out.as_deref().filter(|path| !is_spec(path)).map_or(Ok(()), check_document_target)?;
+        let mut problem = problem_options(&self.problem).with_cases(self.cases.clone());
+        problem.overrides.validator.clone_from(&self.validator);
+        problem.overrides.needs_named_spec = true;
+        Ok(InferOptions { problem, asks_validators: !self.no_validator, out: self.out.clone() })
     }
 }
 

@@ -32,7 +32,12 @@ pub(super) fn save_input(
     files::write(target, input)
 }
 
-fn keep(events: &EventSink, file: &Path, is_expendable: impl Fn(&[u8]) -> bool) -> Result<()> {
+/// Keeps a copy of what `file` holds, unless that `is_expendable`.
+pub(super) fn keep(
+    events: &EventSink,
+    file: &Path,
+    is_expendable: impl Fn(&[u8]) -> bool,
+) -> Result<()> {
     KeptCopy::of(file, is_expendable)?.inspect(|copy| events.warn(&copy.warning()));
     Ok(())
 }

@@ -9,7 +9,7 @@ use super::problem::Judge;
 use super::shell_seed::with_seed;
 use super::validator::Rejection;
 use crate::build::{parse_invocation, shell_line};
-use crate::model::{EventSink, Invocation, Problem};
+use crate::model::{CaseSettings, EventSink, Invocation, Problem};
 use crate::util::{Error, Result, refuse, text};
 
 const DEFAULT_MAX_SIZE: u64 = 100;
@@ -76,6 +76,13 @@ impl<'a> InputSource<'a> {
         Ok(Self::Program { program: Box::new(generator_program(judge, &invocation)), template })
     }
 
+    /// Whether [`Self::of`] has anything to go by.
+    pub(crate) fn is_available(problem: &Problem) -> bool {
+        problem.programs.generator.is_some()
+            || problem.inputs.is_some()
+            || problem.plan.commands().any(|command| command.contains("{seed}"))
+    }
+
     pub(crate) fn program(&self) -> Option<&JuryProgram> {
         match self {
             Self::InProcess(_) => None,
@@ -134,7 +141,7 @@ impl<'a> InputSource<'a> {
     ) -> Result<GeneratedInput> {
         for _ in 0..MAX_DRAWS {
             let generated = self.sample(&request)?;
-            if self.rejection(judge, &generated.bytes)?.is_none() {
+            if self.rejection(judge, &generated.bytes, &judge.problem.data.settings)?.is_none() {
                 return Ok(generated);
             }
             request.seed = request.seed.named("again");
@@ -171,9 +178,14 @@ impl<'a> InputSource<'a> {
     }
 
     /// Why `input` may not be used. The rules' own inputs are filtered; a program's must be valid.
-    pub(crate) fn rejection(&self, judge: &Judge, input: &[u8]) -> Result<Option<Rejection>> {
+    pub(crate) fn rejection(
+        &self,
+        judge: &Judge,
+        input: &[u8],
+        settings: &CaseSettings,
+    ) -> Result<Option<Rejection>> {
         let Some(program) = self.program() else {
-            return judge.validators.filter(input, &judge.problem.data.settings);
+            return judge.validators.filter(input, settings);
         };
         if input.trim_ascii().is_empty() {
             let name = text::line(&program.invocation.name);
@@ -181,7 +193,7 @@ impl<'a> InputSource<'a> {
                 .events()
                 .warn(&format!("the generator {name} printed nothing, so the input is empty"));
         }
-        match judge.validators.rejection(input, &judge.problem.data.settings)? {
+        match judge.validators.rejection(input, settings)? {
             Some(rejection) => Err(wrote_invalid_input(program, &rejection)),
             None => Ok(None),
         }
@@ -214,7 +226,7 @@ fn planned_generator(problem: &Problem) -> Result<Invocation> {
         Some(command) => parse_invocation(command, problem.base()),
         None => Err(problem.lacks(
             "source of random inputs",
-            "describe the input in a file input.spec, or name a program that prints one with --generator",
+            "save a sample as 1.in for `stress` and `infer` to learn from, describe the input in a file input.spec, or name a program that prints one with --generator",
         )
         .with_note("for example, this spec is for a number n and then a line of n numbers:")
         .with_note("  n in 1..200000")

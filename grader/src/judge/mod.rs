@@ -12,6 +12,7 @@ mod diff;
 mod exit_verdict;
 mod generator;
 mod jury_program;
+mod learn;
 mod near_miss;
 mod output_file;
 mod problem;
@@ -37,6 +38,7 @@ pub(crate) use self::generator::{
     GeneratedInput, InputBounds, InputSource, generator_program, run_generator, wrote_invalid_input,
 };
 pub(crate) use self::jury_program::JuryProgram;
+pub(crate) use self::learn::{LearntSpec, learn_spec};
 pub(crate) use self::problem::Judge;
 pub(crate) use self::reference::{Reference, ReferenceReply, ask_reference};
 pub(crate) use self::result::{Answer, TestInput, TestResult};

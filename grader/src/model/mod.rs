@@ -42,9 +42,10 @@ pub(crate) use self::program::{
 };
 pub(crate) use self::report::{
     CaseReport, Change, Counterexample, Coverage, Diagnosis, DialogueLine, DiffLine,
-    FailureDetails, Flakiness, GradeReport, GroupReport, Margin, MistakeKind, MistakeResult,
-    OutputCheck, ProblemName, ProblemReport, REPORT_FORMAT, Report, ReportBody, Shrinking, Slowest,
-    Speaker, StopReason, StrengthReport, StressReport, SubmissionReport, VerifyReport, with_gaps,
+    FailureDetails, Flakiness, GUESSED_INPUT, GradeReport, GroupReport, Margin, MistakeKind,
+    MistakeResult, OutputCheck, ProblemName, ProblemReport, REPORT_FORMAT, Report, ReportBody,
+    Shrinking, Slowest, Speaker, StopReason, StrengthReport, StressReport, SubmissionReport,
+    VerifyReport, with_gaps,
 };
 pub(crate) use self::shard::{Shard, ShardInfo};
 pub(crate) use self::submission::{

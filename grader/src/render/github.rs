@@ -130,7 +130,8 @@ fn stress_annotation(stress: &StressReport) -> Option<Annotation> {
     let message = match &stress.counterexample {
         Some(found) => {
             let input = text::head(found.details.input.as_bytes(), 1000);
-            format!("{} with seed {} on this input:\n{input}", found.verdict, stress.seed)
+            let caveat = found.caveat().unwrap_or_default();
+            format!("{} with seed {} on this input:\n{input}{caveat}", found.verdict, stress.seed)
         }
         None => stress.compile_error.clone().or(stress.warning.clone())?,
     };

@@ -94,7 +94,8 @@ fn stress(report: &StressReport) -> TestSuite {
     );
     let mut test = TestCase::new(format!("stress, seed {}", report.seed), status);
     test.set_time(report.elapsed);
-    if let Some(warning) = &report.warning {
+    let caveat = report.counterexample.as_ref().and_then(|found| found.caveat());
+    if let Some(warning) = report.warning.as_deref().or(caveat) {
         test.set_system_out(format!("warning: {}", text::line(warning)));
     }
     suite(&report.submission, [test].into_iter())

@@ -81,6 +81,11 @@ pub(super) fn coverage_lines(stress: &StressReport) -> Vec<String> {
             if stress.value_cap.is_some() { ", so an overflow may have gone unseen" } else { "" };
         lines.push(format!("the reference was kept to {}{gap}", caps.join(" and ")));
     }
+    if stress.inferred_spec.is_some() {
+        lines.push(
+            "new inputs kept to the inferred spec, which may be narrower than the problem".into(),
+        );
+    }
     lines
 }
 

@@ -94,6 +94,24 @@ pub(in crate::spec) fn smallest(model: &Model) -> Result<Generated, OffsetError>
     ))
 }
 
+/// One attempt at an input to show a validator. Each `turn` has another shape of values.
+pub(in crate::spec) fn trial_input(
+    model: &Model,
+    size: Int,
+    turn: usize,
+    max_values: usize,
+    seed: Seed,
+) -> Option<String> {
+    use ValueShape::{Extremes, Highest, Lowest, Narrow, Uniform};
+    let shapes = [Uniform, Lowest, Highest, Narrow, Uniform, Extremes];
+    let family = shapes.get(turn).map_or(SpecFamily::mixed(), |&it| SpecFamily::with_shape(it));
+    let count_mode = if turn < 12 { CountMode::EarliestFirst } else { CountMode::Random };
+    // Without counts, the size is that of the values, which are to use all of their range.
+    let size = if model.size_metric == SizeMetric::Counts { size } else { model.largest_size };
+    let plan = InputPlan { max_values, ..InputPlan::new(family, size, count_mode) };
+    Attempt::new(model, plan, seed.nth(turn as u64)).run().ok().map(|generated| generated.text)
+}
+
 /// Makes inputs of a spec that is known to be satisfiable.
 #[derive(Clone, Copy)]
 pub(in crate::spec) struct Generator<'a> {

@@ -4,6 +4,8 @@ mod cursor;
 mod reader;
 mod table;
 
+use std::borrow::Cow;
+
 use countercase_solver::text::{Quirk, tidy};
 use countercase_solver::{InputError, Place};
 
@@ -34,16 +36,21 @@ fn encoding_error(input: &[u8]) -> Option<InputError> {
     Some(InputError::new(Place::of_offset(input, at), cause))
 }
 
-/// The values of an input, however it was saved and spaced.
-pub(super) fn values(model: &Model, input: &[u8]) -> ReadResult<Record> {
-    let mut text = tidy(input).bytes;
+/// An input as plain text with LF line ends, however it was saved.
+pub(super) fn plain_text(input: &[u8]) -> Cow<'_, [u8]> {
+    let text = tidy(input).bytes;
     // Text copied from a web page or a PDF has these in place of spaces and minus signs.
     if !text.is_ascii()
         && let Ok(unicode) = str::from_utf8(&text)
     {
         let plain = unicode.replace(|c: char| !c.is_ascii() && c.is_whitespace(), " ");
-        text = plain.replace('\u{2212}', "-").into_bytes().into();
+        return plain.replace('\u{2212}', "-").into_bytes().into();
     }
-    let read = |text, strictness| Reader::<true>::new(model, text, strictness).file();
-    read(input, Strictness::Strict).or_else(|_| read(&text, Strictness::Lenient))
+    text
+}
+
+/// The values of an input, however it was saved and spaced.
+pub(super) fn values(model: &Model, input: &[u8]) -> ReadResult<Record> {
+    let read = |text: &[u8], strictness| Reader::<true>::new(model, text, strictness).file();
+    read(input, Strictness::Strict).or_else(|_| read(&plain_text(input), Strictness::Lenient))
 }

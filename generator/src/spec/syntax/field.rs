@@ -12,8 +12,8 @@ use crate::spec::error::{OffsetError, quoted};
 use crate::spec::format::{DecimalPlaces, Format};
 use crate::spec::model::{ArrayRules, SortOrder};
 
-const MAX_PLACES: u32 = 18;
-const MAX_TOKEN_BYTES: usize = 32;
+pub(in crate::spec) const MAX_PLACES: u32 = 18;
+pub(in crate::spec) const MAX_TOKEN_BYTES: usize = 32;
 
 const fn rules(distinct: bool, order: Option<SortOrder>) -> ArrayRules {
     ArrayRules { distinct, order, parents: false, balanced: false, covering: false }

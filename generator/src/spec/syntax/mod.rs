@@ -6,5 +6,5 @@ mod formula;
 mod lexer;
 mod statement;
 
-pub(super) use field::{RULES, both_rules};
+pub(super) use field::{MAX_PLACES, MAX_TOKEN_BYTES, RULES, both_rules};
 pub(super) use statement::parse;

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use super::candidate::{AnswerSource, Candidate, Conditions, TestedInput};
 use super::counterexample::counterexample_from;
+use super::learnt::learn_if_needed;
 use super::options::StressOptions;
 use super::slowest::{climb, report_slowest};
 use super::store::CounterexampleStore;
@@ -15,7 +16,9 @@ use super::tester::{ColdChecks, Tester};
 use crate::build::{CompileError, Context};
 use crate::commands::grading::problem_time_limit;
 use crate::commands::watch::Watch;
-use crate::judge::{GeneratedInput, InputSource, Judge, Reference, SubmissionRunner, check_output};
+use crate::judge::{
+    GeneratedInput, InputSource, Judge, LearntSpec, Reference, SubmissionRunner, check_output,
+};
 use crate::model::{
     Coverage, Event, Invocation, OutputCheck, Report, ReportBody, ShardInfo, StressReport,
 };
@@ -54,21 +57,33 @@ pub(super) fn stress_report(
     is_outdated: &(dyn Fn() -> bool + Sync),
 ) -> Result<Report> {
     judge.report_notes(&[])?;
-    let (source, known) = match &options.known_input {
-        Some(file) => (InputSource::of(judge).ok(), Some(read_known(judge, file)?)),
-        None => (Some(InputSource::of(judge)?), None),
+    let learnt = learn_if_needed(judge, options)?;
+    let mut for_new_inputs = Conditions::for_new_inputs(&judge.problem.data);
+    let source = match &learnt {
+        Some(learnt) => {
+            for_new_inputs = for_new_inputs.validated_as(&learnt.settings);
+            Some(InputSource::InProcess(&learnt.spec))
+        }
+        None if options.known_input.is_some() => InputSource::of(judge).ok(),
+        None => Some(InputSource::of(judge)?),
     };
+    let known = options.known_input.as_ref().map(|file| read_known(judge, file, &for_new_inputs));
+    let known = known.transpose()?;
     warn_of_idle_options(judge, source.as_ref(), options);
     announce_reference(judge, submission)?;
     let store = CounterexampleStore::new(judge, options)?;
     let (built, jury_built) =
         rayon::join(|| judge.build_submission(submission), || build_jury(judge, source.as_ref()));
     jury_built?;
-    let job = options.shard.map(|_| job_key(judge, source.as_ref(), options)).transpose()?;
+    let job = options
+        .shard
+        .map(|_| job_key(judge, source.as_ref(), learnt.as_ref(), options))
+        .transpose()?;
     let time_limit = problem_time_limit(judge)?;
     let limits = judge.problem.limits.with_time(time_limit);
     let mut report =
         StressReport::empty(judge.problem.report_name(), &submission.name, limits, options.seed.0);
+    report.inferred_spec = learnt.as_ref().map(|learnt| learnt.text.clone());
     let mut source_digest = Digest::default();
     match built? {
         Ok(built) => {
@@ -80,7 +95,8 @@ pub(super) fn stress_report(
                 store: &store,
                 options,
                 submission,
-                for_new_inputs: Conditions::for_new_inputs(&judge.problem.data),
+                learnt: learnt.as_ref(),
+                for_new_inputs,
                 crash_warning: Once::new(),
                 cold_checks: ColdChecks::default(),
                 is_outdated,
@@ -98,11 +114,15 @@ pub(super) fn stress_report(
 }
 
 /// One of the problem's own cases is judged as its group is.
-fn read_known(judge: &Judge, file: &Path) -> Result<Candidate<'static>> {
+fn read_known(
+    judge: &Judge,
+    file: &Path,
+    for_new_inputs: &Conditions,
+) -> Result<Candidate<'static>> {
     let data = &judge.problem.data;
     let conditions = match data.cases_by_place().get(file) {
         Some(case) => Conditions::of_case(case),
-        None => Conditions::for_new_inputs(data),
+        None => for_new_inputs.clone(),
     };
     let bytes = judge.reader.input_file(file)?;
     if let Some(rejection) = judge.validators.rejection(&bytes, conditions.settings())? {
@@ -244,11 +264,15 @@ fn doubt_lax_checker(judge: &Judge, passed: &TestedInput) -> Result<()> {
 fn job_key(
     judge: &Judge,
     source: Option<&InputSource<'_>>,
+    learnt: Option<&LearntSpec>,
     options: &StressOptions,
 ) -> Result<CacheKey> {
     let stored: Vec<_> =
         if options.no_suite { Vec::new() } else { judge.suite()?.cases.iter().collect() };
     let mut key = judge.job_key("stress", &stored)?;
+    if let Some(learnt) = learnt {
+        key = key.and(&learnt.text);
+    }
     for program in
         judge.reference_program().into_iter().chain(source.and_then(InputSource::program))
     {

@@ -53,11 +53,14 @@ pub(super) fn counterexample_from(
     let rerun = tester.rerun_command(best, &saved);
     let diagnosis = if flaky.is_none() { diagnose(search, first, best) } else { Ok(None) };
     let details = best.result.details(&tester.judge.problem, &best.test_input(), rerun);
+    let is_given = shrunk.smaller.is_none()
+        && (tester.options.known_input.is_some() || search.inputs.is_in_suite(first.position));
     Ok(Counterexample {
         verdict: best.result.verdict,
         message: best.result.message.clone(),
         details: FailureDetails { input: text::decode(&best.input.bytes), ..details },
         unanswered: best.expected.bytes().is_none(),
+        rests_on_guesses: tester.guesses_inputs() && !is_given,
         origin: first.input.origin.clone(),
         position: first.position,
         original_bytes,

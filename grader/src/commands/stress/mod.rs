@@ -4,6 +4,7 @@ mod candidate;
 mod command;
 mod confirm;
 mod counterexample;
+mod learnt;
 mod options;
 mod progress;
 mod reach;

@@ -74,6 +74,11 @@ impl<'a> InputSequence<'a> {
         (self.earlier.len() + self.suite.len()) as u64
     }
 
+    /// Whether the input at `position` is one of the problem's own cases.
+    pub(super) fn is_in_suite(&self, position: u64) -> bool {
+        (self.earlier.len() as u64..self.stored_count()).contains(&position)
+    }
+
     /// This shard's positions from `first` on.
     pub(super) fn positions(&self, first: u64) -> impl Iterator<Item = u64> + Send + use<> {
         let shard = self.tester.options.shard.unwrap_or(Shard::WHOLE);

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use countercase_generator::{Probe, shrink_text};
+use countercase_generator::{Inputs, Probe, shrink_text};
 
 use super::candidate::TestedInput;
 use super::reach::Reach;
@@ -58,7 +58,7 @@ pub(super) fn shrink_failure(
     let smaller = driver.cut(can_cut)?;
     let ending = if driver.is_out_of_time {
         Shrinking::OutOfTime
-    } else if can_cut || generator.is_some() {
+    } else if can_cut || generator.is_some() || tester.learnt.is_some() {
         Shrinking::Finished
     } else {
         Shrinking::Unavailable
@@ -92,12 +92,23 @@ impl ShrinkDriver<'_> {
 
     /// Hands the smallest failure so far to a shrinker, and gives what is left if that is another input.
     fn cut(&mut self, can_cut: bool) -> Result<Option<TestedInput>> {
-        let (current, tester) = (self.smallest().to_vec(), self.tester);
+        let (mut current, tester) = (self.smallest().to_vec(), self.tester);
+        let seed = tester.options.seed.named("shrink");
+        // A learnt spec may be narrower than the validator, so the text is cut further below.
+        if let Some(text) = tester.learnt.and_then(|learnt| learnt.spec.normalise(&current).ok())
+            && let Some(rules) = tester.input_rules()
+            && let shrunk = rules.shrink(&text, seed, self)
+            && shrunk != text
+        {
+            current = shrunk.into_bytes();
+        }
         let simplest = match (std::str::from_utf8(&current), tester.judge.problem.input_rules()) {
             (Ok(text), Some(rules)) if rules.validate(&current).is_ok() => {
-                rules.shrink(text, tester.options.seed.named("shrink"), self).into_bytes()
+                rules.shrink(text, seed, self).into_bytes()
             }
-            (Ok(text), None) if can_cut => shrink_text(text, self).into_bytes(),
+            (Ok(text), None) if can_cut && !self.is_out_of_time && self.error.is_none() => {
+                shrink_text(text, self).into_bytes()
+            }
             _ => current,
         };
         if let Some(error) = self.error.take() {

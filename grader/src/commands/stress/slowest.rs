@@ -21,7 +21,7 @@ pub(super) fn climb(search: &mut StressLoop<'_>, started: Instant) -> Result<Opt
     let origin = format!("a search that began at {}", worst.input.origin);
     let mut steps = 0;
     while worst.result.passed()
-        && let Some(rules) = tester.judge.problem.input_rules()
+        && let Some(rules) = tester.input_rules()
     {
         let left = options
             .runs

@@ -106,8 +106,7 @@ impl<'a> StressLoop<'a> {
     /// `--slowest` keeps half of both for climbing.
     fn set_budget(&mut self) -> u64 {
         let options = self.tester.options;
-        let parts =
-            if options.slowest && self.tester.judge.problem.inputs.is_some() { 2 } else { 1 };
+        let parts = if options.slowest && self.tester.input_rules().is_some() { 2 } else { 1 };
         let Shard { index, count } = options.shard.unwrap_or(Shard::WHOLE);
         let own_runs = |runs: u64| runs / count + u64::from(index <= runs % count);
         self.inputs.deadline =
@@ -195,7 +194,7 @@ fn validate_and_test(tester: &Tester<'_>, candidate: &Candidate<'_>) -> Result<A
         (Some(case), _) if case.answer.is_none() => {
             judge.validators.filter(input, candidate.conditions.settings())?
         }
-        (None, Some(source)) => source.rejection(judge, input)?,
+        (None, Some(source)) => source.rejection(judge, input, candidate.conditions.settings())?,
         _ => None,
     };
     rejection.map_or_else(|| tester.test(candidate), |why| Ok(Attempt::Rejected(why)))

@@ -5,6 +5,8 @@ use std::sync::Once;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
+use countercase_generator::Inputs;
+
 use super::candidate::{
     AnswerSource, Candidate, Conditions, Expected, ReferenceLimit, TestedInput,
 };
@@ -12,10 +14,10 @@ use super::options::StressOptions;
 use super::store::CounterexampleStore;
 use crate::build::WarmStarts;
 use crate::judge::{
-    GeneratedInput, InputSource, Judge, ReferenceReply, Rejection, SubmissionRunner, TestInput,
-    TestResult, ask_reference,
+    GeneratedInput, InputSource, Judge, LearntSpec, ReferenceReply, Rejection, SubmissionRunner,
+    TestInput, TestResult, ask_reference,
 };
-use crate::model::{Invocation, RunLimits, Verdict};
+use crate::model::{GUESSED_INPUT, Invocation, RunLimits, Verdict};
 use crate::util::{Error, Result, files, text};
 
 /// The least time that the reference gets for an input.
@@ -25,6 +27,7 @@ pub(super) struct Tester<'a> {
     pub(super) judge: &'a Judge,
     pub(super) runner: &'a SubmissionRunner<'a>,
     pub(super) source: Option<&'a InputSource<'a>>,
+    pub(super) learnt: Option<&'a LearntSpec>,
     pub(super) store: &'a CounterexampleStore<'a>,
     pub(super) options: &'a StressOptions,
     pub(super) submission: &'a Invocation,
@@ -62,6 +65,16 @@ impl Attempt {
 impl Tester<'_> {
     pub(super) fn warm_starts(&self) -> &WarmStarts {
         &self.judge.context().warm_starts
+    }
+
+    /// The problem's own, or else the spec that was learnt.
+    pub(super) fn input_rules(&self) -> Option<&dyn Inputs> {
+        self.judge.problem.input_rules().or_else(|| Some(&self.learnt?.spec))
+    }
+
+    /// Whether nothing but guessed rules says that a new input is legal.
+    pub(super) fn guesses_inputs(&self) -> bool {
+        self.learnt.is_some_and(|learnt| learnt.is_unchecked)
     }
 
     /// As long as the submission may take. Beyond that, an input is too large for the reference.
@@ -214,7 +227,10 @@ impl Tester<'_> {
             && let Ok(path) = self.store.save_judge_failure(&input.bytes)
         {
             let (origin, path) = (text::line(&input.origin), text::path(&path));
-            return error.with_note(format_args!("the input, from {origin}, is saved as {path}"));
+            let error =
+                error.with_note(format_args!("the input, from {origin}, is saved as {path}"));
+            let is_guessed = self.guesses_inputs() && input.size.is_some();
+            return if is_guessed { error.with_note(GUESSED_INPUT) } else { error };
         }
         error
     }

@@ -21,5 +21,7 @@ pub(crate) use self::grade::{
 };
 pub(crate) use self::problem_name::ProblemName;
 pub(crate) use self::strength::{MistakeKind, MistakeResult, StrengthReport};
-pub(crate) use self::stress::{Counterexample, Flakiness, Shrinking, Slowest, StressReport};
+pub(crate) use self::stress::{
+    Counterexample, Flakiness, GUESSED_INPUT, Shrinking, Slowest, StressReport,
+};
 pub(crate) use self::verify::{Margin, ProblemReport, VerifyReport};

@@ -10,6 +10,9 @@ use super::problem_name::ProblemName;
 use crate::model::limits::CaseLimits;
 use crate::model::verdict::Verdict;
 
+pub(crate) const GUESSED_INPUT: &str =
+    "this input rests on guessed rules; check that the statement allows it";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct StressReport {
     #[serde(flatten)]
@@ -36,6 +39,9 @@ pub(crate) struct StressReport {
     /// The compiler's message, if the submission does not compile.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) compile_error: Option<String>,
+    /// The source of the spec, if it was learnt from the problem's inputs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) inferred_spec: Option<String>,
     pub(crate) counterexample: Option<Counterexample>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) slowest: Option<Slowest>,
@@ -61,6 +67,7 @@ impl StressReport {
             size_cap: None,
             value_cap: None,
             compile_error: None,
+            inferred_spec: None,
             counterexample: None,
             slowest: None,
         }
@@ -88,6 +95,9 @@ pub(crate) struct Counterexample {
     /// No answer is known, so `expected` is empty.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) unanswered: bool,
+    /// Only rules that were guessed from the problem's inputs say that this one is legal.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) rests_on_guesses: bool,
     /// Where the input first came from.
     pub(crate) origin: String,
     /// Its place in the order of inputs, from 0, the same in every shard.
@@ -100,6 +110,13 @@ pub(crate) struct Counterexample {
     pub(crate) flaky: Option<Flakiness>,
     pub(crate) diagnosis: Option<Diagnosis>,
     pub(crate) saved: Vec<String>,
+}
+
+impl Counterexample {
+    /// What a reader must know before trusting it.
+    pub(crate) fn caveat(&self) -> Option<&'static str> {
+        self.rests_on_guesses.then_some(GUESSED_INPUT)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

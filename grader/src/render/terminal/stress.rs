@@ -79,6 +79,7 @@ fn counterexample(found: &Counterexample, problem: &ProblemName) -> String {
         section("from", [text::line(&found.origin)]),
         section("shrunk", shrunk),
         section("flaky", flaky),
+        section("warning", found.caveat().map(|caveat| paint(YELLOW, caveat))),
         diagnosis_line(found.diagnosis.as_ref()),
     ]
     .concat()

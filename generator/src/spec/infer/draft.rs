@@ -1,0 +1,174 @@
+//! A spec in the making: ranges, rules and totals, each with the grounds for it.
+
+use super::facts::Total;
+use super::layout::{Count, Id};
+use super::rule::{Edges, GraphRule, Relation, Rule, TextRule};
+use super::schema::Schema;
+use super::spelling::Letters;
+use crate::interval::{Int, Interval};
+use crate::spec::bounds::Side;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Basis {
+    /// The inputs agree with it, and no more is known.
+    Guess,
+    /// The validator refuses what goes beyond it.
+    Confirmed,
+    /// The validator lets anything through, so it stays as the inputs have it.
+    Unchecked,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Limit {
+    pub value: Int,
+    pub basis: Basis,
+}
+
+impl Limit {
+    pub(super) fn guess(value: Int) -> Self {
+        Self { value, basis: Basis::Guess }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Claim {
+    pub rule: Rule,
+    pub basis: Basis,
+    /// The inputs leave little doubt of it.
+    pub is_strong: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct TotalLimit {
+    pub total: Total,
+    pub limit: Limit,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Alphabet {
+    pub letters: Letters,
+    pub basis: Basis,
+}
+
+#[derive(Clone)]
+pub(super) struct Draft<'s> {
+    pub schema: &'s Schema,
+    /// For each id, its lower and its upper limit.
+    pub limits: Vec<[Limit; 2]>,
+    /// For each id.
+    pub alphabets: Vec<Alphabet>,
+    pub claims: Vec<Claim>,
+    pub totals: Vec<TotalLimit>,
+}
+
+impl Side {
+    /// The direction in which a range grows on this side.
+    pub(super) fn outwards(self) -> Int {
+        if self == Self::Lower { -1 } else { 1 }
+    }
+}
+
+impl Draft<'_> {
+    pub(super) fn limit(&self, id: Id, side: Side) -> Limit {
+        self.limits[id.0][side as usize]
+    }
+
+    pub(super) fn limit_mut(&mut self, id: Id, side: Side) -> &mut Limit {
+        &mut self.limits[id.0][side as usize]
+    }
+
+    /// Between its constant limits.
+    pub(super) fn range(&self, id: Id) -> Interval {
+        Interval::new(self.limit(id, Side::Lower).value, self.limit(id, Side::Upper).value)
+    }
+
+    pub(super) fn pin(&mut self, id: Id, range: Interval) {
+        self.limit_mut(id, Side::Lower).value = range.low;
+        self.limit_mut(id, Side::Upper).value = range.high;
+    }
+
+    pub(super) fn claim(&self, rule: &Rule) -> Option<&Claim> {
+        self.claims.iter().find(|claim| claim.rule == *rule)
+    }
+
+    pub(super) fn has(&self, rule: &Rule) -> bool {
+        self.claim(rule).is_some()
+    }
+
+    pub(super) fn is_word(&self, field: Id) -> bool {
+        self.has(&Rule::Text(field, TextRule::Word))
+    }
+
+    pub(super) fn relations(&self, id: Id, side: Side) -> impl Iterator<Item = Relation> {
+        self.claims.iter().filter_map(move |claim| match claim.rule {
+            Rule::Relation(relation) if relation.of == id && relation.side == side => {
+                Some(relation)
+            }
+            _ => None,
+        })
+    }
+
+    /// The furthest that a relation lets its value go.
+    pub(super) fn reach(&self, relation: Relation) -> Int {
+        self.limit(relation.by, relation.side).value + relation.offset
+    }
+
+    /// Whether it rules out a value that the constant limit allows.
+    pub(super) fn binds(&self, relation: Relation) -> bool {
+        let (own, other) = (self.range(relation.of), self.range(relation.by));
+        match relation.side {
+            Side::Lower => other.high + relation.offset > own.low,
+            Side::Upper => other.low + relation.offset < own.high,
+        }
+    }
+
+    /// The graph that a repeat's lines make, with what is claimed of it.
+    pub(super) fn graph(&self, block: Id) -> Option<(Edges, Vec<GraphRule>)> {
+        let claims = self.claims.iter().filter_map(|claim| match claim.rule {
+            Rule::Graph(edges, rule) if self.schema[edges.ends[0]].block == block => {
+                Some((edges, rule))
+            }
+            _ => None,
+        });
+        let (edges, rules): (Vec<_>, Vec<_>) = claims.unzip();
+        Some((*edges.first()?, rules))
+    }
+
+    /// The edges whose end `field` is.
+    pub(super) fn edges_at(&self, field: Id) -> Option<Edges> {
+        self.graph(self.schema[field].block)
+            .map(|(edges, _)| edges)
+            .filter(|it| it.ends.contains(&field))
+    }
+
+    /// Whether its range decides how long an input is, or how many vertices a graph has.
+    pub(super) fn is_size(&self, id: Id) -> bool {
+        let counts_vertices =
+            |claim: &Claim| matches!(claim.rule, Rule::Graph(it, _) if it.vertices == id);
+        self.schema.is_size(id) || self.claims.iter().any(counts_vertices)
+    }
+
+    /// The value whose range is that of a block's rounds, if there is one.
+    pub(super) fn rounds_of(&self, block: Id) -> Option<Id> {
+        match self.schema.count(block)? {
+            Count::Field { field, .. } => Some(*field),
+            count => count.is_free().then_some(block),
+        }
+    }
+
+    /// The values that a total multiplies when they are all at their largest.
+    pub(super) fn multiplicands(&self, total: &Total) -> Vec<Id> {
+        let rounds = self.rounds_of(self.schema[total.factors[0]].block).filter(|_| total.is_sum);
+        total.factors.iter().copied().chain(rounds).collect()
+    }
+
+    /// The most that the ranges alone allow a total to be.
+    pub(super) fn most(&self, total: &Total) -> Int {
+        let rounds = match self.schema.count(self.schema[total.factors[0]].block) {
+            Some(&Count::Fixed(rounds)) if total.is_sum => rounds as Int,
+            _ => 1,
+        };
+        let highs = self.multiplicands(total).into_iter().map(|id| self.range(id).high);
+        highs.fold(rounds, Int::saturating_mul)
+    }
+}

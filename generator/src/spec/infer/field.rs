@@ -1,0 +1,320 @@
+//! Writes one field of a draft: its range, and the rules that end at it.
+
+use super::draft::{Basis, Claim};
+use super::layout::Id;
+use super::literal;
+use super::print::Printer;
+use super::rule::{GraphRule, MatrixRule, Relation, Rule, TextRule};
+use super::schema::{Shape, Text};
+use super::spelling::Letters;
+use crate::spec::bounds::Side;
+use crate::spec::format::{DecimalPlaces, Format};
+use crate::spec::model::SortOrder;
+
+/// The statement for one line, while it is being put together.
+#[derive(Default)]
+pub(super) struct Phrase {
+    fields: Vec<Declaration>,
+    pub conditions: Vec<String>,
+    pub guesses: Vec<String>,
+}
+
+struct Declaration {
+    name: String,
+    /// Such as `in 1..n`. Neighbours with the same one share it.
+    domain: String,
+}
+
+impl Phrase {
+    pub(super) fn add_constant(&mut self, text: String) {
+        self.fields.push(Declaration { name: text, domain: String::new() });
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.fields.is_empty()
+    }
+
+    pub(super) fn guess(&mut self, basis: Basis, what: impl Into<String>) {
+        if basis != Basis::Confirmed {
+            self.guesses.push(what.into());
+        }
+    }
+
+    pub(super) fn text(&self) -> String {
+        let groups =
+            self.fields.chunk_by(|first, second| first.domain == second.domain).map(|group| {
+                let names: Vec<_> = group.iter().map(|field| &*field.name).collect();
+                format!("{} {}", names.join(", "), group[0].domain).trim_end().to_owned()
+            });
+        let fields = groups.collect::<Vec<_>>().join(", ");
+        if self.conditions.is_empty() {
+            fields
+        } else {
+            format!("{fields} where {}", self.conditions.join(" and "))
+        }
+    }
+}
+
+impl Printer<'_> {
+    /// `extents` are the brackets after its name, apart from a string's own length.
+    pub(super) fn field(&self, id: Id, extents: &str, phrase: &mut Phrase) {
+        let draft = self.draft;
+        let mut name = format!("{}{extents}", &self.names[id]);
+        let domain = match &draft.schema[id].shape {
+            _ if draft.edges_at(id).is_some() => String::new(),
+            Shape::Number(format) => self.numbers(id, format, !extents.is_empty(), phrase),
+            Shape::Text(Text { words: Some(words), .. }) if draft.is_word(id) => {
+                self.note(&Rule::Text(id, TextRule::Word), &format!("the words of {name}"), phrase);
+                format!("in {}", literal::set(words))
+            }
+            Shape::Parts(parts) => {
+                let mut own = Phrase::default();
+                parts.iter().for_each(|part| self.field(part.field, "", &mut own));
+                let joined =
+                    parts.iter().zip(&own.fields).map(|(part, Declaration { name, domain })| {
+                        match &*part.separator {
+                            "" => format!("{name} {domain}"),
+                            separator => {
+                                format!(" ~ {} ~ {name} {domain}", literal::quoted(separator))
+                            }
+                        }
+                    });
+                phrase.add_constant(joined.collect());
+                phrase.conditions.extend(own.conditions);
+                return phrase.guesses.extend(own.guesses);
+            }
+            Shape::Text(_) | Shape::Block(_) => {
+                name += &format!("[{}]", self.count(id, phrase));
+                self.letters(id, phrase)
+            }
+        };
+        phrase.fields.push(Declaration { name, domain });
+        for claim in &draft.claims {
+            if let Some(condition) = self.condition(claim, id, !extents.is_empty()) {
+                phrase.guess(claim.basis, &condition);
+                phrase.conditions.push(condition);
+            }
+        }
+        self.totals(id, phrase);
+    }
+
+    /// Whether the draft claims `rule`. If that is a guess, the comment calls it `what`.
+    fn note(&self, rule: &Rule, what: &str, phrase: &mut Phrase) -> bool {
+        self.draft.claim(rule).inspect(|claim| phrase.guess(claim.basis, what)).is_some()
+    }
+
+    fn numbers(&self, id: Id, format: &Format, is_array: bool, phrase: &mut Phrase) -> String {
+        let draft = self.draft;
+        if self.note(&Rule::Parent(id), "parents", phrase) {
+            return if is_array { "parents" } else { "in 1..row" }.to_owned();
+        }
+        let range = self.range(id, phrase);
+        let spelling = match format {
+            Format::Decimal(DecimalPlaces { fewest, most }) if fewest == most => {
+                format!(" decimals {most}")
+            }
+            Format::Decimal(DecimalPlaces { fewest, most }) => {
+                format!(" decimals {fewest}..{most}")
+            }
+            Format::Padded(digits) => format!(" digits {digits}"),
+            _ => String::new(),
+        };
+        if !is_array {
+            return format!("in {range}{spelling}");
+        }
+        let order = self.order_word(&[id]).inspect(|&word| {
+            let claims = draft.claims.iter().filter(
+                |it| matches!(&it.rule, Rule::Sorted(key, _) | Rule::Distinct(key) if *key == [id]),
+            );
+            claims.for_each(|claim| phrase.guess(claim.basis, word));
+        });
+        let length = self.count(draft.schema[id].block, &mut Phrase::default());
+        if order == Some("distinct") && range == format!("1..{length}") && spelling.is_empty() {
+            return "permutation".to_owned();
+        }
+        let covers = |it: &&Claim| matches!(it.rule, Rule::Covers { cells, top } if cells == id && range == format!("1..{}", &self.names[top]));
+        let covering =
+            draft.claims.iter().find(covers).inspect(|it| phrase.guess(it.basis, "covering"));
+        let words = order.into_iter().chain(covering.map(|_| "covering"));
+        words.fold(format!("in {range}{spelling}"), |text, word| format!("{text} {word}"))
+    }
+
+    /// The word for the order and the distinctness of `key`.
+    fn order_word(&self, key: &[Id]) -> Option<&'static str> {
+        let is_sorted = |order| self.draft.has(&Rule::Sorted(key.to_vec(), order));
+        match (
+            is_sorted(SortOrder::Ascending),
+            is_sorted(SortOrder::Descending),
+            self.draft.has(&Rule::Distinct(key.to_vec())),
+        ) {
+            (true, _, true) => Some("increasing"),
+            (true, _, false) => Some("sorted"),
+            (false, true, true) => Some("decreasing"),
+            (false, true, false) => Some("nonincreasing"),
+            (false, false, is_distinct) => is_distinct.then_some("distinct"),
+        }
+    }
+
+    fn letters(&self, id: Id, phrase: &mut Phrase) -> String {
+        let alphabet = self.draft.alphabets[id.0];
+        phrase.guess(alphabet.basis, format!("the letters of {}", &self.names[id]));
+        let mut has = |rule, what: &str| self.note(&Rule::Text(id, rule), what, phrase);
+        if has(TextRule::Balanced, "balanced") {
+            return format!("of {} balanced", literal::brackets(alphabet.letters));
+        }
+        if has(TextRule::DistinctLetters, "distinct") {
+            return format!("of {} distinct", literal::alphabet(alphabet.letters));
+        }
+        let (marks, plain): (Vec<_>, Vec<_>) = alphabet.letters.iter().partition(|&letter| {
+            let what = format!("1 {}", literal::letter(letter));
+            has(TextRule::Once(letter), &what) || has(TextRule::OnceInGrid(letter), &what)
+        });
+        let marks = marks.iter().enumerate().map(|(place, &mark)| {
+            format!(" {} 1 {}", if place == 0 { "with" } else { "and" }, literal::letter(mark))
+        });
+        format!("of {}{}", literal::alphabet(Letters::NONE.with(plain)), marks.collect::<String>())
+    }
+
+    pub(super) fn range(&self, id: Id, phrase: &mut Phrase) -> String {
+        let subject = match &self.draft.schema[id].shape {
+            Shape::Number(_) => self.names[id].to_owned(),
+            Shape::Text(_) => format!("len({})", &self.names[id]),
+            _ => "the count".to_owned(),
+        };
+        let [low, high] =
+            [Side::Lower, Side::Upper].map(|side| self.end(id, side, &subject, phrase));
+        format!("{low}..{high}")
+    }
+
+    /// The constant and the relations on one side, without those that the others imply.
+    fn end(&self, id: Id, side: Side, subject: &str, phrase: &mut Phrase) -> String {
+        let (draft, limit) = (self.draft, self.draft.limit(id, side));
+        let covers_limit = |it: Relation| (limit.value - draft.reach(it)) * side.outwards() >= 0;
+        let all: Vec<_> = draft.relations(id, side).collect();
+        let is_implied = |own: Relation| {
+            all.iter().any(|other| {
+                let mut beyond = draft.relations(other.by, side).filter(|it| it.by == own.by);
+                beyond.any(|it| (own.offset - other.offset - it.offset) * side.outwards() >= 0)
+            })
+        };
+        let is_shown = |it: &Relation| {
+            (draft.binds(*it) || (it.is_tight && covers_limit(*it) && draft.is_size(it.by)))
+                && !is_implied(*it)
+        };
+        let shown: Vec<_> = all.iter().copied().filter(is_shown).collect();
+        let sign = if side == Side::Lower { ">=" } else { "<=" };
+        let mut parts = Vec::new();
+        for relation in &shown {
+            let text = literal::shifted(&self.names[relation.by], relation.offset);
+            self.note(&Rule::Relation(*relation), &format!("{subject} {sign} {text}"), phrase);
+            parts.push(text);
+        }
+        if !shown.iter().any(|&it| covers_limit(it)) {
+            let format = match &draft.schema[id].shape {
+                Shape::Number(format) => format,
+                _ => &Format::Integer,
+            };
+            let text = literal::number(limit.value, format);
+            phrase.guess(limit.basis, format!("{subject} {sign} {text}"));
+            parts.push(text);
+        }
+        match (&parts[..], side) {
+            ([only], _) => only.clone(),
+            (_, Side::Lower) => format!("max({})", parts.join(", ")),
+            (_, Side::Upper) => format!("min({})", parts.join(", ")),
+        }
+    }
+
+    /// The condition that states a claim, if it belongs after the field `id`.
+    fn condition(&self, claim: &Claim, id: Id, is_table: bool) -> Option<String> {
+        let (draft, name) = (self.draft, &self.names[id]);
+        let value = if is_table { format!("{name}[i]") } else { name.to_owned() };
+        let list =
+            |key: &[Id]| key.iter().map(|&it| &self.names[it]).collect::<Vec<_>>().join(", ");
+        let is_apart = |first: Id| {
+            let is_strict = |side| {
+                draft.relations(id, side).any(|it| it.by == first && it.offset == -side.outwards())
+            };
+            let has_no_loop = |rules: Vec<GraphRule>| {
+                rules.iter().any(|it| !matches!(it, GraphRule::Connected | GraphRule::ReachesLast))
+            };
+            let (own, other) = (draft.range(id), draft.range(first));
+            is_strict(Side::Lower)
+                || is_strict(Side::Upper)
+                || draft.edges_at(id).is_some_and(|edges| {
+                    super::guess::is_spanning(draft.schema, edges)
+                        || draft
+                            .graph(draft.schema[id].block)
+                            .is_some_and(|(_, rules)| has_no_loop(rules))
+                })
+                || (draft.edges_at(id).is_none() && (own.high < other.low || other.high < own.low))
+        };
+        match claim.rule {
+            Rule::Relation(it)
+                if it.of == id
+                    && draft.edges_at(id).is_some_and(|edges| edges.ends[0] == it.by) =>
+            {
+                let (first, strictness) =
+                    (&self.names[it.by], if it.offset == 0 { "=" } else { "" });
+                Some(format!(
+                    "{first} {}{strictness} {name}",
+                    if it.side == Side::Lower { "<" } else { ">" }
+                ))
+            }
+            Rule::Differ(first, second) if second == id && !is_apart(first) => {
+                Some(format!("{} != {name}", &self.names[first]))
+            }
+            Rule::Sorted(ref key, _) if key.last() == Some(&id) && !is_table => {
+                Some(format!("{}({})", self.order_word(key)?, list(key)))
+            }
+            Rule::Distinct(ref key) if key.last() == Some(&id) && !is_table => {
+                let is_implied = draft.claims.iter().any(|it| matches!(&it.rule, Rule::Distinct(own) if own.len() < key.len() && own.iter().all(|it| key.contains(it))));
+                (!is_implied && self.order_word(key) == Some("distinct"))
+                    .then(|| format!("distinct({})", list(key)))
+            }
+            Rule::NoFixedPoint(field) if field == id => Some(format!("{value} != i")),
+            Rule::CellsAtMost(low, high)
+                if low.max(high) == id && draft.range(low).high > draft.range(high).low =>
+            {
+                Some(format!("{}[i] <= {}[i]", &self.names[low], &self.names[high]))
+            }
+            Rule::Parity { field, remainder } if field == id => {
+                Some(format!("{value} % 2 == {remainder}"))
+            }
+            Rule::Prime(field) if field == id => Some(format!("prime({value})")),
+            Rule::Convex(x, y) if x.max(y) == id => Some(format!("convex({})", list(&[x, y]))),
+            Rule::Text(field, rule) if field == id && !draft.is_word(id) => {
+                self.text_condition(id, rule)
+            }
+            Rule::Matrix(field, rule) if field == id && self.is_plain_table(id) => {
+                Some(match rule {
+                    MatrixRule::Symmetric => format!("{name}[i][j] == {name}[j][i]"),
+                    MatrixRule::ZeroDiagonal => format!("{name}[i][i] == 0"),
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn text_condition(&self, id: Id, rule: TextRule) -> Option<String> {
+        let (name, ignored) = (&self.names[id], &mut Phrase::default());
+        let (rows, columns) =
+            (self.count(self.draft.schema[id].block, ignored), self.count(id, ignored));
+        let all = |cells: &[[&str; 2]], letter| {
+            let cell = |[row, column]: &[&str; 2]| {
+                format!("{name}[{row}][{column}] == {}", literal::letter(letter))
+            };
+            cells.iter().map(cell).collect::<Vec<_>>().join(" and ")
+        };
+        match rule {
+            TextRule::NoLeadingZero if self.draft.alphabets[id.0].letters.has(b'0') => {
+                Some(format!("{name}[1] != \"0\""))
+            }
+            TextRule::Border(letter) => {
+                Some(all(&[["1", "j"], [&rows, "j"], ["i", "1"], ["i", &columns]], letter))
+            }
+            TextRule::Corners(letter) => Some(all(&[["1", "1"], [&rows, &columns]], letter)),
+            _ => None,
+        }
+    }
+}

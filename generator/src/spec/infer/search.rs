@@ -1,0 +1,323 @@
+//! Finds the cheapest layout that fits every input.
+//!
+//! A best-first search extends a layout one item at a time, reading a few inputs side by side. An
+//! input that the result does not fit joins those few, and the search starts again.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+
+use rayon::prelude::*;
+
+use super::layout::{Count, Id, Ids, Item, Layout, Line, Queries, Repeat};
+use super::lines::Lines;
+use super::moves::{Cost, Known, LATENESS, LineChoice, MIXED, Priced, QUERIES, REPEAT};
+use super::queries::with_kinds;
+use super::walk::{Cursor, ShapeOnly, Walker, walk};
+
+const FIRST_INPUTS: usize = 12;
+const MAX_RESTARTS: usize = 12;
+const MAX_ITEMS: usize = 24;
+const MAX_DEPTH: usize = 3;
+/// Counts that an input does not state fit nearly anything, so a layout has few.
+const MAX_FREE_COUNTS: usize = 2;
+/// Only this many ways to reach the same lines are followed further.
+const WAYS_PER_PLACE: usize = 6;
+/// The work allowed, in lines read: so much, and so much for each line of the inputs.
+const BASE_WORK: usize = 6_000_000;
+const WORK_PER_LINE: usize = 40;
+/// What it takes to set a walk up.
+const WORK_PER_WALK: usize = 8;
+
+/// `inputs` come smallest first. On failure, gives the last line that a layout got to in the first.
+pub(super) fn find_layout(inputs: &[Lines]) -> Result<Layout, usize> {
+    let mut chosen: Vec<_> = inputs.iter().take(FIRST_INPUTS).collect();
+    let mut furthest = 0;
+    for _ in 0..MAX_RESTARTS {
+        let mut search = Search::new(&chosen);
+        let misfit = loop {
+            let Some(layout) = search.next_layout() else { return Err(search.furthest) };
+            let fits = |lines: &&Lines| walk(&layout, lines, &mut ShapeOnly).is_ok();
+            if let Some(misfit) = inputs.par_iter().find_first(|lines| !fits(lines)) {
+                break misfit;
+            }
+            search.work += inputs.iter().map(Lines::count).sum::<usize>();
+            if let Some(layout) = with_kinds(layout, inputs) {
+                return Ok(layout);
+            }
+        };
+        furthest = search.furthest;
+        chosen.push(misfit);
+    }
+    Err(furthest)
+}
+
+/// A block that is still being written.
+#[derive(Clone)]
+struct OpenBlock {
+    repeat: Repeat,
+    /// For each input, where the block begins; `None` if the input does not get here.
+    starts: Vec<Option<usize>>,
+    /// For each input, whether it has a round of this block.
+    is_active: Vec<bool>,
+    outer_fields: usize,
+}
+
+/// The beginning of a layout. Each cursor stands in the first round of the open blocks.
+#[derive(Clone)]
+struct Partial {
+    cost: Cost,
+    open: Vec<OpenBlock>,
+    cursors: Vec<Cursor>,
+    known: Known,
+    ids: Ids,
+    items: usize,
+    free_counts: usize,
+}
+
+impl Partial {
+    fn block(&self) -> &OpenBlock {
+        &self.open[self.open.len() - 1]
+    }
+
+    fn active(&self) -> impl Iterator<Item = usize> {
+        (0..self.cursors.len()).filter(|&input| self.block().is_active[input])
+    }
+
+    fn note_list(&mut self, line: &Line) {
+        if let Some(list) = &line.list {
+            self.known.in_lists.extend(list.count.fields());
+            self.free_counts += usize::from(list.count == Count::Free);
+            // A test's arrays are not as long as the number of tests.
+            let is_own_count = self.open.len() > 1 && self.block().repeat.count == list.count;
+            self.cost += 200 * Cost::from(is_own_count);
+        }
+    }
+
+    fn note_repeat(&mut self, count: &Priced<Count>) {
+        self.known.in_repeats.extend(count.choice.fields());
+        self.free_counts += usize::from(count.choice == Count::Free);
+        self.cost += REPEAT + count.cost;
+    }
+}
+
+struct Search<'s, 'a> {
+    inputs: &'s [&'s Lines<'a>],
+    /// Places in `partials`, the cheapest and then the oldest first.
+    queue: BinaryHeap<Reverse<(Cost, usize)>>,
+    partials: Vec<Option<Partial>>,
+    ways: HashMap<Vec<usize>, usize>,
+    work: usize,
+    max_work: usize,
+    furthest: usize,
+}
+
+impl<'s, 'a> Search<'s, 'a> {
+    fn new(inputs: &'s [&'s Lines<'a>]) -> Self {
+        let lines: usize = inputs.iter().map(|lines| lines.count()).sum();
+        let mut search = Self {
+            inputs,
+            queue: BinaryHeap::new(),
+            partials: Vec::new(),
+            ways: HashMap::new(),
+            work: 0,
+            max_work: BASE_WORK + WORK_PER_LINE * lines,
+            furthest: 0,
+        };
+        let file = OpenBlock {
+            repeat: Repeat { id: Id::FILE, count: Count::Fixed(1), body: Vec::new() },
+            starts: vec![Some(0); inputs.len()],
+            is_active: vec![true; inputs.len()],
+            outer_fields: 0,
+        };
+        search.push(Partial {
+            cost: 0,
+            open: vec![file],
+            cursors: vec![Cursor::default(); inputs.len()],
+            known: Known::default(),
+            ids: Ids::NONE_USED,
+            items: 0,
+            free_counts: 0,
+        });
+        search
+    }
+
+    fn push(&mut self, partial: Partial) {
+        self.work += WORK_PER_WALK * (partial.items + self.inputs.len());
+        if partial.items <= MAX_ITEMS && partial.free_counts <= MAX_FREE_COUNTS {
+            self.queue.push(Reverse((partial.cost, self.partials.len())));
+            self.partials.push(Some(partial));
+        }
+    }
+
+    /// The next cheapest layout that fits the search's inputs.
+    fn next_layout(&mut self) -> Option<Layout> {
+        while self.work <= self.max_work {
+            let Reverse((_, place)) = self.queue.pop()?;
+            let mut partial = self.partials[place].take()?;
+            let mut cursors = partial.cursors.iter().zip(self.inputs);
+            if partial.open.len() == 1 && cursors.all(|(at, lines)| at.line >= lines.count()) {
+                return Some(Layout {
+                    items: partial.open.remove(0).repeat.body,
+                    ids: partial.ids,
+                });
+            }
+            let starts = partial.open.iter().map(|block| block.starts[0].unwrap_or(0));
+            let place = partial.cursors.iter().map(|cursor| cursor.line).chain(starts).collect();
+            let ways = self.ways.entry(place).or_default();
+            *ways += 1;
+            if *ways <= WAYS_PER_PLACE {
+                self.furthest = self.furthest.max(partial.cursors[0].line);
+                self.extend(&partial);
+            }
+        }
+        None
+    }
+
+    fn extend(&mut self, partial: &Partial) {
+        if partial.open.len() > 1 && partial.block().repeat.body.len() > 1 {
+            self.close_block(partial);
+        }
+        let Some(widest) = self.widest(partial, partial.active()) else { return };
+        let (lines, cursor) = (self.inputs[widest], &partial.cursors[widest]);
+        for Priced { choice: LineChoice { line, ids }, cost } in
+            partial.known.lines(lines, cursor, partial.ids)
+        {
+            let item = Item::Line(line.clone());
+            if let Some(mut next) = self.with_item(partial, item) {
+                (next.cost, next.ids) = (next.cost + cost, ids);
+                next.note_list(&line);
+                next.known.fields.extend(line.singles);
+                if !self.has_ragged_header(&next) {
+                    self.push(next);
+                }
+            }
+        }
+        for count in partial.known.repeat_counts(lines, cursor, partial.open.len() == 1) {
+            self.repeat(partial, &count);
+        }
+    }
+
+    /// A short first line of varying length, with more lines after it, is a sign of mixed formats.
+    fn has_ragged_header(&self, partial: &Partial) -> bool {
+        partial.items == 1
+            && partial.free_counts == 1
+            && self.inputs.iter().all(|lines| lines.width(0) <= 4)
+            && self.inputs.iter().any(|lines| lines.count() > 1)
+    }
+
+    /// The input whose next line is longest, and so says most about its shape.
+    fn widest(&self, partial: &Partial, among: impl Iterator<Item = usize>) -> Option<usize> {
+        let unfinished =
+            among.filter(|&input| partial.cursors[input].line < self.inputs[input].count());
+        unfinished
+            .min_by_key(|&input| Reverse(self.inputs[input].width(partial.cursors[input].line)))
+    }
+
+    /// Offers each repeat that has this count.
+    fn repeat(&mut self, partial: &Partial, count: &Priced<Count>) {
+        let mut is_active = vec![false; self.inputs.len()];
+        let mut has_several = false;
+        for input in partial.active() {
+            let (lines, cursor) = (self.inputs[input], &partial.cursors[input]);
+            let left = lines.count().saturating_sub(cursor.line);
+            let rounds = match (&count.choice, count.choice.eval(&cursor.values)) {
+                (Count::Until(marker), _) if lines.holds(cursor.line, marker) => 0,
+                (Count::Until(_) | Count::Free, _) => left,
+                (_, Some(rounds)) if rounds <= left + 1 => rounds,
+                _ => return,
+            };
+            is_active[input] = rounds > 0;
+            has_several |= rounds > 1 || (rounds == 0 && self.inputs.len() > 1);
+        }
+        let active = (0..self.inputs.len()).filter(|&input| is_active[input]);
+        let (Some(widest), true) = (self.widest(partial, active), has_several) else { return };
+        let mut ids = partial.ids;
+        let id = ids.next();
+        let repeat = |body| Repeat { id, count: count.choice.clone(), body };
+        let (lines, cursor) = (self.inputs[widest], &partial.cursors[widest]);
+        for Priced { choice: LineChoice { line, ids }, cost } in
+            partial.known.lines(lines, cursor, ids)
+        {
+            let is_shapeless = count.choice == Count::Free
+                && line.list.as_ref().is_some_and(|list| list.count == Count::Free)
+                && !lines.starts_with_word(cursor.line);
+            let item = Item::Repeat(repeat(vec![Item::Line(line.clone())]));
+            if !is_shapeless && let Some(mut next) = self.with_item(partial, item) {
+                // Of `n` and `m` that always agree, the second is the number of edges.
+                let is_edge = line.list.is_none() && (2..=4).contains(&line.singles.len());
+                let counts_vertices = is_edge && count.choice == Count::of(Id(1));
+                (next.cost, next.ids) = (next.cost + cost + 5 * Cost::from(counts_vertices), ids);
+                next.note_list(&line);
+                next.note_repeat(count);
+                self.push(next);
+            }
+        }
+        let mut with_queries = ids;
+        let queries = Item::Queries(Queries { id: with_queries.next(), kinds: Vec::new() });
+        if let Some(mut next) = self.with_item(partial, Item::Repeat(repeat(vec![queries]))) {
+            (next.cost, next.ids) = (next.cost + QUERIES, with_queries);
+            next.note_repeat(count);
+            self.push(next);
+        }
+        if partial.open.len() <= MAX_DEPTH {
+            self.open_block(partial, repeat(Vec::new()), count, is_active, ids);
+        }
+    }
+
+    fn open_block(
+        &mut self,
+        partial: &Partial,
+        repeat: Repeat,
+        count: &Priced<Count>,
+        is_active: Vec<bool>,
+        ids: Ids,
+    ) {
+        let mut next = Partial { ids, ..partial.clone() };
+        let are_tests = partial.ids.used <= 2;
+        next.note_repeat(count);
+        next.cost += if are_tests { 150 } else { 400 };
+        let cursors = partial.cursors.iter().zip(&partial.block().is_active);
+        let starts = cursors.map(|(cursor, is_active)| is_active.then_some(cursor.line)).collect();
+        let outer_fields = partial.known.fields.len();
+        next.open.push(OpenBlock { repeat, starts, is_active, outer_fields });
+        self.push(next);
+    }
+
+    fn close_block(&mut self, partial: &Partial) {
+        let mut outer = partial.clone();
+        let Some(OpenBlock { repeat, starts, outer_fields, .. }) = outer.open.pop() else { return };
+        outer.known.fields.truncate(outer_fields);
+        for (cursor, start) in outer.cursors.iter_mut().zip(starts) {
+            cursor.line = start.unwrap_or(cursor.line);
+        }
+        if let Some(next) = self.with_item(&outer, Item::Repeat(repeat)) {
+            self.push(next);
+        }
+    }
+
+    /// `None` unless `item` comes next in every input that is in the open block.
+    fn with_item(&mut self, partial: &Partial, item: Item) -> Option<Partial> {
+        let (mut cursors, mut is_mixed) = (Vec::new(), false);
+        let has_queries =
+            matches!(&item, Item::Repeat(it) if matches!(it.body[..], [Item::Queries(_)]));
+        for (input, cursor) in partial.cursors.iter().enumerate() {
+            let (lines, visitor) = (self.inputs[input], &mut ShapeOnly);
+            let mut walker = Walker::new(lines, cursor.clone(), visitor);
+            if partial.block().is_active[input] {
+                let outcome = walker.items(std::slice::from_ref(&item));
+                self.work += walker.work + WORK_PER_WALK;
+                outcome.ok()?;
+                is_mixed |= lines.starts_with_word(cursor.line)
+                    != lines.starts_with_word(walker.last_round);
+            }
+            cursors.push(walker.cursor);
+        }
+        let (mut open, known) = (partial.open.clone(), partial.known.clone());
+        let body = &mut open.last_mut()?.repeat.body;
+        let cost = partial.cost
+            + LATENESS * body.len() as Cost
+            + MIXED * Cost::from(is_mixed && !has_queries);
+        body.push(item);
+        Some(Partial { cost, open, cursors, known, items: partial.items + 1, ..*partial })
+    }
+}
