@@ -2,7 +2,7 @@
 
 use super::facts::Total;
 use super::layout::{Count, Id};
-use super::rule::{BRACKETS, Edges, GraphRule, MatrixRule, Rule, Support, TextRule};
+use super::rule::{BRACKETS, Edges, GraphRule, MatrixRule, Rule, STRONG, Support, TextRule};
 use super::schema::{Form, Schema, Shape, Text};
 use crate::spec::model::SortOrder;
 
@@ -56,7 +56,7 @@ impl Collector<'_> {
         for remainder in [0, 1] {
             self.add(
                 Rule::Parity { field, remainder },
-                if schema.is_count(field) { 8.0 } else { 20.0 },
+                if schema.is_count(field) { 12.0 } else { 20.0 },
             );
         }
         self.add(Rule::Prime(field), 14.0);
@@ -93,7 +93,10 @@ impl Collector<'_> {
             self.add(Rule::Text(field, TextRule::NoLeadingZero), 0.0);
         }
         if letters.len() <= MAX_MARKED_ALPHABET {
-            letters.iter().for_each(|&it| self.add(Rule::Text(field, TextRule::Once(it)), 6.0));
+            for letter in letters {
+                let needs = if letter.is_ascii_lowercase() { STRONG } else { 6.0 };
+                self.add(Rule::Text(field, TextRule::Once(letter)), needs);
+            }
         }
     }
 
@@ -117,7 +120,7 @@ impl Collector<'_> {
                 self.add(Rule::Text(cells, TextRule::Border(letter)), 3.0);
                 self.add(
                     Rule::Text(cells, TextRule::Corners(letter)),
-                    if letter == b'.' { 1.0 } else { 4.0 },
+                    if letter == b'.' { 2.0 } else { 4.0 },
                 );
             }
         }
@@ -128,7 +131,7 @@ impl Collector<'_> {
         let schema = self.schema;
         // In a sample, each row of a matrix often has different values by chance.
         let is_row = schema.table_cells(schema[self.block].block).is_some();
-        let needs = |usual| if is_row { super::rule::STRONG } else { usual };
+        let needs = |usual| if is_row { STRONG } else { usual };
         let integers: Vec<_> = members
             .iter()
             .copied()
@@ -186,7 +189,11 @@ impl Collector<'_> {
         if schema.array_cells(block).is_none() {
             return;
         }
-        self.add(Rule::NoFixedPoint(field), 20.0);
+        if schema.form(schema[block].block) == Some(Form::Lines) {
+            self.add(Rule::NotOwnRow { cells: field, list: block }, 2.0);
+        } else {
+            self.add(Rule::NoFixedPoint(field), 20.0);
+        }
         for &top in &schema[field].earlier {
             if !schema.counted_by(top).any(|it| it == block) {
                 self.add(Rule::Covers { cells: field, top }, 2.0);

@@ -272,6 +272,7 @@ impl Printer<'_> {
                 (!is_implied && self.order_word(key) == Some("distinct"))
                     .then(|| format!("distinct({})", list(key)))
             }
+            Rule::NotOwnRow { cells, .. } if cells == id => Some(format!("{value} != row")),
             Rule::NoFixedPoint(field) if field == id => Some(format!("{value} != i")),
             Rule::CellsAtMost(low, high)
                 if low.max(high) == id && draft.range(low).high > draft.range(high).low =>

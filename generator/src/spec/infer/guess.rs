@@ -54,6 +54,10 @@ pub(super) fn first_draft<'s>(
     settle_graphs(&mut draft, evidence, can_probe);
     let claims = draft.claims.iter().filter(|claim| !is_idle(&draft, claim));
     draft.claims = claims.cloned().collect();
+    if !can_probe {
+        drop_chance_differences(&mut draft, evidence);
+        follow_relations(&mut draft);
+    }
     for (total, &most) in evidence.totals.iter().zip(&facts.totals) {
         let is_size = total.factors.iter().all(|&id| draft.is_size(id));
         let is_needed = is_size && draft.most(total) > most.saturating_mul(2).max(HARMLESS_TOTAL);
@@ -90,24 +94,22 @@ fn add_relations(draft: &mut Draft, id: Id, gaps: &[Gap], can_probe: bool) {
             .filter_map(|(&by, gap)| relation(draft, id, side, by, gap))
             .filter(|found| can_probe || found.is_likely)
             .collect();
-        found.sort_by_key(|found| (!found.is_strong, !found.is_likely, found.slack));
+        // Positions point into something else more often than into their own list.
+        let own_counts = schema.count(schema[id].block).map(Count::fields).unwrap_or_default();
+        found.sort_by_key(|it| {
+            (
+                !it.is_strong,
+                !it.is_likely,
+                own_counts.contains(&it.relation.by) || it.slack > 1,
+                it.slack,
+            )
+        });
         found.truncate(if can_probe {
             3
         } else {
             1 + usize::from(found.get(1).is_some_and(|it| it.is_strong))
         });
-        for (rank, FoundRelation { relation, is_strong, .. }) in found.into_iter().enumerate() {
-            // A value that reaches its count is taken to follow it, whatever the count is.
-            let follows = relation.is_tight && draft.is_size(relation.by) && side == Side::Upper;
-            let is_pair = side == Side::Lower
-                && schema[id].block != Id::FILE
-                && schema[relation.by].block == schema[id].block
-                && relation.offset >= 0;
-            if rank == 0 && (follows || is_pair) && !can_probe && !draft.is_size(id) {
-                let reach = draft.reach(relation);
-                let limit = &mut draft.limit_mut(id, side).value;
-                *limit = if side == Side::Upper { reach.max(*limit) } else { reach.min(*limit) };
-            }
+        for FoundRelation { relation, is_strong, .. } in found {
             draft.claims.push(Claim {
                 rule: Rule::Relation(relation),
                 basis: Basis::Guess,
@@ -115,6 +117,53 @@ fn add_relations(draft: &mut Draft, id: Id, gaps: &[Gap], can_probe: bool) {
             });
         }
     }
+}
+
+/// Lets a position go as far as its count does, and the `r` of `l r` as far as `l`.
+fn follow_relations(draft: &mut Draft) {
+    let schema = draft.schema;
+    for &id in &schema.order {
+        for side in [Side::Lower, Side::Upper] {
+            let Some(relation) = draft.relations(id, side).next() else { continue };
+            let is_pair =
+                schema[id].block != Id::FILE && schema[relation.by].block == schema[id].block;
+            let follows = match side {
+                Side::Lower => is_pair,
+                Side::Upper => relation.is_tight && draft.is_size(relation.by),
+            };
+            if follows && !draft.is_size(id) {
+                let reach = draft.reach(relation);
+                let limit = &mut draft.limit_mut(id, side).value;
+                *limit = if side == Side::Upper { reach.max(*limit) } else { reach.min(*limit) };
+            }
+        }
+    }
+}
+
+/// Two numbers of a sample usually differ. That says something only of two positions, or of many.
+fn drop_chance_differences(draft: &mut Draft, evidence: &Evidence) {
+    let is_position =
+        |id| draft.relations(id, Side::Upper).any(|it| draft.is_size(it.by) || it.is_tight);
+    let supports = || evidence.rules.iter().zip(&evidence.facts.support);
+    let is_chance = |claim: &&Claim| match claim.rule {
+        Rule::Differ(first, second) => {
+            let is_tested = supports().any(|(it, &support)| {
+                it.rule == claim.rule && it.block != Id::FILE && support >= Some(2.0)
+            });
+            !(is_tested || is_position(first) && is_position(second))
+        }
+        _ => false,
+    };
+    draft.claims = draft.claims.iter().filter(|claim| !is_chance(claim)).cloned().collect();
+}
+
+fn gap_between(schema: &Schema, evidence: &Evidence, id: Id, earlier: Id) -> Option<Interval> {
+    let place = schema[id].earlier.iter().position(|&it| it == earlier)?;
+    Some(evidence.facts.gaps[id.0][place].range)
+}
+
+fn is_fixed_gap(schema: &Schema, evidence: &Evidence, relation: Relation) -> bool {
+    gap_between(schema, evidence, relation.of, relation.by).is_some_and(|gap| gap.width() == 1)
 }
 
 struct FoundRelation {
@@ -133,24 +182,31 @@ fn relation(draft: &Draft, of: Id, side: Side, by: Id, gap: &Gap) -> Option<Foun
         (schema[by].block == schema[of].block, draft.is_size(of) && draft.is_size(by));
     // `m` may be `n-1` or `n+1`; any other value is at most a count, or below it if counted from 0.
     let offset = match slack {
-        -1 if are_counts => end,
+        -1 if are_counts && (gap.range.width() <= 2 || gap.tests as Support >= STRONG) => end,
         ..0 => return None,
         0 => 0,
         _ if is_beside && schema[of].block != Id::FILE => -side.outwards(),
-        _ if side == Side::Upper && (draft.range(of).low == 0 || gap.tests >= 10) => -1,
+        _ if side == Side::Upper
+            && slack == 1
+            && (draft.range(of).low == 0 || gap.tests >= 10)
+            && draft.is_size(by) =>
+        {
+            -1
+        }
         _ => 0,
     };
     let relation = Relation { of, side, by, offset, is_tight: offset == end };
     let is_neighbour = is_beside && schema[of].earlier.last() == Some(&by);
-    let is_likely = match side {
-        Side::Upper => {
-            draft.range(of).low >= 0
-                && (draft.is_size(by)
-                    || relation.is_tight
-                    || is_beside && schema[of].block == Id::FILE)
-        }
-        Side::Lower => (is_neighbour && !draft.is_size(by)) || (is_beside && relation.is_tight),
-    };
+    let is_likely = schema.is_integer(of)
+        && match side {
+            Side::Upper => {
+                draft.range(of).low >= 0
+                    && (draft.is_size(by)
+                        || relation.is_tight
+                        || is_beside && schema[of].block == Id::FILE)
+            }
+            Side::Lower => (is_neighbour && !draft.is_size(by)) || (is_beside && relation.is_tight),
+        };
     let is_telling = relation.is_tight || (is_beside && schema[of].block != Id::FILE);
     let is_strong = gap.tests as Support >= STRONG && is_telling && draft.binds(relation);
     Some(FoundRelation { relation, slack, is_likely: is_likely || is_strong, is_strong })
@@ -173,7 +229,8 @@ fn settle_graphs(draft: &mut Draft, evidence: &Evidence, can_probe: bool) {
         {
             continue;
         }
-        let is_tree = is_spanning(draft.schema, edges);
+        let (is_tree, block) =
+            (is_spanning(draft.schema, edges), draft.schema[edges.ends[0]].block);
         draft.claims.retain(|claim| match &claim.rule {
             Rule::Distinct(key) | Rule::Sorted(key, _) => {
                 !key.iter().any(|it| edges.ends.contains(it))
@@ -187,6 +244,13 @@ fn settle_graphs(draft: &mut Draft, evidence: &Evidence, can_probe: bool) {
                 !is_tree || can_probe || claim.is_strong
             }
             Rule::Relation(it) if edges.ends.contains(&it.by) => claim.is_strong,
+            // The graph's traits already tie its edges to its vertices.
+            Rule::Relation(it)
+                if it.by == edges.vertices
+                    && draft.schema.counted_by(it.of).any(|it| it == block) =>
+            {
+                claim.is_strong || is_fixed_gap(draft.schema, evidence, *it)
+            }
             _ => true,
         });
         draft.claims.extend(own);
@@ -203,10 +267,8 @@ pub(super) fn is_spanning(schema: &Schema, edges: Edges) -> bool {
 fn looks_like_graph(draft: &Draft, edges: Edges, claims: &[Claim], evidence: &Evidence) -> bool {
     let (schema, Edges { ends, vertices }) = (draft.schema, edges);
     let first = ends.map(|end| draft.range(end).low).into_iter().min().unwrap_or(1).min(1);
-    let highest = ends.iter().filter_map(|&end| {
-        let place = schema[end].earlier.iter().position(|&it| it == vertices)?;
-        Some(evidence.facts.gaps[end.0][place].range.high)
-    });
+    let highest =
+        ends.iter().filter_map(|&end| Some(gap_between(schema, evidence, end, vertices)?.high));
     let Some(highest) = highest.max().filter(|&highest| highest < first) else { return false };
     let has = |rule| claims.iter().any(|claim| claim.rule == Rule::Graph(edges, rule));
     let block = schema[ends[0]].block;
@@ -270,7 +332,7 @@ fn is_idle(draft: &Draft, claim: &Claim) -> bool {
                 || !draft.relations(cells, Side::Upper).any(|it| it.by == top && it.offset == 0)
                 || draft.range(cells).low != 1
         }
-        Rule::NoFixedPoint(field) => {
+        Rule::NoFixedPoint(field) | Rule::NotOwnRow { cells: field, .. } => {
             is_parent(field) || !draft.relations(field, Side::Upper).any(|it| it.is_tight)
         }
         Rule::Text(field, TextRule::Once(_) | TextRule::OnceInGrid(_)) => {

@@ -52,12 +52,14 @@ impl Known {
     }
 
     /// Of two values that always agree, the earlier and the unused one is the likelier count.
-    fn stated_counts(&self, doubled: Cost) -> Vec<Priced<Count>> {
+    fn stated_counts(&self, one_more: Cost, doubled: Cost) -> Vec<Priced<Count>> {
         let (fields, mut counts) = (self.likely(), Vec::new());
         for (place, &field) in (0..).zip(&fields) {
             let is_used = self.in_lists.contains(&field) || self.in_repeats.contains(&field);
             let doubt = place + 15 * Cost::from(is_used);
-            for (factor, offset, cost) in [(1, 0, 0), (1, -1, 100), (1, 1, 200), (2, 0, doubled)] {
+            for (factor, offset, cost) in
+                [(1, 0, 0), (1, -1, 100), (1, 1, one_more), (2, 0, doubled)]
+            {
                 let choice = Count::Field { field, factor, offset };
                 counts.push(Priced { choice, cost: cost + doubt });
             }
@@ -68,7 +70,7 @@ impl Known {
     }
 
     fn list_counts(&self) -> Vec<Priced<Count>> {
-        let (mut counts, fields) = (self.stated_counts(150), self.likely());
+        let (mut counts, fields) = (self.stated_counts(200, 150), self.likely());
         let sums = fields.windows(2).map(|pair| Count::Sum(pair[0], pair[1]));
         counts.extend(sums.map(|choice| Priced { choice, cost: 300 }));
         counts
@@ -81,7 +83,8 @@ impl Known {
         cursor: &Cursor,
         may_end_file: bool,
     ) -> Vec<Priced<Count>> {
-        let mut counts = self.stated_counts(350);
+        // Two lists of lines are often `n+1` or `2n` lines in all, by chance.
+        let mut counts = self.stated_counts(450, 350);
         for count in &mut counts {
             let is_reused = count.choice.fields().iter().any(|it| self.in_repeats.contains(it));
             count.cost += 200 * Cost::from(is_reused);

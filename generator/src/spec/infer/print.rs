@@ -142,8 +142,13 @@ impl Printer<'_> {
                 self.emit(&head, self.line(line, phrase));
             }
             (Some(line), None, None) => {
-                let has_parent = line.singles.iter().any(|&field| draft.has(&Rule::Parent(field)));
-                let counter = if has_parent { " as row" } else { "" };
+                let uses_row = draft.claims.iter().any(|claim| match claim.rule {
+                    Rule::Parent(id) | Rule::NotOwnRow { list: id, .. } => {
+                        draft.schema[id].block == repeat.id
+                    }
+                    _ => false,
+                });
+                let counter = if uses_row { " as row" } else { "" };
                 self.emit(&format!("repeat {count}{counter}: "), self.line(line, phrase));
             }
             (None, ..) => {

@@ -36,6 +36,11 @@ pub(super) enum Rule {
     Parent(Id),
     /// The value in round `i` is not `i`.
     NoFixedPoint(Id),
+    /// The list in round `i` of a repeat does not hold `i`.
+    NotOwnRow {
+        cells: Id,
+        list: Id,
+    },
     /// Each cell of one array is at most that of the other.
     CellsAtMost(Id, Id),
     Parity {
@@ -157,6 +162,10 @@ impl Rule {
             }
             Self::NoFixedPoint(field) => {
                 each(field, &|round, value| value != round, 4.0 / columns.width(field).max(4.0))
+            }
+            Self::NotOwnRow { cells, list } => {
+                let row = columns.of(list).len() as Int + 1;
+                each(cells, &|_, value| value != row, 4.0 / (row as Support + 4.0))
             }
             Self::CellsAtMost(low, high) => {
                 columns.pairs(low, high).all(|(a, b)| a <= b).then(|| size(low))

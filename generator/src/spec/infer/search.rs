@@ -93,6 +93,26 @@ impl Partial {
         }
     }
 
+    /// A few values that always stand together are no list, though some value happens to be their
+    /// number. `self` is the layout before the line.
+    fn doubt_of_list(&self, line: &Line) -> Cost {
+        let Some(list) = line.list.as_ref().filter(|list| !list.count.fields().is_empty()) else {
+            return 0;
+        };
+        let is_known = list.count.fields().iter().all(|field| self.known.fields.contains(field));
+        let lengths: Vec<_> =
+            self.active().map(|it| list.count.eval(&self.cursors[it].values)).collect();
+        let most = if lengths.len() > 1 { 3 } else { 2 };
+        match lengths[..] {
+            [Some(length), ..]
+                if is_known && length <= most && lengths.iter().all(|&it| it == Some(length)) =>
+            {
+                200
+            }
+            _ => 0,
+        }
+    }
+
     fn note_repeat(&mut self, count: &Priced<Count>) {
         self.known.in_repeats.extend(count.choice.fields());
         self.free_counts += usize::from(count.choice == Count::Free);
@@ -184,7 +204,7 @@ impl<'s, 'a> Search<'s, 'a> {
         {
             let item = Item::Line(line.clone());
             if let Some(mut next) = self.with_item(partial, item) {
-                (next.cost, next.ids) = (next.cost + cost, ids);
+                (next.cost, next.ids) = (next.cost + cost + partial.doubt_of_list(&line), ids);
                 next.note_list(&line);
                 next.known.fields.extend(line.singles);
                 if !self.has_ragged_header(&next) {
@@ -246,7 +266,8 @@ impl<'s, 'a> Search<'s, 'a> {
                 // Of `n` and `m` that always agree, the second is the number of edges.
                 let is_edge = line.list.is_none() && (2..=4).contains(&line.singles.len());
                 let counts_vertices = is_edge && count.choice == Count::of(Id(1));
-                (next.cost, next.ids) = (next.cost + cost + 5 * Cost::from(counts_vertices), ids);
+                next.cost += cost + 5 * Cost::from(counts_vertices) + partial.doubt_of_list(&line);
+                next.ids = ids;
                 next.note_list(&line);
                 next.note_repeat(count);
                 self.push(next);
