@@ -43,6 +43,8 @@ impl<'a> CellSolver<'a> {
     /// the result still has to be checked.
     pub(super) fn solve(&mut self, cells: &mut Cells) -> Result<(), Constraint> {
         self.env.set_table(self.table.var, cells.clone());
+        self.meet_tallies()?;
+        cells.values.copy_from_slice(self.values());
         let instances = self.instances();
         let mut taken = HashSet::new();
         if self.table.rules.distinct && self.table.rules.order.is_none() {
@@ -63,6 +65,43 @@ impl<'a> CellSolver<'a> {
         }
         cells.values.copy_from_slice(self.values());
         self.table.routes.iter().for_each(|route| route.clear(cells, self.env));
+        Ok(())
+    }
+
+    /// Adds or takes away as few of a counted value as its conditions ask for.
+    fn meet_tallies(&mut self) -> Result<(), Constraint> {
+        let (table, range) = (self.table.var, self.range);
+        for guard in &self.model[table].tally_rules {
+            let mut tallies = guard.condition.terms().into_iter().filter_map(|term| match term {
+                Expr::Tally(tally) if tally.table == table => Some(tally.value),
+                _ => None,
+            });
+            let Some(value) = tallies.next_back() else { continue };
+            let (old, length) = (self.env.tally(table, value).unwrap_or(0), self.values().len());
+            let mut solver = GuardSolver {
+                env: self.env,
+                unknown: Unknown::Tally(table, value),
+                guards: std::slice::from_ref(guard),
+                range: Interval::new(0, length as Int),
+                scan: SCAN_DISTANCE,
+                effort: self.effort,
+            };
+            let change = solver.nearest(old)? - old;
+            let values = self.env.cells_mut(table);
+            let mut places: Vec<_> = (0..length)
+                .filter(|&it| range.contains(values[it]) && (values[it] == value) == (change < 0))
+                .collect();
+            if change == 0 || !range.contains(value) || range.width() < 2 {
+                continue;
+            }
+            self.rng.shuffle(&mut places);
+            for place in places.into_iter().take(change.unsigned_abs() as usize) {
+                let others = Interval::new(range.low, range.high - 1);
+                let other = if self.scatters { self.rng.int_in(others) } else { others.simplest() };
+                values[place] = if change > 0 { value } else { other + Int::from(other >= value) };
+            }
+            self.table.rules.order.inspect(|order| order.sort(values));
+        }
         Ok(())
     }
 

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use super::env::Env;
-use super::expr::{Expr, VarId, in_order};
+use super::expr::{Expr, Operator, VarId, in_order};
 use super::grid_route::GridRoute;
+use super::model::{SortOrder, Trend};
 use crate::interval::Int;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,6 +121,37 @@ impl Condition {
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::terms).collect(),
             Self::Prime(number) => number.terms(),
             Self::CrossesGrid(_) | Self::FirstRound(_) => Vec::new(),
+        }
+    }
+
+    /// Which way it pushes the later of two neighbours, if it is one comparison with only the earlier
+    /// on one side.
+    pub(super) fn trend(&self, is_earlier: impl Fn(&Expr) -> bool) -> Trend {
+        let (left, relation, right) = match self {
+            Self::All(links) if links.len() == 1 => return links[0].trend(is_earlier),
+            Self::Compare(Comparison { left, relation, right }) => (left, *relation, right),
+            _ => return Trend::Unknown,
+        };
+        // A side that also subtracts another value may push either way.
+        let has_earlier = |side: &Expr| {
+            let values: Vec<_> = side
+                .terms()
+                .into_iter()
+                .filter(|it| it.cell().is_some() || matches!(it, Expr::Previous(_)))
+                .collect();
+            !values.is_empty()
+                && values.into_iter().all(&is_earlier)
+                && !matches!(side, Expr::Apply(Operator::Subtract | Operator::Max, parts) if parts[1].constant().is_none())
+        };
+        let relation = match [left, right].map(has_earlier) {
+            [true, false] => relation,
+            [false, true] => relation.mirrored(),
+            _ => return Trend::Unknown,
+        };
+        match relation {
+            Relation::Less | Relation::AtMost => Trend::Known(SortOrder::Ascending),
+            Relation::Greater | Relation::AtLeast => Trend::Known(SortOrder::Descending),
+            Relation::Equal | Relation::Unequal => Trend::Unknown,
         }
     }
 

@@ -1,5 +1,6 @@
 //! What a walk over an input knows so far.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
@@ -14,6 +15,8 @@ pub(super) struct Env {
     values: Vec<Int>,
     previous: BTreeMap<VarId, Int>,
     tables: BTreeMap<VarId, Cells>,
+    /// How often a value occurs in a table, for those that were asked for since it last changed.
+    tallies: RefCell<BTreeMap<(VarId, Int), Int>>,
     graphs: BTreeMap<VarId, Paths>,
     pub bags: Bags,
 }
@@ -26,6 +29,7 @@ impl Env {
             values: vec![1 << 100; variables],
             previous: BTreeMap::new(),
             tables: BTreeMap::new(),
+            tallies: RefCell::default(),
             graphs: BTreeMap::new(),
             bags: Bags::default(),
         }
@@ -60,12 +64,25 @@ impl Env {
     }
 
     pub(super) fn set_table(&mut self, var: VarId, cells: Cells) {
+        self.tallies.get_mut().retain(|&(table, _), _| table != var);
         self.tables.insert(var, cells);
     }
 
     /// The cells of a table that has been set.
     pub(super) fn cells_mut(&mut self, var: VarId) -> &mut [Int] {
+        self.tallies.get_mut().retain(|&(table, _), _| table != var);
         self.tables.get_mut(&var).map_or(&mut [], |cells| &mut cells.values)
+    }
+
+    pub(super) fn tally(&self, table: VarId, value: Int) -> Option<Int> {
+        let cells = &self.table(table)?.values;
+        let count = || cells.iter().filter(|&&cell| cell == value).count() as Int;
+        Some(*self.tallies.borrow_mut().entry((table, value)).or_insert_with(count))
+    }
+
+    /// Pretends that a value occurs `count` times, until the table next changes.
+    pub(super) fn assume_tally(&mut self, table: VarId, value: Int, count: Int) {
+        self.tallies.get_mut().insert((table, value), count);
     }
 
     pub(super) fn graph(&self, var: VarId) -> Option<&Paths> {

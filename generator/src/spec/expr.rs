@@ -71,8 +71,25 @@ pub(super) enum Expr {
     Variable(VarId),
     Apply(Operator, Box<[Expr; 2]>),
     Cell(Box<Cell>),
+    Tally(Box<Tally>),
     /// The variable's value in the round before this one.
     Previous(VarId),
+}
+
+/// How many cells of a table hold one value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Tally {
+    pub table: VarId,
+    pub value: Int,
+    /// No table has more cells.
+    pub most: Int,
+}
+
+impl Tally {
+    #[inline(never)]
+    pub(super) fn eval(&self, env: &Env) -> Option<Int> {
+        env.tally(self.table, self.value)
+    }
 }
 
 /// One cell of a table. Rows and columns are counted from 1.
@@ -163,6 +180,7 @@ impl Expr {
             Self::Variable(var) => Some(env[*var]),
             Self::Apply(operator, operands) => apply(*operator, operands, env),
             Self::Cell(cell) => cell.eval(env),
+            Self::Tally(tally) => tally.eval(env),
             Self::Previous(var) => env.previous(*var),
         }
     }
@@ -173,6 +191,7 @@ impl Expr {
             Self::Constant(value) => Some(Interval::new(*value, *value)),
             Self::Variable(var) | Self::Previous(var) => Some(range_of(*var)),
             Self::Cell(cell) => Some(cell.range),
+            Self::Tally(tally) => Some(Interval::new(0, tally.most)),
             Self::Apply(operator, operands) => {
                 operator.bound(operands[0].bound(range_of)?, operands[1].bound(range_of)?)
             }
@@ -193,7 +212,15 @@ impl Expr {
     pub(super) fn variable(&self) -> Option<VarId> {
         match self {
             Self::Variable(var) => Some(*var),
+            _ => self.table(),
+        }
+    }
+
+    /// The table whose cells this term itself looks at.
+    pub(super) fn table(&self) -> Option<VarId> {
+        match self {
             Self::Cell(cell) => Some(cell.table),
+            Self::Tally(tally) => Some(tally.table),
             _ => None,
         }
     }
@@ -224,7 +251,7 @@ impl Expr {
     /// A copy in which `value_of` fixes some variables.
     pub(super) fn substitute(&self, value_of: &impl Fn(VarId) -> Option<Int>) -> Self {
         match self {
-            Self::Constant(_) | Self::Previous(_) => self.clone(),
+            Self::Constant(_) | Self::Previous(_) | Self::Tally(_) => self.clone(),
             Self::Cell(cell) => Self::Cell(Box::new(Cell {
                 row: cell.row.substitute(value_of),
                 column: cell.column.substitute(value_of),

@@ -73,3 +73,23 @@ pub(super) fn has_collinear_pair(points: &[Point], new: Point) -> bool {
         |point: &Point| (*point - new).direction().is_some_and(|it| directions.insert(it));
     !points.iter().all(&mut is_new)
 }
+
+pub(super) const AXES: [Point; 2] = [Point { x: 1, y: 0 }, Point { x: 0, y: 1 }];
+
+/// Every upward direction, the shortest first. As sides, they give the most corners in the least room.
+pub(super) fn shortest_steps() -> impl Iterator<Item = Point> {
+    let slanted = (2..).flat_map(|length: Int| {
+        // Each step comes with its quarter turn, so that width and height grow alike.
+        (1..length).flat_map(move |x| [Point { x, y: length - x }, Point { x: x - length, y: x }])
+    });
+    AXES.into_iter().chain(slanted.filter(|&step| step.direction() == Some(step)))
+}
+
+/// How many corners those steps give within a width and a height, counting no further than `wanted`.
+pub(super) fn most_corners(mut room: Point, wanted: usize) -> usize {
+    let fits = |step: &Point| {
+        room = room - Point { x: step.x.abs(), y: step.y };
+        room.x >= 0 && room.y >= 0
+    };
+    2 * shortest_steps().take(wanted.div_ceil(2)).take_while(fits).count()
+}

@@ -18,7 +18,7 @@ pub(super) struct GridRoute {
 
 #[derive(Clone, Debug)]
 pub(super) enum GridPlace {
-    /// The first cell that holds this letter.
+    /// Any cell that holds this letter.
     Letter(Int),
     Cell(Cell),
 }
@@ -41,11 +41,10 @@ impl GridRoute {
     /// A breadth-first search in which only a wall costs a step.
     fn walls_in_the_way(&self, env: &Env, spares_border: bool) -> Option<Vec<usize>> {
         let &Cells { rows, columns, ref values } = env.table(self.table)?;
-        let [from, to] = self.ends.each_ref().map(|end| match end {
-            GridPlace::Letter(letter) => values.iter().position(|value| value == letter),
-            GridPlace::Cell(cell) => cell.position(env),
-        });
-        let (from, to) = (from?, to?);
+        let is_at = |end: &GridPlace, cell: usize| match end {
+            GridPlace::Letter(letter) => values[cell] == *letter,
+            GridPlace::Cell(own) => own.position(env) == Some(cell),
+        };
         let is_wall = |cell: usize| values[cell] == self.wall;
         let neighbours = |cell: usize| {
             [
@@ -55,9 +54,19 @@ impl GridRoute {
                 (cell / columns + 1 < rows).then(|| cell + columns),
             ]
         };
-        let (mut parents, mut queue) = (vec![None; values.len()], VecDeque::from([from]));
-        parents[from] = Some(from as u32);
-        while let Some(cell) = queue.pop_front() {
+        let mut queue: VecDeque<_> =
+            (0..values.len()).filter(|&cell| is_at(&self.ends[0], cell)).collect();
+        let mut parents = vec![None; values.len()];
+        queue.iter().for_each(|&start| parents[start] = Some(start as u32));
+        loop {
+            let cell = queue.pop_front()?;
+            if is_at(&self.ends[1], cell) {
+                let back =
+                    |&cell: &usize| parents[cell].map(|it| it as usize).filter(|&it| it != cell);
+                return Some(
+                    std::iter::successors(Some(cell), back).filter(|&it| is_wall(it)).collect(),
+                );
+            }
             for next in neighbours(cell).into_iter().flatten() {
                 let is_spared = spares_border && is_wall(next) && neighbours(next).contains(&None);
                 if parents[next].is_none() && !is_spared {
@@ -66,8 +75,5 @@ impl GridRoute {
                 }
             }
         }
-        parents[to]?;
-        let back = |&cell: &usize| parents[cell].map(|it| it as usize).filter(|&it| it != cell);
-        Some(std::iter::successors(Some(to), back).filter(|&cell| is_wall(cell)).collect())
     }
 }

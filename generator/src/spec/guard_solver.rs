@@ -22,6 +22,8 @@ pub(super) enum Unknown {
     Variable(VarId),
     /// A table, and a place among its cells.
     Cell(VarId, usize),
+    /// How often a table holds a value.
+    Tally(VarId, Int),
 }
 
 pub(super) struct GuardSolver<'a> {
@@ -95,6 +97,7 @@ impl<'a> GuardSolver<'a> {
     fn set(&mut self, value: Int) {
         match self.unknown {
             Unknown::Variable(var) => self.env[var] = value,
+            Unknown::Tally(table, counted) => self.env.assume_tally(table, counted, value),
             Unknown::Cell(table, cell) => self.env.cells_mut(table)[cell] = value,
         }
     }

@@ -89,8 +89,10 @@ pub(super) struct Variable {
     pub holds_counts: bool,
     /// For a table, the conditions that its cells are chosen to meet.
     pub cell_rules: Vec<Check>,
-    /// Whether a rule ties it to its value in the round or the cell before.
-    pub is_chained: bool,
+    /// For a table, the conditions on how often a value occurs in it.
+    pub tally_rules: Vec<Guard>,
+    /// Set if a rule ties it to its value in the round or the cell before.
+    pub trend: Option<Trend>,
     pub taken_from: Option<BagField>,
 }
 
@@ -104,6 +106,15 @@ impl Variable {
     pub(super) fn is_single_integer(&self) -> bool {
         !self.is_nested && self.sum.is_none() && matches!(self.format, Format::Integer)
     }
+}
+
+/// Which way a rule pushes a value from one round or cell to the next. Values drawn freely would soon
+/// leave the later ones no room, so they are drawn in that order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Trend {
+    Known(SortOrder),
+    /// An order is tried only once free values have failed.
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -252,6 +263,8 @@ pub(super) struct ArrayRules {
     pub balanced: bool,
     /// Every value of the range occurs.
     pub covering: bool,
+    /// The values that occur are the lowest of the range, with none left out.
+    pub gapless: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

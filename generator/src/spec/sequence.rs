@@ -1,4 +1,4 @@
-//! Balanced brackets and covered ranges: how to check each, and the least change that gives it.
+//! Balanced brackets, covered ranges and ranges without gaps: how to check each, and the least change that gives it.
 
 use crate::interval::{Int, Interval};
 
@@ -68,4 +68,19 @@ pub(super) fn cover(values: &mut [Int], range: Interval) -> Option<()> {
         }
     }
     Some(())
+}
+
+/// The lowest value of `range` that does not occur, though a higher one does.
+pub(super) fn first_gap(values: &[Int], range: Interval) -> Option<Int> {
+    first_missing(values, Interval::new(range.low, *values.iter().max()?))
+}
+
+/// Replaces the values by the lowest of `range` that compare in the same way.
+pub(super) fn close_gaps(values: &mut [Int], range: Interval) {
+    let mut used = values.to_vec();
+    used.sort_unstable();
+    used.dedup();
+    for value in values {
+        *value = range.low + used.partition_point(|other| other < value) as Int;
+    }
 }

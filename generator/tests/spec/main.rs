@@ -20,7 +20,7 @@ const TESTS: &str =
     "t in 1..1000\nrepeat t {\nn in 1..5000\na[n] in 1..1e9\n}\nwhere sum(n) <= 5000";
 
 /// Between them these use every construct, in combinations that the real problems lack.
-const CONSTRUCTS: [&str; 42] = [
+const CONSTRUCTS: [&str; 44] = [
     ARRAY,
     TREE,
     GRID,
@@ -66,6 +66,8 @@ const CONSTRUCTS: [&str; 42] = [
     "n in 1..500, k in 1..n\nx[n] in 1..k covering\nsubtask small: n <= 5 and sorted(x)",
     "n, m in 2..60\ng[n][m] of \"#.\" with 1 \"S\" and 1 \"T\" where reaches(\"S\", \"T\")",
     "n, m in 1..60\ng[n][m] of \".#\" where reaches(g[1][1], g[n][m])",
+    "n in 1..500\na[n] in 0..9 where count(a, 0) == 1\ns[1..99] of \"a-e\" gapless",
+    "n in 1..500\nrepeat n: x, y in 1..1e9 where sorted(x) and decreasing(y)",
 ];
 
 fn spec(source: &str) -> Spec {

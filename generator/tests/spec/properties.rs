@@ -82,7 +82,7 @@ fn every_spec_in_the_manual_works() {
 }
 
 /// `$` stands for an expression and `@` for a new name.
-const STATEMENTS: [&str; 45] = [
+const STATEMENTS: [&str; 47] = [
     "@ in $..$",
     "@ in $..$, @ in $..$ where $ <= $",
     "@ in $..$ decimals 0..2",
@@ -115,6 +115,8 @@ const STATEMENTS: [&str; 45] = [
     "y[$] in $..$ sorted covering where y[$] >= $",
     "y[$][$] of \".#\" with $ \"S\" where y[i][$] == \".\"",
     "y[$] parents where y[i] != $",
+    "y[$] in $..$ sorted where count(y, 1) == $\nx in $..$ where x != count(y, 2)",
+    "y[$] in $..$ gapless distinct",
     "y[$] in 0..$\nrepeat $ as r: z[y[r]] in r..$",
     "repeat $..$: x, y in $..$\n0, 0",
     "@[$..$] in 1..$, 0, (x in $..$ where increasing(x))[$..$], 1",

@@ -94,6 +94,38 @@ fn brackets_primes_and_covered_ranges_are_checked() {
 }
 
 #[test]
+fn values_are_counted_and_gaps_are_found() {
+    assert_verdicts(
+        "s[1..9] of \"a-z\" gapless where count(s, \"a\") % 2 == 0",
+        &["abca\n"],
+        &[
+            ("aca\n", "line 1, column 1: s must hold b"),
+            ("ab\n", "line 1, column 1: `count(s, \"a\") % 2 == 0`"),
+        ],
+    );
+    assert_verdicts(
+        "x in -9..9 decimals 1, k in floor(x)..floor(x)",
+        &["-1.5 -2\n", "1.9 1\n"],
+        &[("1.9 2\n", "line 1")],
+    );
+    let any_exit = "g[2][3] of \".#T\" with 1 \"S\" where reaches(\"S\", \"T\")";
+    assert_verdicts(any_exit, &["S#T\nT##\n"], &[("S#T\n#T.\n", "line 2")]);
+}
+
+#[test]
+fn a_rule_on_neighbours_leaves_the_last_values_room() {
+    for source in [
+        "repeat n: x, y in 1..1e9 where x >= prev(x) and y < prev(y)",
+        "a[n] in 1..1e9 where a[i] <= a[i+1]",
+    ] {
+        let values = numbers(&sample(&spec(&format!("n in 1..1000\n{source}")), "random", 1000, 1));
+        assert!(values[0] == 1000 && BTreeSet::from_iter(values).len() > 990, "{source}");
+    }
+    let crowded = spec("n in 3..1e5\nrepeat n: x, y in 0..1000 where convex(x, y)");
+    assert!(numbers(&sample(&crowded, "random", 100_000, 1))[0] > 300);
+}
+
+#[test]
 fn tokens_have_parts_and_lines_have_groups() {
     assert_verdicts(
         "h in 0..23 digits 2 ~ \":\" ~ m in 0..59 digits 2, note in {C, \"C#\"} ~ octave in -1..8",
@@ -219,6 +251,12 @@ fn misuses_get_a_place_and_a_hint() {
         ("repeat 3: x in 1..9 where x > §x[1]", "prev(x)"),
         ("repeat 3: x in 1..9, y in §prev(x)..9", "in a condition"),
         ("x in 1..9 §prime", "where prime(p)"),
+        ("x in 1..9 where not §prime(x)", "no `not`"),
+        ("a[3] in 1..9 where §a[0] == 1", "counted from 1"),
+        ("s[4] §of \"([])\" balanced", "pairs of brackets"),
+        ("(x in 1..9)[3] where distinct(§x)", "its parentheses"),
+        ("s[3] of \"ab\" where §count(s, \"c\") == 1", "a constant"),
+        ("repeat 3: x in 1..9 where insert(s, x) and remove(§t, x)", "ever inserted"),
         ("a[§1..3] in 0..9, 0", "may be one of its values"),
         ("repeat 1..9 §until 0: x in 1..9", "line of its own"),
         ("s[4] §of \"abc\" balanced", "pairs of brackets"),

@@ -9,7 +9,7 @@ use super::problem::Judge;
 use super::shell_seed::with_seed;
 use super::validator::Rejection;
 use crate::build::{parse_invocation, shell_line};
-use crate::model::{CaseSettings, EventSink, Invocation, Problem};
+use crate::model::{EventSink, Invocation, Problem};
 use crate::util::{Error, Result, refuse, text};
 
 const DEFAULT_MAX_SIZE: u64 = 100;
@@ -141,7 +141,7 @@ impl<'a> InputSource<'a> {
     ) -> Result<GeneratedInput> {
         for _ in 0..MAX_DRAWS {
             let generated = self.sample(&request)?;
-            if self.rejection(judge, &generated.bytes, &judge.problem.data.settings)?.is_none() {
+            if self.rejection(judge, &generated.bytes)?.is_none() {
                 return Ok(generated);
             }
             request.seed = request.seed.named("again");
@@ -178,12 +178,8 @@ impl<'a> InputSource<'a> {
     }
 
     /// Why `input` may not be used. The rules' own inputs are filtered; a program's must be valid.
-    pub(crate) fn rejection(
-        &self,
-        judge: &Judge,
-        input: &[u8],
-        settings: &CaseSettings,
-    ) -> Result<Option<Rejection>> {
+    pub(crate) fn rejection(&self, judge: &Judge, input: &[u8]) -> Result<Option<Rejection>> {
+        let settings = &judge.problem.data.settings;
         let Some(program) = self.program() else {
             return judge.validators.filter(input, settings);
         };

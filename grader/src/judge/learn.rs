@@ -1,7 +1,7 @@
 //! Learns a spec from a problem's inputs, with its validators' help if it has any.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
 use countercase_generator::{Example, InferError, Inferred, Spec, infer};
@@ -11,14 +11,18 @@ use super::problem::Judge;
 use crate::model::{Case, CaseSettings};
 use crate::util::{CacheKey, Digest, Error, Position, Result, files, interrupt, pool, text};
 
+/// Of each group, the validator is shown the largest case and this many small ones.
+const CASES_PER_GROUP: usize = 8;
+const SMALL_BYTES: u64 = 200_000;
+
 pub(crate) struct LearntSpec {
     pub(crate) spec: Spec,
     /// With a heading that says where it comes from.
     pub(crate) text: String,
     /// No validator vouches for its inputs.
     pub(crate) is_unchecked: bool,
-    /// What the validators are given, so that they allow all that any group does.
-    pub(crate) settings: Arc<CaseSettings>,
+    /// A new input is valid if the validators accept it under one of these. There is at least one.
+    pub(crate) settings: Vec<Arc<CaseSettings>>,
 }
 
 struct Input<'a> {
@@ -30,10 +34,8 @@ struct Input<'a> {
 #[derive(Serialize, Deserialize)]
 struct Lesson {
     text: String,
-    /// The place of the case whose settings the validators got; `None` if they were not asked.
-    validated_as: Option<usize>,
-    /// The validators were to be asked, and accepted no input.
-    is_refused: bool,
+    /// The places of the cases whose settings the validators got; none if they were not asked.
+    validated_as: Vec<usize>,
 }
 
 /// There must be a case.
@@ -49,32 +51,29 @@ pub(crate) fn learn_spec(
             .and(&validator.program.built()?.key)
             .settings(&validator.program.invocation.arguments);
     }
+    let settings_of = |places: &[usize]| -> Vec<_> {
+        places.iter().map(|&it| Arc::clone(&cases[it].settings)).collect()
+    };
     let lesson = judge.context().cached(key.settings(judge.problem.limits.validating()), || {
         judge.events().status("inferring the input format")?;
-        let validated_as = if validators.is_empty() { None } else { widest_group(judge, cases)? };
-        let inferred = infer_with(judge, &inputs, validated_as.map(|it| &*cases[it].settings))?;
+        let validated_as =
+            if validators.is_empty() { Vec::new() } else { widest_groups(judge, cases)? };
+        let inferred = infer_with(judge, &inputs, &settings_of(&validated_as))?;
         let text = heading(inputs.len(), &inferred) + &inferred.text;
-        Ok(Lesson {
-            text,
-            validated_as,
-            is_refused: validated_as.is_none() && !validators.is_empty(),
-        })
+        Ok(Lesson { text, validated_as })
     })?;
-    if lesson.is_refused {
+    let mut settings = settings_of(&lesson.validated_as);
+    if settings.is_empty() && !validators.is_empty() {
         judge.events().warn(
             "the validator rejects the problem's own inputs, so it is not asked about bounds",
         );
     }
     let spec = Spec::parse(lesson.text.as_bytes())
         .map_err(|error| Error::judge(format!("the inferred spec is refused: {error}")))?;
-    let settings =
-        lesson.validated_as.map_or(&judge.problem.data.settings, |it| &cases[it].settings);
-    Ok(LearntSpec {
-        spec,
-        text: lesson.text,
-        is_unchecked: validators.is_empty(),
-        settings: Arc::clone(settings),
-    })
+    if settings.is_empty() {
+        settings.push(Arc::clone(&judge.problem.data.settings));
+    }
+    Ok(LearntSpec { spec, text: lesson.text, is_unchecked: validators.is_empty(), settings })
 }
 
 /// Each different input once, and a key that covers all the cases.
@@ -105,74 +104,66 @@ fn read_inputs<'a>(cases: &[&'a Case]) -> Result<(Vec<Input<'a>>, CacheKey)> {
     Ok((inputs, key))
 }
 
-/// A case of the group whose validator arguments accept the most of the groups' largest inputs.
-/// `None` if none is accepted.
-fn widest_group(judge: &Judge, cases: &[&Case]) -> Result<Option<usize>> {
-    let mut largest: Vec<usize> = Vec::new();
+/// A case from each of the few groups whose validator arguments, between them, accept what the other
+/// groups hold. Empty if the validators accept nothing.
+fn widest_groups(judge: &Judge, cases: &[&Case]) -> Result<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
     for (place, case) in cases.iter().enumerate() {
-        let is_alike = |other: &&mut usize| {
-            cases[**other].settings.validator_arguments == case.settings.validator_arguments
-        };
-        match largest.iter_mut().find(is_alike) {
-            Some(other) if cases[*other].input.size() < case.input.size() => *other = place,
-            Some(_) => {}
-            None => largest.push(place),
+        let arguments = &case.settings.validator_arguments;
+        match groups.iter_mut().find(|it| cases[it[0]].settings.validator_arguments == *arguments) {
+            Some(group) => group.push(place),
+            None => groups.push(vec![place]),
         }
     }
-    let (mut best, mut most) = (None, 0);
+    let mut chosen: Vec<usize> = Vec::new();
     // The last group is usually the one with no further bounds.
-    for &group in largest.iter().rev() {
-        let verdicts = pool::map(largest.iter(), |&place| {
-            accepts(judge, &judge.reader.input(cases[place])?, &cases[group].settings)
-        })?;
-        let accepted = verdicts.into_iter().filter(|&is_accepted| is_accepted).count();
-        if accepted > most {
-            (best, most) = (Some(group), accepted);
-        }
-        if most == largest.len() {
-            break;
+    for mut group in groups.into_iter().rev() {
+        group.sort_by_cached_key(|&place| cases[place].input.size());
+        let (largest, small) = (
+            group[group.len() - 1],
+            group.partition_point(|&it| cases[it].input.size() <= SMALL_BYTES),
+        );
+        let spread = group[..small].iter().step_by(small / CASES_PER_GROUP + 1).copied();
+        let settings: Vec<_> = chosen.iter().map(|&it| Arc::clone(&cases[it].settings)).collect();
+        let needs_own = |place: usize| {
+            let input = judge.reader.input(cases[place])?;
+            Ok(!any_accepts(judge, &input, &settings)?
+                && any_accepts(judge, &input, &[Arc::clone(&cases[place].settings)])?)
+        };
+        let stop_at_first = |is_needed| {
+            Ok(if is_needed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        };
+        if pool::in_order(spread.chain([largest]), needs_own, stop_at_first)?.is_some() {
+            chosen.push(largest);
         }
     }
-    // The largest input may be the one that is being shrunk, or be saved untidily.
-    if best.is_none() {
-        let smallest = (0..cases.len()).min_by_key(|&place| cases[place].input.size());
-        for place in smallest.into_iter() {
-            if accepts(judge, &judge.reader.input(cases[place])?, &cases[place].settings)? {
-                best = Some(place);
-            }
-        }
-    }
-    Ok(best)
+    Ok(chosen)
 }
 
 /// A validator need not survive an input far outside its bounds.
-fn accepts(judge: &Judge, input: &[u8], settings: &CaseSettings) -> Result<bool> {
+fn any_accepts(judge: &Judge, input: &[u8], settings: &[Arc<CaseSettings>]) -> Result<bool> {
     interrupt::check()?;
-    match judge.validators.filter(input, settings) {
-        Ok(rejection) => Ok(rejection.is_none()),
+    match judge.validators.filter_by_any(input, settings) {
+        Ok(rejection) => Ok(rejection.is_none() && !settings.is_empty()),
         Err(error) if error.is_judges() && !error.is_fatal() => Ok(false),
         Err(error) => Err(error),
     }
 }
 
-fn infer_with(
-    judge: &Judge,
-    inputs: &[Input],
-    settings: Option<&CaseSettings>,
-) -> Result<Inferred> {
+fn infer_with(judge: &Judge, inputs: &[Input], settings: &[Arc<CaseSettings>]) -> Result<Inferred> {
     let failure = Mutex::new(None);
     let ask = |input: &str| {
-        let verdict = accepts(judge, input.as_bytes(), settings?);
+        let verdict = any_accepts(judge, input.as_bytes(), settings);
         verdict.map_err(|error| *pool::lock(&failure) = Some(error)).ok()
     };
     let examples: Vec<_> =
         inputs.iter().map(|it| Example { name: &it.name, bytes: &it.bytes }).collect();
-    let inferred = infer(&examples, if settings.is_some() { Some(&ask) } else { None });
+    let inferred = infer(&examples, if settings.is_empty() { None } else { Some(&ask) });
     if let Some(error) = pool::lock(&failure).take() {
         return Err(error);
     }
     inferred.map_err(|InferError { example, line, cause }| {
-        let path: &Path = inputs[example].case.path();
+        let path = inputs[example].case.path();
         Error::bad_file(path, format!("no format fits the inputs: {cause}"))
             .at(Position::of_line(line))
     })

@@ -112,6 +112,20 @@ impl Validators {
         self.first_rejection(&validators, None, input, settings)
     }
 
+    /// Like [`Self::filter`], for an input that may belong to any of several groups.
+    pub(crate) fn filter_by_any(
+        &self,
+        input: &[u8],
+        groups: &[Arc<CaseSettings>],
+    ) -> Result<Option<Rejection>> {
+        let mut first = None;
+        for settings in groups {
+            let Some(rejection) = self.filter(input, settings)? else { return Ok(None) };
+            first.get_or_insert(rejection);
+        }
+        Ok(first)
+    }
+
     fn first_rejection(
         &self,
         validators: &[&Validator],

@@ -1,6 +1,6 @@
 //! `insert`, `remove`, `present` and `absent`.
 
-use super::compiler::{BagBinding, CompileResult, Compiler, ScopeKind};
+use super::compiler::{BagBinding, BagState, CompileResult, Compiler, ScopeKind};
 use crate::spec::bag::{BagAction, BagField, BagId, BagUse};
 use crate::spec::error::{OffsetError, excerpt, quoted};
 use crate::spec::expr::VarId;
@@ -31,6 +31,7 @@ impl<'a> Compiler<'a> {
         let key = fields.iter().map(|field| self.item_field(field));
         let key = key.collect::<CompileResult<Vec<_>>>()?;
         let bag = self.bag_named(name, key.len())?;
+        self.bags[bag.0].is_filled |= action == BagAction::Insert;
         let mut own: Vec<_> = key.iter().filter(|var| var.0 >= self.scope.start).collect();
         own.sort();
         for (field, var) in key.iter().enumerate().filter(|(_, var)| own.contains(var)) {
@@ -43,6 +44,15 @@ impl<'a> Compiler<'a> {
         let name = excerpt(name.text);
         self.scope.steps.push(Step::UseBag(BagUse { bag, name, action, key, constraint }));
         Ok(())
+    }
+
+    /// A bag that stays empty is most likely a misspelt name.
+    pub(super) fn check_bags_filled(&self) -> CompileResult<()> {
+        let Some(BagState { name, .. }) = self.bags.iter().find(|bag| !bag.is_filled) else {
+            return Ok(());
+        };
+        Err(OffsetError::new(name.at, format!("nothing is ever inserted in {}", quoted(name.text)))
+            .hint(HINT))
     }
 
     fn item_field(&self, field: &Formula) -> CompileResult<VarId> {
@@ -77,8 +87,8 @@ impl<'a> Compiler<'a> {
             Some(depth) => &mut self.outer[depth - 1],
             None => self.outer.first_mut().unwrap_or(&mut self.scope),
         };
-        let bag = BagId(self.bags);
-        self.bags += 1;
+        let bag = BagId(self.bags.len());
+        self.bags.push(BagState { name, is_filled: false });
         owner.bags.push(BagBinding { name: name.text, bag, fields });
         owner.steps.push(Step::ClearBag(bag));
         Ok(bag)

@@ -6,9 +6,9 @@ use crate::interval::{Int, Interval};
 use crate::spec::check::{Axis, Check, FreeIndex, Subscript};
 use crate::spec::condition::{Comparison, Condition, Relation};
 use crate::spec::error::{OffsetError, quoted};
-use crate::spec::expr::{Cell, Expr, VarId};
+use crate::spec::expr::{Cell, Expr, Tally, VarId};
 use crate::spec::format::Format;
-use crate::spec::model::{Constraint, MAX_VALUES};
+use crate::spec::model::{Constraint, Guard, MAX_VALUES};
 use crate::spec::syntax::ast::{Formula, Range, Snippet, Term};
 
 /// Unless the spec declares them, these stand for every position: a row and then a column.
@@ -47,6 +47,11 @@ impl<'a> Compiler<'a> {
                 ));
             }
         };
+        if [&row, &column].iter().any(|it| self.bound(it).is_some_and(|range| range.high < 1)) {
+            return Err(
+                OffsetError::new(name.at, "there is no such cell").hint("cells are counted from 1")
+            );
+        }
         Ok(self.cell_at(var, row, column))
     }
 
@@ -116,7 +121,8 @@ impl<'a> Compiler<'a> {
             let own = [&cell.row, &cell.column].map(Expr::shifted_variable);
             cell.table.0 >= self.scope.start && indices.iter().all(|&var| own.contains(&Some(var)))
         };
-        if !indices.is_empty() && !cells.iter().any(walks_all) {
+        let has_tally = condition.terms().iter().any(|term| matches!(term, Expr::Tally(_)));
+        if !indices.is_empty() && (has_tally || !cells.iter().any(walks_all)) {
             let cause = "`i` and `j` must run over one array or grid of this block";
             return Err(OffsetError::new(at, cause).hint(
                 "write `a[i]`, `a[i+1]` or `g[i][j]`; a rule on all pairs of cells is left to an \
@@ -140,11 +146,69 @@ impl<'a> Compiler<'a> {
             return;
         }
         self.recheck = Some(check.constraint);
-        let variable = &mut self.variables[table.0];
-        variable.is_chained |= own.iter().any(|cell| *cell != own[0]);
-        variable.cell_rules.push(check.clone());
+        let offset = |cell: &Cell| {
+            cell.column.shifted_variable().and(cell.column.substitute(&|_| Some(0)).constant())
+        };
+        let (first, last) =
+            (own.iter().map(|it| offset(it)).min(), own.iter().map(|it| offset(it)).max());
+        if first != last && own.iter().all(|cell| cell.row.constant().is_some()) {
+            let trend = check.condition.trend(|term| {
+                term.cell().is_some_and(|it| it.table == table && Some(offset(it)) == first)
+            });
+            self.set_trend(table, trend);
+        }
+        self.variables[table.0].cell_rules.push(check.clone());
         if let Condition::All(links) = &check.condition {
             links.iter().for_each(|link| self.leave_room(check, link, table));
+        }
+    }
+
+    /// `count(a, value)`.
+    pub(super) fn tally(
+        &self,
+        function: Snippet,
+        [array, value]: &[Formula; 2],
+    ) -> CompileResult<Expr> {
+        let misuse = || {
+            OffsetError::new(
+                function.at,
+                "`count` takes an array, a string or a grid of this block, and a constant",
+            )
+            .hint(r#"write `count(a, 0) == 1` or `count(s, "x") % 2 == 0`"#)
+        };
+        let (table, length) = match self.binding_of(array)? {
+            Some(Binding { var, length: Some(length), .. }) if var.0 >= self.scope.start => {
+                (*var, length)
+            }
+            _ => return Err(misuse()),
+        };
+        let value = match (&self.variables[table.0].format, &value.term) {
+            (Format::Letter(alphabet), Term::Text(text)) if text.len() == 1 => {
+                alphabet.value_of(text.as_bytes()[0])
+            }
+            (Format::Word(words), Term::Text(text)) => {
+                words.iter().position(|word| word == text).map(|it| it as Int)
+            }
+            (Format::Integer | Format::Padded(_), _) => self.integer(value)?.constant(),
+            _ => None,
+        };
+        self.kept_tables.borrow_mut().push(table);
+        let most = self.bound(length).map_or(0, |range| range.high.max(0));
+        Ok(Expr::Tally(Box::new(Tally { table, value: value.ok_or_else(misuse)?, most })))
+    }
+
+    /// Has a table meet a condition on its `count`, if nothing is read after that table.
+    pub(super) fn add_tally_rule(&mut self, check: &Check) {
+        let Some(last) = check.condition.variables().pop() else { return };
+        if check
+            .condition
+            .terms()
+            .iter()
+            .any(|term| matches!(term, Expr::Tally(it) if it.table == last))
+        {
+            self.recheck = Some(check.constraint);
+            let Check { condition, constraint, .. } = check.clone();
+            self.variables[last.0].tally_rules.push(Guard { condition, constraint });
         }
     }
 

@@ -41,7 +41,7 @@ pub(super) struct Compiler<'a> {
     pub is_in_condition: bool,
     /// The tables whose cells a later step looks at.
     pub kept_tables: RefCell<Vec<VarId>>,
-    pub bags: usize,
+    pub bags: Vec<BagState<'a>>,
     pub recheck: Option<Constraint>,
 }
 
@@ -80,6 +80,12 @@ pub(super) struct Scope<'a> {
     pub is_graph: bool,
 }
 
+/// A bag, where it was first named.
+pub(super) struct BagState<'a> {
+    pub name: Snippet<'a>,
+    pub is_filled: bool,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct BagBinding<'a> {
     pub name: &'a str,
@@ -113,7 +119,7 @@ impl<'a> Compiler<'a> {
             subtask: subtask.map(SubtaskRule::all_of).unwrap_or_default(),
             is_in_condition: false,
             kept_tables: RefCell::default(),
-            bags: 0,
+            bags: Vec::new(),
             recheck: None,
         };
         compiler.hidden_variable("the size");
@@ -132,7 +138,8 @@ impl<'a> Compiler<'a> {
             keeps_cells: false,
             holds_counts: false,
             cell_rules: Vec::new(),
-            is_chained: false,
+            tally_rules: Vec::new(),
+            trend: None,
             taken_from: None,
         });
         VarId(self.variables.len() - 1)
@@ -172,9 +179,12 @@ impl<'a> Compiler<'a> {
         found.ok_or_else(|| {
             let hint = match self.similar_name(name.text) {
                 Some(meant) => format!("did you mean {}?", quoted(meant)),
-                None => {
-                    "a name is known after its value is read, up to the end of its block".into()
-                }
+                None if self.last_repeat.names.iter().any(|it| it.name == name.text) => {
+"it is known only inside its `repeat` or its parentheses, so put the condition there".into()
+}
+None => {
+"a name is known after its value is read, up to the end of its block".into()
+}
             };
             OffsetError::new(name.at, format!("{} is unknown here", quoted(name.text))).hint(hint)
         })
@@ -217,7 +227,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn add_guard(&mut self, condition: Condition, constraint: Constraint) {
         if let Some(last) = condition.variables().pop()
             && last.0 >= self.scope.start
-            && !condition.terms().into_iter().filter_map(Expr::cell).any(|cell| cell.table == last)
+            && !condition.terms().into_iter().any(|term| term.table() == Some(last))
         {
             let guards = &mut self.variables[last.0].guards;
             guards.push(Guard { condition, constraint });
@@ -240,7 +250,7 @@ impl<'a> Compiler<'a> {
         start: usize,
         constraint: Constraint,
     ) {
-        if amount.terms().into_iter().any(|term| term.cell().is_some()) {
+        if amount.terms().into_iter().any(|term| term.table().is_some()) {
             return;
         }
         for var in amount.variables().into_iter().filter(|var| var.0 >= start) {

@@ -7,8 +7,8 @@ use crate::spec::bag::BagAction;
 use crate::spec::check::{Check, FreeIndex};
 use crate::spec::condition::{Condition, Relation};
 use crate::spec::error::{OffsetError, excerpt, quoted};
-use crate::spec::expr::{Expr, Operator};
-use crate::spec::model::{Constraint, RangeExpr, Role, Step, SumLimit};
+use crate::spec::expr::{Expr, Operator, VarId};
+use crate::spec::model::{Constraint, RangeExpr, Role, Step, SumLimit, Trend};
 use crate::spec::syntax::ast::{Formula, Term};
 
 impl<'a> Compiler<'a> {
@@ -71,7 +71,14 @@ impl<'a> Compiler<'a> {
         shown.retain(|var| self.variables[var.0].sum.is_none());
         let check = Check { condition, indices, text: quoted(text), shown, constraint };
         self.add_cell_rule(&check);
+        self.add_tally_rule(&check);
         self.scope.steps.push(Step::Check(check));
+    }
+
+    /// Rules that push both ways leave the trend unknown.
+    pub(super) fn set_trend(&mut self, var: VarId, trend: Trend) {
+        let own = &mut self.variables[var.0].trend;
+        *own = Some(if own.is_some_and(|own| own != trend) { Trend::Unknown } else { trend });
     }
 
     /// A condition that looks at the round before says nothing of the first.
@@ -82,9 +89,11 @@ impl<'a> Compiler<'a> {
         });
         let previous: Vec<_> = previous.collect();
         let Some(&first) = previous.first() else { return condition };
+        let trend = condition.trend(|term| matches!(term, Expr::Previous(_)));
         for var in previous.iter().chain(&condition.variables()) {
-            let variable = &mut self.variables[var.0];
-            variable.is_chained |= var.0 >= self.scope.start && variable.sum.is_none();
+            if var.0 >= self.scope.start && self.variables[var.0].sum.is_none() {
+                self.set_trend(*var, trend);
+            }
         }
         self.scope.remembered.extend(previous);
         Condition::Any(vec![Condition::FirstRound(first), condition])

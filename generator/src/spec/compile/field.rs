@@ -34,7 +34,7 @@ impl<'a> Compiler<'a> {
                 r#"write `s[n] of "a-z"`, `s[1..100] of "a-z"`, or `c[1] of "a-z"` for one letter"#,
             ),
             ([] | [_, _], _) if has_rules => refuse(
-                "only an array or a string can be distinct, ordered, balanced, covering or a permutation",
+                "only an array or a string can be distinct, ordered, a permutation or the like",
                 "write `a[n] in 1..9 distinct`, or `where distinct(x)` in a `repeat`",
             ),
             (_, Values::Letters(_, counted_letters))
@@ -188,7 +188,11 @@ impl<'a> Compiler<'a> {
 
     /// Balanced brackets need an alphabet of pairs, and an even `length`.
     fn require_pairs(&mut self, format: &Format, length: &Expr, at: usize) -> CompileResult<()> {
-        if !matches!(format, Format::Letter(alphabet) if alphabet.letters().len() % 2 == 0) {
+        let is_pair = |pair: &[u8]| {
+            pair.len() == 2 && !b")]}>".contains(&pair[0]) && !b"([{<".contains(&pair[1])
+        };
+        if !matches!(format, Format::Letter(alphabet) if alphabet.letters().chunks(2).all(is_pair))
+        {
             return Err(OffsetError::new(at, "`balanced` takes a string over pairs of brackets")
                 .hint(r#"write `s[2*n] of "()" balanced`, or "()[]{}" for several kinds"#));
         }

@@ -172,19 +172,24 @@ impl<'a> Compiler<'a> {
                 let number = self.number(argument)?;
                 Ok(number.aligned(Operator::Max, &number.negated()))
             }
-            ("prev", [argument]) => match self.binding_of(argument)? {
-                Some(&Binding { var, .. })
-                    if self.is_in_condition
-                        && self.scope.kind == ScopeKind::Repeat
-                        && var.0 >= self.scope.start =>
+            ("floor", [argument]) => Ok(FixedPoint::whole(self.number(argument)?.floor_at(0))),
+            ("count", _) if let Ok(arguments) = arguments.try_into() => {
+                self.tally(function, arguments).map(FixedPoint::whole)
+            }
+            ("prev", [argument]) => {
+                match self.is_in_condition.then(|| self.binding_of(argument)).transpose()?.flatten()
                 {
-                    Ok(FixedPoint { expr: Expr::Previous(var), ..self.number(argument)? })
-                }
-                _ => Err(misuse(
-                    "`prev` goes in a condition, and takes a number of the `repeat` that it stands \
+                    Some(&Binding { var, .. })
+                        if self.scope.kind == ScopeKind::Repeat && var.0 >= self.scope.start =>
+                    {
+                        Ok(FixedPoint { expr: Expr::Previous(var), ..self.number(argument)? })
+                    }
+                    _ => Err(misuse(
+                        "`prev` goes in a condition, and takes a number of the `repeat` that it stands \
                      in, as in `where l > prev(r)`",
-                )),
-            },
+                    )),
+                }
+            }
             ("len", [argument]) => {
                 match self.binding_of(argument)?.and_then(|binding| binding.length.clone()) {
                     Some(length) => Ok(FixedPoint::whole(length)),
@@ -206,8 +211,9 @@ impl<'a> Compiler<'a> {
                 )),
             },
             _ => Err(misuse(
-                "the functions are `min(a, b)`, `max(a, b)`, `abs(x)`, `len(s)`, `sum(a)` and \
-                 `prev(x)`; a rule such as `distinct(x, y)` or `prime(p)` is a condition of its own",
+                "the functions are `min(a, b)`, `max(a, b)`, `abs(x)`, `floor(x)`, `len(s)`, \
+                 `sum(a)`, `count(a, 0)` and `prev(x)`; a rule such as `distinct(x, y)` or \
+                 `prime(p)` is a condition of its own",
             )),
         }
     }

@@ -36,5 +36,6 @@ pub(super) fn compile<'a>(
     let mut compiler = Compiler::new(source, subtask);
     compiler.statements(statements)?;
     compiler.check_subtask_applied()?;
+    compiler.check_bags_filled()?;
     compiler.finish(oversize)
 }

@@ -5,8 +5,8 @@ use crate::interval::Int;
 use crate::spec::error::OffsetError;
 use crate::spec::expr::{Expr, Operator, VarId};
 use crate::spec::format::Format;
-use crate::spec::geometry::{MAX_COORDINATE, MAX_NONCOLLINEAR};
-use crate::spec::model::{Constraint, MAX_VALUES, Step};
+use crate::spec::geometry::{MAX_COORDINATE, MAX_NONCOLLINEAR, Point, most_corners};
+use crate::spec::model::{Constraint, MAX_VALUES, Step, Trend};
 use crate::spec::rounds::{RoundRule, RoundRuleKind};
 use crate::spec::syntax::RULES;
 use crate::spec::syntax::ast::{Formula, Snippet};
@@ -78,6 +78,14 @@ impl<'a> Compiler<'a> {
         rounds: &Expr,
         scope: &Scope,
     ) -> CompileResult<()> {
+        let orders = scope.round_rules.iter().filter_map(|rule| match rule.kind {
+            RoundRuleKind::Ordered(order) => Some((rule.key[0], order)),
+            _ => None,
+        });
+        // Sorting the rounds afterwards gives one order, but not several.
+        if orders.clone().count() > 1 {
+            orders.for_each(|(var, order)| self.set_trend(var, Trend::Known(order)));
+        }
         for RoundRule { kind, key } in &scope.round_rules {
             match kind {
                 RoundRuleKind::Distinct => {
@@ -89,6 +97,13 @@ impl<'a> Compiler<'a> {
                 RoundRuleKind::Convex => {
                     let rule = "this polygon has three corners";
                     self.require_at_most(&3.into(), rounds, Constraint { at, rule });
+                    let [x, y] = [key[0], key[1]].map(|var| self.range_of(var).width() - 1);
+                    let wanted = self
+                        .bound(rounds)
+                        .map_or(0, |range| range.high.clamp(0, MAX_VALUES as Int));
+                    let most = most_corners(Point { x, y }, wanted as usize) as Int;
+                    let rule = "this polygon fits in its ranges";
+                    self.require_at_most(rounds, &most.into(), Constraint { at, rule });
                 }
                 RoundRuleKind::Noncollinear
                     if self.bound(rounds).is_none_or(|range| range.high > MAX_NONCOLLINEAR) =>

@@ -31,7 +31,7 @@ impl Compiler<'_> {
         };
         let condition = condition.ok_or_else(|| {
             let text = quoted(call.source.text);
-            let cause = format!("{text} needs two places in a graph or a grid of this block");
+            let cause = format!("{text} needs two places in a graph, or in a grid with `#`, of this very block");
             OffsetError::new(call.source.at, cause).hint(
                 r##"write `reaches(1, n)` after a graph; after a grid whose walls are "#", write `reaches("S", "T")` or `reaches(g[1][1], g[n][m])`"##,
             )

@@ -2,6 +2,7 @@
 
 use crate::interval::{Int, Interval};
 use crate::rng::Rng;
+use crate::spec::model::SortOrder;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ValueShape {
@@ -62,10 +63,14 @@ impl Pattern {
         Self { shape, unit, salt: rng.bits(), variety: 2 + rng.below(4) }
     }
 
-    /// A pattern that rises or falls, whichever this one's salt decides.
-    pub(super) fn monotonic(self) -> Self {
-        let falls = self.salt.is_multiple_of(3);
-        Self { shape: if falls { ValueShape::Descending } else { ValueShape::Ascending }, ..self }
+    pub(super) fn in_order(self, order: SortOrder) -> Self {
+        let rises = order == SortOrder::Ascending;
+        Self { shape: if rises { ValueShape::Ascending } else { ValueShape::Descending }, ..self }
+    }
+
+    /// An order that is the same for as long as this pattern is.
+    pub(super) fn any_order(self) -> SortOrder {
+        if self.salt.is_multiple_of(2) { SortOrder::Descending } else { SortOrder::Ascending }
     }
 
     /// `range` must not be empty.

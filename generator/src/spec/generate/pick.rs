@@ -11,7 +11,7 @@ use crate::spec::bounds::Side;
 use crate::spec::expr::VarId;
 use crate::spec::format::Format;
 use crate::spec::guard_solver::GuardSolver;
-use crate::spec::model::{Constraint, RangeExpr, Role, Scalar, SizeMetric};
+use crate::spec::model::{Constraint, RangeExpr, Role, Scalar, SizeMetric, SortOrder, Trend};
 
 impl Attempt<'_> {
     #[inline]
@@ -61,14 +61,11 @@ impl Attempt<'_> {
         };
         let range = self.capped(var, near(self.plan.target_size), 1);
         let target_end = self.target_end(limits, whole);
-        // Under a rule such as `x > prev(x)`, values drawn freely soon leave the later rounds no room.
-        let creeps = variable.is_chained && self.plan.prefer_simple;
+        let order = self.drawing_order(var);
         let mut value = match (target_end, variable.role) {
             (Some(end), _) => near(self.plan.cap).clamp(end),
-            (None, Role::Value) if creeps => {
-                let pattern = self.patterns[VarId::SIZE_CAP.0].monotonic();
-                let all = self.capped(var, variable.range, 4 * self.position.of);
-                whole.clamp(pattern.value(all, self.position, &mut self.rng))
+            (None, Role::Value) if let Some(order) = order => {
+                whole.clamp(self.value_in_order(var, order))
             }
             (None, Role::Value) => self.preferred_value(var, range),
             (None, role) => self.preferred_count(role, whole),
@@ -83,7 +80,7 @@ impl Attempt<'_> {
                 !matches!(self.patterns[var.0].shape, ValueShape::Lowest | ValueShape::Highest);
             if value != preferred
                 && is_drawn
-                && !creeps
+                && order.is_none()
                 && target_end.is_none()
                 && variable.role == Role::Value
             {
@@ -94,6 +91,29 @@ impl Attempt<'_> {
             self.record_size(whole.size_of(value), limits.at)?;
         }
         Ok(value)
+    }
+
+    /// The order in which to draw a variable's values, if its rules ask for one.
+    #[inline]
+    pub(super) fn drawing_order(&self, var: VarId) -> Option<SortOrder> {
+        match self.model[var].trend? {
+            Trend::Known(order) => Some(order),
+            Trend::Unknown => {
+                self.plan.prefer_simple.then(|| self.patterns[VarId::SIZE_CAP.0].any_order())
+            }
+        }
+    }
+
+    /// Each round draws from its own slice of the range, which is narrow if the family's values are.
+    fn value_in_order(&mut self, var: VarId, order: SortOrder) -> Int {
+        let (pattern, rounds) = (self.patterns[VarId::SIZE_CAP.0], self.position.of);
+        let mut all = self.capped(var, self.model[var].range, 4 * rounds);
+        if matches!(pattern.shape, ValueShape::Narrow | ValueShape::Modest | ValueShape::Lowest)
+            && !self.plan.prefer_simple
+        {
+            all = all.near_simplest(4 * rounds as Int * self.model[var].format.unit());
+        }
+        pattern.in_order(order).value(all, self.position, &mut self.rng)
     }
 
     /// The value that a polygon or a bag decides.

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::pattern::ValueShape;
 use crate::interval::{Int, Interval};
 use crate::rng::Rng;
-use crate::spec::geometry::Point;
+use crate::spec::geometry::{AXES, Point, shortest_steps};
 
 /// The corners, anticlockwise; `None` if that many were not found within the `ranges` of x and y.
 pub(super) fn convex_polygon(
@@ -34,8 +34,8 @@ pub(super) fn convex_polygon(
     };
     let fits = |steps: &Vec<Point>| span(steps).x <= room.x && span(steps).y <= room.y;
     let mut steps = (random_steps(wanted, drawn_from, rng).filter(fits))
-        .or_else(|| Some(shortest_steps(wanted)).filter(fits))
-        .or_else(|| Some(shortest_steps(fewest)).filter(fits))?;
+        .or_else(|| Some(shortest_steps().take(wanted).collect()).filter(fits))
+        .or_else(|| Some(shortest_steps().take(fewest).collect()).filter(fits))?;
     if fills_room {
         // The first two steps run along the axes.
         let spare = room - span(&steps);
@@ -67,8 +67,6 @@ fn span(steps: &[Point]) -> Point {
     lengths.fold(Point::default(), |sum, length| sum + length)
 }
 
-const AXES: [Point; 2] = [Point { x: 1, y: 0 }, Point { x: 0, y: 1 }];
-
 /// `count` upward steps in different directions, which together span about `room`.
 fn random_steps(count: usize, room: Point, rng: &mut Rng) -> Option<Vec<Point>> {
     let [across, up] = [room.x, room.y].map(|room| (room * 3 / 2 / count as Int).max(1));
@@ -89,18 +87,6 @@ fn random_steps(count: usize, room: Point, rng: &mut Rng) -> Option<Vec<Point>> 
         }
     }
     (steps.len() == count).then_some(steps)
-}
-
-/// The steps that give the most corners in the least room.
-fn shortest_steps(count: usize) -> Vec<Point> {
-    let slanted = (2..).flat_map(|length: Int| {
-        (1..length).flat_map(move |x| {
-            // Each step comes with its quarter turn, so that width and height grow alike.
-            [Point { x, y: length - x }, Point { x: x - length, y: x }]
-        })
-    });
-    let shortest = slanted.filter(|&step| step.direction() == Some(step));
-    AXES.into_iter().chain(shortest).take(count).collect()
 }
 
 fn walk(mut steps: Vec<Point>) -> Vec<Point> {

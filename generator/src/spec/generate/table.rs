@@ -9,8 +9,8 @@ use crate::spec::cell_solver::CellSolver;
 use crate::spec::document::Cells;
 use crate::spec::format::Format;
 use crate::spec::guard_solver::GuardSolver;
-use crate::spec::model::{ArrayRules, Constraint, SortOrder, Table, Variable};
-use crate::spec::sequence::{balance, cover};
+use crate::spec::model::{ArrayRules, Constraint, Table, Variable};
+use crate::spec::sequence::{balance, close_gaps, cover};
 
 impl Attempt<'_> {
     pub(super) fn table(&mut self, table: &Table) -> AttemptResult<()> {
@@ -41,18 +41,23 @@ impl Attempt<'_> {
             require(cells.columns.is_multiple_of(2), Constraint { at, rule: Table::EVEN_RULE })?;
             balance(&mut cells.values);
         }
-        if !table.rules.covering && !variable.keeps_cells {
+        if !table.rules.covering && !table.rules.gapless && !variable.keeps_cells {
             return Ok(());
         }
         let range =
             Interval::new(self.eval(&table.limits.low, at)?, self.eval(&table.limits.high, at)?);
+        if table.rules.gapless {
+            close_gaps(&mut cells.values, range);
+        }
         if table.rules.covering {
             cover(&mut cells.values, range).ok_or(Constraint { at, rule: Table::COVERING_RULE })?;
             table.rules.order.inspect(|order| order.sort(&mut cells.values));
         }
-        // Under a rule such as `a[i] < a[i+1]`, values in any order soon leave the later ones no room.
-        if variable.is_chained && self.plan.prefer_simple && table.rules == ArrayRules::default() {
-            self.rng.choose(&[SortOrder::Ascending, SortOrder::Descending]).sort(&mut cells.values);
+        if let Some(order) = self.drawing_order(table.var)
+            && table.rules.order.is_none()
+            && !table.rules.balanced
+        {
+            order.sort(&mut cells.values);
         }
         let is_at_bound = matches!(
             self.plan.family.kind,
@@ -65,7 +70,7 @@ impl Attempt<'_> {
             range,
             rng: &mut self.rng,
             effort: &mut self.effort,
-            scatters: !(variable.is_chained || is_at_bound || table.rules.order.is_some()),
+            scatters: !(variable.trend.is_some() || is_at_bound || table.rules.order.is_some()),
         };
         if variable.keeps_cells { solver.solve(cells) } else { Ok(()) }
     }

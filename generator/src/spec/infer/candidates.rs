@@ -60,8 +60,8 @@ impl Collector<'_> {
             );
         }
         self.add(Rule::Prime(field), 14.0);
-        if let Some(&before) = schema[field].earlier.last()
-            && schema[before].block == self.block
+        if let Some(before) = schema[field].before
+            && schema.is_integer(before)
             && ![before, field].iter().any(|&it| schema.is_count(it))
         {
             self.add(Rule::Differ(before, field), 0.0);
@@ -89,6 +89,9 @@ impl Collector<'_> {
             return;
         }
         self.add(Rule::Text(field, TextRule::DistinctLetters), 1.0);
+        if letters.iter().all(u8::is_ascii_lowercase) && letters.len() > 2 {
+            self.add(Rule::Text(field, TextRule::Gapless), 3.0);
+        }
         if letters.iter().all(u8::is_ascii_digit) && letters.len() > 2 {
             self.add(Rule::Text(field, TextRule::NoLeadingZero), 0.0);
         }
@@ -166,6 +169,14 @@ impl Collector<'_> {
             self.add(Rule::Distinct(vec![*first, *second]), 0.1);
             if integers.len() > 2 {
                 self.add(Rule::Distinct(integers.clone()), 0.1);
+                for place in (0..integers.len())
+                    .filter(|&it| integers.len() <= 4 && (it < 2 || integers.len() > 3))
+                {
+                    self.add(
+                        Rule::Distinct([&integers[..place], &integers[place + 1..]].concat()),
+                        STRONG,
+                    );
+                }
             }
             if members.len() == 2 {
                 self.add(Rule::Convex(*first, *second), 4.0);

@@ -14,8 +14,21 @@ pub(super) enum Basis {
     Guess,
     /// The validator refuses what goes beyond it.
     Confirmed,
+    /// The other rules leave no input beyond it, as they stand.
+    Implied,
     /// The validator lets anything through, so it stays as the inputs have it.
     Unchecked,
+}
+
+impl Basis {
+    pub(super) fn is_guess(self) -> bool {
+        matches!(self, Self::Guess | Self::Unchecked)
+    }
+
+    /// Whether asking the validator may still move it.
+    pub(super) fn is_open(self) -> bool {
+        matches!(self, Self::Guess | Self::Implied)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -97,6 +110,30 @@ impl Draft<'_> {
 
     pub(super) fn is_word(&self, field: Id) -> bool {
         self.has(&Rule::Text(field, TextRule::Word))
+    }
+
+    /// The value up to which an array holds every number.
+    pub(super) fn covered_by(&self, id: Id) -> Option<Id> {
+        self.claims.iter().find_map(|claim| match claim.rule {
+            Rule::Covers { cells, top } if cells == id => Some(top),
+            _ => None,
+        })
+    }
+
+    /// Whether its limits say what it may be. A rule such as a graph's can take their place.
+    pub(super) fn uses_limits(&self, id: Id) -> bool {
+        self.schema.has_range(id)
+            && self.edges_at(id).is_none()
+            && !self.is_word(id)
+            && !self.has(&Rule::Parent(id))
+            && self.covered_by(id).is_none()
+    }
+
+    /// Whether a rule leaves out most numbers of its range.
+    pub(super) fn is_sparse(&self, id: Id) -> bool {
+        self.claims.iter().any(
+            |it| matches!(it.rule, Rule::Prime(own) | Rule::Parity { field: own, .. } if own == id),
+        )
     }
 
     pub(super) fn relations(&self, id: Id, side: Side) -> impl Iterator<Item = Relation> {

@@ -35,7 +35,7 @@ impl Phrase {
     }
 
     pub(super) fn guess(&mut self, basis: Basis, what: impl Into<String>) {
-        if basis != Basis::Confirmed {
+        if basis.is_guess() {
             self.guesses.push(what.into());
         }
     }
@@ -108,7 +108,10 @@ impl Printer<'_> {
         if self.note(&Rule::Parent(id), "parents", phrase) {
             return if is_array { "parents" } else { "in 1..row" }.to_owned();
         }
-        let range = self.range(id, phrase);
+        let range = match draft.covered_by(id) {
+            Some(top) => format!("1..{}", &self.names[top]),
+            None => self.range(id, phrase),
+        };
         let spelling = match format {
             Format::Decimal(DecimalPlaces { fewest, most }) if fewest == most => {
                 format!(" decimals {most}")
@@ -132,10 +135,10 @@ impl Printer<'_> {
         if order == Some("distinct") && range == format!("1..{length}") && spelling.is_empty() {
             return "permutation".to_owned();
         }
-        let covers = |it: &&Claim| matches!(it.rule, Rule::Covers { cells, top } if cells == id && range == format!("1..{}", &self.names[top]));
-        let covering =
-            draft.claims.iter().find(covers).inspect(|it| phrase.guess(it.basis, "covering"));
-        let words = order.into_iter().chain(covering.map(|_| "covering"));
+        let covers = draft
+            .covered_by(id)
+            .is_some_and(|top| self.note(&Rule::Covers { cells: id, top }, "covering", phrase));
+        let words = order.into_iter().chain(covers.then_some("covering"));
         words.fold(format!("in {range}{spelling}"), |text, word| format!("{text} {word}"))
     }
 
@@ -164,6 +167,9 @@ impl Printer<'_> {
         }
         if has(TextRule::DistinctLetters, "distinct") {
             return format!("of {} distinct", literal::alphabet(alphabet.letters));
+        }
+        if has(TextRule::Gapless, "gapless") {
+            return format!("of {} gapless", literal::alphabet(alphabet.letters));
         }
         let (marks, plain): (Vec<_>, Vec<_>) = alphabet.letters.iter().partition(|&letter| {
             let what = format!("1 {}", literal::letter(letter));

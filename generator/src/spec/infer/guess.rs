@@ -38,7 +38,10 @@ pub(super) fn first_draft<'s>(
     };
     for (candidate, &support) in evidence.rules.iter().zip(&facts.support) {
         if let Some(support) = support.filter(|&support| can_probe || support >= candidate.needs) {
-            let is_strong = support >= STRONG || is_forced(schema, &candidate.rule);
+            // Setters choose round numbers for a file's own values, so those obey many rules by chance.
+            let is_chosen = candidate.block == Id::FILE
+                && matches!(candidate.rule, Rule::Differ(..) | Rule::Parity { .. });
+            let is_strong = (support >= STRONG && !is_chosen) || is_forced(schema, &candidate.rule);
             draft.claims.push(Claim {
                 rule: candidate.rule.clone(),
                 basis: Basis::Guess,
@@ -61,9 +64,8 @@ pub(super) fn first_draft<'s>(
     for (total, &most) in evidence.totals.iter().zip(&facts.totals) {
         let is_size = total.factors.iter().all(|&id| draft.is_size(id));
         let is_needed = is_size && draft.most(total) > most.saturating_mul(2).max(HARMLESS_TOTAL);
-        let is_natural = total.factors.iter().all(|&id| {
-            draft.range(id).low >= 0 && draft.edges_at(id).is_none() && !draft.is_word(id)
-        });
+        let is_natural =
+            total.factors.iter().all(|&id| draft.range(id).low >= 0 && draft.uses_limits(id));
         if is_natural && (can_probe || is_needed) {
             draft.totals.push(TotalLimit { total: total.clone(), limit: Limit::guess(most) });
         }
@@ -207,7 +209,8 @@ fn relation(draft: &Draft, of: Id, side: Side, by: Id, gap: &Gap) -> Option<Foun
             }
             Side::Lower => (is_neighbour && !draft.is_size(by)) || (is_beside && relation.is_tight),
         };
-    let is_telling = relation.is_tight || (is_beside && schema[of].block != Id::FILE);
+    let is_telling =
+        (relation.is_tight || is_beside) && schema[of].block != Id::FILE && schema.is_integer(of);
     let is_strong = gap.tests as Support >= STRONG && is_telling && draft.binds(relation);
     Some(FoundRelation { relation, slack, is_likely: is_likely || is_strong, is_strong })
 }

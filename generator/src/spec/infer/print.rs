@@ -1,6 +1,6 @@
 //! Writes a draft as a spec, with a comment on each line that holds a guess.
 
-use super::draft::{Basis, Draft};
+use super::draft::Draft;
 use super::field::Phrase;
 use super::guess::is_spanning;
 use super::layout::{Count, Id, Item, Line, Repeat};
@@ -184,9 +184,7 @@ impl Printer<'_> {
         let last = literal::shifted(&self.names[edges.vertices], first - 1);
         let mut states = |rule, word: &str| {
             let claim = draft.claim(&Rule::Graph(edges, rule));
-            phrase
-                .guesses
-                .extend(claim.filter(|it| it.basis != Basis::Confirmed).map(|_| word.to_owned()));
+            phrase.guesses.extend(claim.filter(|it| it.basis.is_guess()).map(|_| word.to_owned()));
             claim.is_some()
         };
         if is_spanning(draft.schema, edges) && states(GraphRule::Connected, "tree") {

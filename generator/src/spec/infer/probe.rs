@@ -5,8 +5,8 @@ use super::layout::Id;
 use super::rule::{Relation, Rule};
 use super::schema::Shape;
 use super::spelling::Letters;
-use super::trial::{MAX_TRIAL_VALUES, Plan, Tally, Trials, Validator};
-use super::widen::{Outcome, furthest, roundest};
+use super::trial::{Plan, Tally, Trials, Validator};
+use super::widen::{Edge, Outcome, Search, next_round_number};
 use crate::interval::{Int, Interval};
 use crate::spec::bounds::Side;
 use crate::spec::format::Format;
@@ -15,14 +15,16 @@ use crate::spec::format::Format;
 const MAX_PASSES: usize = 5;
 /// A validator that accepts this is taken to set no limit.
 const UNBOUNDED_SIZE: Int = 2_000_000;
+/// No larger total of counts is tried.
+const MAX_TOTAL: Int = 2_000_000;
 const UNBOUNDED_VALUE: Int = 4_000_000_000_000_000_000;
 const SMALL_SIZES: [Int; 5] = [1, 2, 3, 5, 8];
 /// No validator that checks letters accepts this one.
-const JUNK: u8 = b'`';
+const JUNK: u8 = b'~';
 
 /// How many of the draft's inputs the validator accepts, in the end.
 pub(super) fn probe(draft: &mut Draft, validator: Validator) -> Tally {
-    let seen_totals = std::mem::take(&mut draft.totals);
+    let mut seen_totals = std::mem::take(&mut draft.totals);
     let mut prober = Prober { draft, trials: Trials::new(validator), is_reliable: true };
     let start = prober.acceptance(12);
     if start.accepted > 0 {
@@ -33,6 +35,8 @@ pub(super) fn probe(draft: &mut Draft, validator: Validator) -> Tally {
             }
         }
     }
+    // A limit on values could get an input rejected that is meant to test a limit on counts.
+    seen_totals.sort_by_key(|it| it.total.factors.iter().all(|&id| prober.draft.is_size(id)));
     for total in seen_totals {
         prober.total(total, start.accepted > 0);
     }
@@ -66,7 +70,7 @@ impl Prober<'_, '_> {
         ranged.sort_by_key(|&id| {
             (self.draft.is_size(id), if self.draft.is_size(id) { id.0 } else { usize::MAX - id.0 })
         });
-        let mut has_changed = false;
+        let mut has_changed = self.rules();
         ranged.iter().rev().for_each(|&id| has_changed |= self.limit(id, Side::Lower));
         has_changed |= self.rules();
         schema.order.iter().for_each(|&id| self.alphabet(id));
@@ -78,7 +82,7 @@ impl Prober<'_, '_> {
         let mut has_changed = false;
         // The rarest rules come last, and may hide the plainer ones.
         for place in (0..self.draft.claims.len()).rev() {
-            if self.draft.claims[place].basis != Basis::Guess {
+            if !self.draft.claims[place].basis.is_open() {
                 continue;
             }
             if let Rule::Relation(relation) = self.draft.claims[place].rule
@@ -97,7 +101,8 @@ impl Prober<'_, '_> {
                 Outcome::Accepted if is_strong => self.draft.claims[place].basis = Basis::Unchecked,
                 Outcome::Accepted => (*self.draft, has_changed) = (without, true),
                 Outcome::Rejected => self.draft.claims[place].basis = Basis::Confirmed,
-                Outcome::Unknown => {}
+                Outcome::Unknown if self.trials.is_over() => {}
+                Outcome::Unknown => self.draft.claims[place].basis = Basis::Implied,
             }
         }
         has_changed
@@ -166,11 +171,7 @@ impl Prober<'_, '_> {
     fn limit(&mut self, id: Id, side: Side) -> bool {
         let draft = &*self.draft;
         let (old, outwards) = (draft.limit(id, side), side.outwards());
-        if old.basis != Basis::Guess
-            || draft.edges_at(id).is_some()
-            || draft.is_word(id)
-            || draft.has(&Rule::Parent(id))
-        {
+        if !old.basis.is_open() || !draft.uses_limits(id) {
             return false;
         }
         let natural = self.natural_limit(id, side).map(|it| it * outwards);
@@ -180,23 +181,38 @@ impl Prober<'_, '_> {
             .into_iter()
             .chain(related)
             .fold(unbounded.max(old.value * outwards + 1), Int::min);
-        let is_sparse = draft.claims.iter().any(
-            |it| matches!(it.rule, Rule::Prime(own) | Rule::Parity { field: own, .. } if own == id),
-        );
-        let is_costly = draft.is_size(id);
-        let found = furthest(old.value * outwards, goal, is_sparse, is_costly, |value| {
-            self.try_value(id, side, value * outwards)
-        });
-        let value = found.value * outwards;
-        *self.draft.limit_mut(id, side) = match found.beyond {
-            Outcome::Rejected => Limit { value, basis: Basis::Confirmed },
-            _ if Some(found.value) == natural => Limit { value, basis: Basis::Confirmed },
-            _ if found.value >= unbounded && Some(found.value) != related => {
-                Limit { basis: Basis::Unchecked, ..old }
-            }
-            _ => Limit::guess(value),
+        let search = Search {
+            known: old.value * outwards,
+            goal,
+            // A validator that reads a float accepts a little more than its bound.
+            grain: match &draft.schema[id].shape {
+                Shape::Number(format) => Int::pow(10, format.scale().saturating_sub(6)),
+                _ => 1,
+            },
+            is_sparse: draft.is_sparse(id),
+            is_costly: draft.is_size(id),
+            expects_goal: Some(goal) == related,
         };
-        self.draft.limit(id, side).value != old.value
+        let is_padded = matches!(draft.schema[id].shape, Shape::Number(Format::Padded(_)));
+        let found = search.run(|value| self.try_value(id, side, value * outwards));
+        let is_unchecked = match side {
+            Side::Upper if is_padded => Some(found.value) == natural,
+            _ => found.value >= unbounded && Some(found.value) != related,
+        };
+        let basis = match found.beyond {
+            Outcome::Rejected => Basis::Confirmed,
+            _ if is_unchecked => Basis::Unchecked,
+            _ if Some(found.value) == natural => Basis::Confirmed,
+            _ if self.trials.is_over()
+                || (side == Side::Upper && search.is_costly && found.value < goal) =>
+            {
+                Basis::Guess
+            }
+            _ => Basis::Implied,
+        };
+        let value = if basis == Basis::Unchecked { old.value } else { found.value * outwards };
+        *self.draft.limit_mut(id, side) = Limit { value, basis };
+        value != old.value
     }
 
     /// What the value cannot pass, whatever the validator says.
@@ -214,32 +230,44 @@ impl Prober<'_, '_> {
     }
 
     fn try_value(&mut self, id: Id, side: Side, value: Int) -> Outcome {
+        let (is_size, is_sparse) = (self.draft.is_size(id), self.draft.is_sparse(id));
         let mut sizes = SMALL_SIZES.to_vec();
-        if self.draft.is_size(id) && value > 8 {
+        if is_size && value > 8 {
             sizes.splice(2.., [2 * value.isqrt() + 2, value]);
         }
+        let mut narrower = self.draft.clone();
+        if !is_sparse {
+            narrower.limit_mut(id, side).value = value - side.outwards();
+        }
+        let rejected = match self.is_reliable {
+            true if is_size && value > 1_000 => 2,
+            true => 3,
+            false if is_size && value > 1_000 => 4,
+            false => 10,
+        };
+        let plan = Plan {
+            sizes: &sizes,
+            attempts: 8 + 2 * rejected,
+            enough: Tally { accepted: 1, rejected },
+        };
         // Values that must differ, or be odd or prime, need some room.
-        for room in [0, 1, 64] {
+        let rooms: &[Int] = if is_size && !is_sparse { &[0] } else { &[0, 1, 64] };
+        for room in rooms {
             let mut pinned = self.draft.clone();
-            let inner = value - room * side.outwards();
-            let whole = self.draft.range(id);
-            let inner =
-                if side == Side::Upper { inner.max(whole.low) } else { inner.min(whole.high) };
-            pinned.pin(id, Interval::new(inner.min(value), inner.max(value)));
-            let mut narrower = self.draft.clone();
-            let needs_room = self.draft.claims.iter().any(|it| matches!(it.rule, Rule::Prime(own) | Rule::Parity { field: own, .. } if own == id));
-            if !needs_room {
-                narrower.limit_mut(id, side).value = value - side.outwards();
+            let (inner, whole) = (value - room * side.outwards(), self.draft.range(id));
+            pinned.pin(
+                id,
+                match side {
+                    Side::Upper => Interval::new(inner.max(whole.low), value),
+                    Side::Lower => Interval::new(value, inner.min(whole.high)),
+                },
+            );
+            if side == Side::Upper {
+                make_room_above(&mut pinned, id);
             }
-            let rejected = if self.is_reliable { 3 } else { 10 };
-            let plan = Plan {
-                sizes: &sizes,
-                attempts: 4 * rejected,
-                enough: Tally { accepted: 1, rejected },
-            };
-            match Outcome::of(self.trials.run(&pinned, Some(&narrower), plan)) {
-                Outcome::Unknown if !self.draft.is_size(id) || needs_room => {}
-                outcome => return outcome,
+            let outcome = Outcome::of(self.trials.run(&pinned, Some(&narrower), plan));
+            if outcome != Outcome::Unknown {
+                return outcome;
             }
         }
         Outcome::Unknown
@@ -250,46 +278,28 @@ impl Prober<'_, '_> {
         let draft = self.draft.clone();
         let multiplicands = draft.multiplicands(&total);
         let is_size = total.factors.iter().all(|&id| draft.is_size(id));
-        let is_natural = total
-            .factors
-            .iter()
-            .all(|&id| draft.range(id).low >= 0 && draft.edges_at(id).is_none());
-        let largest = |id: Id| draft.range(id).high;
-        let alone = multiplicands.iter().map(|&own| {
-            multiplicands.iter().fold(1, |product: Int, &id| {
-                product.saturating_mul(if id == own {
-                    largest(id)
-                } else {
-                    draft.range(id).low.max(1)
-                })
-            })
+        let is_natural =
+            total.factors.iter().all(|&id| draft.range(id).low >= 0 && draft.uses_limits(id));
+        let ranges: Vec<_> = multiplicands.iter().map(|&id| draft.range(id)).collect();
+        // Each was accepted at its largest, with the others at their least.
+        let alone = (0..ranges.len()).map(|own| {
+            let factors = ranges
+                .iter()
+                .enumerate()
+                .map(|(it, range)| if it == own { range.high } else { range.low.max(1) });
+            factors.fold(1, Int::saturating_mul)
         });
-        let start = alone.fold(limit.value, Int::max);
+        let (start, most) = (alone.fold(limit.value, Int::max), draft.most(&total));
         // A sum of values that is bounded at all is bounded near the largest value.
-        let ceiling = if is_size { MAX_TRIAL_VALUES as Int / 2 } else { start.saturating_mul(50) };
-        let most = draft.most(&total);
-        if !is_natural
-            || multiplicands.len() < 2
-            || most <= start
-            || (!is_size && limit.value / 4 > largest(total.factors[0]))
-        {
+        let ceiling = if is_size { MAX_TOTAL } else { ranges[0].high.saturating_mul(20) };
+        if !is_natural || ranges.len() < 2 || most <= start || (!is_size && start >= ceiling) {
             return;
         }
         let mut ask = |amount: Int| {
             let mut pinned = draft.clone();
-            let mut left = amount;
-            for (place, &id) in multiplicands.iter().enumerate() {
-                let later: Int = multiplicands[place + 1..]
-                    .iter()
-                    .map(|&it| draft.range(it).low.max(1))
-                    .product();
-                let mut shares = (1..=largest(id).min(left / later)).rev().take(100_000);
-                let is_last = place + 1 == multiplicands.len();
-                let share =
-                    shares.clone().find(|share| is_last || left % share == 0).or(shares.next());
-                let share = draft.range(id).clamp(share.unwrap_or(1));
+            for (&id, share) in multiplicands.iter().zip(factors_of(amount, &ranges)) {
                 pinned.pin(id, Interval::new(share, share));
-                left /= share.max(1);
+                make_room_above(&mut pinned, id);
             }
             let plan = Plan {
                 sizes: &SMALL_SIZES,
@@ -303,15 +313,47 @@ impl Prober<'_, '_> {
             }
         };
         let goal = most.min(ceiling.max(start));
-        let limit = match ask(goal) {
-            Outcome::Accepted if goal == most || !is_size => return,
-            Outcome::Unknown if !is_size => return,
-            Outcome::Accepted => Limit::guess(goal),
-            Outcome::Unknown => Limit::guess(start),
-            Outcome::Rejected => {
-                Limit { value: roundest(start, goal, ask).value, basis: Basis::Confirmed }
-            }
+        let mut edge = Edge::at(start);
+        // The inputs usually reach the limit, and a small input shows that sooner than a large one.
+        if is_size && let Some(next) = next_round_number(start).filter(|&next| next < goal) {
+            edge.try_value(next, &mut ask);
+        }
+        edge.try_value(goal, &mut ask);
+        edge.try_round_numbers(&mut ask);
+        let basis = match edge.beyond {
+            Outcome::Rejected => Basis::Confirmed,
+            _ if edge.value == most || !is_size => return,
+            _ => Basis::Guess,
         };
-        self.draft.totals.push(TotalLimit { total, limit });
+        self.draft.totals.push(TotalLimit { total, limit: Limit { value: edge.value, basis } });
     }
+}
+
+/// Raises the values that bound `id` from above, so that it can be as large as it must.
+fn make_room_above(draft: &mut Draft, id: Id) {
+    for relation in draft.relations(id, Side::Upper).collect::<Vec<_>>() {
+        let (needed, range) = (draft.range(id).low - relation.offset, draft.range(relation.by));
+        draft.pin(relation.by, Interval::new(range.clamp(needed), range.high));
+        make_room_above(draft, relation.by);
+    }
+}
+
+/// A value from each range, the first as large as it can be, whose product is `amount` or a little more.
+fn factors_of(mut amount: Int, ranges: &[Interval]) -> Vec<Int> {
+    let at_least = |amount: Int, divisor: Int| (amount + divisor.max(1) - 1) / divisor.max(1);
+    let mut factors = Vec::new();
+    for (place, range) in ranges.iter().enumerate() {
+        let later = &ranges[place + 1..];
+        let least = later
+            .iter()
+            .map(|it| it.low.max(1))
+            .fold(1, Int::saturating_mul)
+            .max(at_least(amount, range.high));
+        let most = later.iter().map(|it| it.high).fold(1, Int::saturating_mul);
+        let rest = (least..=most).take(1_000).find(|rest| amount % rest == 0).unwrap_or(least);
+        let factor = range.clamp(at_least(amount, rest));
+        factors.push(factor);
+        amount = at_least(amount, factor);
+    }
+    factors
 }

@@ -91,6 +91,8 @@ pub(super) enum TextRule {
     Word,
     DistinctLetters,
     Balanced,
+    /// It uses the first few letters of the alphabet.
+    Gapless,
     NoLeadingZero,
     /// The letter occurs once in each string.
     Once(u8),
@@ -194,7 +196,9 @@ fn distinct(key: &[Id], columns: &Columns) -> Option<Support> {
     let rounds = columns.of(key[0]).len();
     let tokens = &columns.tokens[key[0].0];
     if !tokens.is_empty() {
-        return first_repeat(tokens.iter()).is_none().then(|| (rounds as Support - 1.0).min(3.0));
+        return first_repeat(tokens.iter())
+            .is_none()
+            .then(|| (rounds as Support - 1.0).min(0.5) + (rounds as Support / 10.0).powi(2));
     }
     // Keys that differ get different numbers, unless they span more than 128 bits.
     let number = |round: usize| {
@@ -315,6 +319,13 @@ impl TextRule {
                         .is_some_and(|it| first_unmatched(&it).is_none())
                 },
                 |length| length.min(4.0),
+            ),
+            Self::Gapless => each(
+                &|token| {
+                    let used = token.iter().fold(0u32, |used, letter| used | 1 << (letter - b'a'));
+                    (used + 1).is_power_of_two()
+                },
+                |length| if length < 30.0 { 1.0 } else { 0.2 },
             ),
             Self::NoLeadingZero => each(&|token| token[0] != b'0', |_| 0.5),
             Self::Once(letter) => {

@@ -27,6 +27,8 @@ pub(super) struct Slot {
     pub earlier: Vec<Id>,
     /// It belongs to one kind of query, and so not to every round of its block.
     pub is_in_query: bool,
+    /// The value before it on its line.
+    pub before: Option<Id>,
     pub shape: Shape,
 }
 
@@ -83,7 +85,8 @@ impl Index<Id> for Schema {
 impl Schema {
     pub(super) fn learn(layout: Layout, inputs: &[Lines]) -> Self {
         let shape = Shape::Block(Block { count: Count::Fixed(1), form: Form::Records });
-        let file = Slot { block: Id::FILE, earlier: Vec::new(), is_in_query: false, shape };
+        let file =
+            Slot { block: Id::FILE, earlier: Vec::new(), is_in_query: false, before: None, shape };
         let items = layout.items.clone();
         let mut schema =
             Self { slots: vec![file.clone(); layout.ids.used], layout, order: Vec::new() };
@@ -134,11 +137,13 @@ impl Schema {
     fn add_line(&mut self, line: &Line, at: &mut Slot) {
         for &field in &line.singles {
             self.add(field, at, Shape::Number(Format::Integer));
+            at.before = Some(field);
             at.earlier.push(field);
             if at.earlier.len() > MAX_EARLIER {
                 at.earlier.remove(MAX_EARLIER / 2);
             }
         }
+        at.before = None;
         if let Some(list) = &line.list {
             self.add(
                 list.id,
@@ -150,7 +155,11 @@ impl Schema {
                 let earlier = [&inside.earlier, &list.fields[..place]].concat();
                 self.add(
                     field,
-                    &Slot { earlier, ..inside.clone() },
+                    &Slot {
+                        earlier,
+                        before: list.fields[..place].last().copied(),
+                        ..inside.clone()
+                    },
                     Shape::Number(Format::Integer),
                 );
             }

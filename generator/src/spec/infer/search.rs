@@ -114,6 +114,10 @@ impl Partial {
     }
 
     fn note_repeat(&mut self, count: &Priced<Count>) {
+        // Lists of lines come in the order of their counts.
+        let is_early =
+            count.choice.fields().iter().any(|own| self.known.in_repeats.iter().any(|it| it > own));
+        self.cost += 10 * Cost::from(is_early);
         self.known.in_repeats.extend(count.choice.fields());
         self.free_counts += usize::from(count.choice == Count::Free);
         self.cost += REPEAT + count.cost;

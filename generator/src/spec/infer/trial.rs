@@ -12,9 +12,9 @@ use crate::spec::syntax::parse;
 
 /// The most inputs, and the most bytes, that the validator is shown.
 const MAX_QUESTIONS: usize = 3_000;
-const MAX_BYTES: usize = 300 << 20;
+const MAX_BYTES: usize = 200 << 20;
 /// No input that is made for the validator holds more values.
-pub(super) const MAX_TRIAL_VALUES: usize = 4_100_000;
+const MAX_TRIAL_VALUES: usize = 4_100_000;
 
 /// Says whether an input is valid. `None` ends the probing.
 pub(super) type Validator<'a> = &'a (dyn Fn(&str) -> Option<bool> + Sync);

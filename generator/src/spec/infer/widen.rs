@@ -35,7 +35,20 @@ pub(super) struct Edge {
 }
 
 impl Edge {
-    fn try_value(&mut self, value: Int, ask: &mut impl FnMut(Int) -> Outcome) {
+    /// With nothing known above `value`.
+    pub(super) fn at(value: Int) -> Self {
+        Self { value, next: Int::MAX, beyond: Outcome::Unknown }
+    }
+
+    /// Between the value and one that was not accepted.
+    pub(super) fn try_round_numbers(&mut self, ask: &mut impl FnMut(Int) -> Outcome) {
+        if self.next < Int::MAX {
+            self.bisect(&round_numbers(), ask);
+        }
+    }
+
+    /// Asks only about a value that is still in doubt.
+    pub(super) fn try_value(&mut self, value: Int, ask: &mut impl FnMut(Int) -> Outcome) {
         if self.value < value && value < self.next {
             match ask(value) {
                 Outcome::Accepted => self.value = value,
@@ -64,49 +77,58 @@ fn round_numbers() -> Vec<Int> {
     numbers
 }
 
-/// The largest round number up to `goal` that is accepted, or else `known`.
-pub(super) fn roundest(known: Int, goal: Int, mut ask: impl FnMut(Int) -> Outcome) -> Edge {
-    let mut edge = Edge { value: known, next: goal + 1, beyond: Outcome::Unknown };
-    edge.bisect(&round_numbers(), &mut ask);
-    edge
+pub(super) fn next_round_number(value: Int) -> Option<Int> {
+    round_numbers().into_iter().find(|&number| number > value)
 }
 
-/// Goes from `known`, which is accepted, towards `goal`. With `is_sparse`, most numbers are no
-/// values at all, so only round ones are tried.
-pub(super) fn furthest(
-    known: Int,
-    goal: Int,
-    is_sparse: bool,
-    is_costly: bool,
-    mut ask: impl FnMut(Int) -> Outcome,
-) -> Edge {
-    let mut edge = Edge { value: known, next: goal + 1, beyond: Outcome::Unknown };
-    if !is_sparse {
-        // Test data tends to reach its limits.
-        edge.try_value(known + 1, &mut ask);
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    /// It is accepted.
+    pub known: Int,
+    /// Nothing above it is tried.
+    pub goal: Int,
+    /// Only multiples of this are tried.
+    pub grain: Int,
+    /// Most numbers are no values at all, so only round ones are tried.
+    pub is_sparse: bool,
+    pub is_costly: bool,
+    pub expects_goal: bool,
+}
+
+impl Search {
+    pub(super) fn run(self, mut ask: impl FnMut(Int) -> Outcome) -> Edge {
+        let (known, goal) = (self.known.div_euclid(self.grain), self.goal.div_euclid(self.grain));
+        let edge = Self { known, goal, ..self }.in_grains(&mut |value| ask(value * self.grain));
+        Edge { value: self.known.max(edge.value * self.grain), ..edge }
     }
-    edge.bisect(&round_numbers(), &mut ask);
-    if edge.next > goal {
-        edge.try_value(goal, &mut ask);
+
+    fn in_grains(self, ask: &mut impl FnMut(Int) -> Outcome) -> Edge {
+        let mut edge = Edge { next: self.goal + 1, ..Edge::at(self.known) };
+        if !self.is_sparse {
+            // Test data tends to reach its limits.
+            edge.try_value(self.known + 1, ask);
+        }
+        if self.expects_goal {
+            edge.try_value(self.goal, ask);
+        }
+        edge.try_round_numbers(ask);
+        edge.try_value(self.goal, ask);
+        if self.is_sparse {
+            return edge;
+        }
+        edge.try_value(edge.value + 1, ask);
+        edge.try_value(edge.next - 1, ask);
+        // A limit that only the draft's other rules set is not worth finding exactly.
+        let is_rough = edge.beyond == Outcome::Unknown || (self.is_costly && edge.value > COSTLY);
+        for _ in 0..if is_rough { 2 } else { 20 } {
+            let Some(digits) = (edge.next - edge.value - 1).checked_ilog10() else { break };
+            let step = Int::pow(10, digits);
+            let first = edge.value.div_euclid(step) * step;
+            edge.bisect(&(1..=10).map(|times| first + times * step).collect::<Vec<_>>(), ask);
+            edge.try_value(edge.value + 1, ask);
+        }
+        edge
     }
-    if is_sparse {
-        return edge;
-    }
-    edge.try_value(edge.value + 1, &mut ask);
-    // A limit that only the draft's other rules set is not worth finding exactly.
-    if edge.beyond == Outcome::Rejected {
-        edge.try_value(edge.next - 1, &mut ask);
-    }
-    let mut digits =
-        if edge.beyond == Outcome::Unknown || (is_costly && edge.value > COSTLY) { 2 } else { 20 };
-    while edge.next - edge.value > 1 && digits > 0 {
-        let step = Int::pow(10, (edge.next - edge.value - 1).ilog10());
-        let first = edge.value.div_euclid(step) * step;
-        edge.bisect(&(1..=10).map(|times| first + times * step).collect::<Vec<_>>(), &mut ask);
-        edge.try_value(edge.value + 1, &mut ask);
-        digits -= 1;
-    }
-    edge
 }
 
 #[cfg(test)]
@@ -119,7 +141,15 @@ mod tests {
             [(7, 7, 1), (7, 200_000, 9), (-5, 0, 9), (3, 255, 20), (1, (1 << 31) - 1, 60)]
         {
             let mut questions = 0;
-            let edge = furthest(known, 1 << 62, false, false, |value| {
+            let search = Search {
+                known,
+                goal: 1 << 62,
+                grain: 1,
+                is_sparse: false,
+                is_costly: false,
+                expects_goal: false,
+            };
+            let edge = search.run(|value| {
                 questions += 1;
                 if value <= limit { Outcome::Accepted } else { Outcome::Rejected }
             });

@@ -7,7 +7,7 @@ use crate::spec::error::quoted;
 use crate::spec::format::{Alphabet, Format};
 use crate::spec::graph::first_repeat;
 use crate::spec::model::{ArrayRules, Count, SortOrder, Table};
-use crate::spec::sequence::{first_missing, first_unmatched};
+use crate::spec::sequence::{first_gap, first_missing, first_unmatched};
 
 /// What has been seen of a table's cells.
 struct CellSummary {
@@ -226,9 +226,11 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             && let Some(index) = first_unmatched(values)
         {
             (index, "has no matching bracket")
-        } else if rules.covering
-            && let Some(missing) = first_missing(values, range)
-        {
+        } else if let Some(missing) = match rules {
+            ArrayRules { covering: true, .. } => first_missing(values, range),
+            ArrayRules { gapless: true, .. } => first_gap(values, range),
+            _ => None,
+        } {
             let missing = variable.format.show(missing);
             return Err(self.cursor.error(format!("{} must hold {missing}", variable.name)));
         } else {

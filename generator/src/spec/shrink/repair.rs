@@ -16,7 +16,7 @@ use crate::spec::env::Env;
 use crate::spec::expr::{Expr, VarId};
 use crate::spec::guard_solver::GuardSolver;
 use crate::spec::model::{Count, Graph, Model, RangeExpr, Repeat, Scalar, Step, Table};
-use crate::spec::sequence::{balance, cover};
+use crate::spec::sequence::{balance, close_gaps, cover};
 
 /// `None` if the tree is beyond repair. Otherwise it can be rendered, but may still be invalid.
 pub(super) fn repair(model: &Model, record: &mut Record, cut: Option<Cut>) -> Option<()> {
@@ -227,6 +227,9 @@ impl Repairer<'_> {
         }
         if table.rules.balanced {
             balance(values);
+        }
+        if table.rules.gapless {
+            close_gaps(values, range);
         }
         if table.rules.covering {
             cover(values, range)?;

@@ -16,10 +16,10 @@ pub(in crate::spec) const MAX_PLACES: u32 = 18;
 pub(in crate::spec) const MAX_TOKEN_BYTES: usize = 32;
 
 const fn rules(distinct: bool, order: Option<SortOrder>) -> ArrayRules {
-    ArrayRules { distinct, order, parents: false, balanced: false, covering: false }
+    ArrayRules { distinct, order, parents: false, balanced: false, covering: false, gapless: false }
 }
 
-pub(in crate::spec) const RULES: [(&str, ArrayRules); 8] = [
+pub(in crate::spec) const RULES: [(&str, ArrayRules); 9] = [
     ("distinct", rules(true, None)),
     ("sorted", rules(false, Some(SortOrder::Ascending))),
     ("nondecreasing", rules(false, Some(SortOrder::Ascending))),
@@ -28,6 +28,7 @@ pub(in crate::spec) const RULES: [(&str, ArrayRules); 8] = [
     ("decreasing", rules(true, Some(SortOrder::Descending))),
     ("balanced", ArrayRules { balanced: true, ..rules(false, None) }),
     ("covering", ArrayRules { covering: true, ..rules(false, None) }),
+    ("gapless", ArrayRules { gapless: true, ..rules(false, None) }),
 ];
 
 pub(super) fn line<'a>(input: &mut Source<'a>) -> ParseResult<Line<'a>> {
@@ -160,8 +161,11 @@ pub(in crate::spec) fn both_rules(
         parents: old.parents,
         balanced: old.balanced || new.balanced,
         covering: old.covering || new.covering,
+        gapless: old.gapless || new.gapless,
     };
-    if (both.balanced || both.parents) && (both.distinct || both.covering || both.order.is_some()) {
+    if (both.balanced || both.parents)
+        && (both.distinct || both.covering || both.gapless || both.order.is_some())
+    {
         return Err(OffsetError::new(at, "`balanced` and `parents` go with no other such word")
             .hint("keep one, and check the other in an external validator"));
     }

@@ -127,6 +127,9 @@ fn end_of_statement(input: &mut Source) -> ParseResult<()> {
         .map(|word| (word.text, did_you_mean(word.text, known)))
     {
         Some(("permutation", _)) => "write `p[n] permutation`, with no range".to_owned(),
+        Some(("prime" | "present" | "reaches", _)) if rest.contains('(') => {
+            "there is no `not`; write the opposite comparison, or use `absent`".to_owned()
+        }
         Some(("prime", _)) => "write `where prime(p)`, or `where prime(a[i])`".to_owned(),
         Some((typed, Some(meant))) if typed != meant => format!("did you mean `{meant}`?"),
         _ if rest.starts_with(['&', '|', ',']) => "join conditions with `and` or `or`".to_owned(),

@@ -69,15 +69,6 @@ impl Conditions {
         Self { all_settings: data.settings_for_new_inputs().into(), files: None }
     }
 
-    /// With what `other` gives the validators.
-    pub(super) fn validated_as(self, other: &CaseSettings) -> Self {
-        let changed = |own: &Arc<CaseSettings>| {
-            let validator_arguments = other.validator_arguments.clone();
-            Arc::new(CaseSettings { validator_arguments, ..(**own).clone() })
-        };
-        Self { all_settings: self.all_settings.iter().map(changed).collect(), ..self }
-    }
-
     /// All the settings agree in what they give the validators and the programs.
     pub(super) fn settings(&self) -> &CaseSettings {
         &self.all_settings[0]

@@ -58,16 +58,12 @@ pub(super) fn stress_report(
 ) -> Result<Report> {
     judge.report_notes(&[])?;
     let learnt = learn_if_needed(judge, options)?;
-    let mut for_new_inputs = Conditions::for_new_inputs(&judge.problem.data);
     let source = match &learnt {
-        Some(learnt) => {
-            for_new_inputs = for_new_inputs.validated_as(&learnt.settings);
-            Some(InputSource::InProcess(&learnt.spec))
-        }
+        Some(learnt) => Some(InputSource::InProcess(&learnt.spec)),
         None if options.known_input.is_some() => InputSource::of(judge).ok(),
         None => Some(InputSource::of(judge)?),
     };
-    let known = options.known_input.as_ref().map(|file| read_known(judge, file, &for_new_inputs));
+    let known = options.known_input.as_ref().map(|file| read_known(judge, file, learnt.as_ref()));
     let known = known.transpose()?;
     warn_of_idle_options(judge, source.as_ref(), options);
     announce_reference(judge, submission)?;
@@ -96,7 +92,7 @@ pub(super) fn stress_report(
                 options,
                 submission,
                 learnt: learnt.as_ref(),
-                for_new_inputs,
+                for_new_inputs: Conditions::for_new_inputs(&judge.problem.data),
                 crash_warning: Once::new(),
                 cold_checks: ColdChecks::default(),
                 is_outdated,
@@ -117,15 +113,19 @@ pub(super) fn stress_report(
 fn read_known(
     judge: &Judge,
     file: &Path,
-    for_new_inputs: &Conditions,
+    learnt: Option<&LearntSpec>,
 ) -> Result<Candidate<'static>> {
     let data = &judge.problem.data;
     let conditions = match data.cases_by_place().get(file) {
         Some(case) => Conditions::of_case(case),
-        None => for_new_inputs.clone(),
+        None => Conditions::for_new_inputs(data),
     };
     let bytes = judge.reader.input_file(file)?;
-    if let Some(rejection) = judge.validators.rejection(&bytes, conditions.settings())? {
+    let rejection = match learnt {
+        Some(learnt) => judge.validators.filter_by_any(&bytes, &learnt.settings)?,
+        None => judge.validators.rejection(&bytes, conditions.settings())?,
+    };
+    if let Some(rejection) = rejection {
         return Err(rejection.in_file(file));
     }
     let input = GeneratedInput { bytes, origin: text::path(file), size: None };

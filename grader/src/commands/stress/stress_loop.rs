@@ -191,10 +191,11 @@ fn try_position(tester: &Tester<'_>, inputs: &InputSequence<'_>, position: u64) 
 fn validate_and_test(tester: &Tester<'_>, candidate: &Candidate<'_>) -> Result<Attempt> {
     let (judge, input) = (tester.judge, &candidate.input.bytes);
     let rejection = match (candidate.case, tester.source) {
-        (Some(case), _) if case.answer.is_none() => {
-            judge.validators.filter(input, candidate.conditions.settings())?
+        (Some(case), _) if case.answer.is_none() => tester.filter(input, &candidate.conditions)?,
+        (None, Some(_)) if tester.learnt.is_some() => {
+            tester.filter(input, &candidate.conditions)?
         }
-        (None, Some(source)) => source.rejection(judge, input, candidate.conditions.settings())?,
+        (None, Some(source)) => source.rejection(judge, input)?,
         _ => None,
     };
     rejection.map_or_else(|| tester.test(candidate), |why| Ok(Attempt::Rejected(why)))

@@ -72,6 +72,18 @@ impl Tester<'_> {
         self.judge.problem.input_rules().or_else(|| Some(&self.learnt?.spec))
     }
 
+    /// Why the validator programs refuse an input. One of a learnt spec may fit any group.
+    pub(super) fn filter(
+        &self,
+        input: &[u8],
+        conditions: &Conditions,
+    ) -> Result<Option<Rejection>> {
+        match self.learnt {
+            Some(learnt) => self.judge.validators.filter_by_any(input, &learnt.settings),
+            None => self.judge.validators.filter(input, conditions.settings()),
+        }
+    }
+
     /// Whether nothing but guessed rules says that a new input is legal.
     pub(super) fn guesses_inputs(&self) -> bool {
         self.learnt.is_some_and(|learnt| learnt.is_unchecked)
@@ -197,7 +209,7 @@ impl Tester<'_> {
         from: &TestedInput,
         input: GeneratedInput,
     ) -> Result<Attempt> {
-        if let Some(why) = self.judge.validators.filter(&input.bytes, from.conditions.settings())? {
+        if let Some(why) = self.filter(&input.bytes, &from.conditions)? {
             return Ok(Attempt::Rejected(why));
         }
         let answer_from = match from.expected {
