@@ -1,6 +1,7 @@
 //! Input specs through the public interface.
 
 mod generating;
+mod inferring;
 mod plain_text;
 mod properties;
 mod reading;

@@ -11,7 +11,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::{CONSTRUCTS, PredicateJudge, all_sources, sample, spec};
 
-fn seeded(cases: u32) -> Config {
+pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
 

@@ -35,7 +35,7 @@ pub(super) fn plain_context() -> Arc<Context> {
     new_context(Settings::default(), vec![Box::new(TerminalReporter::new(Console::Stdout, false))])
 }
 
-/// For a command whose standard output is a program's.
+/// For a command whose standard output is a program's, or a spec.
 pub(super) fn passthrough_context(settings: Settings) -> Result<Arc<Context>> {
     check_settings(&settings)?;
     Ok(new_context(settings, vec![Box::new(TerminalReporter::new(Console::Stderr, false))]))

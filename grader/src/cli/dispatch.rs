@@ -61,6 +61,9 @@ fn context_for(command: &Command) -> Result<Arc<Context>> {
         ),
         Command::Merge(args) => reporting_context(Settings::default(), &args.reports),
         Command::Run(args) => passthrough_context(args.sandbox.settings()),
+        Command::Infer(_) => {
+            passthrough_context(Settings { starts_warm: true, ..Settings::default() })
+        }
         _ => Ok(plain_context()),
     }
 }

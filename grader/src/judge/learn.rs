@@ -117,6 +117,7 @@ fn widest_groups(judge: &Judge, cases: &[&Case]) -> Result<Vec<usize>> {
     }
     let mut chosen: Vec<usize> = Vec::new();
     // The last group is usually the one with no further bounds.
+    groups.sort_by_key(|group| group.last().copied());
     for mut group in groups.into_iter().rev() {
         group.sort_by_cached_key(|&place| cases[place].input.size());
         let (largest, small) = (

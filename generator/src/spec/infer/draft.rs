@@ -75,6 +75,10 @@ pub(super) struct Draft<'s> {
 }
 
 impl Side {
+    pub(super) fn opposite(self) -> Self {
+        if self == Self::Lower { Self::Upper } else { Self::Lower }
+    }
+
     /// The direction in which a range grows on this side.
     pub(super) fn outwards(self) -> Int {
         if self == Self::Lower { -1 } else { 1 }

@@ -13,6 +13,10 @@ use crate::spec::format::Format;
 /// A total is left out if the ranges alone keep it below this.
 const HARMLESS_TOTAL: Int = 10_000;
 
+/// If a count has never been at or below the first, it is still allowed down to the second.
+const LARGE_SIZE: Int = 30;
+const SMALL_SIZE: Int = 3;
+
 /// With `can_probe`, the draft also has the rules that only a validator could make credible.
 pub(super) fn first_draft<'s>(
     schema: &'s Schema,
@@ -60,6 +64,7 @@ pub(super) fn first_draft<'s>(
     if !can_probe {
         drop_chance_differences(&mut draft, evidence);
         follow_relations(&mut draft);
+        allow_small_sizes(&mut draft);
     }
     for (total, &most) in evidence.totals.iter().zip(&facts.totals) {
         let is_size = total.factors.iter().all(|&id| draft.is_size(id));
@@ -138,6 +143,17 @@ fn follow_relations(draft: &mut Draft) {
                 let limit = &mut draft.limit_mut(id, side).value;
                 *limit = if side == Side::Upper { reach.max(*limit) } else { reach.min(*limit) };
             }
+        }
+    }
+}
+
+/// Large inputs alone say nothing of how small one may be, and nothing could be shrunk.
+fn allow_small_sizes(draft: &mut Draft) {
+    for &id in &draft.schema.order {
+        let is_position = draft.schema[id].block == Id::FILE
+            && draft.relations(id, Side::Upper).any(|it| draft.is_size(it.by));
+        if (draft.is_size(id) || is_position) && draft.range(id).low > LARGE_SIZE {
+            draft.limit_mut(id, Side::Lower).value = SMALL_SIZE;
         }
     }
 }

@@ -101,6 +101,7 @@ fn usual_names(draft: &Draft, id: Id) -> &'static str {
         }
         _ if members.iter().any(|&later| follows(later, id)) => "l",
         _ if members.iter().any(|&earlier| follows(id, earlier)) => "r",
+        _ if !schema.is_integer(id) => SPARE,
         _ if block == Id::FILE && members.len() == 1 => "n",
         _ if schema.form(block) == Some(Form::Records)
             && members.iter().any(|&it| draft.is_size(it)) =>

@@ -1,6 +1,6 @@
 //! Widens a draft as far as the validator allows, and drops the rules that it does not ask for.
 
-use super::draft::{Basis, Draft, Limit, TotalLimit};
+use super::draft::{Basis, Claim, Draft, Limit, TotalLimit};
 use super::layout::Id;
 use super::rule::{Relation, Rule};
 use super::schema::Shape;
@@ -19,6 +19,8 @@ const UNBOUNDED_SIZE: Int = 2_000_000;
 const MAX_TOTAL: Int = 2_000_000;
 const UNBOUNDED_VALUE: Int = 4_000_000_000_000_000_000;
 const SMALL_SIZES: [Int; 5] = [1, 2, 3, 5, 8];
+/// After this many in a row, the rest of their class is not tried.
+const MAX_REFUSED_LETTERS: usize = 4;
 /// No validator that checks letters accepts this one.
 const JUNK: u8 = b'~';
 
@@ -96,13 +98,30 @@ impl Prober<'_, '_> {
                 }
             }
             let mut without = self.draft.clone();
-            let is_strong = without.claims.remove(place).is_strong;
+            let Claim { rule, is_strong, .. } = without.claims.remove(place);
+            // Where the constants keep a relation from being broken, they give way a little.
+            let idle = match rule {
+                Rule::Relation(relation) if !self.draft.binds(relation) => Some(relation),
+                _ => None,
+            };
+            if let Some(Relation { of, side, by, offset, .. }) = idle {
+                let nearest = self.draft.limit(by, side.opposite()).value + offset;
+                if self.draft.limit(of, side).value != nearest
+                    || !self.draft.limit(of, side).basis.is_open()
+                {
+                    self.draft.claims[place].basis = Basis::Implied;
+                    continue;
+                }
+                without.limit_mut(of, side).value += side.outwards();
+            }
             match self.is_harmless(&without) {
                 Outcome::Accepted if is_strong => self.draft.claims[place].basis = Basis::Unchecked,
                 Outcome::Accepted => (*self.draft, has_changed) = (without, true),
-                Outcome::Rejected => self.draft.claims[place].basis = Basis::Confirmed,
+                Outcome::Rejected if idle.is_none() => {
+                    self.draft.claims[place].basis = Basis::Confirmed
+                }
                 Outcome::Unknown if self.trials.is_over() => {}
-                Outcome::Unknown => self.draft.claims[place].basis = Basis::Implied,
+                _ => self.draft.claims[place].basis = Basis::Implied,
             }
         }
         has_changed
@@ -143,13 +162,18 @@ impl Prober<'_, '_> {
         let is_checked = self.draft.alphabets[id.0].basis == Basis::Confirmed;
         for class in [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'] {
             let seen = class.clone().filter(|&letter| own.letters.has(letter)).count();
+            let mut refusals = 0;
             for letter in class.filter(|&letter| seen > 0 && !own.letters.has(letter)) {
                 let wider = self.draft.alphabets[id.0].letters.with([letter]);
-                if if is_checked {
-                    self.try_letters(id, wider) == Outcome::Accepted
-                } else {
-                    seen >= 8
-                } {
+                let is_allowed = match is_checked {
+                    true => {
+                        refusals < MAX_REFUSED_LETTERS
+                            && self.try_letters(id, wider) == Outcome::Accepted
+                    }
+                    false => seen >= 8,
+                };
+                refusals = if is_allowed { 0 } else { refusals + 1 };
+                if is_allowed {
                     self.draft.alphabets[id.0].letters = wider;
                 }
             }
@@ -232,8 +256,8 @@ impl Prober<'_, '_> {
     fn try_value(&mut self, id: Id, side: Side, value: Int) -> Outcome {
         let (is_size, is_sparse) = (self.draft.is_size(id), self.draft.is_sparse(id));
         let mut sizes = SMALL_SIZES.to_vec();
-        if is_size && value > 8 {
-            sizes.splice(2.., [2 * value.isqrt() + 2, value]);
+        if is_size && value > 5 {
+            sizes.splice(2.., [2 * value.isqrt() + 2, value + 2]);
         }
         let mut narrower = self.draft.clone();
         if !is_sparse {
@@ -254,6 +278,10 @@ impl Prober<'_, '_> {
         let rooms: &[Int] = if is_size && !is_sparse { &[0] } else { &[0, 1, 64] };
         for room in rooms {
             let mut pinned = self.draft.clone();
+            // Keeping a million rounds apart is slow, and here the validator does not ask for it.
+            pinned.claims.retain(|it| {
+                !(is_size && it.basis == Basis::Unchecked && matches!(it.rule, Rule::Distinct(_)))
+            });
             let (inner, whole) = (value - room * side.outwards(), self.draft.range(id));
             pinned.pin(
                 id,

@@ -325,6 +325,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let (mut cursors, mut is_mixed) = (Vec::new(), false);
         let has_queries =
             matches!(&item, Item::Repeat(it) if matches!(it.body[..], [Item::Queries(_)]));
+        let has_plain_rounds = matches!(&item, Item::Repeat(it) if it.only_line().is_some());
         for (input, cursor) in partial.cursors.iter().enumerate() {
             let (lines, visitor) = (self.inputs[input], &mut ShapeOnly);
             let mut walker = Walker::new(lines, cursor.clone(), visitor);
@@ -332,8 +333,11 @@ impl<'s, 'a> Search<'s, 'a> {
                 let outcome = walker.items(std::slice::from_ref(&item));
                 self.work += walker.work + WORK_PER_WALK;
                 outcome.ok()?;
-                is_mixed |= lines.starts_with_word(cursor.line)
-                    != lines.starts_with_word(walker.last_round);
+                let first_rounds =
+                    (cursor.line..walker.last_round).take(if has_plain_rounds { 8 } else { 1 });
+                let is_word = lines.starts_with_word(walker.last_round);
+                is_mixed |=
+                    first_rounds.into_iter().any(|line| lines.starts_with_word(line) != is_word);
             }
             cursors.push(walker.cursor);
         }

@@ -105,8 +105,11 @@ impl Search {
     fn in_grains(self, ask: &mut impl FnMut(Int) -> Outcome) -> Edge {
         let mut edge = Edge { next: self.goal + 1, ..Edge::at(self.known) };
         if !self.is_sparse {
-            // Test data tends to reach its limits.
-            edge.try_value(self.known + 1, ask);
+            // Test data tends to reach its limits, or to come close.
+            if self.is_costly && self.known > COSTLY {
+                next_round_number(self.known - 1).inspect(|&round| edge.try_value(round, ask));
+            }
+            edge.try_value(edge.value + 1, ask);
         }
         if self.expects_goal {
             edge.try_value(self.goal, ask);
