@@ -2,73 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::env::Env;
-use super::expr::VarId;
-use super::model::Constraint;
 use crate::interval::Int;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct BagId(pub usize);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum BagAction {
-    Insert,
-    Remove,
-    Present,
-    Absent,
-}
-
-impl BagAction {
-    pub(super) const NAMED: [(&str, Self); 4] = [
-        ("insert", Self::Insert),
-        ("remove", Self::Remove),
-        ("present", Self::Present),
-        ("absent", Self::Absent),
-    ];
-
-    pub(super) fn needs_item(self) -> bool {
-        matches!(self, Self::Remove | Self::Present)
-    }
-}
-
-/// One `insert`, `remove`, `present` or `absent` of a spec.
-#[derive(Debug)]
-pub(super) struct BagUse {
-    pub bag: BagId,
-    /// Safe to print.
-    pub name: String,
-    pub action: BagAction,
-    /// The values that make up the item.
-    pub key: Vec<VarId>,
-    pub constraint: Constraint,
-}
-
-impl BagUse {
-    /// False if the bag does not allow it.
-    pub(super) fn apply(&self, env: &mut Env) -> bool {
-        let item = env.values_of(&self.key);
-        let is_present = env.bags.bags.get(&self.bag).is_some_and(|bag| bag.holds(&item));
-        match self.action {
-            BagAction::Insert => env.bags.change(Change { bag: self.bag, item, inserts: true }),
-            BagAction::Remove if is_present => {
-                env.bags.change(Change { bag: self.bag, item, inserts: false });
-            }
-            BagAction::Absent => return !is_present,
-            BagAction::Remove | BagAction::Present => return is_present,
-        }
-        true
-    }
-}
-
-/// Says that a value is taken from an item of a bag.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct BagField {
-    pub bag: BagId,
-    /// Its place in the item.
-    pub field: usize,
-    /// The earliest of an item's fields chooses the item.
-    pub chooses: bool,
-}
 
 type Item = Vec<Int>;
 
@@ -96,10 +33,10 @@ impl Bag {
     }
 }
 
-struct Change {
-    bag: BagId,
-    item: Item,
-    inserts: bool,
+pub(super) struct Change {
+    pub bag: BagId,
+    pub item: Item,
+    pub inserts: bool,
 }
 
 /// Every bag of a spec.
@@ -118,7 +55,11 @@ impl Bags {
         self.bags.get(&bag).is_none_or(|bag| bag.copies.is_empty())
     }
 
-    fn change(&mut self, change: Change) {
+    pub(super) fn holds(&self, bag: BagId, item: &Item) -> bool {
+        self.bags.get(&bag).is_some_and(|bag| bag.holds(item))
+    }
+
+    pub(super) fn change(&mut self, change: Change) {
         self.bags.entry(change.bag).or_default().change(&change.item, change.inserts);
         self.journal.push(change);
     }

@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
+use super::cells::Cells;
 use super::check::{Check, IndexValues};
-use super::document::Cells;
+use super::constraint::Constraint;
 use super::env::Env;
 use super::expr::Expr;
 use super::guard_solver::{GuardSolver, Unknown};
-use super::model::{Constraint, Guard, Model, SortOrder, Table};
+use super::model::{Guard, Model, Table};
+use super::order::SortOrder;
 use crate::interval::{Int, Interval};
 use crate::rng::Rng;
 

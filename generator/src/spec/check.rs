@@ -1,9 +1,9 @@
 //! A condition after `where`, which may stand for one condition on each cell of a table.
 
 use super::condition::Condition;
+use super::constraint::Constraint;
 use super::env::Env;
-use super::expr::VarId;
-use super::model::Constraint;
+use super::var::VarId;
 use crate::interval::{Int, Interval};
 
 #[derive(Clone, Debug)]

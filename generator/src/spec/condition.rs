@@ -3,9 +3,10 @@
 use std::cmp::Ordering;
 
 use super::env::Env;
-use super::expr::{Expr, Operator, VarId, in_order};
+use super::expr::{Expr, Operator, in_order};
 use super::grid_route::GridRoute;
-use super::model::{SortOrder, Trend};
+use super::order::{SortOrder, Trend};
+use super::var::VarId;
 use crate::interval::Int;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 //! An input as a tree of values, and its exact text.
 
-use super::expr::VarId;
+use super::cells::Cells;
 use super::format::Format;
 use super::model::{Model, Step, Table};
+use super::var::VarId;
 use crate::interval::Int;
 
 /// One node for each step of a block.
@@ -31,20 +32,6 @@ impl Node {
             Self::Value(_, value) => Some(value),
             _ => None,
         }
-    }
-}
-
-/// The cells of a table, row by row. An array or a string has one row.
-#[derive(Clone, Debug)]
-pub(super) struct Cells {
-    pub rows: usize,
-    pub columns: usize,
-    pub values: Vec<Int>,
-}
-
-impl Cells {
-    pub(super) fn row(&self, row: usize) -> &[Int] {
-        &self.values[row * self.columns..][..self.columns]
     }
 }
 

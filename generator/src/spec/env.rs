@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 use super::bag::Bags;
-use super::document::Cells;
-use super::expr::VarId;
+use super::cells::Cells;
 use super::paths::Paths;
+use super::var::VarId;
 use crate::interval::Int;
 
 /// The latest value of each variable, and whatever else a later rule looks back at.

@@ -3,16 +3,8 @@
 use std::sync::Arc;
 
 use super::env::Env;
+use super::var::VarId;
 use crate::interval::{Int, Interval};
-
-/// A variable's number. Later declarations have higher numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct VarId(pub usize);
-
-impl VarId {
-    /// Holds the size that a generated input must not pass.
-    pub(super) const SIZE_CAP: Self = Self(0);
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operator {

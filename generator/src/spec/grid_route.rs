@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::document::Cells;
+use super::cells::Cells;
 use super::env::Env;
-use super::expr::{Cell, VarId};
+use super::expr::Cell;
+use super::var::VarId;
 use crate::interval::Int;
 
 #[derive(Clone, Debug)]
@@ -48,7 +49,7 @@ impl GridRoute {
         let is_wall = |cell: usize| values[cell] == self.wall;
         let neighbours = |cell: usize| {
             [
-                (cell % columns > 0).then(|| cell - 1),
+                (!cell.is_multiple_of(columns)).then(|| cell - 1),
                 (cell % columns + 1 < columns).then(|| cell + 1),
                 (cell / columns > 0).then(|| cell - columns),
                 (cell / columns + 1 < rows).then(|| cell + columns),

@@ -1,9 +1,11 @@
 //! Finds the value nearest to a preferred one that meets a variable's guards.
 
 use super::condition::{Comparison, Condition, Relation};
+use super::constraint::Constraint;
 use super::env::Env;
-use super::expr::{Expr, Operator, VarId};
-use super::model::{Constraint, Guard, Model};
+use super::expr::{Expr, Operator};
+use super::model::{Guard, Model};
+use super::var::VarId;
 use crate::interval::{Int, Interval};
 use crate::rng::Rng;
 

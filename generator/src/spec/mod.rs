@@ -5,11 +5,14 @@
 //! [`generate`] and [`shrink`] each walk those steps.
 
 mod bag;
+mod bag_use;
 mod bounds;
 mod cell_solver;
+mod cells;
 mod check;
 mod compile;
 mod condition;
+mod constraint;
 mod document;
 mod env;
 mod error;
@@ -23,6 +26,7 @@ mod guard_solver;
 mod infer;
 mod inputs;
 mod model;
+mod order;
 mod part;
 mod paths;
 mod read;
@@ -30,6 +34,7 @@ mod rounds;
 mod sequence;
 mod shrink;
 mod syntax;
+mod var;
 
 pub use bounds::{BoundsReached, UnreachedBound};
 pub use error::SpecError;

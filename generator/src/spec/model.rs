@@ -1,19 +1,22 @@
 //! A spec with its names resolved: the steps that reading, generating and shrinking all follow.
 
-use std::cmp::Ordering;
 use std::ops::Index;
 
-use super::bag::{BagField, BagId, BagUse};
+use super::bag::BagId;
+use super::bag_use::{BagField, BagUse};
 use super::check::Check;
 use super::condition::{Condition, Route};
+use super::constraint::Constraint;
 use super::env::Env;
-use super::expr::{Expr, VarId};
+use super::expr::Expr;
 use super::format::Format;
 use super::graph::GraphProperties;
 use super::grid_route::GridRoute;
+use super::order::{SortOrder, Trend};
 use super::part::PartEnd;
 use super::paths::Paths;
 use super::rounds::RoundRule;
+use super::var::VarId;
 use crate::graph::Edge;
 use crate::interval::{Int, Interval};
 
@@ -108,15 +111,6 @@ impl Variable {
     }
 }
 
-/// Which way a rule pushes a value from one round or cell to the next. Values drawn freely would soon
-/// leave the later ones no room, so they are drawn in that order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Trend {
-    Known(SortOrder),
-    /// An order is tried only once free values have failed.
-    Unknown,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
     Value,
@@ -136,15 +130,6 @@ pub(super) enum Role {
 pub(super) struct Guard {
     pub condition: Condition,
     pub constraint: Constraint,
-}
-
-/// A rule of the spec, which the error names when no input can be found.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Constraint {
-    /// Its offset in the source.
-    pub at: usize,
-    /// Completes "found no input in which ".
-    pub rule: &'static str,
 }
 
 #[derive(Debug)]
@@ -265,29 +250,6 @@ pub(super) struct ArrayRules {
     pub covering: bool,
     /// The values that occur are the lowest of the range, with none left out.
     pub gapless: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum SortOrder {
-    Ascending,
-    Descending,
-}
-
-impl SortOrder {
-    /// `Less` if `first` belongs before `second`.
-    pub(super) fn compare<T: Ord>(self, first: &T, second: &T) -> Ordering {
-        match self {
-            Self::Ascending => first.cmp(second),
-            Self::Descending => second.cmp(first),
-        }
-    }
-
-    pub(super) fn sort(self, values: &mut [Int]) {
-        values.sort_unstable();
-        if self == Self::Descending {
-            values.reverse();
-        }
-    }
 }
 
 /// A letter that a table holds a bounded number of times.

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::env::Env;
-use super::expr::VarId;
 use super::geometry::{Point, first_dent, has_collinear_pair};
-use super::model::SortOrder;
+use super::order::SortOrder;
+use super::var::VarId;
 use crate::interval::Int;
 
 #[derive(Debug)]

@@ -1,12 +1,14 @@
 //! `insert`, `remove`, `present` and `absent`.
 
 use super::compiler::{BagBinding, BagState, CompileResult, Compiler, ScopeKind};
-use crate::spec::bag::{BagAction, BagField, BagId, BagUse};
+use crate::spec::bag::BagId;
+use crate::spec::bag_use::{BagAction, BagField, BagUse};
+use crate::spec::constraint::Constraint;
 use crate::spec::error::{OffsetError, excerpt, quoted};
-use crate::spec::expr::VarId;
 use crate::spec::format::Format;
-use crate::spec::model::{Constraint, Step};
+use crate::spec::model::Step;
 use crate::spec::syntax::ast::{Formula, Snippet, Term};
+use crate::spec::var::VarId;
 
 const HINT: &str = "in a `repeat`, write `where insert(items, x)` and `where remove(items, x)`";
 

@@ -2,11 +2,12 @@
 
 use super::compiler::{CompileResult, Compiler, Scope, ScopeKind};
 use crate::interval::Interval;
+use crate::spec::constraint::Constraint;
 use crate::spec::error::OffsetError;
 use crate::spec::expr::{Expr, Operator};
 use crate::spec::format::Format;
 use crate::spec::graph::GraphProperties;
-use crate::spec::model::{Constraint, Count, Graph, LineKind, Repeat, RepeatEnd, Role, Step};
+use crate::spec::model::{Count, Graph, LineKind, Repeat, RepeatEnd, Role, Step};
 use crate::spec::syntax::ast::{Edges, Extent, Field, Line, Rounds, Statement, StatementKind};
 
 impl<'a> Compiler<'a> {

@@ -5,11 +5,13 @@ use super::formula::{FixedPoint, RangeEnd};
 use crate::interval::{Int, Interval};
 use crate::spec::check::{Axis, Check, FreeIndex, Subscript};
 use crate::spec::condition::{Comparison, Condition, Relation};
+use crate::spec::constraint::Constraint;
 use crate::spec::error::{OffsetError, quoted};
-use crate::spec::expr::{Cell, Expr, Tally, VarId};
+use crate::spec::expr::{Cell, Expr, Tally};
 use crate::spec::format::Format;
-use crate::spec::model::{Constraint, Guard, MAX_VALUES};
+use crate::spec::model::{Guard, MAX_VALUES};
 use crate::spec::syntax::ast::{Formula, Range, Snippet, Term};
+use crate::spec::var::VarId;
 
 /// Unless the spec declares them, these stand for every position: a row and then a column.
 pub(super) const INDEX_NAMES: [&str; 2] = ["i", "j"];

@@ -2,21 +2,22 @@
 
 use std::cell::RefCell;
 
-use super::subtask::SubtaskRule;
-use super::{Oversize, volume};
+use super::subtask_rule::SubtaskRule;
+use super::volume::{self, Oversize};
 use crate::interval::{Int, Interval};
 use crate::spec::bag::BagId;
 use crate::spec::check::Check;
 use crate::spec::condition::Condition;
+use crate::spec::constraint::Constraint;
 use crate::spec::error::{OffsetError, excerpt, quoted};
-use crate::spec::expr::{Expr, Operator, VarId};
+use crate::spec::expr::{Expr, Operator};
 use crate::spec::format::Format;
 use crate::spec::model::{
-    Constraint, Guard, MAX_VALUES, Model, RangeLabel, Role, Scalar, SizeMetric, Step, SumLimit,
-    Variable,
+    Guard, MAX_VALUES, Model, RangeLabel, Role, Scalar, SizeMetric, Step, SumLimit, Variable,
 };
 use crate::spec::rounds::RoundRule;
 use crate::spec::syntax::ast::{Snippet, Subtask};
+use crate::spec::var::VarId;
 use crate::suggest::did_you_mean;
 
 pub(super) type CompileResult<T> = Result<T, OffsetError>;

@@ -3,13 +3,16 @@
 use super::compiler::{CompileResult, Compiler, Scope, ScopeKind, SharedBound};
 use super::rounds::round_rule_kinds;
 use crate::interval::Int;
-use crate::spec::bag::BagAction;
+use crate::spec::bag_use::BagAction;
 use crate::spec::check::{Check, FreeIndex};
 use crate::spec::condition::{Condition, Relation};
+use crate::spec::constraint::Constraint;
 use crate::spec::error::{OffsetError, excerpt, quoted};
-use crate::spec::expr::{Expr, Operator, VarId};
-use crate::spec::model::{Constraint, RangeExpr, Role, Step, SumLimit, Trend};
+use crate::spec::expr::{Expr, Operator};
+use crate::spec::model::{RangeExpr, Role, Step, SumLimit};
+use crate::spec::order::Trend;
 use crate::spec::syntax::ast::{Formula, Term};
+use crate::spec::var::VarId;
 
 impl<'a> Compiler<'a> {
     pub(super) fn conditions(&mut self, formula: &Formula<'a>) -> CompileResult<()> {

@@ -5,13 +5,13 @@ use super::formula::RangeEnd;
 use super::subtask::Bounded;
 use crate::interval::{Int, Interval};
 use crate::spec::condition::{Comparison, Condition, Relation};
+use crate::spec::constraint::Constraint;
 use crate::spec::error::{OffsetError, excerpt, quoted};
-use crate::spec::expr::{Expr, Operator, VarId};
+use crate::spec::expr::{Expr, Operator};
 use crate::spec::format::{Alphabet, Format};
-use crate::spec::model::{
-    ArrayRules, Constraint, Count, CountedLetter, RangeExpr, Role, Scalar, Step, Table,
-};
+use crate::spec::model::{ArrayRules, Count, CountedLetter, RangeExpr, Role, Scalar, Step, Table};
 use crate::spec::syntax::ast::{Declaration, Domain, Extent, LetterCount, Snippet, Values};
+use crate::spec::var::VarId;
 
 /// How a value is written, and the two ends of its range.
 struct ValueType<'a> {

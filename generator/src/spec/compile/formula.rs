@@ -5,10 +5,11 @@ use countercase_solver::Place;
 use super::compiler::{Binding, CompileResult, Compiler, ScopeKind};
 use crate::interval::{Int, Interval};
 use crate::spec::condition::{Comparison, Condition};
+use crate::spec::constraint::Constraint;
 use crate::spec::error::{OffsetError, excerpt, quoted};
 use crate::spec::expr::{Expr, Operator};
 use crate::spec::format::Format;
-use crate::spec::model::{Constraint, RangeExpr, RangeId, RangeLabel};
+use crate::spec::model::{RangeExpr, RangeId, RangeLabel};
 use crate::spec::syntax::ast::{Formula, Snippet, Term};
 
 /// `len` and `abs` copy expressions, which could otherwise double at every step.

@@ -1,10 +1,11 @@
 //! One line of an input: its fields, groups and parts, and where each of them ends.
 
 use super::compiler::{CompileResult, Compiler, ScopeKind};
+use crate::spec::constraint::Constraint;
 use crate::spec::error::{OffsetError, quoted};
 use crate::spec::expr::Expr;
 use crate::spec::format::{Format, Strictness};
-use crate::spec::model::{Constraint, Count, RepeatEnd, Step, Table};
+use crate::spec::model::{Count, RepeatEnd, Step, Table};
 use crate::spec::part::PartEnd;
 use crate::spec::syntax::ast::{Field, Group, Line};
 

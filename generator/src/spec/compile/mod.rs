@@ -12,20 +12,13 @@ mod line;
 mod rounds;
 mod route;
 mod subtask;
+mod subtask_rule;
 mod volume;
 
 use self::compiler::{CompileResult, Compiler};
-pub(super) use self::volume::byte_limit;
+pub(super) use self::volume::{Oversize, byte_limit};
 use super::model::Model;
 use super::syntax::ast::{Statement, Subtask};
-
-/// What to do about a spec whose inputs could hold too many values.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Oversize {
-    Refuse,
-    /// For a caller that makes only small inputs of it.
-    Allow,
-}
 
 pub(super) fn compile<'a>(
     source: &'a str,

@@ -2,14 +2,17 @@
 
 use super::compiler::{CompileResult, Compiler, Scope, ScopeKind};
 use crate::interval::Int;
+use crate::spec::constraint::Constraint;
 use crate::spec::error::OffsetError;
-use crate::spec::expr::{Expr, Operator, VarId};
+use crate::spec::expr::{Expr, Operator};
 use crate::spec::format::Format;
 use crate::spec::geometry::{MAX_COORDINATE, MAX_NONCOLLINEAR, Point, most_corners};
-use crate::spec::model::{Constraint, MAX_VALUES, Step, Trend};
+use crate::spec::model::{MAX_VALUES, Step};
+use crate::spec::order::Trend;
 use crate::spec::rounds::{RoundRule, RoundRuleKind};
 use crate::spec::syntax::RULES;
 use crate::spec::syntax::ast::{Formula, Snippet};
+use crate::spec::var::VarId;
 
 /// What a function says of the rounds; nothing if it is no rule on rounds.
 pub(super) fn round_rule_kinds(function: &str) -> Vec<RoundRuleKind> {

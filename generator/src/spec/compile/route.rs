@@ -2,11 +2,12 @@
 
 use super::compiler::{CompileResult, Compiler};
 use crate::spec::condition::{Condition, Route};
+use crate::spec::constraint::Constraint;
 use crate::spec::error::{OffsetError, quoted};
 use crate::spec::expr::Expr;
 use crate::spec::format::Format;
 use crate::spec::grid_route::{GridPlace, GridRoute};
-use crate::spec::model::{Constraint, Step, Table};
+use crate::spec::model::{Step, Table};
 use crate::spec::syntax::ast::{Formula, Term};
 
 const WALL: u8 = b'#';

@@ -3,34 +3,14 @@
 use super::cell::INDEX_NAMES;
 use super::compiler::{CompileResult, Compiler};
 use super::formula::RangeEnd;
+use super::subtask_rule::SubtaskRule;
 use crate::interval::Int;
 use crate::spec::condition::Relation;
 use crate::spec::error::{OffsetError, quoted};
 use crate::spec::expr::Operator;
 use crate::spec::model::ArrayRules;
-use crate::spec::syntax::ast::{Formula, Snippet, Subtask, Term};
-use crate::spec::syntax::{RULES, both_rules};
-
-/// One of the conditions that `and` joins in a subtask.
-pub(super) struct SubtaskRule<'a> {
-    formula: &'a Formula<'a>,
-    is_applied: bool,
-}
-
-impl<'a> SubtaskRule<'a> {
-    pub(super) fn all_of(subtask: &'a Subtask<'a>) -> Vec<Self> {
-        let parts = subtask.condition.conjuncts().into_iter();
-        parts.map(|formula| Self { formula, is_applied: false }).collect()
-    }
-
-    /// What it says of the array `name`, as `sorted(a)` does.
-    fn array_rules(&self, name: &str) -> Option<ArrayRules> {
-        RULES.iter().find_map(|&(word, rules)| {
-            matches!(self.formula.arguments_of(word)?, [only] if only.is_name(name))
-                .then_some(rules)
-        })
-    }
-}
+use crate::spec::syntax::ast::{Formula, Snippet, Term};
+use crate::spec::syntax::both_rules;
 
 /// What a range bounds.
 #[derive(Clone, Copy)]

@@ -6,6 +6,14 @@ use crate::spec::error::OffsetError;
 use crate::spec::expr::{Expr, Operator};
 use crate::spec::model::{MAX_VALUES, Model, Repeat, Step, SumLimit};
 
+/// What to do about a spec whose inputs could hold too many values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::spec) enum Oversize {
+    Refuse,
+    /// For a caller that makes only small inputs of it.
+    Allow,
+}
+
 /// Refuses a spec whose inputs can be too large, and otherwise gives its largest count.
 pub(super) fn check(
     steps: &[Step],

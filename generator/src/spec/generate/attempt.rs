@@ -7,11 +7,13 @@ use super::plan::InputPlan;
 use crate::interval::{Int, Interval};
 use crate::rng::Rng;
 use crate::seed::Seed;
+use crate::spec::constraint::Constraint;
 use crate::spec::document::TokenWriter;
 use crate::spec::env::Env;
-use crate::spec::expr::{Expr, VarId};
-use crate::spec::model::{Constraint, Count, LineKind, MAX_VALUES, Model, Step};
+use crate::spec::expr::Expr;
+use crate::spec::model::{Count, LineKind, MAX_VALUES, Model, Step};
 use crate::spec::read::validate;
+use crate::spec::var::VarId;
 
 /// A valid input.
 #[derive(Clone, Debug)]

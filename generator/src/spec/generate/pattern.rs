@@ -2,7 +2,7 @@
 
 use crate::interval::{Int, Interval};
 use crate::rng::Rng;
-use crate::spec::model::SortOrder;
+use crate::spec::order::SortOrder;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ValueShape {

@@ -6,12 +6,14 @@ use super::family::FamilyKind;
 use super::pattern::ValueShape;
 use super::plan::CountMode;
 use crate::interval::{Int, Interval};
-use crate::spec::bag::BagField;
+use crate::spec::bag_use::BagField;
 use crate::spec::bounds::Side;
-use crate::spec::expr::VarId;
+use crate::spec::constraint::Constraint;
 use crate::spec::format::Format;
 use crate::spec::guard_solver::GuardSolver;
-use crate::spec::model::{Constraint, RangeExpr, Role, Scalar, SizeMetric, SortOrder, Trend};
+use crate::spec::model::{RangeExpr, Role, Scalar, SizeMetric};
+use crate::spec::order::{SortOrder, Trend};
+use crate::spec::var::VarId;
 
 impl Attempt<'_> {
     #[inline]

@@ -10,8 +10,10 @@ use super::polygon::convex_polygon;
 use super::route::relabel_for_route;
 use crate::graph::Edge;
 use crate::interval::Int;
+use crate::spec::constraint::Constraint;
 use crate::spec::geometry::Point;
-use crate::spec::model::{Constraint, Graph, Repeat, RepeatEnd, SortOrder, Step, SumLimit};
+use crate::spec::model::{Graph, Repeat, RepeatEnd, Step, SumLimit};
+use crate::spec::order::SortOrder;
 use crate::spec::rounds::{History, RoundRule, RoundRuleKind};
 
 /// Tries of one round before its failure goes to the block around it.

@@ -7,8 +7,9 @@ use super::plan::{CountMode, InputPlan, NO_CAP};
 use crate::interval::{Int, Interval};
 use crate::rng::Rng;
 use crate::seed::Seed;
+use crate::spec::constraint::Constraint;
 use crate::spec::error::OffsetError;
-use crate::spec::model::{Constraint, Model, SizeMetric};
+use crate::spec::model::{Model, SizeMetric};
 
 /// The work, roughly in values and comparisons, after which a search for an input gives up.
 const MAX_WORK: usize = 12_000_000;

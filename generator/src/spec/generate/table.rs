@@ -6,10 +6,11 @@ use super::grid::GridShape;
 use super::pattern::{Pattern, Position, ValueShape};
 use crate::interval::{Int, Interval};
 use crate::spec::cell_solver::CellSolver;
-use crate::spec::document::Cells;
+use crate::spec::cells::Cells;
+use crate::spec::constraint::Constraint;
 use crate::spec::format::Format;
 use crate::spec::guard_solver::GuardSolver;
-use crate::spec::model::{ArrayRules, Constraint, Table, Variable};
+use crate::spec::model::{ArrayRules, Table, Variable};
 use crate::spec::sequence::{balance, close_gaps, cover};
 
 impl Attempt<'_> {

@@ -1,13 +1,21 @@
 //! The rules and totals that are worth testing on a schema.
 
-use super::facts::Total;
 use super::layout::{Count, Id};
 use super::rule::{BRACKETS, Edges, GraphRule, MatrixRule, Rule, STRONG, Support, TextRule};
 use super::schema::{Form, Schema, Shape, Text};
-use crate::spec::model::SortOrder;
+use crate::spec::order::SortOrder;
 
 /// An alphabet this small may have letters that mark a place.
 const MAX_MARKED_ALPHABET: usize = 8;
+
+/// A bound that several values share.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Total {
+    /// They stand in one block, and are multiplied.
+    pub factors: Vec<Id>,
+    /// Whether the products of all rounds of that block are added up.
+    pub is_sum: bool,
+}
 
 pub(super) struct Candidate {
     pub rule: Rule,

@@ -1,6 +1,6 @@
 //! A spec in the making: ranges, rules and totals, each with the grounds for it.
 
-use super::facts::Total;
+use super::candidates::Total;
 use super::layout::{Count, Id};
 use super::rule::{Edges, GraphRule, Relation, Rule, TextRule};
 use super::schema::Schema;
@@ -102,6 +102,15 @@ impl Draft<'_> {
     pub(super) fn pin(&mut self, id: Id, range: Interval) {
         self.limit_mut(id, Side::Lower).value = range.low;
         self.limit_mut(id, Side::Upper).value = range.high;
+    }
+
+    /// Raises the values that bound `id` from above, so that it can be as large as it must.
+    pub(super) fn make_room_above(&mut self, id: Id) {
+        for relation in self.relations(id, Side::Upper).collect::<Vec<_>>() {
+            let (needed, range) = (self.range(id).low - relation.offset, self.range(relation.by));
+            self.pin(relation.by, Interval::new(range.clamp(needed), range.high));
+            self.make_room_above(relation.by);
+        }
     }
 
     pub(super) fn claim(&self, rule: &Rule) -> Option<&Claim> {
@@ -212,4 +221,10 @@ impl Draft<'_> {
         let highs = self.multiplicands(total).into_iter().map(|id| self.range(id).high);
         highs.fold(rounds, Int::saturating_mul)
     }
+}
+
+/// Whether there is one edge fewer than there are vertices.
+pub(super) fn is_spanning(schema: &Schema, edges: Edges) -> bool {
+    let count = schema.count(schema[edges.ends[0]].block);
+    count == Some(&Count::Field { field: edges.vertices, factor: 1, offset: -1 })
 }

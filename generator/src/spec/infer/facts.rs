@@ -1,6 +1,6 @@
 //! Reads every input once more, for the range of each field and the rules that always hold.
 
-use super::candidates::{Candidate, candidate_rules, candidate_totals};
+use super::candidates::{Candidate, Total, candidate_rules, candidate_totals};
 use super::layout::{Id, Values};
 use super::lines::{Lines, integer};
 use super::rule::{Columns, Rule, Support};
@@ -9,15 +9,6 @@ use super::spelling::runs;
 use super::walk::{Visitor, walk_all};
 use crate::interval::{Int, Interval};
 use crate::spec::format::{Format, Strictness};
-
-/// A bound that several values share.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Total {
-    /// They stand in one block, and are multiplied.
-    pub factors: Vec<Id>,
-    /// Whether the products of all rounds of that block are added up.
-    pub is_sum: bool,
-}
 
 /// How a value has stood to an earlier one.
 #[derive(Clone, Copy)]

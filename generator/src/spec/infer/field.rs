@@ -1,59 +1,15 @@
-//! Writes one field of a draft: its range, and the rules that end at it.
+//! Writes one field of a draft: its range or its letters, and the words that go with them.
 
-use super::draft::{Basis, Claim};
 use super::layout::Id;
 use super::literal;
+use super::phrase::{Declaration, Phrase};
 use super::print::Printer;
-use super::rule::{GraphRule, MatrixRule, Relation, Rule, TextRule};
-use super::schema::{Shape, Text};
+use super::rule::{Relation, Rule, TextRule};
+use super::schema::Shape;
 use super::spelling::Letters;
 use crate::spec::bounds::Side;
 use crate::spec::format::{DecimalPlaces, Format};
-use crate::spec::model::SortOrder;
-
-/// The statement for one line, while it is being put together.
-#[derive(Default)]
-pub(super) struct Phrase {
-    fields: Vec<Declaration>,
-    pub conditions: Vec<String>,
-    pub guesses: Vec<String>,
-}
-
-struct Declaration {
-    name: String,
-    /// Such as `in 1..n`. Neighbours with the same one share it.
-    domain: String,
-}
-
-impl Phrase {
-    pub(super) fn add_constant(&mut self, text: String) {
-        self.fields.push(Declaration { name: text, domain: String::new() });
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.fields.is_empty()
-    }
-
-    pub(super) fn guess(&mut self, basis: Basis, what: impl Into<String>) {
-        if basis.is_guess() {
-            self.guesses.push(what.into());
-        }
-    }
-
-    pub(super) fn text(&self) -> String {
-        let groups =
-            self.fields.chunk_by(|first, second| first.domain == second.domain).map(|group| {
-                let names: Vec<_> = group.iter().map(|field| &*field.name).collect();
-                format!("{} {}", names.join(", "), group[0].domain).trim_end().to_owned()
-            });
-        let fields = groups.collect::<Vec<_>>().join(", ");
-        if self.conditions.is_empty() {
-            fields
-        } else {
-            format!("{fields} where {}", self.conditions.join(" and "))
-        }
-    }
-}
+use crate::spec::order::SortOrder;
 
 impl Printer<'_> {
     /// `extents` are the brackets after its name, apart from a string's own length.
@@ -63,7 +19,7 @@ impl Printer<'_> {
         let domain = match &draft.schema[id].shape {
             _ if draft.edges_at(id).is_some() => String::new(),
             Shape::Number(format) => self.numbers(id, format, !extents.is_empty(), phrase),
-            Shape::Text(Text { words: Some(words), .. }) if draft.is_word(id) => {
+            Shape::Text(text) if let (Some(words), true) = (&text.words, draft.is_word(id)) => {
                 self.note(&Rule::Text(id, TextRule::Word), &format!("the words of {name}"), phrase);
                 format!("in {}", literal::set(words))
             }
@@ -143,7 +99,7 @@ impl Printer<'_> {
     }
 
     /// The word for the order and the distinctness of `key`.
-    fn order_word(&self, key: &[Id]) -> Option<&'static str> {
+    pub(super) fn order_word(&self, key: &[Id]) -> Option<&'static str> {
         let is_sorted = |order| self.draft.has(&Rule::Sorted(key.to_vec(), order));
         match (
             is_sorted(SortOrder::Ascending),
@@ -228,100 +184,6 @@ impl Printer<'_> {
             ([only], _) => only.clone(),
             (_, Side::Lower) => format!("max({})", parts.join(", ")),
             (_, Side::Upper) => format!("min({})", parts.join(", ")),
-        }
-    }
-
-    /// The condition that states a claim, if it belongs after the field `id`.
-    fn condition(&self, claim: &Claim, id: Id, is_table: bool) -> Option<String> {
-        let (draft, name) = (self.draft, &self.names[id]);
-        let value = if is_table { format!("{name}[i]") } else { name.to_owned() };
-        let list =
-            |key: &[Id]| key.iter().map(|&it| &self.names[it]).collect::<Vec<_>>().join(", ");
-        let is_apart = |first: Id| {
-            let is_strict = |side| {
-                draft.relations(id, side).any(|it| it.by == first && it.offset == -side.outwards())
-            };
-            let has_no_loop = |rules: Vec<GraphRule>| {
-                rules.iter().any(|it| !matches!(it, GraphRule::Connected | GraphRule::ReachesLast))
-            };
-            let (own, other) = (draft.range(id), draft.range(first));
-            is_strict(Side::Lower)
-                || is_strict(Side::Upper)
-                || draft.edges_at(id).is_some_and(|edges| {
-                    super::guess::is_spanning(draft.schema, edges)
-                        || draft
-                            .graph(draft.schema[id].block)
-                            .is_some_and(|(_, rules)| has_no_loop(rules))
-                })
-                || (draft.edges_at(id).is_none() && (own.high < other.low || other.high < own.low))
-        };
-        match claim.rule {
-            Rule::Relation(it)
-                if it.of == id
-                    && draft.edges_at(id).is_some_and(|edges| edges.ends[0] == it.by) =>
-            {
-                let (first, strictness) =
-                    (&self.names[it.by], if it.offset == 0 { "=" } else { "" });
-                Some(format!(
-                    "{first} {}{strictness} {name}",
-                    if it.side == Side::Lower { "<" } else { ">" }
-                ))
-            }
-            Rule::Differ(first, second) if second == id && !is_apart(first) => {
-                Some(format!("{} != {name}", &self.names[first]))
-            }
-            Rule::Sorted(ref key, _) if key.last() == Some(&id) && !is_table => {
-                Some(format!("{}({})", self.order_word(key)?, list(key)))
-            }
-            Rule::Distinct(ref key) if key.last() == Some(&id) && !is_table => {
-                let is_implied = draft.claims.iter().any(|it| matches!(&it.rule, Rule::Distinct(own) if own.len() < key.len() && own.iter().all(|it| key.contains(it))));
-                (!is_implied && self.order_word(key) == Some("distinct"))
-                    .then(|| format!("distinct({})", list(key)))
-            }
-            Rule::NotOwnRow { cells, .. } if cells == id => Some(format!("{value} != row")),
-            Rule::NoFixedPoint(field) if field == id => Some(format!("{value} != i")),
-            Rule::CellsAtMost(low, high)
-                if low.max(high) == id && draft.range(low).high > draft.range(high).low =>
-            {
-                Some(format!("{}[i] <= {}[i]", &self.names[low], &self.names[high]))
-            }
-            Rule::Parity { field, remainder } if field == id => {
-                Some(format!("{value} % 2 == {remainder}"))
-            }
-            Rule::Prime(field) if field == id => Some(format!("prime({value})")),
-            Rule::Convex(x, y) if x.max(y) == id => Some(format!("convex({})", list(&[x, y]))),
-            Rule::Text(field, rule) if field == id && !draft.is_word(id) => {
-                self.text_condition(id, rule)
-            }
-            Rule::Matrix(field, rule) if field == id && self.is_plain_table(id) => {
-                Some(match rule {
-                    MatrixRule::Symmetric => format!("{name}[i][j] == {name}[j][i]"),
-                    MatrixRule::ZeroDiagonal => format!("{name}[i][i] == 0"),
-                })
-            }
-            _ => None,
-        }
-    }
-
-    fn text_condition(&self, id: Id, rule: TextRule) -> Option<String> {
-        let (name, ignored) = (&self.names[id], &mut Phrase::default());
-        let (rows, columns) =
-            (self.count(self.draft.schema[id].block, ignored), self.count(id, ignored));
-        let all = |cells: &[[&str; 2]], letter| {
-            let cell = |[row, column]: &[&str; 2]| {
-                format!("{name}[{row}][{column}] == {}", literal::letter(letter))
-            };
-            cells.iter().map(cell).collect::<Vec<_>>().join(" and ")
-        };
-        match rule {
-            TextRule::NoLeadingZero if self.draft.alphabets[id.0].letters.has(b'0') => {
-                Some(format!("{name}[1] != \"0\""))
-            }
-            TextRule::Border(letter) => {
-                Some(all(&[["1", "j"], [&rows, "j"], ["i", "1"], ["i", &columns]], letter))
-            }
-            TextRule::Corners(letter) => Some(all(&[["1", "1"], [&rows, &columns]], letter)),
-            _ => None,
         }
     }
 }

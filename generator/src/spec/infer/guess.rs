@@ -1,9 +1,11 @@
 //! The first draft: what the inputs show, and no more.
 
 use super::draft::{Alphabet, Basis, Claim, Draft, Limit, TotalLimit};
-use super::facts::{Evidence, Gap};
+use super::facts::Evidence;
+use super::graphs::settle_graphs;
 use super::layout::{Count, Id};
-use super::rule::{Edges, GraphRule, Relation, Rule, STRONG, Support, TextRule};
+use super::relations::{add_relations, follow_relations};
+use super::rule::{Rule, STRONG, TextRule};
 use super::schema::{Schema, Shape};
 use super::spelling::Letters;
 use crate::interval::{Int, Interval};
@@ -93,60 +95,6 @@ fn likely_alphabet(seen: Letters, can_probe: bool) -> Letters {
     })
 }
 
-/// Bounds a value by the earlier ones that it has never passed.
-fn add_relations(draft: &mut Draft, id: Id, gaps: &[Gap], can_probe: bool) {
-    let schema = draft.schema;
-    for side in [Side::Lower, Side::Upper] {
-        let mut found: Vec<_> = (schema[id].earlier.iter().zip(gaps))
-            .filter_map(|(&by, gap)| relation(draft, id, side, by, gap))
-            .filter(|found| can_probe || found.is_likely)
-            .collect();
-        // Positions point into something else more often than into their own list.
-        let own_counts = schema.count(schema[id].block).map(Count::fields).unwrap_or_default();
-        found.sort_by_key(|it| {
-            (
-                !it.is_strong,
-                !it.is_likely,
-                own_counts.contains(&it.relation.by) || it.slack > 1,
-                it.slack,
-            )
-        });
-        found.truncate(if can_probe {
-            3
-        } else {
-            1 + usize::from(found.get(1).is_some_and(|it| it.is_strong))
-        });
-        for FoundRelation { relation, is_strong, .. } in found {
-            draft.claims.push(Claim {
-                rule: Rule::Relation(relation),
-                basis: Basis::Guess,
-                is_strong,
-            });
-        }
-    }
-}
-
-/// Lets a position go as far as its count does, and the `r` of `l r` as far as `l`.
-fn follow_relations(draft: &mut Draft) {
-    let schema = draft.schema;
-    for &id in &schema.order {
-        for side in [Side::Lower, Side::Upper] {
-            let Some(relation) = draft.relations(id, side).next() else { continue };
-            let is_pair =
-                schema[id].block != Id::FILE && schema[relation.by].block == schema[id].block;
-            let follows = match side {
-                Side::Lower => is_pair,
-                Side::Upper => relation.is_tight && draft.is_size(relation.by),
-            };
-            if follows && !draft.is_size(id) {
-                let reach = draft.reach(relation);
-                let limit = &mut draft.limit_mut(id, side).value;
-                *limit = if side == Side::Upper { reach.max(*limit) } else { reach.min(*limit) };
-            }
-        }
-    }
-}
-
 /// Large inputs alone say nothing of how small one may be, and nothing could be shrunk.
 fn allow_small_sizes(draft: &mut Draft) {
     for &id in &draft.schema.order {
@@ -173,141 +121,6 @@ fn drop_chance_differences(draft: &mut Draft, evidence: &Evidence) {
         _ => false,
     };
     draft.claims = draft.claims.iter().filter(|claim| !is_chance(claim)).cloned().collect();
-}
-
-fn gap_between(schema: &Schema, evidence: &Evidence, id: Id, earlier: Id) -> Option<Interval> {
-    let place = schema[id].earlier.iter().position(|&it| it == earlier)?;
-    Some(evidence.facts.gaps[id.0][place].range)
-}
-
-fn is_fixed_gap(schema: &Schema, evidence: &Evidence, relation: Relation) -> bool {
-    gap_between(schema, evidence, relation.of, relation.by).is_some_and(|gap| gap.width() == 1)
-}
-
-struct FoundRelation {
-    relation: Relation,
-    /// How close the value has come to the earlier one.
-    slack: Int,
-    is_likely: bool,
-    is_strong: bool,
-}
-
-fn relation(draft: &Draft, of: Id, side: Side, by: Id, gap: &Gap) -> Option<FoundRelation> {
-    let schema = draft.schema;
-    let end = if side == Side::Upper { gap.range.high } else { gap.range.low };
-    let slack = end.checked_mul(-side.outwards()).filter(|_| gap.tests > 0)?;
-    let (is_beside, are_counts) =
-        (schema[by].block == schema[of].block, draft.is_size(of) && draft.is_size(by));
-    // `m` may be `n-1` or `n+1`; any other value is at most a count, or below it if counted from 0.
-    let offset = match slack {
-        -1 if are_counts && (gap.range.width() <= 2 || gap.tests as Support >= STRONG) => end,
-        ..0 => return None,
-        0 => 0,
-        _ if is_beside && schema[of].block != Id::FILE => -side.outwards(),
-        _ if side == Side::Upper
-            && slack == 1
-            && (draft.range(of).low == 0 || gap.tests >= 10)
-            && draft.is_size(by) =>
-        {
-            -1
-        }
-        _ => 0,
-    };
-    let relation = Relation { of, side, by, offset, is_tight: offset == end };
-    let is_neighbour = is_beside && schema[of].earlier.last() == Some(&by);
-    let is_likely = schema.is_integer(of)
-        && match side {
-            Side::Upper => {
-                draft.range(of).low >= 0
-                    && (draft.is_size(by)
-                        || relation.is_tight
-                        || is_beside && schema[of].block == Id::FILE)
-            }
-            Side::Lower => (is_neighbour && !draft.is_size(by)) || (is_beside && relation.is_tight),
-        };
-    let is_telling =
-        (relation.is_tight || is_beside) && schema[of].block != Id::FILE && schema.is_integer(of);
-    let is_strong = gap.tests as Support >= STRONG && is_telling && draft.binds(relation);
-    Some(FoundRelation { relation, slack, is_likely: is_likely || is_strong, is_strong })
-}
-
-/// Keeps the claims of at most one graph for each repeat, and only where its lines look like edges.
-fn settle_graphs(draft: &mut Draft, evidence: &Evidence, can_probe: bool) {
-    let (graph_claims, others) = std::mem::take(&mut draft.claims)
-        .into_iter()
-        .partition(|claim| matches!(claim.rule, Rule::Graph(..)));
-    let graph_claims: Vec<Claim> = graph_claims;
-    draft.claims = others;
-    for claim in &graph_claims {
-        let Rule::Graph(edges, _) = claim.rule else { continue };
-        let own =
-            graph_claims.iter().filter(|it| matches!(it.rule, Rule::Graph(own, _) if own == edges));
-        let own: Vec<_> = own.cloned().collect();
-        if draft.edges_at(edges.ends[0]).is_some()
-            || !looks_like_graph(draft, edges, &own, evidence)
-        {
-            continue;
-        }
-        let (is_tree, block) =
-            (is_spanning(draft.schema, edges), draft.schema[edges.ends[0]].block);
-        draft.claims.retain(|claim| match &claim.rule {
-            Rule::Distinct(key) | Rule::Sorted(key, _) => {
-                !key.iter().any(|it| edges.ends.contains(it))
-            }
-            Rule::Parent(field)
-            | Rule::Prime(field)
-            | Rule::Parity { field, .. }
-            | Rule::Convex(field, _) => !edges.ends.contains(field),
-            // A sample often lists a tree from its root down, which few problems promise.
-            Rule::Relation(it) if [it.by, it.of] == edges.ends => {
-                !is_tree || can_probe || claim.is_strong
-            }
-            Rule::Relation(it) if edges.ends.contains(&it.by) => claim.is_strong,
-            // The graph's traits already tie its edges to its vertices.
-            Rule::Relation(it)
-                if it.by == edges.vertices
-                    && draft.schema.counted_by(it.of).any(|it| it == block) =>
-            {
-                claim.is_strong || is_fixed_gap(draft.schema, evidence, *it)
-            }
-            _ => true,
-        });
-        draft.claims.extend(own);
-    }
-}
-
-/// Whether there is one edge fewer than there are vertices.
-pub(super) fn is_spanning(schema: &Schema, edges: Edges) -> bool {
-    let count = schema.count(schema[edges.ends[0]].block);
-    count == Some(&Count::Field { field: edges.vertices, factor: 1, offset: -1 })
-}
-
-/// Pairs of positions in an array are not edges, though few of them may repeat.
-fn looks_like_graph(draft: &Draft, edges: Edges, claims: &[Claim], evidence: &Evidence) -> bool {
-    let (schema, Edges { ends, vertices }) = (draft.schema, edges);
-    let first = ends.map(|end| draft.range(end).low).into_iter().min().unwrap_or(1).min(1);
-    let highest =
-        ends.iter().filter_map(|&end| Some(gap_between(schema, evidence, end, vertices)?.high));
-    let Some(highest) = highest.max().filter(|&highest| highest < first) else { return false };
-    let has = |rule| claims.iter().any(|claim| claim.rule == Rule::Graph(edges, rule));
-    let block = schema[ends[0]].block;
-    let is_ordered = draft.relations(ends[1], Side::Lower).any(|it| it.by == ends[0]);
-    let counts_earlier = schema.counted_by(vertices).any(|it| it < block);
-    let has_graph = draft
-        .claims
-        .iter()
-        .any(|it| matches!(it.rule, Rule::Graph(own, _) if own.vertices == vertices));
-    let counts_edges = schema.count(block) == Some(&Count::of(vertices));
-    match has(GraphRule::Connected) {
-        true if is_spanning(schema, edges) || claims.iter().any(|it| it.is_strong) => true,
-        true => !has_graph && !(counts_earlier && is_ordered) && has(GraphRule::SimpleDirected),
-        false => {
-            !counts_earlier
-                && !counts_edges
-                && has(GraphRule::SimpleDirected)
-                && highest >= first - 2
-        }
-    }
 }
 
 /// Whether a claim says nothing new, or cannot be written beside the others.

@@ -5,9 +5,11 @@
 //! that hold. With a validator, [`probe`] widens the draft. [`print`] writes it as a spec.
 
 mod candidates;
+mod condition;
 mod draft;
 mod facts;
 mod field;
+mod graphs;
 mod guess;
 mod inference;
 mod layout;
@@ -15,9 +17,13 @@ mod lines;
 mod literal;
 mod moves;
 mod names;
+mod phrase;
 mod print;
 mod probe;
+mod probe_limits;
+mod probe_totals;
 mod queries;
+mod relations;
 mod rule;
 mod schema;
 mod search;

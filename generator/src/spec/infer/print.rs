@@ -1,11 +1,10 @@
 //! Writes a draft as a spec, with a comment on each line that holds a guess.
 
-use super::draft::Draft;
-use super::field::Phrase;
-use super::guess::is_spanning;
+use super::draft::{Draft, is_spanning};
 use super::layout::{Count, Id, Item, Line, Repeat};
 use super::literal;
 use super::names::Names;
+use super::phrase::Phrase;
 use super::rule::{Edges, GraphRule, Rule};
 use super::schema::Shape;
 use crate::spec::bounds::Side;

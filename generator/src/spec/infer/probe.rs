@@ -1,24 +1,17 @@
 //! Widens a draft as far as the validator allows, and drops the rules that it does not ask for.
 
-use super::draft::{Basis, Claim, Draft, Limit, TotalLimit};
+use super::draft::{Basis, Claim, Draft};
 use super::layout::Id;
 use super::rule::{Relation, Rule};
-use super::schema::Shape;
 use super::spelling::Letters;
 use super::trial::{Plan, Tally, Trials, Validator};
-use super::widen::{Edge, Outcome, Search, next_round_number};
-use crate::interval::{Int, Interval};
+use super::widen::Outcome;
+use crate::interval::Int;
 use crate::spec::bounds::Side;
-use crate::spec::format::Format;
 
 /// One limit can hold another back, as the vertices of a simple graph do its edges.
 const MAX_PASSES: usize = 5;
-/// A validator that accepts this is taken to set no limit.
-const UNBOUNDED_SIZE: Int = 2_000_000;
-/// No larger total of counts is tried.
-const MAX_TOTAL: Int = 2_000_000;
-const UNBOUNDED_VALUE: Int = 4_000_000_000_000_000_000;
-const SMALL_SIZES: [Int; 5] = [1, 2, 3, 5, 8];
+pub(super) const SMALL_SIZES: [Int; 5] = [1, 2, 3, 5, 8];
 /// After this many in a row, the rest of their class is not tried.
 const MAX_REFUSED_LETTERS: usize = 4;
 /// No validator that checks letters accepts this one.
@@ -45,12 +38,12 @@ pub(super) fn probe(draft: &mut Draft, validator: Validator) -> Tally {
     prober.acceptance(24)
 }
 
-struct Prober<'p, 's> {
-    draft: &'p mut Draft<'s>,
-    trials: Trials<'p>,
+pub(super) struct Prober<'p, 's> {
+    pub draft: &'p mut Draft<'s>,
+    pub trials: Trials<'p>,
     /// Whether the validator accepted all of the first draft's inputs. If not, it has a rule that the
     /// draft lacks, and one rejection says little.
-    is_reliable: bool,
+    pub is_reliable: bool,
 }
 
 impl Prober<'_, '_> {
@@ -190,198 +183,4 @@ impl Prober<'_, '_> {
         };
         Outcome::of(self.trials.run(&wider, Some(self.draft), plan))
     }
-
-    /// Moves one end of a range outwards, and says whether it moved.
-    fn limit(&mut self, id: Id, side: Side) -> bool {
-        let draft = &*self.draft;
-        let (old, outwards) = (draft.limit(id, side), side.outwards());
-        if !old.basis.is_open() || !draft.uses_limits(id) {
-            return false;
-        }
-        let natural = self.natural_limit(id, side).map(|it| it * outwards);
-        let related = draft.relations(id, side).map(|it| draft.reach(it) * outwards).min();
-        let unbounded = if draft.is_size(id) { UNBOUNDED_SIZE } else { UNBOUNDED_VALUE };
-        let goal = natural
-            .into_iter()
-            .chain(related)
-            .fold(unbounded.max(old.value * outwards + 1), Int::min);
-        let search = Search {
-            known: old.value * outwards,
-            goal,
-            // A validator that reads a float accepts a little more than its bound.
-            grain: match &draft.schema[id].shape {
-                Shape::Number(format) => Int::pow(10, format.scale().saturating_sub(6)),
-                _ => 1,
-            },
-            is_sparse: draft.is_sparse(id),
-            is_costly: draft.is_size(id),
-            expects_goal: Some(goal) == related,
-        };
-        let is_padded = matches!(draft.schema[id].shape, Shape::Number(Format::Padded(_)));
-        let found = search.run(|value| self.try_value(id, side, value * outwards));
-        let is_unchecked = match side {
-            Side::Upper if is_padded => Some(found.value) == natural,
-            _ => found.value >= unbounded && Some(found.value) != related,
-        };
-        let basis = match found.beyond {
-            Outcome::Rejected => Basis::Confirmed,
-            _ if is_unchecked => Basis::Unchecked,
-            _ if Some(found.value) == natural => Basis::Confirmed,
-            _ if self.trials.is_over()
-                || (side == Side::Upper && search.is_costly && found.value < goal) =>
-            {
-                Basis::Guess
-            }
-            _ => Basis::Implied,
-        };
-        let value = if basis == Basis::Unchecked { old.value } else { found.value * outwards };
-        *self.draft.limit_mut(id, side) = Limit { value, basis };
-        value != old.value
-    }
-
-    /// What the value cannot pass, whatever the validator says.
-    fn natural_limit(&self, id: Id, side: Side) -> Option<Int> {
-        match (&self.draft.schema[id].shape, side) {
-            (Shape::Number(Format::Padded(digits)), Side::Upper) => Some(Int::pow(10, *digits) - 1),
-            (Shape::Number(Format::Padded(_)), Side::Lower) => Some(0),
-            // Many validators let an empty string or list through by oversight.
-            (Shape::Text(_) | Shape::Block(_), Side::Lower) => {
-                Some(self.draft.range(id).low.min(1))
-            }
-            (_, Side::Lower) if self.draft.is_size(id) => Some(0),
-            _ => None,
-        }
-    }
-
-    fn try_value(&mut self, id: Id, side: Side, value: Int) -> Outcome {
-        let (is_size, is_sparse) = (self.draft.is_size(id), self.draft.is_sparse(id));
-        let mut sizes = SMALL_SIZES.to_vec();
-        if is_size && value > 5 {
-            sizes.splice(2.., [2 * value.isqrt() + 2, value + 2]);
-        }
-        let mut narrower = self.draft.clone();
-        if !is_sparse {
-            narrower.limit_mut(id, side).value = value - side.outwards();
-        }
-        let rejected = match self.is_reliable {
-            true if is_size && value > 1_000 => 2,
-            true => 3,
-            false if is_size && value > 1_000 => 4,
-            false => 10,
-        };
-        let plan = Plan {
-            sizes: &sizes,
-            attempts: 8 + 2 * rejected,
-            enough: Tally { accepted: 1, rejected },
-        };
-        // Values that must differ, or be odd or prime, need some room.
-        let rooms: &[Int] = if is_size && !is_sparse { &[0] } else { &[0, 1, 64] };
-        for room in rooms {
-            let mut pinned = self.draft.clone();
-            // Keeping a million rounds apart is slow, and here the validator does not ask for it.
-            pinned.claims.retain(|it| {
-                !(is_size && it.basis == Basis::Unchecked && matches!(it.rule, Rule::Distinct(_)))
-            });
-            let (inner, whole) = (value - room * side.outwards(), self.draft.range(id));
-            pinned.pin(
-                id,
-                match side {
-                    Side::Upper => Interval::new(inner.max(whole.low), value),
-                    Side::Lower => Interval::new(value, inner.min(whole.high)),
-                },
-            );
-            if side == Side::Upper {
-                make_room_above(&mut pinned, id);
-            }
-            let outcome = Outcome::of(self.trials.run(&pinned, Some(&narrower), plan));
-            if outcome != Outcome::Unknown {
-                return outcome;
-            }
-        }
-        Outcome::Unknown
-    }
-
-    /// Keeps a limit on a total if the ranges together go beyond what the validator accepts.
-    fn total(&mut self, TotalLimit { total, limit }: TotalLimit, can_probe: bool) {
-        let draft = self.draft.clone();
-        let multiplicands = draft.multiplicands(&total);
-        let is_size = total.factors.iter().all(|&id| draft.is_size(id));
-        let is_natural =
-            total.factors.iter().all(|&id| draft.range(id).low >= 0 && draft.uses_limits(id));
-        let ranges: Vec<_> = multiplicands.iter().map(|&id| draft.range(id)).collect();
-        // Each was accepted at its largest, with the others at their least.
-        let alone = (0..ranges.len()).map(|own| {
-            let factors = ranges
-                .iter()
-                .enumerate()
-                .map(|(it, range)| if it == own { range.high } else { range.low.max(1) });
-            factors.fold(1, Int::saturating_mul)
-        });
-        let (start, most) = (alone.fold(limit.value, Int::max), draft.most(&total));
-        // A sum of values that is bounded at all is bounded near the largest value.
-        let ceiling = if is_size { MAX_TOTAL } else { ranges[0].high.saturating_mul(20) };
-        if !is_natural || ranges.len() < 2 || most <= start || (!is_size && start >= ceiling) {
-            return;
-        }
-        let mut ask = |amount: Int| {
-            let mut pinned = draft.clone();
-            for (&id, share) in multiplicands.iter().zip(factors_of(amount, &ranges)) {
-                pinned.pin(id, Interval::new(share, share));
-                make_room_above(&mut pinned, id);
-            }
-            let plan = Plan {
-                sizes: &SMALL_SIZES,
-                attempts: 4,
-                enough: Tally { accepted: 1, rejected: 2 },
-            };
-            if can_probe {
-                Outcome::of(self.trials.run(&pinned, None, plan))
-            } else {
-                Outcome::Unknown
-            }
-        };
-        let goal = most.min(ceiling.max(start));
-        let mut edge = Edge::at(start);
-        // The inputs usually reach the limit, and a small input shows that sooner than a large one.
-        if is_size && let Some(next) = next_round_number(start).filter(|&next| next < goal) {
-            edge.try_value(next, &mut ask);
-        }
-        edge.try_value(goal, &mut ask);
-        edge.try_round_numbers(&mut ask);
-        let basis = match edge.beyond {
-            Outcome::Rejected => Basis::Confirmed,
-            _ if edge.value == most || !is_size => return,
-            _ => Basis::Guess,
-        };
-        self.draft.totals.push(TotalLimit { total, limit: Limit { value: edge.value, basis } });
-    }
-}
-
-/// Raises the values that bound `id` from above, so that it can be as large as it must.
-fn make_room_above(draft: &mut Draft, id: Id) {
-    for relation in draft.relations(id, Side::Upper).collect::<Vec<_>>() {
-        let (needed, range) = (draft.range(id).low - relation.offset, draft.range(relation.by));
-        draft.pin(relation.by, Interval::new(range.clamp(needed), range.high));
-        make_room_above(draft, relation.by);
-    }
-}
-
-/// A value from each range, the first as large as it can be, whose product is `amount` or a little more.
-fn factors_of(mut amount: Int, ranges: &[Interval]) -> Vec<Int> {
-    let at_least = |amount: Int, divisor: Int| (amount + divisor.max(1) - 1) / divisor.max(1);
-    let mut factors = Vec::new();
-    for (place, range) in ranges.iter().enumerate() {
-        let later = &ranges[place + 1..];
-        let least = later
-            .iter()
-            .map(|it| it.low.max(1))
-            .fold(1, Int::saturating_mul)
-            .max(at_least(amount, range.high));
-        let most = later.iter().map(|it| it.high).fold(1, Int::saturating_mul);
-        let rest = (least..=most).take(1_000).find(|rest| amount % rest == 0).unwrap_or(least);
-        let factor = range.clamp(at_least(amount, rest));
-        factors.push(factor);
-        amount = at_least(amount, factor);
-    }
-    factors
 }

@@ -6,7 +6,7 @@ use crate::interval::{Int, Interval};
 use crate::spec::bounds::Side;
 use crate::spec::geometry::{MAX_COORDINATE, Point, first_dent};
 use crate::spec::graph::{GraphProperties, first_repeat};
-use crate::spec::model::SortOrder;
+use crate::spec::order::SortOrder;
 use crate::spec::paths::Adjacency;
 use crate::spec::sequence::{first_missing, first_unmatched};
 

@@ -35,7 +35,7 @@ pub(super) struct Slot {
 #[derive(Clone, Debug)]
 pub(super) enum Shape {
     Number(Format),
-    Text(Text),
+    Text(Box<Text>),
     /// Numbers, each with the text before it.
     Parts(Vec<Part>),
     Block(Block),
@@ -209,12 +209,12 @@ impl Schema {
             }
             _ => Count::Free,
         };
-        Shape::Text(Text {
+        Shape::Text(Box::new(Text {
             length,
             letters: spelling.letters,
             words: spelling.words(),
             tokens: spelling.tokens,
-        })
+        }))
     }
 
     fn add_parts(&mut self, token: Id, spelling: &Spelling) -> Vec<Part> {
@@ -275,9 +275,8 @@ impl Schema {
     /// What says how many rounds or letters it has.
     pub(super) fn count(&self, id: Id) -> Option<&Count> {
         match &self[id].shape {
-            Shape::Block(Block { count, .. }) | Shape::Text(Text { length: count, .. }) => {
-                Some(count)
-            }
+            Shape::Block(block) => Some(&block.count),
+            Shape::Text(text) => Some(&text.length),
             _ => None,
         }
     }

@@ -5,13 +5,13 @@ use countercase_solver::InputError;
 use super::cursor::Cursor;
 use crate::graph::Edge;
 use crate::interval::{Int, Interval};
-use crate::spec::bag::BagUse;
+use crate::spec::bag_use::BagUse;
 use crate::spec::bounds::BoundsReached;
 use crate::spec::check::Check;
 use crate::spec::document::{Node, Record};
 use crate::spec::env::Env;
 use crate::spec::error::quoted;
-use crate::spec::expr::{Expr, VarId};
+use crate::spec::expr::Expr;
 use crate::spec::format::Strictness;
 use crate::spec::geometry::MAX_NONCOLLINEAR;
 use crate::spec::graph::GraphViolation;
@@ -19,6 +19,7 @@ use crate::spec::model::{
     Count, Graph, LineKind, MAX_VALUES, Model, RangeExpr, Repeat, RepeatEnd, Step,
 };
 use crate::spec::rounds::{History, RoundRuleKind};
+use crate::spec::var::VarId;
 
 pub(super) type ReadResult<T> = Result<T, InputError>;
 

@@ -2,11 +2,12 @@
 
 use super::reader::{ReadResult, Reader};
 use crate::interval::{Int, Interval};
-use crate::spec::document::Cells;
+use crate::spec::cells::Cells;
 use crate::spec::error::quoted;
 use crate::spec::format::{Alphabet, Format};
 use crate::spec::graph::first_repeat;
-use crate::spec::model::{ArrayRules, Count, SortOrder, Table};
+use crate::spec::model::{ArrayRules, Count, Table};
+use crate::spec::order::SortOrder;
 use crate::spec::sequence::{first_gap, first_missing, first_unmatched};
 
 /// What has been seen of a table's cells.

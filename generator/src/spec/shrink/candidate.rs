@@ -5,9 +5,9 @@ use super::repair;
 use crate::interval::Int;
 use crate::shrinker::Shrinkable;
 use crate::spec::document::{Record, for_each_value, render};
-use crate::spec::expr::VarId;
 use crate::spec::model::{Model, Role};
 use crate::spec::read;
+use crate::spec::var::VarId;
 
 /// A valid input with its values.
 pub(super) struct Candidate<'a> {

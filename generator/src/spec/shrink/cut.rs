@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use crate::graph::{DisjointSets, Edge};
 use crate::interval::{Int, Interval};
-use crate::spec::document::{Cells, Node, Record};
+use crate::spec::cells::Cells;
+use crate::spec::document::{Node, Record};
 use crate::spec::model::{Count, Graph, Model, Role, Scalar, Step};
 
 #[derive(Clone, Debug)]

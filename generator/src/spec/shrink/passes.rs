@@ -7,9 +7,9 @@ use super::cut::{Cut, CutMode, dimensions};
 use crate::inputs::Judge;
 use crate::interval::Int;
 use crate::shrinker::Shrinker;
-use crate::spec::expr::VarId;
 use crate::spec::model::Model;
 use crate::spec::read;
+use crate::spec::var::VarId;
 
 /// Pairs of values are moved together only in an input with no more values than this.
 const MAX_FOR_PAIRS: usize = 8;

@@ -9,14 +9,16 @@ use super::cut::{
 use crate::interval::{Int, Interval};
 use crate::rng::Rng;
 use crate::seed::Seed;
-use crate::spec::bag::BagUse;
+use crate::spec::bag_use::BagUse;
 use crate::spec::cell_solver::CellSolver;
-use crate::spec::document::{Cells, Node, Record};
+use crate::spec::cells::Cells;
+use crate::spec::document::{Node, Record};
 use crate::spec::env::Env;
-use crate::spec::expr::{Expr, VarId};
+use crate::spec::expr::Expr;
 use crate::spec::guard_solver::GuardSolver;
 use crate::spec::model::{Count, Graph, Model, RangeExpr, Repeat, Scalar, Step, Table};
 use crate::spec::sequence::{balance, close_gaps, cover};
+use crate::spec::var::VarId;
 
 /// `None` if the tree is beyond repair. Otherwise it can be rendered, but may still be invalid.
 pub(super) fn repair(model: &Model, record: &mut Record, cut: Option<Cut>) -> Option<()> {

@@ -10,7 +10,8 @@ use super::lexer::{
 };
 use crate::spec::error::{OffsetError, quoted};
 use crate::spec::format::{DecimalPlaces, Format};
-use crate::spec::model::{ArrayRules, SortOrder};
+use crate::spec::model::ArrayRules;
+use crate::spec::order::SortOrder;
 
 pub(in crate::spec) const MAX_PLACES: u32 = 18;
 pub(in crate::spec) const MAX_TOKEN_BYTES: usize = 32;
