@@ -8,7 +8,7 @@ use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use countercase_generator::{Example, Inputs, Request, Seed, Spec, infer};
+use countercase_generator::{Example, Inputs, Purpose, Request, Seed, Spec, infer};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
@@ -70,7 +70,8 @@ fn child() -> Fallible<()> {
     let (before, mut memory, mut fastest) = (peak_memory()?, None, u128::MAX);
     for _ in 0..5 {
         let started = Instant::now();
-        infer(&[Example { name: "", bytes: &bytes }], None).map_err(|error| error.cause)?;
+        infer(&[Example { name: "", bytes: &bytes }], None, Purpose::Generating)
+            .map_err(|error| error.cause)?;
         fastest = fastest.min(started.elapsed().as_nanos());
         memory = memory.or(Some(peak_memory()? - before));
     }

@@ -47,7 +47,7 @@ pub use scene::{Facing, Frame, Piece, Scene, Spot, Tile};
 pub use seed::Seed;
 pub use spec::{BoundsReached, Spec, SpecError, UnreachedBound};
 #[doc(hidden)]
-pub use spec::{Example, InferError, Inferred, infer};
+pub use spec::{Example, InferError, Inferred, Purpose, infer};
 #[doc(hidden)]
 pub use suggest::did_you_mean;
 pub use text_shrink::shrink_text;

@@ -38,5 +38,5 @@ mod var;
 
 pub use bounds::{BoundsReached, UnreachedBound};
 pub use error::SpecError;
-pub use infer::{Example, InferError, Inferred, infer};
+pub use infer::{Example, InferError, Inferred, Purpose, infer};
 pub use inputs::Spec;

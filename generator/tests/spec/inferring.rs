@@ -1,6 +1,6 @@
 //! Specs learnt from inputs, with and without a validator.
 
-use countercase_generator::{Example, InferError, Inputs, Seed, Spec, infer};
+use countercase_generator::{Example, InferError, Inputs, Purpose, Seed, Spec, infer};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -15,7 +15,12 @@ fn learnt(inputs: &[&str], judge: Option<&Spec>) -> Result<String, InferError> {
         names.iter().zip(inputs).map(|(name, it)| Example { name, bytes: it.as_bytes() });
     let examples: Vec<_> = examples.collect();
     let validator = |input: &str| Some(judge?.validate(input.as_bytes()).is_ok());
-    let text = infer(&examples, if judge.is_some() { Some(&validator) } else { None })?.text;
+    let text = infer(
+        &examples,
+        if judge.is_some() { Some(&validator) } else { None },
+        Purpose::Generating,
+    )?
+    .text;
     let lines: Vec<_> = text.lines().map(|it| it.split("  # ").next().unwrap().trim()).collect();
     Ok(lines.join("\n"))
 }
@@ -70,7 +75,8 @@ fn samples_give_the_spec_that_a_person_would_write() {
 
 #[test]
 fn a_guess_is_marked_and_a_file_is_read_however_it_was_saved() {
-    let text = |bytes| infer(&[Example { name: "1.in", bytes }], None).unwrap().text;
+    let text =
+        |bytes| infer(&[Example { name: "1.in", bytes }], None, Purpose::Generating).unwrap().text;
     assert_eq!(text(b"3\n7 7 9\n"), "n in 3..3     # guess\na[n] in 7..9  # guess\n");
     assert_eq!(text(b"\xEF\xBB\xBF3 \r\n7  7\t9\r\n\r\n"), text(b"3\n7 7 9"));
 }
@@ -80,6 +86,8 @@ fn a_validator_gives_the_true_bounds_and_rules() {
     let cases: &[(&[&str], &str)] = &[
         (&["3 2\n1 2 3\n"], "n in 1..2000, k in 1..n\na[n] in -1e9..1e9"),
         (&["3\n1 2 3\n"], "n in 2..700\na[n] in 0..255 sorted"),
+        (&["5\n.#..#\n"], "n in 2..999\ns[n] of \".#\" where count(s, \".\") >= 2"),
+        (&["3 9\n7 7 8\n"], "n, k in 1..1000 where n*k <= 2000\na[n] in 1..9"),
         (&["4 4\n"], "a in 1..1e18, b in a..1e18"),
         (&["2 3\n.#.\n#..\n"], "n, m in 1..3000 where n*m <= 3000\ngrid[n][m] of \".#\""),
         (
@@ -170,7 +178,7 @@ proptest! {
         let inputs: Vec<_> = inputs.iter().map(|tokens| tokens.join(" ")).collect();
         let examples: Vec<_> = inputs.iter().map(|it| Example { name: "", bytes: it.as_bytes() }).collect();
         let fickle = |input: &str| (input.len() < 200).then(|| !Seed(1).named(input).0.is_multiple_of(4));
-        match infer(&examples, if has_validator { Some(&fickle) } else { None }) {
+        match infer(&examples, if has_validator { Some(&fickle) } else { None }, Purpose::Shrinking) {
             Ok(inferred) => assert_accepts(&inferred.text, &refs(&inputs)),
             Err(error) => prop_assert!(error.line <= inputs[error.example].lines().count() + 1),
         }

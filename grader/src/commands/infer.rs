@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use countercase_generator::Purpose;
+
 use super::saving::keep;
 use crate::build::Context;
 use crate::judge::{Judge, LearntSpec, ProblemOptions, learn_spec};
@@ -23,7 +25,8 @@ pub(crate) fn infer(context: &Arc<Context>, options: &InferOptions) -> Result<Ex
     if cases.is_empty() {
         return Err(judge.problem.lacks("inputs to learn from", "save a sample as 1.in"));
     }
-    let LearntSpec { text: spec, .. } = learn_spec(&judge, &cases, options.asks_validators)?;
+    let LearntSpec { text: spec, .. } =
+        learn_spec(&judge, &cases, options.asks_validators, Purpose::Generating)?;
     let Some(path) = &options.out else {
         return context.events.emit(&Event::Output(spec.as_bytes())).map(|()| Exit::Passed);
     };

@@ -222,8 +222,9 @@ fn planned_generator(problem: &Problem) -> Result<Invocation> {
         Some(command) => parse_invocation(command, problem.base()),
         None => Err(problem.lacks(
             "source of random inputs",
-            "save a sample as 1.in for `stress` and `infer` to learn from, describe the input in a file input.spec, or name a program that prints one with --generator",
+            "describe the input in a file input.spec, or name a program that prints one with --generator",
         )
+        .with_note("`countercase infer` writes a spec from samples, such as 1.in with 1.out")
         .with_note("for example, this spec is for a number n and then a line of n numbers:")
         .with_note("  n in 1..200000")
         .with_note("  a[n] in -1e9..1e9")),

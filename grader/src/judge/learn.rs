@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
-use countercase_generator::{Example, InferError, Inferred, Spec, infer};
+use countercase_generator::{Example, InferError, Inferred, Purpose, Spec, infer};
 use serde::{Deserialize, Serialize};
 
 use super::problem::Judge;
@@ -43,6 +43,7 @@ pub(crate) fn learn_spec(
     judge: &Judge,
     cases: &[&Case],
     asks_validators: bool,
+    purpose: Purpose,
 ) -> Result<LearntSpec> {
     let (inputs, mut key) = read_inputs(cases)?;
     let validators = if asks_validators { judge.validators.usable()? } else { Vec::new() };
@@ -54,14 +55,17 @@ pub(crate) fn learn_spec(
     let settings_of = |places: &[usize]| -> Vec<_> {
         places.iter().map(|&it| Arc::clone(&cases[it].settings)).collect()
     };
-    let lesson = judge.context().cached(key.settings(judge.problem.limits.validating()), || {
-        judge.events().status("inferring the input format")?;
-        let validated_as =
-            if validators.is_empty() { Vec::new() } else { widest_groups(judge, cases)? };
-        let inferred = infer_with(judge, &inputs, &settings_of(&validated_as))?;
-        let text = heading(inputs.len(), &inferred) + &inferred.text;
-        Ok(Lesson { text, validated_as })
-    })?;
+    let lesson = judge.context().cached(
+        key.settings((judge.problem.limits.validating(), purpose)),
+        || {
+            judge.events().status("inferring the input format")?;
+            let validated_as =
+                if validators.is_empty() { Vec::new() } else { widest_groups(judge, cases)? };
+            let inferred = infer_with(judge, &inputs, &settings_of(&validated_as), purpose)?;
+            let text = heading(inputs.len(), &inferred) + &inferred.text;
+            Ok(Lesson { text, validated_as })
+        },
+    )?;
     let mut settings = settings_of(&lesson.validated_as);
     if settings.is_empty() && !validators.is_empty() {
         judge.events().warn(
@@ -151,7 +155,12 @@ fn any_accepts(judge: &Judge, input: &[u8], settings: &[Arc<CaseSettings>]) -> R
     }
 }
 
-fn infer_with(judge: &Judge, inputs: &[Input], settings: &[Arc<CaseSettings>]) -> Result<Inferred> {
+fn infer_with(
+    judge: &Judge,
+    inputs: &[Input],
+    settings: &[Arc<CaseSettings>],
+    purpose: Purpose,
+) -> Result<Inferred> {
     let failure = Mutex::new(None);
     let ask = |input: &str| {
         let verdict = any_accepts(judge, input.as_bytes(), settings);
@@ -159,7 +168,7 @@ fn infer_with(judge: &Judge, inputs: &[Input], settings: &[Arc<CaseSettings>]) -
     };
     let examples: Vec<_> =
         inputs.iter().map(|it| Example { name: &it.name, bytes: &it.bytes }).collect();
-    let inferred = infer(&examples, if settings.is_empty() { None } else { Some(&ask) });
+    let inferred = infer(&examples, if settings.is_empty() { None } else { Some(&ask) }, purpose);
     if let Some(error) = pool::lock(&failure).take() {
         return Err(error);
     }

@@ -91,8 +91,8 @@ fn a_subtask_narrows_new_inputs_and_holds_for_its_group() {
         ("input.spec", "n in 1..50\nsubtask small: n <= 3\n"),
         ("problem.yaml", "name: p\n"),
     ]);
-    dir.case("data/secret/small/1", "4\n", "1\n");
-    dir.case("data/secret/large/1", "50\n", "1\n");
+    dir.case("data/secret/small/1", "4", "1");
+    dir.case("data/secret/large/1", "50", "1");
     assert_eq!(dir.run("sample . --subtask small --family highest").exits(0).stdout, "3\n");
     dir.run("sample . --subtask smal").exits(2).says("did you mean `small`");
     dir.run("validate . data/secret/large").exits(0);
@@ -112,8 +112,8 @@ fn stress_on_a_package_learns_the_bounds_of_its_widest_group() {
         "read n; [ $n -ge 1 ] && [ $n -le $1 ] && exit 42; exit 43",
     );
     dir.script("sol.sh", "read n; [ $n -gt 300 ] && n=0; echo $n");
-    dir.case("data/secret/g1/1", "3\n", "3\n");
-    dir.case("data/secret/g2/1", "20\n", "20\n");
+    dir.case("data/secret/g1/1", "3", "3");
+    dir.case("data/secret/g2/1", "20", "20");
     let report = dir.report("stress . ./sol.sh cat --no-suite --seed 1 --runs 300", 1);
     assert!(report["inferred_spec"].as_str().unwrap().ends_with("\nn in 1..500\n"), "{report}");
     assert_eq!(report["counterexample"]["input"], "301\n");
@@ -124,11 +124,11 @@ fn stress_on_a_package_learns_the_bounds_of_its_widest_group() {
 fn infer_keeps_an_old_spec_and_says_where_inputs_differ() {
     let dir = TestDir::with(&[("input.spec", "not a spec\n")]);
     dir.run("infer").exits(2).says("no inputs to learn from");
-    dir.case("1", "2\n1 2\n", "3\n");
+    dir.case("1", "2\n1 2", "3");
     dir.run("infer --out 1.in").exits(2).says("not overwritten");
     dir.run("infer --out input.spec").exits(0);
     dir.run("validate . 1.in").exits(0);
     assert!(dir.snapshot("").values().any(|bytes| bytes == b"not a spec\n"));
-    dir.case("2", "1 1\n5\nx\n", "3\n");
+    dir.case("2", "1 1\n5\nx", "3");
     dir.run("infer").exits(2).says("no format fits the inputs").says("line 1");
 }

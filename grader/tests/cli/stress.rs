@@ -107,7 +107,9 @@ fn programs_alone_are_enough_and_smaller_sizes_are_retried() {
         input(&dir.report("shrink . sol big.in --reference brute --validator valid", 1)),
         "1\n7\n"
     );
-    dir.run("shrink . sol big.in --reference brute").exits(1).says("not at all");
+    let guessed = dir.report("shrink . sol big.in --reference brute", 1);
+    assert_eq!(guessed["counterexample"]["rests_on_guesses"], true);
+    assert_eq!(input(&guessed).lines().count(), 4);
 }
 
 #[test]

@@ -107,7 +107,18 @@ impl Collector<'_> {
             for letter in letters {
                 let needs = if letter.is_ascii_lowercase() { STRONG } else { 6.0 };
                 self.add(Rule::Text(field, TextRule::Once(letter)), needs);
+                self.on_letter(field, letter, false);
             }
+        }
+    }
+
+    /// Most inputs have a letter twice anyway, so only a validator can show that they must.
+    fn on_letter(&mut self, field: Id, letter: u8, is_grid: bool) {
+        for times in [1, 2] {
+            self.add(
+                Rule::Text(field, TextRule::AtLeast { letter, times, is_grid }),
+                Support::INFINITY,
+            );
         }
     }
 
@@ -128,6 +139,7 @@ impl Collector<'_> {
                     Rule::Text(cells, TextRule::OnceInGrid(letter)),
                     if letter.is_ascii_digit() { 15.0 } else { 0.0 },
                 );
+                self.on_letter(cells, letter, true);
                 self.add(Rule::Text(cells, TextRule::Border(letter)), 3.0);
                 self.add(
                     Rule::Text(cells, TextRule::Corners(letter)),
@@ -285,6 +297,14 @@ pub(super) fn candidate_totals(schema: &Schema) -> Vec<Total> {
             && schema[first].block == schema[second].block
         {
             add(factors.clone(), schema[first].block != Id::FILE);
+        }
+        if block == Id::FILE && schema.is_integer(id) {
+            let has_count = |&&other: &&Id| schema.is_count(other) || schema.is_count(id);
+            schema[id]
+                .earlier
+                .iter()
+                .filter(has_count)
+                .for_each(|&other| add(vec![other, id], false));
         }
         let is_length =
             schema.has_range(id) && (schema.text(id).is_some() || schema.array_cells(id).is_some());

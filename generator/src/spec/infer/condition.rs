@@ -95,6 +95,13 @@ impl Printer<'_> {
             TextRule::NoLeadingZero if self.draft.alphabets[id.0].letters.has(b'0') => {
                 Some(format!("{name}[1] != \"0\""))
             }
+            TextRule::AtLeast { letter, times, is_grid } => {
+                let is_implied = self
+                    .draft
+                    .has(&Rule::Text(id, TextRule::AtLeast { letter, times: times + 1, is_grid }));
+                (!is_implied)
+                    .then(|| format!("count({name}, {}) >= {times}", literal::letter(letter)))
+            }
             TextRule::Border(letter) => {
                 Some(all(&[["1", "j"], [&rows, "j"], ["i", "1"], ["i", &columns]], letter))
             }

@@ -206,6 +206,21 @@ impl Draft<'_> {
         }
     }
 
+    /// Whether a total says how many values an input holds.
+    pub(super) fn is_volume(&self, total: &Total) -> bool {
+        let is_inside = |inner: Id, outer: Id| {
+            self.schema.counted_by(inner).any(|it| {
+                self.schema
+                    .counted_by(outer)
+                    .any(|block| block == it || block == self.schema[it].block)
+            })
+        };
+        match total.factors[..] {
+            [first, second] => is_inside(first, second) || is_inside(second, first),
+            _ => total.factors.iter().all(|&id| self.is_size(id)),
+        }
+    }
+
     /// The values that a total multiplies when they are all at their largest.
     pub(super) fn multiplicands(&self, total: &Total) -> Vec<Id> {
         let rounds = self.rounds_of(self.schema[total.factors[0]].block).filter(|_| total.is_sum);

@@ -15,8 +15,7 @@ use crate::spec::format::Format;
 /// A total is left out if the ranges alone keep it below this.
 const HARMLESS_TOTAL: Int = 10_000;
 
-/// If a count has never been at or below the first, it is still allowed down to the second.
-const LARGE_SIZE: Int = 30;
+/// Nearly every problem allows a count of this much.
 const SMALL_SIZE: Int = 3;
 
 /// With `can_probe`, the draft also has the rules that only a validator could make credible.
@@ -66,10 +65,9 @@ pub(super) fn first_draft<'s>(
     if !can_probe {
         drop_chance_differences(&mut draft, evidence);
         follow_relations(&mut draft);
-        allow_small_sizes(&mut draft);
     }
     for (total, &most) in evidence.totals.iter().zip(&facts.totals) {
-        let is_size = total.factors.iter().all(|&id| draft.is_size(id));
+        let is_size = draft.is_volume(total);
         let is_needed = is_size && draft.most(total) > most.saturating_mul(2).max(HARMLESS_TOTAL);
         let is_natural =
             total.factors.iter().all(|&id| draft.range(id).low >= 0 && draft.uses_limits(id));
@@ -95,12 +93,12 @@ fn likely_alphabet(seen: Letters, can_probe: bool) -> Letters {
     })
 }
 
-/// Large inputs alone say nothing of how small one may be, and nothing could be shrunk.
-fn allow_small_sizes(draft: &mut Draft) {
+/// Lets each count that has always been above `large` be small.
+pub(super) fn allow_small_sizes(draft: &mut Draft, large: Int) {
     for &id in &draft.schema.order {
         let is_position = draft.schema[id].block == Id::FILE
             && draft.relations(id, Side::Upper).any(|it| draft.is_size(it.by));
-        if (draft.is_size(id) || is_position) && draft.range(id).low > LARGE_SIZE {
+        if (draft.is_size(id) || is_position) && draft.range(id).low > large.max(SMALL_SIZE) {
             draft.limit_mut(id, Side::Lower).value = SMALL_SIZE;
         }
     }
@@ -175,6 +173,11 @@ fn is_idle(draft: &Draft, claim: &Claim) -> bool {
             };
             draft.alphabets[field.0].letters.iter().all(is_marked)
                 || draft.has(&Rule::Text(field, TextRule::DistinctLetters))
+        }
+        Rule::Text(field, TextRule::AtLeast { letter, .. }) => {
+            [TextRule::Once(letter), TextRule::OnceInGrid(letter), TextRule::Border(letter)]
+                .iter()
+                .any(|&it| draft.has(&Rule::Text(field, it)))
         }
         Rule::Text(field, TextRule::Corners(letter)) => {
             draft.has(&Rule::Text(field, TextRule::Border(letter)))

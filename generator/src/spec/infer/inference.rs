@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::draft::Draft;
 use super::facts::gather;
-use super::guess::first_draft;
+use super::guess::{allow_small_sizes, first_draft};
 use super::layout::Layout;
 use super::lines::Lines;
 use super::print::{Comments, Printed, print};
@@ -16,8 +16,12 @@ use super::search::find_layout;
 use super::trial::{Tally, Validator};
 use super::walk::{Expected, Mismatch, ShapeOnly, walk};
 use crate::inputs::Inputs;
-use crate::spec::Spec;
+use crate::interval::Int;
+use crate::spec::inputs::Spec;
 use crate::spec::read::plain_text;
+
+/// Inputs whose counts are all above this say nothing of how small one may be.
+const LARGE_SIZE: Int = 30;
 
 /// One input to learn from.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +30,15 @@ pub struct Example<'a> {
     pub name: &'a str,
     /// Its bytes, however they were saved.
     pub bytes: &'a [u8],
+}
+
+/// What the spec is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Making inputs like the examples.
+    Generating,
+    /// Making one of them smaller, for which its counts must be allowed to fall.
+    Shrinking,
 }
 
 /// A spec that accepts every example.
@@ -53,7 +66,11 @@ pub struct InferError {
 }
 
 /// There must be an example. It serves the grader, and is not part of the promised interface.
-pub fn infer(examples: &[Example], validator: Option<Validator>) -> Result<Inferred, InferError> {
+pub fn infer(
+    examples: &[Example],
+    validator: Option<Validator>,
+    purpose: Purpose,
+) -> Result<Inferred, InferError> {
     let texts: Vec<Cow<[u8]>> = examples.par_iter().map(|it| plain_text(it.bytes)).collect();
     let mut order: Vec<_> = (0..examples.len()).collect();
     order.sort_by_key(|&place| texts[place].len());
@@ -69,18 +86,22 @@ pub fn infer(examples: &[Example], validator: Option<Validator>) -> Result<Infer
     let layout = find_layout(&inference.inputs).map_err(|_| inference.difference())?;
     let schema = Schema::learn(layout, &inference.inputs);
     let evidence = gather(&schema, &inference.inputs);
-    let seen = first_draft(&schema, &evidence, false);
+    let mut seen = first_draft(&schema, &evidence, false);
+    allow_small_sizes(&mut seen, if purpose == Purpose::Shrinking { 0 } else { LARGE_SIZE });
+    let mut tally = Tally::default();
     if let Some(validator) = validator {
         let mut draft = first_draft(&schema, &evidence, true);
-        let tally = probe(&mut draft, validator);
+        tally = probe(&mut draft, validator);
         // Widened counts may together pass what a spec can hold.
-        if let Ok(inferred) = inference.checked(&draft, Comments::Detailed, tally) {
+        if tally.accepted > 0
+            && let Ok(inferred) = inference.checked(&draft, Comments::Detailed, tally)
+        {
             return Ok(inferred);
         }
     }
-    inference.checked(&seen, Comments::Brief, Tally::default()).or_else(|_| {
+    inference.checked(&seen, Comments::Brief, tally).or_else(|_| {
         let ranges_only = Draft { claims: Vec::new(), ..seen };
-        inference.checked(&ranges_only, Comments::Brief, Tally::default())
+        inference.checked(&ranges_only, Comments::Brief, tally)
     })
 }
 

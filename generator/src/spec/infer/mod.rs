@@ -32,4 +32,4 @@ mod trial;
 mod walk;
 mod widen;
 
-pub use inference::{Example, InferError, Inferred, infer};
+pub use inference::{Example, InferError, Inferred, Purpose, infer};

@@ -31,7 +31,7 @@ pub(super) fn probe(draft: &mut Draft, validator: Validator) -> Tally {
         }
     }
     // A limit on values could get an input rejected that is meant to test a limit on counts.
-    seen_totals.sort_by_key(|it| it.total.factors.iter().all(|&id| prober.draft.is_size(id)));
+    seen_totals.sort_by_key(|it| prober.draft.is_volume(&it.total));
     for total in seen_totals {
         prober.total(total, start.accepted > 0);
     }

@@ -13,8 +13,10 @@ impl Prober<'_, '_> {
     /// Keeps a limit on a total if the ranges together go beyond what the validator accepts.
     pub(super) fn total(&mut self, TotalLimit { total, limit }: TotalLimit, can_probe: bool) {
         let draft = self.draft.clone();
-        let multiplicands = draft.multiplicands(&total);
-        let is_size = total.factors.iter().all(|&id| draft.is_size(id));
+        let mut multiplicands = draft.multiplicands(&total);
+        let is_size = draft.is_volume(&total);
+        // The first takes as much as it can, which keeps the input short unless it is a count.
+        multiplicands.sort_by_key(|&id| !is_size && draft.is_size(id));
         let is_natural =
             total.factors.iter().all(|&id| draft.range(id).low >= 0 && draft.uses_limits(id));
         let ranges: Vec<_> = multiplicands.iter().map(|&id| draft.range(id)).collect();
@@ -27,8 +29,12 @@ impl Prober<'_, '_> {
             factors.fold(1, Int::saturating_mul)
         });
         let (start, most) = (alone.fold(limit.value, Int::max), draft.most(&total));
-        // A sum of values that is bounded at all is bounded near the largest value.
-        let ceiling = if is_size { MAX_TOTAL } else { ranges[0].high.saturating_mul(20) };
+        // A total of values that is bounded at all is bounded near the largest value.
+        let ceiling = if is_size {
+            MAX_TOTAL
+        } else {
+            ranges.iter().map(|it| it.high).fold(0, Int::max).saturating_mul(20)
+        };
         if !is_natural || ranges.len() < 2 || most <= start || (!is_size && start >= ceiling) {
             return;
         }

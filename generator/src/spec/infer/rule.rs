@@ -97,6 +97,12 @@ pub(super) enum TextRule {
     /// The letter occurs once in each string.
     Once(u8),
     OnceInGrid(u8),
+    /// A string, or a grid as a whole, has the letter this often.
+    AtLeast {
+        letter: u8,
+        times: usize,
+        is_grid: bool,
+    },
     Border(u8),
     /// The first and the last cell of a grid.
     Corners(u8),
@@ -336,6 +342,12 @@ impl TextRule {
             }
             Self::OnceInGrid(letter) => {
                 (tokens.iter().map(|row| times(letter, row)).sum::<usize>() == 1).then_some(5.0)
+            }
+            Self::AtLeast { letter, times: least, is_grid: true } => {
+                (tokens.iter().map(|row| times(letter, row)).sum::<usize>() >= least).then_some(0.0)
+            }
+            Self::AtLeast { letter, times: least, .. } => {
+                each(&|token| times(letter, token) >= least, |_| 0.0)
             }
             Self::Border(letter) => {
                 let has_sides =

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use countercase_generator::Purpose;
+
 use super::options::StressOptions;
 use crate::judge::{InputSource, Judge, LearntSpec, ProblemOptions, learn_spec};
 use crate::model::{Case, CaseFile, Event};
@@ -48,7 +50,8 @@ fn learn(judge: &Judge, options: &StressOptions) -> Result<Option<LearntSpec>> {
         Case::new(text::path(file), CaseFile::OnDisk(file.clone()), &judge.problem.data.settings)
     });
     let cases: Vec<_> = suite.cases.iter().chain(&known).collect();
-    if cases.is_empty() { Ok(None) } else { learn_spec(judge, &cases, true).map(Some) }
+    let purpose = if known.is_some() { Purpose::Shrinking } else { Purpose::Generating };
+    if cases.is_empty() { Ok(None) } else { learn_spec(judge, &cases, true, purpose).map(Some) }
 }
 
 fn announce(judge: &Judge, learnt: &LearntSpec, options: &StressOptions) -> Result<()> {

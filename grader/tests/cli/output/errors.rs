@@ -223,7 +223,7 @@ fn the_command_line() {
         "grade p right --config missing.toml",
         "grade p right --json - --junit -",
         "grade p right --json p/1.in/report.json",
-        "stress p right",
+        "stress empty right",
         "stress empty right right right right",
         "shrink log right p/1.in",
         "generate p",
