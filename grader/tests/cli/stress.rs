@@ -109,7 +109,8 @@ fn programs_alone_are_enough_and_smaller_sizes_are_retried() {
     );
     let guessed = dir.report("shrink . sol big.in --reference brute", 1);
     assert_eq!(guessed["counterexample"]["rests_on_guesses"], true);
-    assert_eq!(input(&guessed).lines().count(), 4);
+    // No value was above the count, which is taken for a rule.
+    assert!(input(&guessed).starts_with("7\n"));
 }
 
 #[test]

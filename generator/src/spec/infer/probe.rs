@@ -65,9 +65,16 @@ impl Prober<'_, '_> {
         ranged.sort_by_key(|&id| {
             (self.draft.is_size(id), if self.draft.is_size(id) { id.0 } else { usize::MAX - id.0 })
         });
-        let mut has_changed = self.rules();
-        ranged.iter().rev().for_each(|&id| has_changed |= self.limit(id, Side::Lower));
-        has_changed |= self.rules();
+        let mut has_changed = false;
+        // A chance rule can hold a lower limit up, and hide behind it. Small inputs settle both.
+        for _ in 0..MAX_PASSES {
+            let mut has_moved = self.rules();
+            ranged.iter().rev().for_each(|&id| has_moved |= self.limit(id, Side::Lower));
+            if !has_moved {
+                break;
+            }
+            has_changed = true;
+        }
         schema.order.iter().for_each(|&id| self.alphabet(id));
         ranged.iter().for_each(|&id| has_changed |= self.limit(id, Side::Upper));
         has_changed

@@ -80,7 +80,7 @@ impl<'a> Visitor<'a> for TagCollector<'a> {
 /// Fills in the kinds of a layout's queries; `None` if some tag does not decide its line. Lines that
 /// all have one length become queries too, if they begin as queries do.
 pub(super) fn with_kinds(mut layout: Layout, inputs: &[Lines]) -> Option<Layout> {
-    resolve(&mut layout, inputs, |_| true)?;
+    resolve(&mut layout, inputs, may_be_kinds)?;
     for candidate in 0.. {
         let (mut split, mut passed, mut is_late) = (layout.clone(), 0, None);
         let id = split.ids.next();
@@ -108,6 +108,14 @@ pub(super) fn with_kinds(mut layout: Layout, inputs: &[Lines]) -> Option<Layout>
 fn may_be_queries(repeat: &Repeat) -> bool {
     matches!(repeat.count, Count::Field { factor: 1, offset: 0, .. })
         && repeat.only_line().is_some_and(|line| line.list.is_none() && line.singles.len() >= 2)
+}
+
+/// Any few lines could be called one kind each, so tags must be alike, and numbers must recur.
+fn may_be_kinds(tags: &Tags) -> bool {
+    match tags.keys().filter(|tag| is_word(tag)).count() {
+        0 => tags.values().any(|shape| shape.lines > 1),
+        words => words == tags.len(),
+    }
 }
 
 /// The first ends of a few edges can be just 1 and 2 as well, so numbers need more lines to go by,
