@@ -52,9 +52,23 @@ fn samples_give_the_spec_that_a_person_would_write() {
         (&["5\n1 1 3 2\n", "4\n1 2 2\n"], "n in 4..5\nparent[n-1] parents"),
         (
             &["3\n1\n50\n2\n70 70\n4\n20 90 20 35\n"],
-            "t in 3..3\nrepeat t {\nn in 1..4\na[n] in 20..90\n}",
+            "t in 1..3\nrepeat t {\nn in 1..4\na[n] in 20..90\n}",
         ),
         (&["1 2\n9 4\n4 4\n0 0\n", "7 7\n7 7\n0 0\n"], "repeat 2..3: x in 1..9, y in 2..7\n0, 0"),
+        (
+            &["3 4\n1 2 60\n1 3 2\n3 2 3\n1 3 2\n"],
+            "n in 3..3, m in 3..4\ngraph on 1..n with m edges, directed, connected, acyclic: u, v, w in 2..60",
+        ),
+        (&["3\n7\n3 8\n8 1 0\n"], "n in 3..3\nrepeat n as row: a[row] in 0..8"),
+        (
+            &["2\n3\n010\n110\n010\n2\n01\n11\n"],
+            "t in 1..2\nrepeat t {\nn in 2..3\ngrid[n][n] of \"01\"\n}",
+        ),
+        (
+            &["3\n1\n7\n9\n3\n6 5 5\n8 2 8\n2\n9 9\n3 1\n"],
+            "t in 1..3\nrepeat t {\nn in 1..3\na[n] in 5..9\nb[n] in 1..9\n}",
+        ),
+        (&["2\n1\n4\n1 2\n3 2\n2 4\n"], "t in 1..2\nrepeat t {\nn in 1..4\ntree on 1..n: u, v\n}"),
         (&["6\n(()())\n", "2\n()\n"], "n in 2..6\ns[n] of \"()\" balanced"),
         (
             &["0.5 12:30\n", "1.25 07:05\n"],
@@ -66,7 +80,7 @@ fn samples_give_the_spec_that_a_person_would_write() {
         ),
         (
             &["4\npush 50\npush -3\npop\npush 8\n", "2\npush 1\npop\n"],
-            "q in 2..4\nrepeat q: one of {\n\"pop\"\n\"push\", x in -3..50\n}",
+            "q in 1..4\nrepeat q: one of {\n\"pop\"\n\"push\", x in -3..50\n}",
         ),
     ];
     let found: Vec<_> = cases.iter().map(|(inputs, _)| learnt(inputs, None).unwrap()).collect();
@@ -88,6 +102,7 @@ fn a_validator_gives_the_true_bounds_and_rules() {
         (&["3\n1 2 3\n"], "n in 2..700\na[n] in 0..255 sorted"),
         (&["5\n.#..#\n"], "n in 2..999\ns[n] of \".#\" where count(s, \".\") >= 2"),
         (&["3 9\n7 7 8\n"], "n, k in 1..1000 where n*k <= 2000\na[n] in 1..9"),
+        (&["5\n4 2 1 5 3\n"], "n in 1..2000\np[n] permutation"),
         (&["4 4\n"], "a in 1..1e18, b in a..1e18"),
         (&["2 3\n.#.\n#..\n"], "n, m in 1..3000 where n*m <= 3000\ngrid[n][m] of \".#\""),
         (
@@ -111,10 +126,25 @@ fn a_rule_that_all_the_data_obeys_outlives_a_lax_validator() {
 }
 
 #[test]
+fn a_validator_that_accepts_anything_shows_nothing() {
+    let example = [Example { name: "", bytes: b"4\n3 2 9 9\n" }];
+    let inferred =
+        infer(&example, Some(&|input| (input.len() < 99).then_some(true)), Purpose::Generating)
+            .unwrap();
+    assert_eq!(
+        (inferred.accepted, inferred.text),
+        (0, infer(&example, None, Purpose::Generating).unwrap().text)
+    );
+}
+
+#[test]
 fn inputs_that_share_no_format_are_told_apart() {
     let error = learnt(&["2\n1 2\n", "3\n4 5 6\n", "2 9\n1 2\nabc\n7 7 7\n"], None).unwrap_err();
     let cause = "this line has 2 values, where the format of 2.in has a line with 1 value";
     assert_eq!(error, InferError { example: 2, line: 1, cause: cause.to_owned() });
+    let cut_short = learnt(&["3\n1 5 2\n", "4\n1 5 2 7\n", "5\n4 4 1\n"], None).unwrap_err();
+    assert_eq!((cut_short.example, cut_short.line), (2, 2));
+    assert_eq!(learnt(&["\n\n1\n\u{1B}[2J\n"], None).unwrap_err().line, 4);
     assert_eq!(learnt(&["1\n", "\n"], None).unwrap_err().example, 1);
 }
 

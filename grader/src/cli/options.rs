@@ -200,7 +200,11 @@ impl InferArgs {
         let mut problem = problem_options(&self.problem).with_cases(self.cases.clone());
         problem.overrides.validator.clone_from(&self.validator);
         problem.overrides.needs_named_spec = true;
-        Ok(InferOptions { problem, asks_validators: !self.no_validator, out: self.out.clone() })
+        Ok(InferOptions {
+            problem,
+            asks_validators: !self.no_validator,
+            out: self.out.clone().filter(|path| path != Path::new("-")),
+        })
     }
 }
 

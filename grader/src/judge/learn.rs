@@ -36,6 +36,8 @@ struct Lesson {
     text: String,
     /// The places of the cases whose settings the validators got; none if they were not asked.
     validated_as: Vec<usize>,
+    /// They rejected some input, and so check something.
+    is_checked: bool,
 }
 
 /// There must be a case.
@@ -55,29 +57,42 @@ pub(crate) fn learn_spec(
     let settings_of = |places: &[usize]| -> Vec<_> {
         places.iter().map(|&it| Arc::clone(&cases[it].settings)).collect()
     };
-    let lesson = judge.context().cached(
-        key.settings((judge.problem.limits.validating(), purpose)),
-        || {
-            judge.events().status("inferring the input format")?;
-            let validated_as =
-                if validators.is_empty() { Vec::new() } else { widest_groups(judge, cases)? };
-            let inferred = infer_with(judge, &inputs, &settings_of(&validated_as), purpose)?;
-            let text = heading(inputs.len(), &inferred) + &inferred.text;
-            Ok(Lesson { text, validated_as })
-        },
-    )?;
-    let mut settings = settings_of(&lesson.validated_as);
+    let learn = || {
+        judge.events().status("inferring the input format")?;
+        let validated_as =
+            if validators.is_empty() { Vec::new() } else { widest_groups(judge, cases)? };
+        let inferred = infer_with(judge, &inputs, &settings_of(&validated_as), purpose)?;
+        let is_checked = inferred.accepted + inferred.rejected > 0;
+        Ok(Lesson {
+            text: heading(inputs.len(), &inferred) + &inferred.text,
+            validated_as,
+            is_checked,
+        })
+    };
+    let key = key.settings((judge.problem.limits.validating(), purpose));
+    let Lesson { text, validated_as, is_checked } = judge.context().cached(key, learn)?;
+    let mut settings = settings_of(&validated_as);
     if settings.is_empty() && !validators.is_empty() {
-        judge.events().warn(
-            "the validator rejects the problem's own inputs, so it is not asked about bounds",
-        );
+        let (input, path) = (judge.reader.input(cases[0])?, cases[0].path());
+        let rejection = judge.validators.filter(&input, &cases[0].settings)?;
+        return Err(rejection
+            .unwrap_or_else(|| Error::usage("the validator rejects it"))
+            .in_file(path)
+            .with_note(
+                "it accepts none of the problem's inputs; `infer --no-validator` does without it",
+            ));
     }
-    let spec = Spec::parse(lesson.text.as_bytes())
-        .map_err(|error| Error::judge(format!("the inferred spec is refused: {error}")))?;
+    if !is_checked && !validators.is_empty() {
+        judge
+            .events()
+            .warn("the validator accepts everything that it was shown, so the spec is a guess");
+    }
     if settings.is_empty() {
         settings.push(Arc::clone(&judge.problem.data.settings));
     }
-    Ok(LearntSpec { spec, text: lesson.text, is_unchecked: validators.is_empty(), settings })
+    let spec = Spec::parse(text.as_bytes())
+        .map_err(|error| Error::judge(format!("the inferred spec is refused: {error}")))?;
+    Ok(LearntSpec { spec, text, is_unchecked: !is_checked, settings })
 }
 
 /// Each different input once, and a key that covers all the cases.
@@ -133,7 +148,11 @@ fn widest_groups(judge: &Judge, cases: &[&Case]) -> Result<Vec<usize>> {
         let needs_own = |place: usize| {
             let input = judge.reader.input(cases[place])?;
             Ok(!any_accepts(judge, &input, &settings)?
-                && any_accepts(judge, &input, &[Arc::clone(&cases[place].settings)])?)
+                && judge
+                    .validators
+                    .filter(&input, &cases[place].settings)
+                    .map_err(|error| error.in_file(cases[place].path()))?
+                    .is_none())
         };
         let stop_at_first = |is_needed| {
             Ok(if is_needed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -174,8 +193,9 @@ fn infer_with(
     }
     inferred.map_err(|InferError { example, line, cause }| {
         let path = inputs[example].case.path();
-        Error::bad_file(path, format!("no format fits the inputs: {cause}"))
+        Error::usage(format!("no format fits the inputs: {cause}"))
             .at(Position::of_line(line))
+            .in_file(path)
     })
 }
 

@@ -132,3 +132,24 @@ fn infer_keeps_an_old_spec_and_says_where_inputs_differ() {
     dir.case("2", "1 1\n5\nx", "3");
     dir.run("infer").exits(2).says("no format fits the inputs").says("line 1");
 }
+
+#[test]
+fn a_case_is_shrunk_within_the_bounds_of_its_own_group() {
+    let dir = TestDir::with(&[
+        ("problem.yaml", "name: p\n"),
+        ("data/secret/g1/testdata.yaml", "input_validator_flags: 40\n"),
+        ("data/secret/g2/testdata.yaml", "input_validator_flags: 1\n"),
+    ]);
+    dir.script(
+        "input_validators/check.sh",
+        "read n; [ $n -ge $1 ] && [ $n -le 99 ] && exit 42; exit 43",
+    );
+    dir.script("sol.sh", "echo 0");
+    dir.case("data/secret/g1/1", "70", "70");
+    dir.case("data/secret/g2/1", "2", "2");
+    let report = dir.report("shrink . ./sol.sh cat data/secret/g1/1.in", 1);
+    assert_eq!(report["counterexample"]["input"], "40\n");
+    dir.script("crash.sh", "kill -SEGV $$");
+    dir.run("infer --validator ./crash.sh").exits(3).says("SIGSEGV");
+    dir.run("infer --validator false").exits(2).says("accepts none of the problem's inputs");
+}

@@ -96,7 +96,7 @@ impl Collector<'_> {
             self.add(Rule::Text(field, TextRule::Balanced), 0.0);
             return;
         }
-        self.add(Rule::Text(field, TextRule::DistinctLetters), 1.0);
+        self.add(Rule::Text(field, TextRule::DistinctLetters), 2.0);
         if letters.iter().all(u8::is_ascii_lowercase) && letters.len() > 2 {
             self.add(Rule::Text(field, TextRule::Gapless), 3.0);
         }
@@ -153,7 +153,9 @@ impl Collector<'_> {
     fn on_rounds(&mut self, members: &[Id]) {
         let schema = self.schema;
         // In a sample, each row of a matrix often has different values by chance.
-        let is_row = schema.table_cells(schema[self.block].block).is_some();
+        let outer = schema[self.block].block;
+        let is_row = schema.table_cells(outer).is_some()
+            || schema.counted_by(outer).any(|it| it == self.block);
         let needs = |usual| if is_row { STRONG } else { usual };
         let integers: Vec<_> = members
             .iter()
@@ -198,7 +200,7 @@ impl Collector<'_> {
                     );
                 }
             }
-            if members.len() == 2 {
+            if members.len() == 2 && schema.count(self.block).is_some_and(|it| !it.is_free()) {
                 self.add(Rule::Convex(*first, *second), 4.0);
                 self.add(Rule::Convex(*second, *first), 4.0);
             }
@@ -265,7 +267,7 @@ impl Collector<'_> {
                 (GraphRule::SimpleDirected, 0.0),
                 (GraphRule::Connected, 0.0),
                 (GraphRule::Forest, 15.0),
-                (GraphRule::Dag, 4.0),
+                (GraphRule::Dag, 2.0),
                 (GraphRule::ReachesLast, 10.0),
             ] {
                 self.add(Rule::Graph(edges, rule), needs);
@@ -294,6 +296,8 @@ pub(super) fn candidate_totals(schema: &Schema) -> Vec<Total> {
         factors.sort();
         if let [first, second] = factors[..]
             && first != second
+            && schema.is_integer(first)
+            && schema.is_integer(second)
             && schema[first].block == schema[second].block
         {
             add(factors.clone(), schema[first].block != Id::FILE);

@@ -16,13 +16,15 @@ pub(super) enum Basis {
     Confirmed,
     /// The other rules leave no input beyond it, as they stand.
     Implied,
+    /// The validator refuses what goes beyond it, but perhaps for a rule that the draft lacks.
+    Doubtful,
     /// The validator lets anything through, so it stays as the inputs have it.
     Unchecked,
 }
 
 impl Basis {
     pub(super) fn is_guess(self) -> bool {
-        matches!(self, Self::Guess | Self::Unchecked)
+        matches!(self, Self::Guess | Self::Doubtful | Self::Unchecked)
     }
 
     /// Whether asking the validator may still move it.
@@ -102,6 +104,18 @@ impl Draft<'_> {
     pub(super) fn pin(&mut self, id: Id, range: Interval) {
         self.limit_mut(id, Side::Lower).value = range.low;
         self.limit_mut(id, Side::Upper).value = range.high;
+    }
+
+    /// The arrays of different values that reach `count` and may be as large, and so must grow with it.
+    pub(super) fn followers(&self, count: Id) -> Vec<Relation> {
+        let relations = self.schema.order.iter().flat_map(|&id| self.relations(id, Side::Upper));
+        let follows = |it: &Relation| {
+            it.by == count
+                && self.has(&Rule::Distinct(vec![it.of]))
+                && self.limit(it.of, Side::Upper).basis.is_open()
+                && self.range(it.of).high >= self.reach(*it)
+        };
+        relations.filter(follows).collect()
     }
 
     /// Raises the values that bound `id` from above, so that it can be as large as it must.
@@ -201,7 +215,7 @@ impl Draft<'_> {
     /// The value whose range is that of a block's rounds, if there is one.
     pub(super) fn rounds_of(&self, block: Id) -> Option<Id> {
         match self.schema.count(block)? {
-            Count::Field { field, .. } => Some(*field),
+            Count::Field { field, .. } => Some(*field).filter(|&it| self.schema.is_integer(it)),
             count => count.is_free().then_some(block),
         }
     }

@@ -49,7 +49,12 @@ pub(super) fn settle_graphs(draft: &mut Draft, evidence: &Evidence, can_probe: b
             }
             _ => true,
         });
-        draft.claims.extend(own);
+        let is_ordered =
+            draft.relations(edges.ends[1], Side::Lower).any(|it| it.by == edges.ends[0]);
+        let says_more = |claim: &Claim| {
+            can_probe || !is_ordered || claim.rule != Rule::Graph(edges, GraphRule::Dag)
+        };
+        draft.claims.extend(own.into_iter().filter(says_more));
     }
 }
 
@@ -71,7 +76,11 @@ fn looks_like_graph(draft: &Draft, edges: Edges, claims: &[Claim], evidence: &Ev
     let counts_edges = schema.count(block) == Some(&Count::of(vertices));
     match has(GraphRule::Connected) {
         true if is_spanning(schema, edges) || claims.iter().any(|it| it.is_strong) => true,
-        true => !(has_graph || counts_earlier && is_ordered) && has(GraphRule::SimpleDirected),
+        true if has_graph => false,
+        true if counts_earlier || counts_edges => {
+            has(GraphRule::SimpleDirected) && !(counts_earlier && is_ordered)
+        }
+        true => true,
         false => {
             !counts_earlier
                 && !counts_edges

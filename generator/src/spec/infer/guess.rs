@@ -6,7 +6,7 @@ use super::graphs::settle_graphs;
 use super::layout::{Count, Id};
 use super::relations::{add_relations, follow_relations};
 use super::rule::{Rule, STRONG, TextRule};
-use super::schema::{Schema, Shape};
+use super::schema::{Form, Schema, Shape};
 use super::spelling::Letters;
 use crate::interval::{Int, Interval};
 use crate::spec::bounds::Side;
@@ -17,6 +17,7 @@ const HARMLESS_TOTAL: Int = 10_000;
 
 /// Nearly every problem allows a count of this much.
 const SMALL_SIZE: Int = 3;
+const LARGE_SIZE: Int = 30;
 
 /// With `can_probe`, the draft also has the rules that only a validator could make credible.
 pub(super) fn first_draft<'s>(
@@ -93,14 +94,23 @@ fn likely_alphabet(seen: Letters, can_probe: bool) -> Letters {
     })
 }
 
-/// Lets each count that has always been above `large` be small.
-pub(super) fn allow_small_sizes(draft: &mut Draft, large: Int) {
-    for &id in &draft.schema.order {
-        let is_position = draft.schema[id].block == Id::FILE
+/// Lowers the least of each count where the inputs say little about it: if they all have the same
+/// one, or only large ones, or if one of them is to be shrunk.
+pub(super) fn allow_small_sizes(draft: &mut Draft, is_for_shrinking: bool) {
+    let schema = draft.schema;
+    for &id in schema.order.iter().filter(|&&id| schema.has_range(id)) {
+        let range = draft.range(id);
+        let is_position = schema[id].block == Id::FILE
             && draft.relations(id, Side::Upper).any(|it| draft.is_size(it.by));
-        if (draft.is_size(id) || is_position) && draft.range(id).low > large.max(SMALL_SIZE) {
-            draft.limit_mut(id, Side::Lower).value = SMALL_SIZE;
-        }
+        let counts_queries = schema.counted_by(id).any(|it| schema.form(it) == Some(Form::Queries));
+        let least = match (draft.is_size(id), is_position) {
+            _ if schema.counts_tests(id) || counts_queries => 1,
+            (false, false) => continue,
+            _ if is_for_shrinking => SMALL_SIZE - 1,
+            _ if range.width() == 1 || range.low > LARGE_SIZE => SMALL_SIZE,
+            _ => continue,
+        };
+        draft.limit_mut(id, Side::Lower).value = range.low.min(least);
     }
 }
 

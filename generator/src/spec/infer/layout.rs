@@ -127,7 +127,7 @@ impl Count {
     }
 }
 
-/// The latest value of each single field, where it is an integer.
+/// The latest value of each single field, where it is an integer, and the round of each repeat.
 #[derive(Clone, Default)]
 pub(super) struct Values(Vec<Option<i64>>);
 
@@ -143,6 +143,33 @@ impl Values {
             self.0.resize(field.0 + 1, None);
         }
         self.0[field.0] = value.and_then(|value| value.try_into().ok());
+    }
+}
+
+impl Layout {
+    /// Whether it leaves some length unexplained, and so fits inputs that have little in common.
+    pub(super) fn is_loose(&self) -> bool {
+        fn has_free_count(items: &[Item]) -> bool {
+            items.iter().any(|item| match item {
+                Item::Line(line) => {
+                    line.list.as_ref().is_some_and(|list| list.count == Count::Free)
+                }
+                Item::Repeat(repeat) => repeat.count == Count::Free || has_free_count(&repeat.body),
+                Item::Queries(_) => false,
+            })
+        }
+        has_free_count(&self.items)
+    }
+
+    /// Whether some value of the input counts a list or a repeat.
+    pub(super) fn states_a_count(&self) -> bool {
+        self.items.iter().any(|item| match item {
+            Item::Line(line) => {
+                line.list.as_ref().is_some_and(|list| !list.count.fields().is_empty())
+            }
+            Item::Repeat(repeat) => !repeat.count.fields().is_empty(),
+            Item::Queries(_) => false,
+        })
     }
 }
 

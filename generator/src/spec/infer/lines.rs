@@ -6,16 +6,21 @@ use crate::spec::syntax::MAX_TOKEN_BYTES;
 
 pub(super) struct Lines<'a> {
     text: &'a [u8],
+    /// How many empty lines came before the text.
+    pub skipped: usize,
     /// One more than there are lines.
     starts: Vec<usize>,
     widths: Vec<u32>,
 }
 
 impl<'a> Lines<'a> {
-    /// Empty lines at the end are left out.
+    /// Empty lines at the start and at the end are left out.
     pub(super) fn new(text: &'a [u8]) -> Self {
         let end = text.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1);
         let text = &text[..end];
+        let first = text.iter().position(|&byte| byte > b' ').unwrap_or(0);
+        let skipped = memchr::memchr_iter(b'\n', &text[..first]).count();
+        let (text, end) = (&text[first..], end - first);
         let mut starts = vec![0];
         starts.extend(memchr::memchr_iter(b'\n', text).map(|end| end + 1));
         starts.extend((end > 0).then_some(end));
@@ -25,15 +30,20 @@ impl<'a> Lines<'a> {
             u32::from(line[0] > b' ') + starts.sum::<u32>()
         };
         let widths = starts.windows(2).map(|pair| width(&text[pair[0]..pair[1]])).collect();
-        Self { text, starts, widths }
+        Self { text, skipped, starts, widths }
     }
 
     pub(super) fn count(&self) -> usize {
         self.widths.len()
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        self.text.len()
+    /// The first line with a byte that no spec can describe.
+    pub(super) fn first_unprintable(&self) -> Option<usize> {
+        let is_control =
+            |&byte: &u8| (byte < b' ' && !b"\t\n\r\x0B\x0C\x1A".contains(&byte)) || byte == 0x7F;
+        let invalid = str::from_utf8(self.text).err().map(|error| error.valid_up_to());
+        let at = self.text.iter().position(is_control).into_iter().chain(invalid).min()?;
+        Some(self.starts.partition_point(|&start| start <= at) - 1)
     }
 
     /// The number of tokens. Past the end, every line is empty.

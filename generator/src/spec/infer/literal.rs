@@ -16,7 +16,7 @@ pub(super) fn number(value: Int, format: &Format) -> String {
     let text = (value / format.unit()).to_string();
     let digits = text.trim_end_matches('0');
     match text.len() - digits.len() {
-        zeros @ 5.. if digits.trim_start_matches('-').len() <= 2 => format!("{digits}e{zeros}"),
+        zeros @ 5.. if digits.trim_start_matches('-').len() == 1 => format!("{digits}e{zeros}"),
         _ => text,
     }
 }

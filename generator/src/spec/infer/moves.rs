@@ -7,7 +7,7 @@ use super::walk::Cursor;
 
 pub(super) type Cost = u32;
 
-const VALUE: Cost = 100;
+pub(super) const VALUE: Cost = 100;
 const LIST: Cost = 50;
 /// A little below a value, so that `2`, `5`, `7` on three lines is a count and two values.
 pub(super) const REPEAT: Cost = 90;
@@ -91,7 +91,10 @@ impl Known {
         }
         let run = lines.run(cursor.line, lines.width(cursor.line), MARKER_DISTANCE);
         if (3..MARKER_DISTANCE).contains(&run) {
-            counts.push(Priced { choice: Count::Fixed(run), cost: 400 });
+            // Lines of one length also come from tests with counts of their own, which explain more.
+            let is_table = cursor.line == 0 && lines.width(0) > 1;
+            counts
+                .push(Priced { choice: Count::Fixed(run), cost: if is_table { 400 } else { 900 } });
         }
         let last = lines.count().saturating_sub(1);
         if may_end_file {

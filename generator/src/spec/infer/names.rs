@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use super::draft::Draft;
-use super::layout::{Count, Id, Item};
+use super::layout::{Count, Id};
 use super::rule::Rule;
 use super::schema::{Form, Shape};
 use crate::spec::bounds::Side;
@@ -48,7 +48,7 @@ impl Names {
                 usual_names(draft, id).split(' ').chain(SPARE.split(' ')).map(str::to_owned);
             let mut all = usual.chain((1..).map(|number| format!("x{number}")));
             let name = all.find(|name| !clashes(name)).filter(|_| schema.block(id).is_none());
-            names.0[id.0] = name.unwrap_or_default();
+            names.0[id.0] = name.unwrap_or_else(|| "row".to_owned());
         }
         names
     }
@@ -108,7 +108,7 @@ fn usual_names(draft: &Draft, id: Id) -> &'static str {
         {
             "k"
         }
-        _ if block == Id::FILE || is_position(id) => "a b c d",
+        _ if block == Id::FILE || members.iter().take(2).all(|&it| is_position(it)) => "a b c d",
         _ => SPARE,
     }
 }
@@ -116,7 +116,6 @@ fn usual_names(draft: &Draft, id: Id) -> &'static str {
 fn count_names(draft: &Draft, id: Id) -> &'static str {
     let schema = draft.schema;
     let counted: Vec<_> = schema.counted_by(id).collect();
-    let is_first_alone = matches!(&schema.layout.items[..], [Item::Line(line), _] if line.singles == [id] && line.list.is_none());
     let asks_about_earlier = |block: Id| {
         let is_position = |field| {
             draft
@@ -126,7 +125,7 @@ fn count_names(draft: &Draft, id: Id) -> &'static str {
         draft.graph(block).is_none() && schema.members(block).into_iter().any(is_position)
     };
     match counted[..] {
-        [only] if is_first_alone && schema.form(only) == Some(Form::Records) => "t",
+        _ if schema.counts_tests(id) => "t",
         [only] if schema.form(only) == Some(Form::Queries) => "q m k",
         [only]
             if schema.form(only) == Some(Form::Lines)

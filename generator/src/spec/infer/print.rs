@@ -147,7 +147,8 @@ impl Printer<'_> {
                     }
                     _ => false,
                 });
-                let counter = if uses_row { " as row" } else { "" };
+                let counter =
+                    if uses_row || draft.schema.is_count(repeat.id) { " as row" } else { "" };
                 self.emit(&format!("repeat {count}{counter}: "), self.line(line, phrase));
             }
             (None, ..) => {

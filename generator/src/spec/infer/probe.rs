@@ -17,8 +17,9 @@ const MAX_REFUSED_LETTERS: usize = 4;
 /// No validator that checks letters accepts this one.
 const JUNK: u8 = b'~';
 
-/// How many of the draft's inputs the validator accepts, in the end.
-pub(super) fn probe(draft: &mut Draft, validator: Validator) -> Tally {
+/// How many of the draft's inputs the validator accepts, in the end. `None` if it never rejected any
+/// input at all, and so shows nothing.
+pub(super) fn probe(draft: &mut Draft, validator: Validator) -> Option<Tally> {
     let mut seen_totals = std::mem::take(&mut draft.totals);
     let mut prober = Prober { draft, trials: Trials::new(validator), is_reliable: true };
     let start = prober.acceptance(12);
@@ -35,7 +36,8 @@ pub(super) fn probe(draft: &mut Draft, validator: Validator) -> Tally {
     for total in seen_totals {
         prober.total(total, start.accepted > 0);
     }
-    prober.acceptance(24)
+    let tally = prober.acceptance(24);
+    prober.trials.has_rejected.then_some(tally)
 }
 
 pub(super) struct Prober<'p, 's> {
@@ -54,6 +56,11 @@ impl Prober<'_, '_> {
             None,
             Plan { sizes: &[3, 5, 8, 2, 20], attempts: inputs, enough },
         )
+    }
+
+    /// What it shows that the validator refuses to go beyond something.
+    pub(super) fn refusal(&self) -> Basis {
+        if self.is_reliable { Basis::Confirmed } else { Basis::Doubtful }
     }
 
     /// Says whether anything changed.
@@ -118,7 +125,7 @@ impl Prober<'_, '_> {
                 Outcome::Accepted if is_strong => self.draft.claims[place].basis = Basis::Unchecked,
                 Outcome::Accepted => (*self.draft, has_changed) = (without, true),
                 Outcome::Rejected if idle.is_none() => {
-                    self.draft.claims[place].basis = Basis::Confirmed
+                    self.draft.claims[place].basis = self.refusal()
                 }
                 Outcome::Unknown if self.trials.is_over() => {}
                 _ => self.draft.claims[place].basis = Basis::Implied,

@@ -49,9 +49,9 @@ impl Prober<'_, '_> {
             _ => found.value >= unbounded && Some(found.value) != related,
         };
         let basis = match found.beyond {
-            Outcome::Rejected => Basis::Confirmed,
+            Outcome::Rejected => self.refusal(),
             _ if is_unchecked => Basis::Unchecked,
-            _ if Some(found.value) == natural => Basis::Confirmed,
+            _ if Some(found.value) == natural => Basis::Implied,
             _ if self.trials.is_over()
                 || (side == Side::Upper && search.is_costly && found.value < goal) =>
             {
@@ -60,8 +60,11 @@ impl Prober<'_, '_> {
             _ => Basis::Implied,
         };
         let value = if basis == Basis::Unchecked { old.value } else { found.value * outwards };
+        for follower in self.draft.followers(id).into_iter().filter(|_| side == Side::Upper) {
+            self.draft.limit_mut(follower.of, side).value = value + follower.offset;
+        }
         *self.draft.limit_mut(id, side) = Limit { value, basis };
-        value != old.value
+        value != old.value || (side == Side::Upper && search.is_costly && basis != old.basis)
     }
 
     /// What the value cannot pass, whatever the validator says.
@@ -73,7 +76,13 @@ impl Prober<'_, '_> {
             (Shape::Text(_) | Shape::Block(_), Side::Lower) => {
                 Some(self.draft.range(id).low.min(1))
             }
-            (_, Side::Lower) if self.draft.is_size(id) => Some(0),
+            // So does one that sets a count no limit at all.
+            (_, Side::Lower) if self.draft.is_size(id) => {
+                Some(match self.draft.limit(id, Side::Upper).basis {
+                    Basis::Confirmed | Basis::Doubtful => 0,
+                    _ => self.draft.range(id).low.min(1),
+                })
+            }
             _ => None,
         }
     }
@@ -117,6 +126,9 @@ impl Prober<'_, '_> {
             );
             if side == Side::Upper {
                 pinned.make_room_above(id);
+                for follower in self.draft.followers(id) {
+                    pinned.limit_mut(follower.of, side).value = value + follower.offset;
+                }
             }
             let outcome = Outcome::of(self.trials.run(&pinned, Some(&narrower), plan));
             if outcome != Outcome::Unknown {

@@ -64,7 +64,7 @@ impl Prober<'_, '_> {
         edge.try_value(goal, &mut ask);
         edge.try_round_numbers(&mut ask);
         let basis = match edge.beyond {
-            Outcome::Rejected => Basis::Confirmed,
+            Outcome::Rejected => self.refusal(),
             _ if edge.value == most || !is_size => return,
             _ => Basis::Guess,
         };

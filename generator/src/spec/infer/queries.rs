@@ -114,8 +114,18 @@ fn may_be_queries(repeat: &Repeat) -> bool {
 fn may_be_kinds(tags: &Tags) -> bool {
     match tags.keys().filter(|tag| is_word(tag)).count() {
         0 => tags.values().any(|shape| shape.lines > 1),
-        words => words == tags.len(),
+        // Rows of a grid are words too.
+        words => {
+            words == tags.len()
+                && tags.keys().all(|tag| {
+                    tag.len() == 1 || tag.iter().any(u8::is_ascii_alphabetic) || is_operator(tag)
+                })
+        }
     }
+}
+
+fn is_operator(tag: &[u8]) -> bool {
+    tag.iter().all(|byte| b"+-?!<>=".contains(byte))
 }
 
 /// The first ends of a few edges can be just 1 and 2 as well, so numbers need more lines to go by,
@@ -126,9 +136,7 @@ fn look_like_kinds(tags: &Tags, is_late: bool) -> bool {
     match &tags.keys().copied().collect::<Vec<_>>()[..] {
         [_] => false,
         [b"0", b"1"] | [b"1", b"2"] => (width >= 2 && (is_late || lines >= 6)) || lines >= 20,
-        [b"0", b"1", b"2"] | [b"1", b"2", b"3"] => {
-            lines >= if is_late && width >= 2 { 8 } else { 40 }
-        }
+        [b"0", b"1", b"2"] | [b"1", b"2", b"3"] => lines >= 40,
         words => {
             words.iter().all(|tag| is_word(tag)) && words.len() <= 4 && lines >= 2 * words.len()
         }

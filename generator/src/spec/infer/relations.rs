@@ -21,8 +21,9 @@ pub(super) fn add_relations(draft: &mut Draft, id: Id, gaps: &[Gap], can_probe: 
             (
                 !it.is_strong,
                 !it.is_likely,
-                own_counts.contains(&it.relation.by) || it.slack > 1,
-                it.slack,
+                own_counts.contains(&it.relation.by),
+                // The `r` of `l r` is bounded by its neighbour, and a position by the first count.
+                if side == Side::Lower || it.slack > 1 { it.slack } else { 0 },
             )
         });
         found.truncate(if can_probe {
@@ -50,7 +51,11 @@ pub(super) fn follow_relations(draft: &mut Draft) {
                 schema[id].block != Id::FILE && schema[relation.by].block == schema[id].block;
             let follows = match side {
                 Side::Lower => is_pair,
-                Side::Upper => relation.is_tight && draft.is_size(relation.by),
+                Side::Upper => {
+                    relation.is_tight
+                        && draft.is_size(relation.by)
+                        && 2 * draft.range(id).high > draft.reach(relation)
+                }
             };
             if follows && !draft.is_size(id) {
                 let reach = draft.reach(relation);
@@ -77,7 +82,11 @@ fn relation(draft: &Draft, of: Id, side: Side, by: Id, gap: &Gap) -> Option<Foun
         (schema[by].block == schema[of].block, draft.is_size(of) && draft.is_size(by));
     // `m` may be `n-1` or `n+1`; any other value is at most a count, or below it if counted from 0.
     let offset = match slack {
-        -1 if are_counts && (gap.range.width() <= 2 || gap.tests as Support >= STRONG) => end,
+        -1 if are_counts
+            && ((gap.range.width() <= 2 && gap.tests > 2) || gap.tests as Support >= STRONG) =>
+        {
+            end
+        }
         ..0 => return None,
         0 => 0,
         _ if is_beside && schema[of].block != Id::FILE => -side.outwards(),
@@ -92,7 +101,9 @@ fn relation(draft: &Draft, of: Id, side: Side, by: Id, gap: &Gap) -> Option<Foun
     };
     let relation = Relation { of, side, by, offset, is_tight: offset == end };
     let is_neighbour = is_beside && schema[of].earlier.last() == Some(&by);
+    let is_flag = draft.range(of).high <= 1;
     let is_likely = schema.is_integer(of)
+        && !is_flag
         && match side {
             Side::Upper => {
                 draft.range(of).low >= 0
@@ -105,5 +116,9 @@ fn relation(draft: &Draft, of: Id, side: Side, by: Id, gap: &Gap) -> Option<Foun
     let is_telling =
         (relation.is_tight || is_beside) && schema[of].block != Id::FILE && schema.is_integer(of);
     let is_strong = gap.tests as Support >= STRONG && is_telling && draft.binds(relation);
+    // What a test holds does not depend on the number of tests.
+    if schema.counts_tests(by) && !is_strong {
+        return None;
+    }
     Some(FoundRelation { relation, slack, is_likely: is_likely || is_strong, is_strong })
 }

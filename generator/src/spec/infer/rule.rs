@@ -179,7 +179,12 @@ impl Rule {
                 columns.pairs(low, high).all(|(a, b)| a <= b).then(|| size(low))
             }
             Self::Parity { field, remainder } => {
-                each(field, &|_, value| value.rem_euclid(2) == remainder, 2.0)
+                each(field, &|_, value| value.rem_euclid(2) == remainder, 0.0)?;
+                // People write round numbers.
+                Some(
+                    2.0 * columns.of(field).iter().filter(|&&value| value % 5 != 0).count()
+                        as Support,
+                )
             }
             Self::Prime(field) => {
                 each(field, &|_, value| value.try_into().is_ok_and(primal_check::miller_rabin), 2.0)
@@ -266,7 +271,8 @@ impl GraphRule {
             }
             Self::Dag => (
                 holds(GraphProperties { acyclic: true, directed: true, ..none }),
-                if density > 1.5 { size / 8.0 } else { 0.0 },
+                // Each edge beyond a tree's closes a cycle, which could have run one way round.
+                (size + 1.0 - stated as Support).min(4.0 + size / 50.0),
             ),
             Self::Connected => {
                 let mut sets = DisjointSets::new(used);

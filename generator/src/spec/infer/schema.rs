@@ -292,6 +292,15 @@ impl Schema {
         self.counted_by(field).next().is_some()
     }
 
+    /// Whether a field stands alone on the first line, and counts blocks that fill the rest of the file.
+    pub(super) fn counts_tests(&self, field: Id) -> bool {
+        let [Item::Line(first), Item::Repeat(tests)] = &self.layout.items[..] else { return false };
+        first.singles == [field]
+            && first.list.is_none()
+            && tests.body.len() > 1
+            && self.counted_by(field).eq([tests.id])
+    }
+
     /// Whether it has a range: a number's value, or a length or a count that the input leaves free.
     pub(super) fn has_range(&self, id: Id) -> bool {
         matches!(self[id].shape, Shape::Number(_)) || self.count(id).is_some_and(Count::is_free)
@@ -321,7 +330,10 @@ impl Schema {
     pub(super) fn table_cells(&self, block: Id) -> Option<Id> {
         let [row] = self.members(block)[..] else { return None };
         let is_rectangle = self.form(block) == Some(Form::Lines)
-            && [block, row].iter().all(|&id| self.count(id).is_some_and(|count| !count.is_free()));
+            && [block, row].iter().all(|&id| {
+                self.count(id)
+                    .is_some_and(|count| !count.is_free() && !count.fields().contains(&block))
+            });
         is_rectangle
             .then(|| if self.text(row).is_some() { Some(row) } else { self.array_cells(row) })?
     }

@@ -9,8 +9,9 @@ use std::collections::{BinaryHeap, HashMap};
 use rayon::prelude::*;
 
 use super::layout::{Count, Id, Ids, Item, Layout, Line, Queries, Repeat};
-use super::lines::Lines;
-use super::moves::{Cost, Known, LATENESS, LineChoice, MIXED, Priced, QUERIES, REPEAT};
+use super::lines::{Lines, integer};
+use super::moves::{Cost, Known, LATENESS, LineChoice, MIXED, Priced, QUERIES, VALUE};
+use super::partial::{OpenBlock, Partial, Rows};
 use super::queries::with_kinds;
 use super::walk::{Cursor, ShapeOnly, Walker, walk};
 
@@ -22,27 +23,45 @@ const MAX_DEPTH: usize = 3;
 const MAX_FREE_COUNTS: usize = 2;
 /// Only this many ways to reach the same lines are followed further.
 const WAYS_PER_PLACE: usize = 6;
+/// More of them in a block, whose first round may be too small to tell a list from a value.
+const WAYS_IN_BLOCK: usize = 150;
+/// It bounds the memory.
+const MAX_PARTIALS: usize = 60_000;
 /// The work allowed, in lines read: so much, and so much for each line of the inputs.
-const BASE_WORK: usize = 6_000_000;
-const WORK_PER_LINE: usize = 40;
+const BASE_WORK: usize = 10_000_000;
+const WORK_PER_LINE: usize = 12;
 /// What it takes to set a walk up.
 const WORK_PER_WALK: usize = 8;
 
 /// `inputs` come smallest first. On failure, gives the last line that a layout got to in the first.
 pub(super) fn find_layout(inputs: &[Lines]) -> Result<Layout, usize> {
+    // A narrow search gets far, and a wide one may then find something cheaper.
+    let narrow = cheapest(inputs, WAYS_PER_PLACE, Cost::MAX);
+    let wide = cheapest(inputs, WAYS_IN_BLOCK, narrow.as_ref().map_or(Cost::MAX, |it| it.cost));
+    wide.or(narrow).map(|found| found.choice)
+}
+
+/// The cheapest layout that costs less than `too_much`.
+fn cheapest(
+    inputs: &[Lines],
+    ways_in_block: usize,
+    too_much: Cost,
+) -> Result<Priced<Layout>, usize> {
     let mut chosen: Vec<_> = inputs.iter().take(FIRST_INPUTS).collect();
     let mut furthest = 0;
     for _ in 0..MAX_RESTARTS {
-        let mut search = Search::new(&chosen);
+        let mut search = Search::new(&chosen, ways_in_block, too_much);
         let misfit = loop {
-            let Some(layout) = search.next_layout() else { return Err(search.furthest) };
+            let Some(Priced { choice: layout, cost }) = search.next_layout() else {
+                return Err(search.furthest);
+            };
             let fits = |lines: &&Lines| walk(&layout, lines, &mut ShapeOnly).is_ok();
             if let Some(misfit) = inputs.par_iter().find_first(|lines| !fits(lines)) {
                 break misfit;
             }
             search.work += inputs.iter().map(Lines::count).sum::<usize>();
-            if let Some(layout) = with_kinds(layout, inputs) {
-                return Ok(layout);
+            if let Some(choice) = with_kinds(layout, inputs) {
+                return Ok(Priced { choice, cost });
             }
         };
         furthest = search.furthest;
@@ -51,98 +70,29 @@ pub(super) fn find_layout(inputs: &[Lines]) -> Result<Layout, usize> {
     Err(furthest)
 }
 
-/// A block that is still being written.
-#[derive(Clone)]
-struct OpenBlock {
-    repeat: Repeat,
-    /// For each input, where the block begins; `None` if the input does not get here.
-    starts: Vec<Option<usize>>,
-    /// For each input, whether it has a round of this block.
-    is_active: Vec<bool>,
-    outer_fields: usize,
-}
-
-/// The beginning of a layout. Each cursor stands in the first round of the open blocks.
-#[derive(Clone)]
-struct Partial {
-    cost: Cost,
-    open: Vec<OpenBlock>,
-    cursors: Vec<Cursor>,
-    known: Known,
-    ids: Ids,
-    items: usize,
-    free_counts: usize,
-}
-
-impl Partial {
-    fn block(&self) -> &OpenBlock {
-        &self.open[self.open.len() - 1]
-    }
-
-    fn active(&self) -> impl Iterator<Item = usize> {
-        (0..self.cursors.len()).filter(|&input| self.block().is_active[input])
-    }
-
-    fn note_list(&mut self, line: &Line) {
-        if let Some(list) = &line.list {
-            self.known.in_lists.extend(list.count.fields());
-            self.free_counts += usize::from(list.count == Count::Free);
-            // A test's arrays are not as long as the number of tests.
-            let is_own_count = self.open.len() > 1 && self.block().repeat.count == list.count;
-            self.cost += 200 * Cost::from(is_own_count);
-        }
-    }
-
-    /// A few values that always stand together are no list, though some value happens to be their
-    /// number. `self` is the layout before the line.
-    fn doubt_of_list(&self, line: &Line) -> Cost {
-        let Some(list) = line.list.as_ref().filter(|list| !list.count.fields().is_empty()) else {
-            return 0;
-        };
-        let is_known = list.count.fields().iter().all(|field| self.known.fields.contains(field));
-        let lengths: Vec<_> =
-            self.active().map(|it| list.count.eval(&self.cursors[it].values)).collect();
-        let most = if lengths.len() > 1 { 3 } else { 2 };
-        match lengths[..] {
-            [Some(length), ..]
-                if is_known && length <= most && lengths.iter().all(|&it| it == Some(length)) =>
-            {
-                200
-            }
-            _ => 0,
-        }
-    }
-
-    fn note_repeat(&mut self, count: &Priced<Count>) {
-        // Lists of lines come in the order of their counts.
-        let is_early =
-            count.choice.fields().iter().any(|own| self.known.in_repeats.iter().any(|it| it > own));
-        self.cost += 10 * Cost::from(is_early);
-        self.known.in_repeats.extend(count.choice.fields());
-        self.free_counts += usize::from(count.choice == Count::Free);
-        self.cost += REPEAT + count.cost;
-    }
-}
-
 struct Search<'s, 'a> {
     inputs: &'s [&'s Lines<'a>],
     /// Places in `partials`, the cheapest and then the oldest first.
     queue: BinaryHeap<Reverse<(Cost, usize)>>,
     partials: Vec<Option<Partial>>,
     ways: HashMap<Vec<usize>, usize>,
+    ways_in_block: usize,
+    too_much: Cost,
     work: usize,
     max_work: usize,
     furthest: usize,
 }
 
 impl<'s, 'a> Search<'s, 'a> {
-    fn new(inputs: &'s [&'s Lines<'a>]) -> Self {
+    fn new(inputs: &'s [&'s Lines<'a>], ways_in_block: usize, too_much: Cost) -> Self {
         let lines: usize = inputs.iter().map(|lines| lines.count()).sum();
         let mut search = Self {
             inputs,
             queue: BinaryHeap::new(),
             partials: Vec::new(),
             ways: HashMap::new(),
+            ways_in_block,
+            too_much,
             work: 0,
             max_work: BASE_WORK + WORK_PER_LINE * lines,
             furthest: 0,
@@ -167,29 +117,30 @@ impl<'s, 'a> Search<'s, 'a> {
 
     fn push(&mut self, partial: Partial) {
         self.work += WORK_PER_WALK * (partial.items + self.inputs.len());
-        if partial.items <= MAX_ITEMS && partial.free_counts <= MAX_FREE_COUNTS {
+        if partial.cost < self.too_much
+            && partial.items <= MAX_ITEMS
+            && partial.free_counts <= MAX_FREE_COUNTS
+        {
             self.queue.push(Reverse((partial.cost, self.partials.len())));
             self.partials.push(Some(partial));
         }
     }
 
     /// The next cheapest layout that fits the search's inputs.
-    fn next_layout(&mut self) -> Option<Layout> {
-        while self.work <= self.max_work {
+    fn next_layout(&mut self) -> Option<Priced<Layout>> {
+        while self.work <= self.max_work && self.partials.len() <= MAX_PARTIALS {
             let Reverse((_, place)) = self.queue.pop()?;
             let mut partial = self.partials[place].take()?;
             let mut cursors = partial.cursors.iter().zip(self.inputs);
             if partial.open.len() == 1 && cursors.all(|(at, lines)| at.line >= lines.count()) {
-                return Some(Layout {
-                    items: partial.open.remove(0).repeat.body,
-                    ids: partial.ids,
-                });
+                let choice = Layout { items: partial.open.remove(0).repeat.body, ids: partial.ids };
+                return Some(Priced { choice, cost: partial.cost });
             }
             let starts = partial.open.iter().map(|block| block.starts[0].unwrap_or(0));
             let place = partial.cursors.iter().map(|cursor| cursor.line).chain(starts).collect();
             let ways = self.ways.entry(place).or_default();
             *ways += 1;
-            if *ways <= WAYS_PER_PLACE {
+            if *ways <= if partial.open.len() > 1 { self.ways_in_block } else { WAYS_PER_PLACE } {
                 self.furthest = self.furthest.max(partial.cursors[0].line);
                 self.extend(&partial);
             }
@@ -208,7 +159,8 @@ impl<'s, 'a> Search<'s, 'a> {
         {
             let item = Item::Line(line.clone());
             if let Some(mut next) = self.with_item(partial, item) {
-                (next.cost, next.ids) = (next.cost + cost + partial.doubt_of_list(&line), ids);
+                (next.cost, next.ids) =
+                    (next.cost + cost + partial.doubt_of_list(&line, None), ids);
                 next.note_list(&line);
                 next.known.fields.extend(line.singles);
                 if !self.has_ragged_header(&next) {
@@ -240,7 +192,8 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Offers each repeat that has this count.
     fn repeat(&mut self, partial: &Partial, count: &Priced<Count>) {
         let mut is_active = vec![false; self.inputs.len()];
-        let mut has_several = false;
+        // The first round of a block need not show that something repeats.
+        let mut has_several = partial.open.len() > 1;
         for input in partial.active() {
             let (lines, cursor) = (self.inputs[input], &partial.cursors[input]);
             let left = lines.count().saturating_sub(cursor.line);
@@ -254,15 +207,28 @@ impl<'s, 'a> Search<'s, 'a> {
             has_several |= rounds > 1 || (rounds == 0 && self.inputs.len() > 1);
         }
         let active = (0..self.inputs.len()).filter(|&input| is_active[input]);
-        let (Some(widest), true) = (self.widest(partial, active), has_several) else { return };
+        let Some(widest) = self.widest(partial, active) else {
+            if partial.open.len() > 1 {
+                self.unseen_repeat(partial, count);
+            }
+            return;
+        };
+        if !has_several {
+            return;
+        }
         let mut ids = partial.ids;
         let id = ids.next();
         let repeat = |body| Repeat { id, count: count.choice.clone(), body };
         let (lines, cursor) = (self.inputs[widest], &partial.cursors[widest]);
+        let rows = Rows { count: &count.choice, are_pairs: begins_with_pairs(lines, cursor) };
+        // A row may be as long as its own number, as in a triangle.
+        let (mut known, mut first_round) = (partial.known.clone(), cursor.clone());
+        known.fields.push(id);
+        first_round.values.set(id, Some(1));
         for Priced { choice: LineChoice { line, ids }, cost } in
-            partial.known.lines(lines, cursor, ids)
+            known.lines(lines, &first_round, ids)
         {
-            let is_shapeless = count.choice == Count::Free
+            let is_shapeless = count.choice.is_free()
                 && line.list.as_ref().is_some_and(|list| list.count == Count::Free)
                 && !lines.starts_with_word(cursor.line);
             let item = Item::Repeat(repeat(vec![Item::Line(line.clone())]));
@@ -270,7 +236,9 @@ impl<'s, 'a> Search<'s, 'a> {
                 // Of `n` and `m` that always agree, the second is the number of edges.
                 let is_edge = line.list.is_none() && (2..=4).contains(&line.singles.len());
                 let counts_vertices = is_edge && count.choice == Count::of(Id(1));
-                next.cost += cost + 5 * Cost::from(counts_vertices) + partial.doubt_of_list(&line);
+                next.cost += cost
+                    + 5 * Cost::from(counts_vertices)
+                    + partial.doubt_of_list(&line, Some(rows));
                 next.ids = ids;
                 next.note_list(&line);
                 next.note_repeat(count);
@@ -289,6 +257,20 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
+    /// A repeat with no round in the first round of its block, such as the edges of a tree of one vertex.
+    fn unseen_repeat(&mut self, partial: &Partial, count: &Priced<Count>) {
+        for singles in 1..=4 {
+            let mut ids = partial.ids;
+            let (id, line) = (ids.next(), Line { singles: ids.several(singles), list: None });
+            let repeat = Repeat { id, count: count.choice.clone(), body: vec![Item::Line(line)] };
+            if let Some(mut next) = self.with_item(partial, Item::Repeat(repeat)) {
+                (next.cost, next.ids) = (next.cost + VALUE * singles as Cost, ids);
+                next.note_repeat(count);
+                self.push(next);
+            }
+        }
+    }
+
     fn open_block(
         &mut self,
         partial: &Partial,
@@ -300,7 +282,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let mut next = Partial { ids, ..partial.clone() };
         let are_tests = partial.ids.used <= 2;
         next.note_repeat(count);
-        next.cost += if are_tests { 150 } else { 400 };
+        next.cost += if are_tests { 60 } else { 400 };
         let cursors = partial.cursors.iter().zip(&partial.block().is_active);
         let starts = cursors.map(|(cursor, is_active)| is_active.then_some(cursor.line)).collect();
         let outer_fields = partial.known.fields.len();
@@ -349,4 +331,13 @@ impl<'s, 'a> Search<'s, 'a> {
         body.push(item);
         Some(Partial { cost, open, cursors, known, items: partial.items + 1, ..*partial })
     }
+}
+
+/// Whether the next few lines begin with two different numbers from 1 to the input's first.
+fn begins_with_pairs(lines: &Lines, cursor: &Cursor) -> bool {
+    let positions = 1..=cursor.values.get(Id(1)).unwrap_or(0);
+    (cursor.line..lines.count()).take(3).all(|line| {
+        let mut numbers = lines.tokens(line).map(|token| integer(token).filter(|it| positions.contains(it)));
+        matches!([numbers.next(), numbers.next()], [Some(Some(first)), Some(Some(second))] if first != second)
+    })
 }

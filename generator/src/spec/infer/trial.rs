@@ -41,11 +41,12 @@ pub(super) struct Trials<'a> {
     questions: usize,
     bytes: usize,
     has_stopped: bool,
+    pub has_rejected: bool,
 }
 
 impl<'a> Trials<'a> {
     pub(super) fn new(validator: Validator<'a>) -> Self {
-        Self { validator, questions: 0, bytes: 0, has_stopped: false }
+        Self { validator, questions: 0, bytes: 0, has_stopped: false, has_rejected: false }
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -87,6 +88,7 @@ impl<'a> Trials<'a> {
                 None => self.has_stopped = true,
             }
         }
+        self.has_rejected |= tally.rejected > 0;
         tally
     }
 }

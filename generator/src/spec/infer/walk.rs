@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::layout::{Count, Id, Item, Layout, Line, Queries, Repeat, Values};
 use super::lines::{Lines, integer, is_word};
+use crate::interval::Int;
 
 pub(super) trait Visitor<'a> {
     /// If not, only the shape of each line is checked.
@@ -176,6 +177,7 @@ impl<'w, 'a, V: Visitor<'a>> Walker<'w, 'a, V> {
             // Empty lines at the end of a file are lost, but never more than a few.
             self.require(self.cursor.line < self.lines.count() + 8, Expected::OtherLine)?;
             let start = self.cursor.line;
+            self.cursor.values.set(repeat.id, Some(rounds as Int + 1));
             self.items(&repeat.body)?;
             self.require(self.cursor.line > start, Expected::OtherLine)?;
             (rounds, self.last_round) = (rounds + 1, start);

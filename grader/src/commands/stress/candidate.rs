@@ -58,15 +58,21 @@ pub(super) struct Conditions {
     /// Never empty. An input that is in no group fails only if it does under every group's settings.
     pub(super) all_settings: Arc<[Arc<CaseSettings>]>,
     pub(super) files: Option<Box<Path>>,
+    /// They are those of a stored case, and so of one group.
+    pub(super) is_of_case: bool,
 }
 
 impl Conditions {
     pub(super) fn of_case(case: &Case) -> Self {
-        Self { all_settings: [Arc::clone(&case.settings)].into(), files: case.files.clone() }
+        Self {
+            all_settings: [Arc::clone(&case.settings)].into(),
+            files: case.files.clone(),
+            is_of_case: true,
+        }
     }
 
     pub(super) fn for_new_inputs(data: &TestData) -> Self {
-        Self { all_settings: data.settings_for_new_inputs().into(), files: None }
+        Self { all_settings: data.settings_for_new_inputs().into(), files: None, is_of_case: false }
     }
 
     /// All the settings agree in what they give the validators and the programs.

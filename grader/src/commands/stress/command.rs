@@ -122,8 +122,10 @@ fn read_known(
     };
     let bytes = judge.reader.input_file(file)?;
     let rejection = match learnt {
-        Some(learnt) => judge.validators.filter_by_any(&bytes, &learnt.settings)?,
-        None => judge.validators.rejection(&bytes, conditions.settings())?,
+        Some(learnt) if !conditions.is_of_case => {
+            judge.validators.filter_by_any(&bytes, &learnt.settings)?
+        }
+        _ => judge.validators.rejection(&bytes, conditions.settings())?,
     };
     if let Some(rejection) = rejection {
         return Err(rejection.in_file(file));

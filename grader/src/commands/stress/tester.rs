@@ -72,15 +72,17 @@ impl Tester<'_> {
         self.judge.problem.input_rules().or_else(|| Some(&self.learnt?.spec))
     }
 
-    /// Why the validator programs refuse an input. One of a learnt spec may fit any group.
+    /// Why the validator programs refuse an input. A new one of a learnt spec may fit any group.
     pub(super) fn filter(
         &self,
         input: &[u8],
         conditions: &Conditions,
     ) -> Result<Option<Rejection>> {
         match self.learnt {
-            Some(learnt) => self.judge.validators.filter_by_any(input, &learnt.settings),
-            None => self.judge.validators.filter(input, conditions.settings()),
+            Some(learnt) if !conditions.is_of_case => {
+                self.judge.validators.filter_by_any(input, &learnt.settings)
+            }
+            _ => self.judge.validators.filter(input, conditions.settings()),
         }
     }
 
