@@ -103,6 +103,14 @@ fn a_validator_gives_the_true_bounds_and_rules() {
         (&["5\n.#..#\n"], "n in 2..999\ns[n] of \".#\" where count(s, \".\") >= 2"),
         (&["3 9\n7 7 8\n"], "n, k in 1..1000 where n*k <= 2000\na[n] in 1..9"),
         (&["5\n4 2 1 5 3\n"], "n in 1..2000\np[n] permutation"),
+        (
+            &["2 3\n7 7\n1 1 4\n", "3 3\n1 9 9\n4 4 2\n"],
+            "n in 1..900, m in n..n+1\na[n] in 1..9\nb[m] in 1..9",
+        ),
+        (
+            &["5 3\n7 7 1 1 4\n1 2\n2 5\n1 2\n"],
+            "n, q in 1..900\na[n] in 1..99\nrepeat q: l in 1..n, r in l..n",
+        ),
         (&["4 4\n"], "a in 1..1e18, b in a..1e18"),
         (&["2 3\n.#.\n#..\n"], "n, m in 1..3000 where n*m <= 3000\ngrid[n][m] of \".#\""),
         (

@@ -96,7 +96,7 @@ impl Collector<'_> {
             self.add(Rule::Text(field, TextRule::Balanced), 0.0);
             return;
         }
-        self.add(Rule::Text(field, TextRule::DistinctLetters), 2.0);
+        self.add(Rule::Text(field, TextRule::DistinctLetters), 1.0);
         if letters.iter().all(u8::is_ascii_lowercase) && letters.len() > 2 {
             self.add(Rule::Text(field, TextRule::Gapless), 3.0);
         }

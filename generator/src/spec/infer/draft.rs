@@ -106,24 +106,46 @@ impl Draft<'_> {
         self.limit_mut(id, Side::Upper).value = range.high;
     }
 
-    /// The arrays of different values that reach `count` and may be as large, and so must grow with it.
+    /// The ranges that must grow with `count`: of different values up to it, and of counts from it on.
     pub(super) fn followers(&self, count: Id) -> Vec<Relation> {
-        let relations = self.schema.order.iter().flat_map(|&id| self.relations(id, Side::Upper));
-        let follows = |it: &Relation| {
-            it.by == count
-                && self.has(&Rule::Distinct(vec![it.of]))
-                && self.limit(it.of, Side::Upper).basis.is_open()
-                && self.range(it.of).high >= self.reach(*it)
+        let follows = |it: &Relation| match it.side {
+            Side::Upper => {
+                self.has(&Rule::Distinct(vec![it.of])) && self.range(it.of).high >= self.reach(*it)
+            }
+            Side::Lower => self.is_size(it.of),
         };
-        relations.filter(follows).collect()
+        let open =
+            self.relations_by(count).filter(|it| self.limit(it.of, Side::Upper).basis.is_open());
+        open.filter(follows).collect()
     }
 
-    /// Raises the values that bound `id` from above, so that it can be as large as it must.
+    /// Lets a follower reach its count's new limit.
+    pub(super) fn extend(&mut self, follower: Relation, count: Int) {
+        let limit = &mut self.limit_mut(follower.of, Side::Upper).value;
+        *limit = (count + follower.offset).max(*limit);
+    }
+
+    fn relations_by(&self, by: Id) -> impl Iterator<Item = Relation> {
+        self.claims.iter().filter_map(move |claim| match claim.rule {
+            Rule::Relation(relation) if relation.by == by => Some(relation),
+            _ => None,
+        })
+    }
+
+    /// Raises the values that may not be below `id`, so that it can be as large as it must.
     pub(super) fn make_room_above(&mut self, id: Id) {
-        for relation in self.relations(id, Side::Upper).collect::<Vec<_>>() {
-            let (needed, range) = (self.range(id).low - relation.offset, self.range(relation.by));
-            self.pin(relation.by, Interval::new(range.clamp(needed), range.high));
-            self.make_room_above(relation.by);
+        let low = self.range(id).low;
+        let bounds = self.relations(id, Side::Upper).map(|it| (it.by, low - it.offset));
+        let later = self
+            .relations_by(id)
+            .filter(|it| it.side == Side::Lower)
+            .map(|it| (it.of, low + it.offset));
+        for (other, needed) in bounds.chain(later).collect::<Vec<_>>() {
+            let range = self.range(other);
+            if range.clamp(needed) > range.low {
+                self.pin(other, Interval::new(range.clamp(needed), range.high));
+                self.make_room_above(other);
+            }
         }
     }
 

@@ -153,9 +153,7 @@ fn is_idle(draft: &Draft, claim: &Claim) -> bool {
         Rule::Distinct(ref key) => key.iter().any(|&it| is_convex(it) || is_parent(it)),
         Rule::Relation(it) => {
             let is_beside = schema[it.by].block == schema[it.of].block;
-            (is_convex(it.of) && is_beside)
-                || is_parent(it.of)
-                || (is_beside && is_parent(it.by) && !claim.is_strong)
+            (is_convex(it.of) && is_beside) || (is_beside && is_parent(it.by) && !claim.is_strong)
         }
         Rule::Parity { field, .. } | Rule::Prime(field) => {
             is_constant(field)

@@ -7,6 +7,7 @@
 mod candidates;
 mod condition;
 mod draft;
+mod edges;
 mod facts;
 mod field;
 mod graphs;

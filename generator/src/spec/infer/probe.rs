@@ -12,7 +12,7 @@ use crate::spec::bounds::Side;
 /// One limit can hold another back, as the vertices of a simple graph do its edges.
 const MAX_PASSES: usize = 5;
 pub(super) const SMALL_SIZES: [Int; 5] = [1, 2, 3, 5, 8];
-/// After this many in a row, the rest of their class is not tried.
+/// After this many in a row, the rest of their class is tried only if another string has them.
 const MAX_REFUSED_LETTERS: usize = 4;
 /// No validator that checks letters accepts this one.
 const JUNK: u8 = b'~';
@@ -63,6 +63,17 @@ impl Prober<'_, '_> {
         if self.is_reliable { Basis::Confirmed } else { Basis::Doubtful }
     }
 
+    /// The rejected inputs came from a chance rule that is now gone, so what was in doubt is asked anew.
+    fn trust_again(&mut self) {
+        self.is_reliable = true;
+        let limits = self.draft.limits.iter_mut().flatten().map(|it| &mut it.basis);
+        for basis in limits.chain(self.draft.claims.iter_mut().map(|it| &mut it.basis)) {
+            if *basis == Basis::Doubtful {
+                *basis = Basis::Guess;
+            }
+        }
+    }
+
     /// Says whether anything changed.
     fn pass(&mut self) -> bool {
         let schema = self.draft.schema;
@@ -80,6 +91,10 @@ impl Prober<'_, '_> {
             if !has_moved {
                 break;
             }
+            has_changed = true;
+        }
+        if !self.is_reliable && self.acceptance(24).rejected == 0 {
+            self.trust_again();
             has_changed = true;
         }
         schema.order.iter().for_each(|&id| self.alphabet(id));
@@ -174,7 +189,8 @@ impl Prober<'_, '_> {
                 let wider = self.draft.alphabets[id.0].letters.with([letter]);
                 let is_allowed = match is_checked {
                     true => {
-                        refusals < MAX_REFUSED_LETTERS
+                        (refusals < MAX_REFUSED_LETTERS
+                            || self.draft.alphabets.iter().any(|it| it.letters.has(letter)))
                             && self.try_letters(id, wider) == Outcome::Accepted
                     }
                     false => seen >= 8,

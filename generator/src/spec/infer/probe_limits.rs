@@ -61,7 +61,7 @@ impl Prober<'_, '_> {
         };
         let value = if basis == Basis::Unchecked { old.value } else { found.value * outwards };
         for follower in self.draft.followers(id).into_iter().filter(|_| side == Side::Upper) {
-            self.draft.limit_mut(follower.of, side).value = value + follower.offset;
+            self.draft.extend(follower, value);
         }
         *self.draft.limit_mut(id, side) = Limit { value, basis };
         value != old.value || (side == Side::Upper && search.is_costly && basis != old.basis)
@@ -125,10 +125,8 @@ impl Prober<'_, '_> {
                 },
             );
             if side == Side::Upper {
+                self.draft.followers(id).into_iter().for_each(|it| pinned.extend(it, value));
                 pinned.make_room_above(id);
-                for follower in self.draft.followers(id) {
-                    pinned.limit_mut(follower.of, side).value = value + follower.offset;
-                }
             }
             let outcome = Outcome::of(self.trials.run(&pinned, Some(&narrower), plan));
             if outcome != Outcome::Unknown {

@@ -8,8 +8,9 @@ use std::collections::{BinaryHeap, HashMap};
 
 use rayon::prelude::*;
 
+use super::edges::{begins_with_pairs, makes_tree};
 use super::layout::{Count, Id, Ids, Item, Layout, Line, Queries, Repeat};
-use super::lines::{Lines, integer};
+use super::lines::Lines;
 use super::moves::{Cost, Known, LATENESS, LineChoice, MIXED, Priced, QUERIES, VALUE};
 use super::partial::{OpenBlock, Partial, Rows};
 use super::queries::with_kinds;
@@ -25,6 +26,8 @@ const MAX_FREE_COUNTS: usize = 2;
 const WAYS_PER_PLACE: usize = 6;
 /// More of them in a block, whose first round may be too small to tell a list from a value.
 const WAYS_IN_BLOCK: usize = 150;
+/// Lines hardly ever make a tree by chance. This is less than their repeat costs.
+const TREE_DISCOUNT: Cost = 250;
 /// It bounds the memory.
 const MAX_PARTIALS: usize = 60_000;
 /// The work allowed, in lines read: so much, and so much for each line of the inputs.
@@ -242,6 +245,9 @@ impl<'s, 'a> Search<'s, 'a> {
                 next.ids = ids;
                 next.note_list(&line);
                 next.note_repeat(count);
+                if is_edge && makes_tree(lines, cursor, &count.choice) {
+                    next.cost -= TREE_DISCOUNT;
+                }
                 self.push(next);
             }
         }
@@ -331,13 +337,4 @@ impl<'s, 'a> Search<'s, 'a> {
         body.push(item);
         Some(Partial { cost, open, cursors, known, items: partial.items + 1, ..*partial })
     }
-}
-
-/// Whether the next few lines begin with two different numbers from 1 to the input's first.
-fn begins_with_pairs(lines: &Lines, cursor: &Cursor) -> bool {
-    let positions = 1..=cursor.values.get(Id(1)).unwrap_or(0);
-    (cursor.line..lines.count()).take(3).all(|line| {
-        let mut numbers = lines.tokens(line).map(|token| integer(token).filter(|it| positions.contains(it)));
-        matches!([numbers.next(), numbers.next()], [Some(Some(first)), Some(Some(second))] if first != second)
-    })
 }
