@@ -48,6 +48,7 @@ impl<'a> CellSolver<'a> {
         self.meet_tallies()?;
         cells.values.copy_from_slice(self.values());
         let instances = self.instances();
+        *self.effort += instances.len();
         let mut taken = HashSet::new();
         if self.table.rules.distinct && self.table.rules.order.is_none() {
             taken.extend(&cells.values);

@@ -59,7 +59,7 @@ fn samples_give_the_spec_that_a_person_would_write() {
             &["3 4\n1 2 60\n1 3 2\n3 2 3\n1 3 2\n"],
             "n in 3..3, m in 3..4\ngraph on 1..n with m edges, directed, connected, acyclic: u, v, w in 2..60",
         ),
-        (&["3\n7\n3 8\n8 1 0\n"], "n in 3..3\nrepeat n as row: a[row] in 0..8"),
+        (&["4\n7\n3 8\n8 1 0\n2 7 4 4\n"], "n in 3..4\nrepeat n as row: a[row] in 0..8"),
         (
             &["2\n3\n010\n110\n010\n2\n01\n11\n"],
             "t in 1..2\nrepeat t {\nn in 2..3\ngrid[n][n] of \"01\"\n}",
@@ -68,7 +68,10 @@ fn samples_give_the_spec_that_a_person_would_write() {
             &["3\n1\n7\n9\n3\n6 5 5\n8 2 8\n2\n9 9\n3 1\n"],
             "t in 1..3\nrepeat t {\nn in 1..3\na[n] in 5..9\nb[n] in 1..9\n}",
         ),
-        (&["2\n1\n4\n1 2\n3 2\n2 4\n"], "t in 1..2\nrepeat t {\nn in 1..4\ntree on 1..n: u, v\n}"),
+        (
+            &["3\n1\n4\n1 2\n3 2\n2 4\n2\n2 1\n"],
+            "t in 1..3\nrepeat t {\nn in 1..4\ntree on 1..n: u, v\n}",
+        ),
         (&["6\n(()())\n", "2\n()\n"], "n in 2..6\ns[n] of \"()\" balanced"),
         (
             &["0.5 12:30\n", "1.25 07:05\n"],
@@ -83,8 +86,9 @@ fn samples_give_the_spec_that_a_person_would_write() {
             "q in 1..4\nrepeat q: one of {\n\"pop\"\n\"push\", x in -3..50\n}",
         ),
     ];
-    let found: Vec<_> = cases.iter().map(|(inputs, _)| learnt(inputs, None).unwrap()).collect();
-    assert_eq!(found, cases.iter().map(|(_, spec)| *spec).collect::<Vec<_>>());
+    for (inputs, expected) in cases {
+        assert_eq!(learnt(inputs, None).unwrap(), *expected);
+    }
 }
 
 #[test]
@@ -104,7 +108,7 @@ fn a_validator_gives_the_true_bounds_and_rules() {
         (&["3 9\n7 7 8\n"], "n, k in 1..1000 where n*k <= 2000\na[n] in 1..9"),
         (&["5\n4 2 1 5 3\n"], "n in 1..2000\np[n] permutation"),
         (
-            &["2 3\n7 7\n1 1 4\n", "3 3\n1 9 9\n4 4 2\n"],
+            &["2 3\n7 7\n1 1 4\n", "4 4\n1 9 9 2\n4 4 2 7\n"],
             "n in 1..900, m in n..n+1\na[n] in 1..9\nb[m] in 1..9",
         ),
         (
@@ -122,8 +126,9 @@ fn a_validator_gives_the_true_bounds_and_rules() {
             "t in 1..100\nrepeat t {\nn in 1..1000 where sum(n) <= 1000\ns[n] of \"a-h\"\n}",
         ),
     ];
-    let found = cases.iter().map(|(inputs, truth)| learnt(inputs, Some(&spec(truth))).unwrap());
-    assert_eq!(found.collect::<Vec<_>>(), cases.iter().map(|(_, spec)| *spec).collect::<Vec<_>>());
+    for (inputs, truth) in cases {
+        assert_eq!(learnt(inputs, Some(&spec(truth))).unwrap(), *truth);
+    }
 }
 
 #[test]

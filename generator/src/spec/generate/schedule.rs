@@ -95,6 +95,13 @@ pub(in crate::spec) fn smallest(model: &Model) -> Result<Generated, OffsetError>
     ))
 }
 
+pub(in crate::spec) struct TrialInput {
+    /// `None` if the attempt failed.
+    pub text: Option<String>,
+    /// About one for each byte written, kept or not.
+    pub work: usize,
+}
+
 /// One attempt at an input to show a validator. Each `turn` has another shape of values.
 pub(in crate::spec) fn trial_input(
     model: &Model,
@@ -102,7 +109,7 @@ pub(in crate::spec) fn trial_input(
     turn: usize,
     max_values: usize,
     seed: Seed,
-) -> Option<String> {
+) -> TrialInput {
     use ValueShape::{Extremes, Highest, Lowest, Narrow, Uniform};
     let shapes = [Uniform, Lowest, Highest, Narrow, Uniform, Extremes];
     let family = shapes.get(turn).map_or(SpecFamily::mixed(), |&it| SpecFamily::with_shape(it));
@@ -110,7 +117,10 @@ pub(in crate::spec) fn trial_input(
     // Without counts, the size is that of the values, which are to use all of their range.
     let size = if model.size_metric == SizeMetric::Counts { size } else { model.largest_size };
     let plan = InputPlan { max_values, ..InputPlan::new(family, size, count_mode) };
-    Attempt::new(model, plan, seed.nth(turn as u64)).run().ok().map(|generated| generated.text)
+    let mut attempt = Attempt::new(model, plan, seed.nth(turn as u64));
+    let text = attempt.run().ok().map(|generated| generated.text);
+    let written = text.as_ref().unwrap_or(&attempt.writer.text).len();
+    TrialInput { text, work: written + attempt.effort }
 }
 
 /// Makes inputs of a spec that is known to be satisfiable.

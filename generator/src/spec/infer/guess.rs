@@ -155,6 +155,8 @@ fn is_idle(draft: &Draft, claim: &Claim) -> bool {
             let is_beside = schema[it.by].block == schema[it.of].block;
             (is_convex(it.of) && is_beside) || (is_beside && is_parent(it.by) && !claim.is_strong)
         }
+        // Below 11, nearly every odd number is prime.
+        Rule::Prime(field) if draft.range(field).high < 11 => true,
         Rule::Parity { field, .. } | Rule::Prime(field) => {
             is_constant(field)
                 || is_convex(field)

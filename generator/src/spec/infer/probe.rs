@@ -115,7 +115,10 @@ impl Prober<'_, '_> {
                 let mut weaker = self.draft.clone();
                 weaker.claims[place].rule =
                     Rule::Relation(Relation { offset: 0, is_tight: true, ..relation });
-                if self.is_harmless(&weaker) == Outcome::Accepted {
+                // Each of `l < r` and `l != r` would keep the other from being tested.
+                let mut may_be_equal = weaker.clone();
+                may_be_equal.claims.retain(|it| it.rule != Rule::Differ(relation.by, relation.of));
+                if self.is_harmless(&may_be_equal) == Outcome::Accepted {
                     (*self.draft, has_changed) = (weaker, true);
                 }
             }

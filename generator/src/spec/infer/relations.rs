@@ -12,7 +12,7 @@ pub(super) fn add_relations(draft: &mut Draft, id: Id, gaps: &[Gap], can_probe: 
     let schema = draft.schema;
     for side in [Side::Lower, Side::Upper] {
         let mut found: Vec<_> = (schema[id].earlier.iter().zip(gaps))
-            .filter_map(|(&by, gap)| relation(draft, id, side, by, gap))
+            .filter_map(|(&by, gap)| relation(draft, id, side, by, gap, can_probe))
             .filter(|found| can_probe || found.is_likely)
             .collect();
         // Positions point into something else more often than into their own list.
@@ -74,7 +74,14 @@ struct FoundRelation {
     is_strong: bool,
 }
 
-fn relation(draft: &Draft, of: Id, side: Side, by: Id, gap: &Gap) -> Option<FoundRelation> {
+fn relation(
+    draft: &Draft,
+    of: Id,
+    side: Side,
+    by: Id,
+    gap: &Gap,
+    can_probe: bool,
+) -> Option<FoundRelation> {
     let schema = draft.schema;
     let end = if side == Side::Upper { gap.range.high } else { gap.range.low };
     let slack = end.checked_mul(-side.outwards()).filter(|_| gap.tests > 0)?;
@@ -83,7 +90,8 @@ fn relation(draft: &Draft, of: Id, side: Side, by: Id, gap: &Gap) -> Option<Foun
     // `m` may be `n-1` or `n+1`; any other value is at most a count, or below it if counted from 0.
     let offset = match slack {
         -1 if are_counts
-            && ((gap.range.width() <= 2 && gap.tests > 2) || gap.tests as Support >= STRONG) =>
+            && ((gap.range.width() <= 2 && (gap.tests > 2 || can_probe))
+                || gap.tests as Support >= STRONG) =>
         {
             end
         }

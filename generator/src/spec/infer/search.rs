@@ -243,6 +243,9 @@ impl<'s, 'a> Search<'s, 'a> {
                     + 5 * Cost::from(counts_vertices)
                     + partial.doubt_of_list(&line, Some(rows));
                 next.ids = ids;
+                let is_triangle =
+                    line.list.as_ref().is_some_and(|list| list.count.fields().contains(&id));
+                next.cost += 200 * Cost::from(is_triangle);
                 next.note_list(&line);
                 next.note_repeat(count);
                 if is_edge && makes_tree(lines, cursor, &count.choice) {

@@ -5,12 +5,12 @@ use super::print::{Comments, print};
 use crate::interval::Int;
 use crate::seed::Seed;
 use crate::spec::compile::{Oversize, compile};
-use crate::spec::generate::schedule::trial_input;
+use crate::spec::generate::schedule::{TrialInput, trial_input};
 use crate::spec::model::Model;
 use crate::spec::read::validate;
 use crate::spec::syntax::parse;
 
-/// The most inputs, and the most bytes, that the validator is shown.
+/// The most inputs that the validator is shown, and the most bytes that are made for it.
 const MAX_QUESTIONS: usize = 3_000;
 const MAX_BYTES: usize = 200 << 20;
 /// No input that is made for the validator holds more values.
@@ -70,11 +70,12 @@ impl<'a> Trials<'a> {
                 break;
             }
             let size = plan.sizes[turn % plan.sizes.len()];
-            let Some(input) = trial_input(&model, size, turn, MAX_TRIAL_VALUES, seed) else {
-                continue;
-            };
+            let TrialInput { text: input, work } =
+                trial_input(&model, size, turn, MAX_TRIAL_VALUES, seed);
+            self.bytes += work;
+            let Some(input) = input else { continue };
             let hash = blake3::hash(input.as_bytes());
-            self.bytes += input.len();
+
             if asked.contains(&hash)
                 || narrower.as_ref().is_some_and(|it| validate(it, input.as_bytes()).is_ok())
             {
