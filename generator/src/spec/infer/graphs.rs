@@ -10,11 +10,8 @@ use crate::spec::bounds::Side;
 
 /// Keeps the claims of at most one graph for each repeat, and only where its lines look like edges.
 pub(super) fn settle_graphs(draft: &mut Draft, evidence: &Evidence, can_probe: bool) {
-    let (graph_claims, others) = std::mem::take(&mut draft.claims)
-        .into_iter()
-        .partition(|claim| matches!(claim.rule, Rule::Graph(..)));
-    let graph_claims: Vec<Claim> = graph_claims;
-    draft.claims = others;
+    let graph_claims: Vec<_> =
+        draft.claims.extract_if(.., |claim| matches!(claim.rule, Rule::Graph(..))).collect();
     for claim in &graph_claims {
         let Rule::Graph(edges, _) = claim.rule else { continue };
         let own =

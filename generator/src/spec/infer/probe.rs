@@ -1,6 +1,6 @@
 //! Widens a draft as far as the validator allows, and drops the rules that it does not ask for.
 
-use super::draft::{Basis, Claim, Draft};
+use super::draft::{Basis, Draft};
 use super::layout::Id;
 use super::rule::{Relation, Rule};
 use super::spelling::Letters;
@@ -106,62 +106,74 @@ impl Prober<'_, '_> {
         let mut has_changed = false;
         // The rarest rules come last, and may hide the plainer ones.
         for place in (0..self.draft.claims.len()).rev() {
-            if !self.draft.claims[place].basis.is_open() {
-                continue;
-            }
-            if let Rule::Relation(relation) = self.draft.claims[place].rule
-                && relation.offset == -relation.side.outwards()
-            {
-                let mut weaker = self.draft.clone();
-                weaker.claims[place].rule =
-                    Rule::Relation(Relation { offset: 0, is_tight: true, ..relation });
-                // Each of `l < r` and `l != r` would keep the other from being tested.
-                let mut may_be_equal = weaker.clone();
-                may_be_equal.claims.retain(|it| it.rule != Rule::Differ(relation.by, relation.of));
-                if self.is_harmless(&may_be_equal) == Outcome::Accepted {
-                    (*self.draft, has_changed) = (weaker, true);
-                }
-            }
-            let mut without = self.draft.clone();
-            let Claim { rule, is_strong, .. } = without.claims.remove(place);
-            // Where the constants keep a relation from being broken, they give way a little.
-            let idle = match rule {
-                Rule::Relation(relation) if !self.draft.binds(relation) => Some(relation),
-                _ => None,
-            };
-            if let Some(Relation { of, side, by, offset, .. }) = idle {
-                let nearest = self.draft.limit(by, side.opposite()).value + offset;
-                if self.draft.limit(of, side).value != nearest
-                    || !self.draft.limit(of, side).basis.is_open()
-                {
-                    self.draft.claims[place].basis = Basis::Implied;
-                    continue;
-                }
-                without.limit_mut(of, side).value += side.outwards();
-            }
-            match self.is_harmless(&without) {
-                Outcome::Accepted if is_strong => self.draft.claims[place].basis = Basis::Unchecked,
-                Outcome::Accepted => (*self.draft, has_changed) = (without, true),
-                Outcome::Rejected if idle.is_none() => {
-                    self.draft.claims[place].basis = self.refusal()
-                }
-                Outcome::Unknown if self.trials.is_over() => {}
-                _ => self.draft.claims[place].basis = Basis::Implied,
+            if self.draft.claims[place].basis.is_open() {
+                has_changed |= self.weaken(place);
+                has_changed |= self.drop_if_unneeded(place);
             }
         }
         has_changed
     }
 
-    /// Whether the validator accepts what `looser` adds. A rule that is only a little too tight has
+    /// Turns `<` into `<=`, if the validator allows that.
+    fn weaken(&mut self, place: usize) -> bool {
+        let Rule::Relation(relation) = self.draft.claims[place].rule else { return false };
+        if relation.offset != -relation.side.outwards() {
+            return false;
+        }
+        let weaker = Rule::Relation(Relation { offset: 0, is_tight: true, ..relation });
+        let (tighter, mut looser) = (self.draft.clone(), self.draft.clone());
+        looser.claims[place].rule = weaker.clone();
+        // Each of `l < r` and `l != r` would keep the other from being tested.
+        looser.claims.retain(|it| it.rule != Rule::Differ(relation.by, relation.of));
+        let is_allowed = self.is_harmless(&looser, &tighter) == Outcome::Accepted;
+        if is_allowed {
+            self.draft.claims[place].rule = weaker;
+        }
+        is_allowed
+    }
+
+    fn drop_if_unneeded(&mut self, place: usize) -> bool {
+        let mut with = self.draft.clone();
+        // Where the constants keep a relation from being broken, they give way by one if that is enough.
+        let mut is_forced = false;
+        if let Rule::Relation(relation @ Relation { of, side, by, offset, .. }) =
+            with.claims[place].rule
+            && !with.binds(relation)
+        {
+            let (own, nearest) =
+                (with.limit(of, side), with.limit(by, side.opposite()).value + offset);
+            if own.value != nearest || !own.basis.is_open() {
+                self.draft.claims[place].basis = Basis::Implied;
+                return false;
+            }
+            with.limit_mut(of, side).value += side.outwards();
+            is_forced = true;
+        }
+        let mut without = with.clone();
+        let is_strong = without.claims.remove(place).is_strong;
+        self.draft.claims[place].basis = match self.is_harmless(&without, &with) {
+            Outcome::Accepted if is_strong => Basis::Unchecked,
+            Outcome::Accepted => {
+                *self.draft = without;
+                return true;
+            }
+            Outcome::Rejected if !is_forced => self.refusal(),
+            Outcome::Unknown if self.trials.is_over() => Basis::Guess,
+            _ => Basis::Implied,
+        };
+        false
+    }
+
+    /// Whether the validator accepts what `looser` adds to `tighter`. A rule that is only a little too tight has
     /// some of those inputs accepted, and stays.
-    fn is_harmless(&mut self, looser: &Draft) -> Outcome {
+    fn is_harmless(&mut self, looser: &Draft, tighter: &Draft) -> Outcome {
         let enough = if self.is_reliable {
             Tally { accepted: 8, rejected: 2 }
         } else {
             Tally { accepted: 2, rejected: 12 }
         };
         let plan = Plan { sizes: &[4, 8, 2, 6, 3, 16, 1], attempts: 120, enough };
-        match self.trials.run(looser, Some(self.draft), plan) {
+        match self.trials.run(looser, Some(tighter), plan) {
             Tally { accepted: 0, rejected: 0 } => Outcome::Unknown,
             Tally { accepted, rejected } if accepted > 0 && rejected < enough.rejected => {
                 Outcome::Accepted
