@@ -92,6 +92,15 @@ fn samples_give_the_spec_that_a_person_would_write() {
 }
 
 #[test]
+fn one_long_file_of_small_tests_is_learnt() {
+    let input = format!("100000\n{}", "3\n9 4 9\n".repeat(100_000));
+    assert_eq!(
+        learnt(&[&input], None).unwrap(),
+        "t in 1..1e5\nrepeat t {\nn in 3..3\na[n] in 4..9\n}"
+    );
+}
+
+#[test]
 fn a_guess_is_marked_and_a_file_is_read_however_it_was_saved() {
     let text =
         |bytes| infer(&[Example { name: "1.in", bytes }], None, Purpose::Generating).unwrap().text;

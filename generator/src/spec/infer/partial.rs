@@ -33,6 +33,8 @@ pub(super) struct Partial {
     pub ids: Ids,
     pub items: usize,
     pub free_counts: usize,
+    /// Its last item is long, and has been tried only on its first lines. The cursors stand before it.
+    pub is_unfinished: bool,
 }
 
 impl Partial {

@@ -33,6 +33,8 @@ const MAX_PARTIALS: usize = 60_000;
 /// The work allowed, in lines read: so much, and so much for each line of the inputs.
 const BASE_WORK: usize = 10_000_000;
 const WORK_PER_LINE: usize = 12;
+/// A longer item is read to its end only once no cheaper layout is left to try.
+const FIRST_LOOK: usize = 500;
 /// What it takes to set a walk up.
 const WORK_PER_WALK: usize = 8;
 
@@ -71,6 +73,14 @@ fn cheapest(
         chosen.push(misfit);
     }
     Err(furthest)
+}
+
+/// What came of reading one item in every input.
+struct Reading {
+    cursors: Vec<Cursor>,
+    is_unfinished: bool,
+    /// Some rounds begin with a word, and others with a number.
+    is_mixed: bool,
 }
 
 struct Search<'s, 'a> {
@@ -114,6 +124,7 @@ impl<'s, 'a> Search<'s, 'a> {
             ids: Ids::NONE_USED,
             items: 0,
             free_counts: 0,
+            is_unfinished: false,
         });
         search
     }
@@ -134,6 +145,11 @@ impl<'s, 'a> Search<'s, 'a> {
         while self.work <= self.max_work && self.partials.len() <= MAX_PARTIALS {
             let Reverse((_, place)) = self.queue.pop()?;
             let mut partial = self.partials[place].take()?;
+            if partial.is_unfinished {
+                let item = partial.block().repeat.body.last()?;
+                let Some(read) = self.read(&partial, item, usize::MAX) else { continue };
+                (partial.cursors, partial.is_unfinished) = (read.cursors, false);
+            }
             let mut cursors = partial.cursors.iter().zip(self.inputs);
             if partial.open.len() == 1 && cursors.all(|(at, lines)| at.line >= lines.count()) {
                 let choice = Layout { items: partial.open.remove(0).repeat.body, ids: partial.ids };
@@ -311,33 +327,51 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    /// `None` unless `item` comes next in every input that is in the open block.
+    /// `None` unless `item` may come next in every input that is in the open block.
     fn with_item(&mut self, partial: &Partial, item: Item) -> Option<Partial> {
-        let (mut cursors, mut is_mixed) = (Vec::new(), false);
-        let has_queries =
-            matches!(&item, Item::Repeat(it) if matches!(it.body[..], [Item::Queries(_)]));
-        let has_plain_rounds = matches!(&item, Item::Repeat(it) if it.only_line().is_some());
+        let Reading { cursors, is_unfinished, is_mixed } = self.read(partial, &item, FIRST_LOOK)?;
+        let cursors = if is_unfinished { partial.cursors.clone() } else { cursors };
+        let (mut open, known) = (partial.open.clone(), partial.known.clone());
+        let body = &mut open.last_mut()?.repeat.body;
+        let cost = partial.cost + LATENESS * body.len() as Cost + MIXED * Cost::from(is_mixed);
+        body.push(item);
+        Some(Partial {
+            cost,
+            open,
+            cursors,
+            known,
+            items: partial.items + 1,
+            is_unfinished,
+            ..*partial
+        })
+    }
+
+    fn read(&mut self, partial: &Partial, item: &Item, max_work: usize) -> Option<Reading> {
+        let mut reading = Reading { cursors: Vec::new(), is_unfinished: false, is_mixed: false };
+        // How many lines from the start are sure to begin a round, and should look alike.
+        let alike = match item {
+            Item::Repeat(repeat) if repeat.only_line().is_some() => 8,
+            Item::Repeat(repeat) => usize::from(repeat.body.len() > 1),
+            Item::Line(_) | Item::Queries(_) => 0,
+        };
         for (input, cursor) in partial.cursors.iter().enumerate() {
             let (lines, visitor) = (self.inputs[input], &mut ShapeOnly);
             let mut walker = Walker::new(lines, cursor.clone(), visitor);
             if partial.block().is_active[input] {
-                let outcome = walker.items(std::slice::from_ref(&item));
+                walker.max_work = max_work;
+                let outcome = walker.items(std::slice::from_ref(item));
                 self.work += walker.work + WORK_PER_WALK;
-                outcome.ok()?;
-                let first_rounds =
-                    (cursor.line..walker.last_round).take(if has_plain_rounds { 8 } else { 1 });
+                if outcome.is_err() && walker.work <= max_work {
+                    return None;
+                }
+                reading.is_unfinished |= outcome.is_err();
                 let is_word = lines.starts_with_word(walker.last_round);
-                is_mixed |=
-                    first_rounds.into_iter().any(|line| lines.starts_with_word(line) != is_word);
+                let mut first_rounds = (cursor.line..walker.last_round).take(alike);
+                reading.is_mixed |=
+                    first_rounds.any(|line| lines.starts_with_word(line) != is_word);
             }
-            cursors.push(walker.cursor);
+            reading.cursors.push(walker.cursor);
         }
-        let (mut open, known) = (partial.open.clone(), partial.known.clone());
-        let body = &mut open.last_mut()?.repeat.body;
-        let cost = partial.cost
-            + LATENESS * body.len() as Cost
-            + MIXED * Cost::from(is_mixed && !has_queries);
-        body.push(item);
-        Some(Partial { cost, open, cursors, known, items: partial.items + 1, ..*partial })
+        Some(reading)
     }
 }

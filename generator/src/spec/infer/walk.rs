@@ -57,6 +57,8 @@ pub(super) struct Walker<'w, 'a, V> {
     pub last_round: usize,
     /// About how many lines were read.
     pub work: usize,
+    /// Past this, the walk ends as if the input did not fit.
+    pub max_work: usize,
 }
 
 type WalkResult = Result<(), Mismatch>;
@@ -89,7 +91,7 @@ pub(super) fn walk_all<'a, V: Visitor<'a> + Clone + Send + Sync>(
 
 impl<'w, 'a, V: Visitor<'a>> Walker<'w, 'a, V> {
     pub(super) fn new(lines: &'w Lines<'a>, cursor: Cursor, visitor: &'w mut V) -> Self {
-        Self { lines, last_round: cursor.line, cursor, visitor, work: 0 }
+        Self { lines, last_round: cursor.line, cursor, visitor, work: 0, max_work: usize::MAX }
     }
 
     #[inline]
@@ -176,6 +178,7 @@ impl<'w, 'a, V: Visitor<'a>> Walker<'w, 'a, V> {
         while self.has_round(&repeat.count, count, rounds) {
             // Empty lines at the end of a file are lost, but never more than a few.
             self.require(self.cursor.line < self.lines.count() + 8, Expected::OtherLine)?;
+            self.require(self.work <= self.max_work, Expected::OtherLine)?;
             let start = self.cursor.line;
             self.cursor.values.set(repeat.id, Some(rounds as Int + 1));
             self.items(&repeat.body)?;
