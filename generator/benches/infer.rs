@@ -33,6 +33,7 @@ fn main() -> Fallible<()> {
     println!(
         "| Input | ns a byte, size 10⁵ | Size 10⁶ | Ratio | Memory a byte, 10⁵ | 10⁶ | Ratio |"
     );
+    println!("|---|--:|--:|--:|--:|--:|--:|");
     for [name, source] in WORKLOADS {
         let spec = Spec::parse(source.as_bytes())?;
         let (small, large) = (measure(&spec, SIZES[0])?, measure(&spec, SIZES[1])?);

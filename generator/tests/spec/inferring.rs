@@ -124,6 +124,14 @@ fn a_validator_gives_the_true_bounds_and_rules() {
             &["5 3\n7 7 1 1 4\n1 2\n2 5\n1 2\n"],
             "n, q in 1..900\na[n] in 1..99\nrepeat q: l in 1..n, r in l..n",
         ),
+        (
+            &["1\n3\n1 4 4\n", "1\n4\n5 1 5 7\n"],
+            "t in 1..10\nrepeat t {\nn in 1..50\na[n] in 1..9\n}",
+        ),
+        (
+            &["......\n4\n3 4\n2 3\n1 6\n2 6\n", "#..###\n2\n1 3\n5 6\n"],
+            "s[2..900] of \".#\"\nq in 1..900\nrepeat q: l in 1..len(s), r in l+1..len(s)",
+        ),
         (&["4 4\n"], "a in 1..1e18, b in a..1e18"),
         (&["2 3\n.#.\n#..\n"], "n, m in 1..3000 where n*m <= 3000\ngrid[n][m] of \".#\""),
         (

@@ -121,6 +121,8 @@ fn a_rule_on_neighbours_leaves_the_last_values_room() {
         let values = numbers(&sample(&spec(&format!("n in 1..1000\n{source}")), "random", 1000, 1));
         assert!(values[0] == 1000 && BTreeSet::from_iter(values).len() > 990, "{source}");
     }
+    let fresh = spec("n in 1..300\nrepeat n: x in 1..n where absent(s, x) and insert(s, x)");
+    assert_eq!(numbers(&sample(&fresh, "random", 300, 1))[0], 300);
     let crowded = spec("n in 3..1e5\nrepeat n: x, y in 0..1000 where convex(x, y)");
     assert!(numbers(&sample(&crowded, "random", 100_000, 1))[0] > 300);
 }

@@ -51,6 +51,8 @@ pub(super) struct Attempt<'a> {
     pub presets: Vec<Preset>,
     /// The item of a bag that the current line names.
     pub item: Vec<Int>,
+    /// The round failed on an item that had to be new, which may take many tries.
+    pub drew_taken_item: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -75,6 +77,7 @@ impl<'a> Attempt<'a> {
             effort: 0,
             presets: Vec::new(),
             item: Vec::new(),
+            drew_taken_item: false,
         };
         attempt.env[VarId::SIZE_CAP] = plan.cap;
         let variables = (0..model.variables.len()).map(VarId);
@@ -127,7 +130,11 @@ impl<'a> Attempt<'a> {
                 Step::Check(check) => return Err(check.constraint),
                 Step::Part(_) => self.writer.start_part(),
                 Step::ClearBag(bag) => self.env.bags.clear(*bag),
-                Step::UseBag(bag_use) => require(bag_use.apply(&mut self.env), bag_use.constraint)?,
+                Step::UseBag(bag_use) if bag_use.apply(&mut self.env) => {}
+                Step::UseBag(bag_use) => {
+                    self.drew_taken_item = !bag_use.action.needs_item();
+                    return Err(bag_use.constraint);
+                }
                 Step::AddToSum { total, term } => {
                     self.env[*total] = self.env[*total].saturating_add(self.eval(term, 0)?);
                 }

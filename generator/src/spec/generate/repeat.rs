@@ -179,7 +179,7 @@ impl Attempt<'_> {
             self.retries += 1;
             // The last free key is found about once in as many draws as there are keys taken.
             let is_crowded = self.retries > 200 + 16 * self.position.index;
-            tries += usize::from(outcome.is_err());
+            tries += usize::from(!std::mem::take(&mut self.drew_taken_item) && outcome.is_err());
             if tries == ROUND_TRIES || is_crowded || self.is_out_of_effort() {
                 let rule = "these repeats can all be filled";
                 return outcome.and(Err(Constraint { at: repeat.at, rule }));

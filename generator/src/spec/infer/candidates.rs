@@ -183,7 +183,10 @@ impl Collector<'_> {
                     Rule::Sorted(key.clone(), SortOrder::Ascending),
                     needs(if place == 0 { 4.0 } else { 8.0 }),
                 );
-                self.add(Rule::Sorted(key.clone(), SortOrder::Descending), needs(8.0));
+                self.add(
+                    Rule::Sorted(key.clone(), SortOrder::Descending),
+                    needs(if place == 0 { 4.0 } else { 8.0 }),
+                );
             }
             self.add(Rule::Distinct(key), needs(if place == 0 { 1.0 } else { 8.0 }));
         }
@@ -228,7 +231,7 @@ impl Collector<'_> {
             self.add(Rule::NoFixedPoint(field), 20.0);
         }
         for &top in &schema[field].earlier {
-            if !schema.counted_by(top).any(|it| it == block) {
+            if schema.is_integer(top) && !schema.counted_by(top).any(|it| it == block) {
                 self.add(Rule::Covers { cells: field, top }, 2.0);
             }
         }
@@ -254,8 +257,10 @@ impl Collector<'_> {
             return;
         }
         let own = self.schema[self.block].block;
-        let beside =
-            self.schema[ends[0]].earlier.iter().filter(|&&it| self.schema[it].block == own);
+        let beside = self.schema[ends[0]]
+            .earlier
+            .iter()
+            .filter(|&&it| self.schema[it].block == own && self.schema.is_integer(it));
         for &vertices in beside.take(3).collect::<Vec<_>>() {
             let edges = Edges { ends, vertices };
             if count == Some(&Count::Field { field: vertices, factor: 1, offset: -1 }) {
@@ -303,7 +308,9 @@ pub(super) fn candidate_totals(schema: &Schema) -> Vec<Total> {
             add(factors.clone(), schema[first].block != Id::FILE);
         }
         if block == Id::FILE && schema.is_integer(id) {
-            let has_count = |&&other: &&Id| schema.is_count(other) || schema.is_count(id);
+            let has_count = |&&other: &&Id| {
+                schema.is_integer(other) && (schema.is_count(other) || schema.is_count(id))
+            };
             schema[id]
                 .earlier
                 .iter()

@@ -149,6 +149,14 @@ impl Draft<'_> {
         }
     }
 
+    pub(super) fn change_basis(&mut self, old: Basis, new: Basis) {
+        let limits =
+            self.limits.iter_mut().flatten().chain(self.totals.iter_mut().map(|it| &mut it.limit));
+        let all =
+            limits.map(|it| &mut it.basis).chain(self.claims.iter_mut().map(|it| &mut it.basis));
+        all.filter(|basis| **basis == old).for_each(|basis| *basis = new);
+    }
+
     pub(super) fn claim(&self, rule: &Rule) -> Option<&Claim> {
         self.claims.iter().find(|claim| claim.rule == *rule)
     }
@@ -187,7 +195,9 @@ impl Draft<'_> {
 
     pub(super) fn relations(&self, id: Id, side: Side) -> impl Iterator<Item = Relation> {
         self.claims.iter().filter_map(move |claim| match claim.rule {
-            Rule::Relation(relation) if relation.of == id && relation.side == side => {
+            Rule::Relation(relation)
+                if relation.of == id && relation.side == side && !self.is_word(relation.by) =>
+            {
                 Some(relation)
             }
             _ => None,

@@ -122,7 +122,7 @@ struct Observer<'s, 'a> {
 }
 
 impl Observer<'_, '_> {
-    fn note_range(&mut self, id: Id, values: &Values) {
+    fn note_range(&mut self, id: Id) {
         let column = self.columns.of(id);
         let Some(range) = Interval::around(column.iter().copied()) else { return };
         self.facts.ranges[id.0] = join(self.facts.ranges[id.0], range);
@@ -138,8 +138,9 @@ impl Observer<'_, '_> {
                 (Interval::around(gaps), column.len())
             } else {
                 (
-                    values
-                        .get(earlier)
+                    self.columns
+                        .of(earlier)
+                        .last()
                         .map(|other| Interval::new(range.low - other, range.high - other)),
                     1,
                 )
@@ -194,7 +195,7 @@ impl<'a> Visitor<'a> for Observer<'_, 'a> {
 
     fn end(&mut self, block: Id, rounds: usize, values: &Values) {
         let agenda = &self.agendas[block.0];
-        agenda.members.iter().for_each(|&member| self.note_range(member, values));
+        agenda.members.iter().for_each(|&member| self.note_range(member));
         agenda.totals.iter().for_each(|&total| self.note_total(total));
         for &place in &agenda.rules {
             let support = &mut self.facts.support[place];

@@ -1,5 +1,6 @@
 //! Writes one field of a draft: its range or its letters, and the words that go with them.
 
+use super::draft::Basis;
 use super::layout::Id;
 use super::literal;
 use super::phrase::{Declaration, Phrase};
@@ -7,6 +8,7 @@ use super::print::Printer;
 use super::rule::{Relation, Rule, TextRule};
 use super::schema::Shape;
 use super::spelling::Letters;
+use crate::interval::Int;
 use crate::spec::bounds::Side;
 use crate::spec::format::{DecimalPlaces, Format};
 use crate::spec::order::SortOrder;
@@ -137,12 +139,17 @@ impl Printer<'_> {
         format!("of {}{}", literal::alphabet(Letters::NONE.with(plain)), marks.collect::<String>())
     }
 
-    pub(super) fn range(&self, id: Id, phrase: &mut Phrase) -> String {
-        let subject = match &self.draft.schema[id].shape {
+    /// What a range is the range of.
+    fn subject(&self, id: Id) -> String {
+        match &self.draft.schema[id].shape {
             Shape::Number(_) => self.names[id].to_owned(),
             Shape::Text(_) => format!("len({})", &self.names[id]),
             _ => "the count".to_owned(),
-        };
+        }
+    }
+
+    pub(super) fn range(&self, id: Id, phrase: &mut Phrase) -> String {
+        let subject = self.subject(id);
         let [low, high] =
             [Side::Lower, Side::Upper].map(|side| self.end(id, side, &subject, phrase));
         format!("{low}..{high}")
@@ -151,7 +158,10 @@ impl Printer<'_> {
     /// The constant and the relations on one side, without those that the others imply.
     fn end(&self, id: Id, side: Side, subject: &str, phrase: &mut Phrase) -> String {
         let (draft, limit) = (self.draft, self.draft.limit(id, side));
-        let covers_limit = |it: Relation| (limit.value - draft.reach(it)) * side.outwards() >= 0;
+        // Under `r in l+1..n`, `l` stops one short of `n` by itself.
+        let spare = Int::from(limit.basis == Basis::Implied);
+        let covers_limit =
+            |it: Relation| (limit.value - draft.reach(it)) * side.outwards() >= -spare;
         let all: Vec<_> = draft.relations(id, side).collect();
         let is_implied = |own: Relation| {
             all.iter().any(|other| {
@@ -167,7 +177,7 @@ impl Printer<'_> {
         let sign = if side == Side::Lower { ">=" } else { "<=" };
         let mut parts = Vec::new();
         for relation in &shown {
-            let text = literal::shifted(&self.names[relation.by], relation.offset);
+            let text = literal::shifted(&self.subject(relation.by), relation.offset);
             self.note(&Rule::Relation(*relation), &format!("{subject} {sign} {text}"), phrase);
             parts.push(text);
         }

@@ -143,10 +143,14 @@ impl Inference<'_> {
             let cause = misfit.cause(&self.inputs[misfit.input], model);
             return Err(self.error(misfit.input, misfit.mismatch.line, cause));
         }
-        found.map_err(|line| {
-            let cause = "no count, marker or kind of query explains the lines up to here";
-            self.error(0, line.min(self.inputs[0].count() - 1), cause.to_owned())
-        })
+        let one = ["1".to_owned()];
+        let begin_with_one = self.inputs.iter().all(|lines| lines.holds(0, &one));
+        found
+            .map(|it| if begin_with_one && it.states_a_count() { it.into_one_test() } else { it })
+            .map_err(|line| {
+                let cause = "no count, marker or kind of query explains the lines up to here";
+                self.error(0, line.min(self.inputs[0].count() - 1), cause.to_owned())
+            })
     }
 
     fn checked(

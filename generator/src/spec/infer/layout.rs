@@ -161,6 +161,18 @@ impl Layout {
         has_free_count(&self.items)
     }
 
+    /// Reads a first line of its own as a number of tests. It must be 1 in every input.
+    pub(super) fn into_one_test(mut self) -> Self {
+        if let [Item::Line(Line { singles, list: None }), _, _, ..] = &self.items[..]
+            && let [first] = singles[..]
+            && !counts_with(&self.items, first)
+        {
+            let (id, body) = (self.ids.next(), self.items.split_off(1));
+            self.items.push(Item::Repeat(Repeat { id, count: Count::of(first), body }));
+        }
+        self
+    }
+
     /// Whether some value of the input counts a list or a repeat.
     pub(super) fn states_a_count(&self) -> bool {
         self.items.iter().any(|item| match item {
@@ -171,6 +183,18 @@ impl Layout {
             Item::Queries(_) => false,
         })
     }
+}
+
+fn counts_with(items: &[Item], field: Id) -> bool {
+    items.iter().any(|item| match item {
+        Item::Line(line) => {
+            line.list.as_ref().is_some_and(|list| list.count.fields().contains(&field))
+        }
+        Item::Repeat(repeat) => {
+            repeat.count.fields().contains(&field) || counts_with(&repeat.body, field)
+        }
+        Item::Queries(_) => false,
+    })
 }
 
 impl Repeat {

@@ -118,9 +118,11 @@ fn count_names(draft: &Draft, id: Id) -> &'static str {
     let counted: Vec<_> = schema.counted_by(id).collect();
     let asks_about_earlier = |block: Id| {
         let is_position = |field| {
-            draft
-                .relations(field, Side::Upper)
-                .any(|it| it.by != id && schema.counted_by(it.by).any(|it| it < block))
+            draft.relations(field, Side::Upper).any(|it| {
+                it.by != id
+                    && (schema.text(it.by).is_some()
+                        || schema.counted_by(it.by).any(|it| it < block))
+            })
         };
         draft.graph(block).is_none() && schema.members(block).into_iter().any(is_position)
     };

@@ -66,6 +66,7 @@ impl Partial {
             self.active().map(|it| list.count.eval(&self.cursors[it].values)).collect();
         let is_odd_matrix = rows.is_some_and(|Rows { count, are_pairs }| {
             are_pairs
+                || !line.singles.is_empty()
                 || fields < count.fields()
                 || fields.first().is_some_and(|&it| list.count != Count::of(it))
         });

@@ -2,7 +2,7 @@
 
 use super::draft::{Basis, Draft};
 use super::layout::Id;
-use super::rule::{Relation, Rule};
+use super::rule::{Relation, Rule, TextRule};
 use super::spelling::Letters;
 use super::trial::{Plan, Tally, Trials, Validator};
 use super::widen::Outcome;
@@ -37,6 +37,9 @@ pub(super) fn probe(draft: &mut Draft, validator: Validator) -> Option<Tally> {
         prober.total(total, start.accepted > 0);
     }
     let tally = prober.acceptance(24);
+    if tally.rejected * 3 > tally.accepted {
+        prober.draft.change_basis(Basis::Confirmed, Basis::Doubtful);
+    }
     prober.trials.has_rejected.then_some(tally)
 }
 
@@ -63,17 +66,6 @@ impl Prober<'_, '_> {
         if self.is_reliable { Basis::Confirmed } else { Basis::Doubtful }
     }
 
-    /// The rejected inputs came from a chance rule that is now gone, so what was in doubt is asked anew.
-    fn trust_again(&mut self) {
-        self.is_reliable = true;
-        let limits = self.draft.limits.iter_mut().flatten().map(|it| &mut it.basis);
-        for basis in limits.chain(self.draft.claims.iter_mut().map(|it| &mut it.basis)) {
-            if *basis == Basis::Doubtful {
-                *basis = Basis::Guess;
-            }
-        }
-    }
-
     /// Says whether anything changed.
     fn pass(&mut self) -> bool {
         let schema = self.draft.schema;
@@ -94,7 +86,9 @@ impl Prober<'_, '_> {
             has_changed = true;
         }
         if !self.is_reliable && self.acceptance(24).rejected == 0 {
-            self.trust_again();
+            // The rejections came from a chance rule that is now gone.
+            self.is_reliable = true;
+            self.draft.change_basis(Basis::Doubtful, Basis::Guess);
             has_changed = true;
         }
         schema.order.iter().for_each(|&id| self.alphabet(id));
@@ -156,6 +150,12 @@ impl Prober<'_, '_> {
             Outcome::Accepted => {
                 *self.draft = without;
                 return true;
+            }
+            // There may well be words that no input has.
+            Outcome::Rejected
+                if matches!(with.claims[place].rule, Rule::Text(_, TextRule::Word)) =>
+            {
+                Basis::Unchecked
             }
             Outcome::Rejected if !is_forced => self.refusal(),
             Outcome::Unknown if self.trials.is_over() => Basis::Guess,

@@ -83,6 +83,15 @@ fn relation(
     can_probe: bool,
 ) -> Option<FoundRelation> {
     let schema = draft.schema;
+    // A string's length bounds positions in it, which come on later lines.
+    if schema.text(by).is_some()
+        && (side == Side::Lower
+            || !schema.is_integer(of)
+            || draft.is_size(of)
+            || schema[of].before == Some(by))
+    {
+        return None;
+    }
     let end = if side == Side::Upper { gap.range.high } else { gap.range.low };
     let slack = end.checked_mul(-side.outwards()).filter(|_| gap.tests > 0)?;
     let (is_beside, are_counts) =

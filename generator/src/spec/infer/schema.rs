@@ -23,7 +23,7 @@ pub(super) struct Schema {
 pub(super) struct Slot {
     /// The list or the repeat that it stands in.
     pub block: Id,
-    /// The single values that are known where it is read, in reading order.
+    /// The integers, and the strings of free length, that are known where it is read.
     pub earlier: Vec<Id>,
     /// It belongs to one kind of query, and so not to every round of its block.
     pub is_in_query: bool,
@@ -101,7 +101,10 @@ impl Schema {
         }
         for id in schema.order.clone() {
             let mut earlier = std::mem::take(&mut schema.slots[id.0].earlier);
-            earlier.retain(|&other| schema.is_integer(other));
+            earlier.retain(|&other| {
+                schema.is_integer(other)
+                    || schema.text(other).is_some_and(|it| it.length == Count::Free)
+            });
             schema.slots[id.0].earlier = earlier;
         }
         schema
