@@ -149,6 +149,18 @@ impl Draft<'_> {
         }
     }
 
+    /// Under `r in l+1..n`, `l` stops one short of `n` by itself, and needs no constant to say so.
+    pub(super) fn round_implied_limits(&mut self) {
+        for &id in &self.schema.order {
+            let Limit { value, basis } = self.limit(id, Side::Upper);
+            if basis == Basis::Implied
+                && self.relations(id, Side::Upper).any(|it| self.reach(it) == value + 1)
+            {
+                self.limit_mut(id, Side::Upper).value += 1;
+            }
+        }
+    }
+
     pub(super) fn change_basis(&mut self, old: Basis, new: Basis) {
         let limits =
             self.limits.iter_mut().flatten().chain(self.totals.iter_mut().map(|it| &mut it.limit));

@@ -1,6 +1,5 @@
 //! Writes one field of a draft: its range or its letters, and the words that go with them.
 
-use super::draft::Basis;
 use super::layout::Id;
 use super::literal;
 use super::phrase::{Declaration, Phrase};
@@ -8,7 +7,6 @@ use super::print::Printer;
 use super::rule::{Relation, Rule, TextRule};
 use super::schema::Shape;
 use super::spelling::Letters;
-use crate::interval::Int;
 use crate::spec::bounds::Side;
 use crate::spec::format::{DecimalPlaces, Format};
 use crate::spec::order::SortOrder;
@@ -158,10 +156,7 @@ impl Printer<'_> {
     /// The constant and the relations on one side, without those that the others imply.
     fn end(&self, id: Id, side: Side, subject: &str, phrase: &mut Phrase) -> String {
         let (draft, limit) = (self.draft, self.draft.limit(id, side));
-        // Under `r in l+1..n`, `l` stops one short of `n` by itself.
-        let spare = Int::from(limit.basis == Basis::Implied);
-        let covers_limit =
-            |it: Relation| (limit.value - draft.reach(it)) * side.outwards() >= -spare;
+        let covers_limit = |it: Relation| (limit.value - draft.reach(it)) * side.outwards() >= 0;
         let all: Vec<_> = draft.relations(id, side).collect();
         let is_implied = |own: Relation| {
             all.iter().any(|other| {

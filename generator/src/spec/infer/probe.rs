@@ -36,6 +36,7 @@ pub(super) fn probe(draft: &mut Draft, validator: Validator) -> Option<Tally> {
     for total in seen_totals {
         prober.total(total, start.accepted > 0);
     }
+    prober.draft.round_implied_limits();
     let tally = prober.acceptance(24);
     if tally.rejected * 3 > tally.accepted {
         prober.draft.change_basis(Basis::Confirmed, Basis::Doubtful);
