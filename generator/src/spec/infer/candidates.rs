@@ -1,7 +1,7 @@
 //! The rules and totals that are worth testing on a schema.
 
 use super::layout::{Count, Id};
-use super::rule::{BRACKETS, Edges, GraphRule, MatrixRule, Rule, STRONG, Support, TextRule};
+use super::rule::{BRACKETS, Cover, Edges, GraphRule, MatrixRule, Rule, STRONG, Support, TextRule};
 use super::schema::{Form, Schema, Shape, Text};
 use crate::spec::order::SortOrder;
 
@@ -57,6 +57,9 @@ impl Collector<'_> {
         let schema = self.schema;
         if let Some(text) = schema.text(field) {
             self.on_text(field, text);
+        }
+        if schema.text(field).is_some_and(|text| text.length == Count::Free) {
+            self.add(Rule::Parity { field, remainder: 0 }, 12.0);
         }
         if !schema.is_integer(field) || schema.table_of(field).is_some() {
             return;
@@ -232,7 +235,9 @@ impl Collector<'_> {
         }
         for &top in &schema[field].earlier {
             if schema.is_integer(top) && !schema.counted_by(top).any(|it| it == block) {
-                self.add(Rule::Covers { cells: field, top }, 2.0);
+                [0, 1].into_iter().for_each(|first| {
+                    self.add(Rule::Covers(Cover { cells: field, first, top }), 2.0)
+                });
             }
         }
         let mut before =

@@ -12,7 +12,11 @@ impl Printer<'_> {
     /// The condition that states a claim, if it belongs after the field `id`.
     pub(super) fn condition(&self, claim: &Claim, id: Id, is_table: bool) -> Option<String> {
         let (draft, name) = (self.draft, &self.names[id]);
-        let value = if is_table { format!("{name}[i]") } else { name.to_owned() };
+        let value = if is_table && draft.schema.text(id).is_none() {
+            format!("{name}[i]")
+        } else {
+            self.subject(id)
+        };
         let list =
             |key: &[Id]| key.iter().map(|&it| &self.names[it]).collect::<Vec<_>>().join(", ");
         let is_apart = |first: Id| {
@@ -63,7 +67,7 @@ impl Printer<'_> {
             {
                 Some(format!("{}[i] <= {}[i]", &self.names[low], &self.names[high]))
             }
-            Rule::Parity { field, remainder } if field == id => {
+            Rule::Parity { field, remainder } if field == id && !draft.is_word(id) => {
                 Some(format!("{value} % 2 == {remainder}"))
             }
             Rule::Prime(field) if field == id => Some(format!("prime({value})")),

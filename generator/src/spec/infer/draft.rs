@@ -2,7 +2,7 @@
 
 use super::candidates::Total;
 use super::layout::{Count, Id};
-use super::rule::{Edges, GraphRule, Relation, Rule, TextRule};
+use super::rule::{Cover, Edges, GraphRule, Relation, Rule, TextRule};
 use super::schema::Schema;
 use super::spelling::Letters;
 use crate::interval::{Int, Interval};
@@ -181,10 +181,10 @@ impl Draft<'_> {
         self.has(&Rule::Text(field, TextRule::Word))
     }
 
-    /// The value up to which an array holds every number.
-    pub(super) fn covered_by(&self, id: Id) -> Option<Id> {
+    /// The range of which an array holds every number.
+    pub(super) fn covered_by(&self, id: Id) -> Option<Cover> {
         self.claims.iter().find_map(|claim| match claim.rule {
-            Rule::Covers { cells, top } if cells == id => Some(top),
+            Rule::Covers(cover) if cover.cells == id => Some(cover),
             _ => None,
         })
     }

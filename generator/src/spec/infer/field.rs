@@ -4,7 +4,7 @@ use super::layout::Id;
 use super::literal;
 use super::phrase::{Declaration, Phrase};
 use super::print::Printer;
-use super::rule::{Relation, Rule, TextRule};
+use super::rule::{Cover, Relation, Rule, TextRule};
 use super::schema::Shape;
 use super::spelling::Letters;
 use crate::spec::bounds::Side;
@@ -65,7 +65,9 @@ impl Printer<'_> {
             return if is_array { "parents" } else { "in 1..row" }.to_owned();
         }
         let range = match draft.covered_by(id) {
-            Some(top) => format!("1..{}", &self.names[top]),
+            Some(Cover { first, top, .. }) => {
+                format!("{first}..{}", literal::shifted(&self.names[top], first - 1))
+            }
             None => self.range(id, phrase),
         };
         let spelling = match format {
@@ -93,7 +95,7 @@ impl Printer<'_> {
         }
         let covers = draft
             .covered_by(id)
-            .is_some_and(|top| self.note(&Rule::Covers { cells: id, top }, "covering", phrase));
+            .is_some_and(|cover| self.note(&Rule::Covers(cover), "covering", phrase));
         let words = order.into_iter().chain(covers.then_some("covering"));
         words.fold(format!("in {range}{spelling}"), |text, word| format!("{text} {word}"))
     }
@@ -138,7 +140,7 @@ impl Printer<'_> {
     }
 
     /// What a range is the range of.
-    fn subject(&self, id: Id) -> String {
+    pub(super) fn subject(&self, id: Id) -> String {
         match &self.draft.schema[id].shape {
             Shape::Number(_) => self.names[id].to_owned(),
             Shape::Text(_) => format!("len({})", &self.names[id]),

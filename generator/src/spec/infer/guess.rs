@@ -5,12 +5,11 @@ use super::facts::Evidence;
 use super::graphs::settle_graphs;
 use super::layout::{Count, Id};
 use super::relations::{add_relations, follow_relations};
-use super::rule::{Rule, STRONG, TextRule};
-use super::schema::{Form, Schema, Shape};
+use super::rule::{Cover, Rule, STRONG, TextRule};
+use super::schema::{Form, Schema};
 use super::spelling::Letters;
 use crate::interval::{Int, Interval};
 use crate::spec::bounds::Side;
-use crate::spec::format::Format;
 
 /// A total is left out if the ranges alone keep it below this.
 const HARMLESS_TOTAL: Int = 10_000;
@@ -160,17 +159,15 @@ fn is_idle(draft: &Draft, claim: &Claim) -> bool {
         Rule::Parity { field, .. } | Rule::Prime(field) => {
             is_constant(field)
                 || is_convex(field)
-                || !matches!(schema[field].shape, Shape::Number(Format::Integer))
+                || draft.has(&Rule::Text(field, TextRule::Balanced))
         }
         Rule::Differ(first, second) => {
             is_convex(first)
                 || is_parent(first)
                 || draft.edges_at(first).is_some_and(|it| it.ends[1] != second)
         }
-        Rule::Covers { cells, top } => {
-            is_parent(cells)
-                || !draft.relations(cells, Side::Upper).any(|it| it.by == top && it.offset == 0)
-                || draft.range(cells).low != 1
+        Rule::Covers(Cover { cells, first, .. }) => {
+            is_parent(cells) || draft.range(cells).low != first
         }
         Rule::NoFixedPoint(field) | Rule::NotOwnRow { cells: field, .. } => {
             is_parent(field) || !draft.relations(field, Side::Upper).any(|it| it.is_tight)

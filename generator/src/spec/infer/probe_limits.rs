@@ -59,7 +59,11 @@ impl Prober<'_, '_> {
             }
             _ => Basis::Implied,
         };
-        let value = if basis == Basis::Unchecked { old.value } else { found.value * outwards };
+        let mut value = if basis == Basis::Unchecked { old.value } else { found.value * outwards };
+        // The input that was accepted had the neighbour of this value.
+        if self.draft.has(&Rule::Parity { field: id, remainder: (value + 1).rem_euclid(2) }) {
+            value -= outwards;
+        }
         for follower in self.draft.followers(id).into_iter().filter(|_| side == Side::Upper) {
             self.draft.extend(follower, value);
         }

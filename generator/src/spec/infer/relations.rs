@@ -83,12 +83,11 @@ fn relation(
     can_probe: bool,
 ) -> Option<FoundRelation> {
     let schema = draft.schema;
-    // A string's length bounds positions in it, which come on later lines.
+    // A string's length bounds positions in it, and the number right after it.
     if schema.text(by).is_some()
-        && (side == Side::Lower
-            || !schema.is_integer(of)
+        && (!schema.is_integer(of)
             || draft.is_size(of)
-            || schema[of].before == Some(by))
+            || (side == Side::Lower && schema[of].before != Some(by)))
     {
         return None;
     }

@@ -27,11 +27,7 @@ pub(super) enum Rule {
     /// No two rounds of their block agree on all of these.
     Distinct(Vec<Id>),
     Sorted(Vec<Id>, SortOrder),
-    /// An array holds every value from 1 to an earlier one.
-    Covers {
-        cells: Id,
-        top: Id,
-    },
+    Covers(Cover),
     /// The value in round `i` is at most `i`.
     Parent(Id),
     /// The value in round `i` is not `i`.
@@ -63,6 +59,14 @@ pub(super) struct Relation {
     pub offset: Int,
     /// Whether some input reaches it.
     pub is_tight: bool,
+}
+
+/// An array holds every value from `first` on, and as many different ones as `top` says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Cover {
+    pub cells: Id,
+    pub first: Int,
+    pub top: Id,
 }
 
 /// Lines that begin with two vertices.
@@ -154,8 +158,8 @@ impl Rule {
                 }),
             Self::Distinct(ref key) => distinct(key, columns),
             Self::Sorted(ref key, order) => sorted(key, order, columns),
-            Self::Covers { cells, top } => {
-                let range = Interval::new(1, values.get(top)?);
+            Self::Covers(Cover { cells, first, top }) => {
+                let range = Interval::new(first, values.get(top)? + first - 1);
                 let is_inside = columns.of(cells).iter().all(|&value| range.contains(value));
                 (is_inside && first_missing(columns.of(cells), range).is_none())
                     .then(|| (range.width() as Support).powi(2) / size(cells).max(1.0) - 1.0)

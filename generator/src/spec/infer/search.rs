@@ -367,8 +367,12 @@ impl<'s, 'a> Search<'s, 'a> {
                 reading.is_unfinished |= outcome.is_err();
                 let is_word = lines.starts_with_word(walker.last_round);
                 let mut first_rounds = (cursor.line..walker.last_round).take(alike);
-                reading.is_mixed |=
-                    first_rounds.any(|line| lines.starts_with_word(line) != is_word);
+                reading.is_mixed |= first_rounds.any(|line| {
+                    // The rows of a grid may be all digits in places.
+                    let length = |line| lines.tokens(line).next().map(<[u8]>::len);
+                    lines.starts_with_word(line) != is_word
+                        && length(line) != length(walker.last_round)
+                });
             }
             reading.cursors.push(walker.cursor);
         }
