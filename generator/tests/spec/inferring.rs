@@ -133,7 +133,7 @@ fn a_validator_gives_the_true_bounds_and_rules() {
             &["......\n4\n3 4\n2 3\n1 6\n2 6\n", "#..###\n2\n1 3\n5 6\n"],
             "s[2..900] of \".#\"\nq in 1..900\nrepeat q: l in 1..len(s), r in l+1..len(s)",
         ),
-        (&["VBBV\n", "BBBVVB\n"], "s[2..900] of \"BV\" where len(s) % 2 == 0"),
+        (&["VBBV\n", "BBBVVB\n"], "s[2..1000] of \"BV\" where len(s) % 2 == 0"),
         (&["5 3\n0 2 1 1 0\n", "3 2\n1 1 0\n"], "n in 1..900, k in 1..n\na[n] in 0..k-1 covering"),
         (&["4 4\n"], "a in 1..1e18, b in a..1e18"),
         (&["2 3\n.#.\n#..\n"], "n, m in 1..3000 where n*m <= 3000\ngrid[n][m] of \".#\""),
