@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use countercase_generator::{Inputs, Spec};
+use countercase_generator::{Inputs, Seed, Spec};
 
 static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../generator/tests/specs");
@@ -18,6 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(exact.is_ok() || spec.validate(bytes).is_err());
         if let Ok(exact) = exact {
             assert_eq!(spec.validate(exact.as_bytes()), Ok(()));
+            assert!(spec.neighbour(&exact, Seed(1)).is_none_or(|new| spec.validate(new.as_bytes()).is_ok()));
         }
     }
 });

@@ -34,12 +34,6 @@ impl DisjointSets {
         Self((0..vertices).collect())
     }
 
-    /// Large enough for every vertex that `edges` touch.
-    pub(crate) fn for_edges(edges: &[Edge]) -> Self {
-        let highest = edges.iter().map(|edge| edge.from.max(edge.to)).max();
-        Self::new(highest.map_or(0, |highest| highest + 1))
-    }
-
     pub(crate) fn find(&mut self, mut vertex: usize) -> usize {
         while self.0[vertex] != vertex {
             self.0[vertex] = self.0[self.0[vertex]];

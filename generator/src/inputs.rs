@@ -61,6 +61,12 @@ pub trait Judge {
     /// Finds the first of `candidates` that fails. It may try several at once, so a shrinker
     /// should offer them in batches, most wanted first.
     fn first_failing(&mut self, candidates: &[String]) -> Probe;
+
+    /// Whether some candidate so far was invalid by a rule that the shrinker does not know.
+    #[doc(hidden)]
+    fn has_refused(&self) -> bool {
+        false
+    }
 }
 
 /// A [`Judge`]'s reply.

@@ -24,6 +24,8 @@
 #![forbid(unsafe_code)]
 
 mod builtin;
+mod change;
+mod constants;
 mod graph;
 mod haunted;
 mod inputs;
@@ -31,23 +33,30 @@ mod interval;
 mod log;
 mod maps;
 mod registry;
+mod related;
 mod rng;
 mod scene;
 mod seed;
 mod shrinker;
 mod spec;
 mod suggest;
-mod text_shrink;
+mod text;
 
 pub use builtin::{Builtin, Facts, Found, Mistake, Objective, PackageFile, SearchRequest};
+#[doc(hidden)]
+pub use change::{Change, Operands};
+#[doc(hidden)]
+pub use constants::Constants;
 pub use countercase_solver::{InputError, Place};
 pub use inputs::{Family, Inputs, Judge, NamedInput, Probe, Request, RequestError, Sampled};
 pub use registry::builtins;
 pub use scene::{Facing, Frame, Piece, Scene, Spot, Tile};
 pub use seed::Seed;
+#[doc(hidden)]
+pub use spec::{Aim, Draw, Example, InferError, Inferred, Likeness, Purpose, infer};
 pub use spec::{BoundsReached, Spec, SpecError, UnreachedBound};
 #[doc(hidden)]
-pub use spec::{Example, InferError, Inferred, Purpose, infer};
-#[doc(hidden)]
 pub use suggest::did_you_mean;
-pub use text_shrink::shrink_text;
+#[doc(hidden)]
+pub use text::change_text;
+pub use text::shrink_text;

@@ -15,6 +15,12 @@ const BATCH_BYTES: usize = 128 << 10;
 const MAX_SKIPPED_BYTES_PER_BATCH: usize = 16 << 20;
 /// Shrinking ends after skipping this many bytes since the judge was last called.
 const MAX_SKIPPED_BYTES: usize = 64 << 20;
+/// Above this length, passes go on only while they take off one part in `WORTHWHILE`.
+const READABLE_BYTES: usize = 2 << 10;
+const WORTHWHILE: usize = 20;
+/// A sweep leaves a width after this many bytes of fruitless candidates, or `LEAST_SLICES` if more.
+const SWEEP_BYTES: usize = 2 << 20;
+const LEAST_SLICES: usize = 3;
 
 /// An input that a shrinker works on.
 pub(crate) trait Shrinkable {
@@ -22,6 +28,8 @@ pub(crate) trait Shrinkable {
     type Complexity: Ord;
 
     fn text(&self) -> &str;
+    /// Lets the judge borrow the text without a copy.
+    fn text_mut(&mut self) -> &mut String;
     fn complexity(&self) -> Self::Complexity;
 }
 
@@ -58,24 +66,36 @@ impl<'a, S: Shrinkable> Shrinker<'a, S> {
         self.stopped || self.skipped_bytes > MAX_SKIPPED_BYTES
     }
 
-    /// Runs `passes` until they change nothing, first with coarse edits and then with finer ones.
+    pub(crate) fn has_met_refusals(&self) -> bool {
+        self.judge.has_refused()
+    }
+
+    fn has_gained_since(&self, bytes: usize) -> bool {
+        let now = self.best.text().len();
+        now <= READABLE_BYTES || now <= bytes - bytes / WORTHWHILE
+    }
+
+    /// Runs `passes` until they stop gaining, first with coarse edits and then with finer ones.
     /// Their argument is the granularity: the most slices that they may split anything into.
     pub(crate) fn run_passes(&mut self, passes: impl Fn(&mut Self, usize)) {
         // Without a limit, two values that bound each other could take turns to fall by one.
         const MAX_ROUNDS: usize = 40;
-        let mut granularity = 16;
+        const COARSEST: usize = 16;
+        let mut granularity = COARSEST;
         loop {
+            let bytes_at_start = self.best.text().len();
             for _ in 0..MAX_ROUNDS {
-                let steps = self.steps;
+                let (steps, bytes) = (self.steps, self.best.text().len());
                 passes(self, granularity);
                 if self.is_finished() {
                     return;
                 }
-                if steps == self.steps {
+                if steps == self.steps || !self.has_gained_since(bytes) {
                     break;
                 }
             }
-            if granularity >= self.best.text().len() {
+            let is_stuck = granularity > COARSEST && !self.has_gained_since(bytes_at_start);
+            if is_stuck || granularity >= self.best.text().len() {
                 return;
             }
             granularity *= 8;
@@ -95,12 +115,14 @@ impl<'a, S: Shrinkable> Shrinker<'a, S> {
                 break;
             }
             self.skipped_bytes = 0;
-            let texts: Vec<_> = batch.iter().map(|edited| edited.input.text().to_owned()).collect();
+            let mut texts: Vec<_> =
+                batch.iter_mut().map(|edited| std::mem::take(edited.input.text_mut())).collect();
             match self.judge.first_failing(&texts) {
                 Probe::Fails(index) if index < batch.len() => {
                     self.passed.extend(batch[..index].iter().map(|edited| edited.hash));
                     let Edited { edit, input, .. } = batch.swap_remove(index);
                     self.best = input;
+                    *self.best.text_mut() = texts.swap_remove(index);
                     self.steps += 1;
                     return Some(edit);
                 }
@@ -170,6 +192,9 @@ impl<'a, S: Shrinkable> Shrinker<'a, S> {
             while end > 0 {
                 let slices =
                     (1..=end).rev().step_by(width).map(|end| end.saturating_sub(width)..end);
+                let patience = (SWEEP_BYTES / self.best.text().len().max(1)).max(LEAST_SLICES);
+                // Too many to try them all, so they are taken from along the whole length.
+                let slices = slices.step_by(end.div_ceil(width).div_ceil(patience));
                 let edits =
                     slices.flat_map(|slice| modes.iter().map(move |&mode| (slice.clone(), mode)));
                 let done = self.first_failing_edit(edits, |best, (slice, mode)| {

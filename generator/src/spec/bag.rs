@@ -69,6 +69,11 @@ impl Bags {
         self.journal.len()
     }
 
+    /// For a walk that never goes back.
+    pub(super) fn forget_changes(&mut self) {
+        self.journal.clear();
+    }
+
     pub(super) fn undo_to(&mut self, checkpoint: usize) {
         for Change { bag, item, inserts } in self.journal.drain(checkpoint..).rev() {
             self.bags.entry(bag).or_default().change(&item, !inserts);

@@ -9,9 +9,3 @@ pub(super) struct Cells {
     pub columns: usize,
     pub values: Vec<Int>,
 }
-
-impl Cells {
-    pub(super) fn row(&self, row: usize) -> &[Int] {
-        &self.values[row * self.columns..][..self.columns]
-    }
-}

@@ -1,125 +1,248 @@
-//! An input as a tree of values, and its exact text.
+//! The values of an input, packed into less room than its text takes.
+//!
+//! They follow the steps of the spec. A scalar is its value; a table is its rows, its columns and
+//! its cells; a repeat is its number of rounds and those rounds; a `one of` is the kind of line and
+//! that line. Each number takes as few bytes as it needs.
 
-use super::cells::Cells;
-use super::format::Format;
-use super::model::{Model, Step, Table};
+use std::ops::Range;
+
+use super::model::{Model, Repeat, Step, Table};
 use super::var::VarId;
+use super::writer::TokenWriter;
 use crate::interval::Int;
 
-/// One node for each step of a block.
-pub(super) type Record = Vec<Node>;
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Document(Vec<u8>);
 
-#[derive(Clone, Debug)]
-pub(super) enum Node {
-    /// The step holds no value.
-    Blank,
-    Value(VarId, Int),
-    Cells(VarId, Cells),
-    Rounds(Vec<Record>),
-    Kind(usize, Record),
+/// A place in a document to read on from.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    bytes: &'a [u8],
+    pub at: usize,
 }
 
-impl Node {
-    pub(super) fn value(&self) -> Option<Int> {
-        match self {
-            Self::Value(_, value) => Some(*value),
-            _ => None,
-        }
-    }
-
-    pub(super) fn value_mut(&mut self) -> Option<&mut Int> {
-        match self {
-            Self::Value(_, value) => Some(value),
-            _ => None,
-        }
-    }
+/// What a walk over a document meets.
+#[derive(Clone, Copy)]
+pub(super) enum Item<'m> {
+    Scalar(VarId, Int),
+    Cell(VarId, Int),
+    Table { table: &'m Table, rows: usize, columns: usize },
+    Repeat { repeat: &'m Repeat, rounds: usize },
+    Kind(usize),
 }
 
-/// Visits every value in reading order.
-pub(super) fn for_each_value(record: &mut [Node], visit: &mut impl FnMut(VarId, &mut Int)) {
-    for node in record {
-        match node {
-            Node::Blank => {}
-            Node::Value(var, value) => visit(*var, value),
-            Node::Cells(var, cells) => (cells.values.iter_mut()).for_each(|cell| visit(*var, cell)),
-            Node::Rounds(rounds) => (rounds.iter_mut()).for_each(|r| for_each_value(r, visit)),
-            Node::Kind(_, record) => for_each_value(record, visit),
-        }
-    }
+/// A scalar or a cell.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub var: VarId,
+    pub value: Int,
+    /// Among all values, in reading order.
+    pub place: usize,
+    /// Among those of its variable.
+    pub index: usize,
 }
 
-/// Writes tokens with one space between them.
-#[derive(Default)]
-pub(super) struct TokenWriter {
-    pub text: String,
-    /// The next token is a part, which the one after it joins.
-    starts_part: bool,
-    follows_part: bool,
-}
-
-impl TokenWriter {
+impl Document {
     #[inline]
-    fn start_token(&mut self) -> &mut String {
-        if !self.follows_part && !matches!(self.text.as_bytes().last(), None | Some(b'\n')) {
-            self.text.push(' ');
+    pub(super) fn push(&mut self, value: Int) {
+        // The sign goes last, so that small negative numbers are short too.
+        let mut bits = ((value << 1) ^ (value >> (Int::BITS - 1))) as u128;
+        while bits >= 0x80 {
+            self.0.push(bits as u8 | 0x80);
+            bits >>= 7;
         }
-        self.follows_part = std::mem::take(&mut self.starts_part);
-        &mut self.text
+        self.0.push(bits as u8);
     }
 
-    pub(super) fn start_part(&mut self) {
-        self.starts_part = true;
+    pub(super) fn end(&self) -> usize {
+        self.0.len()
     }
 
-    /// Goes back to where the text had this length, between two tokens.
-    pub(super) fn truncate(&mut self, length: usize) {
-        self.text.truncate(length);
-        (self.starts_part, self.follows_part) = (false, false);
+    pub(super) fn truncate(&mut self, end: usize) {
+        self.0.truncate(end);
     }
 
-    pub(super) fn literal(&mut self, text: &str) {
-        self.start_token().push_str(text);
+    pub(super) fn split_off(&mut self, at: usize) -> Self {
+        Self(self.0.split_off(at))
+    }
+
+    /// Puts the lengths of a table or a repeat before its contents, which start `at`.
+    pub(super) fn insert_lengths(&mut self, at: usize, lengths: &[usize]) {
+        let end = self.end();
+        lengths.iter().for_each(|&length| self.push(length as Int));
+        let added = self.end() - end;
+        self.0[at..].rotate_right(added);
+    }
+
+    /// Replaces the number that starts `at`.
+    pub(super) fn replace(&mut self, at: usize, value: Int) {
+        let (mut source, mut new) = (self.source_at(at), Self::default());
+        source.value();
+        new.push(value);
+        let old = at..source.at;
+        self.splice(old, &new.0);
+    }
+
+    pub(super) fn bytes(&self, range: Range<usize>) -> &[u8] {
+        &self.0[range]
+    }
+
+    pub(super) fn splice(&mut self, range: Range<usize>, bytes: &[u8]) {
+        self.0.splice(range, bytes.iter().copied());
+    }
+
+    pub(super) fn source_at(&self, at: usize) -> Source<'_> {
+        Source { bytes: &self.0, at }
+    }
+
+    /// Visits every item, with the place that follows its own numbers.
+    pub(super) fn walk<'m>(&self, model: &'m Model, mut visit: impl FnMut(Item<'m>, usize)) {
+        self.source_at(0).walk(&model.steps, &mut visit);
+    }
+
+    pub(super) fn for_each_entry(&self, model: &Model, mut visit: impl FnMut(Entry)) {
+        let mut counter = EntryCounter::new(model);
+        self.walk(model, |item, _| {
+            if let Item::Scalar(var, value) | Item::Cell(var, value) = item {
+                visit(counter.next(var, value));
+            }
+        });
+    }
+
+    /// The first `most` entries that are `wanted`.
+    pub(super) fn entries(
+        &self,
+        model: &Model,
+        most: usize,
+        wanted: impl Fn(Entry) -> bool,
+    ) -> Vec<Entry> {
+        let mut found = Vec::new();
+        self.for_each_entry(model, |entry| {
+            if found.len() < most && wanted(entry) {
+                found.push(entry);
+            }
+        });
+        found
+    }
+
+    /// With other values, each moved into its variable's range. Lengths stay as they are.
+    pub(super) fn mapped(&self, model: &Model, mut change: impl FnMut(Entry) -> Int) -> Self {
+        let (mut new, mut counter) =
+            (Self(Vec::with_capacity(self.end())), EntryCounter::new(model));
+        self.walk(model, |item, _| match item {
+            Item::Scalar(var, value) | Item::Cell(var, value) => {
+                new.push(model[var].range.clamp(change(counter.next(var, value))));
+            }
+            Item::Table { rows, columns, .. } => new.insert_lengths(new.end(), &[rows, columns]),
+            Item::Repeat { rounds: number, .. } | Item::Kind(number) => new.push(number as Int),
+        });
+        new
+    }
+
+    pub(super) fn render(&self, model: &Model) -> String {
+        let mut writer = TokenWriter::default();
+        self.source_at(0).render(model, &model.steps, &mut writer);
+        writer.text.shrink_to_fit();
+        writer.text
+    }
+}
+
+struct EntryCounter {
+    all: usize,
+    of_variable: Vec<usize>,
+}
+
+impl EntryCounter {
+    fn new(model: &Model) -> Self {
+        Self { all: 0, of_variable: vec![0; model.variables.len()] }
     }
 
     #[inline]
-    pub(super) fn value(&mut self, format: &Format, value: Int) {
-        format.write(value, self.start_token());
+    fn next(&mut self, var: VarId, value: Int) -> Entry {
+        let entry = Entry { var, value, place: self.all, index: self.of_variable[var.0] };
+        self.all += 1;
+        self.of_variable[var.0] += 1;
+        entry
     }
+}
 
-    pub(super) fn end_line(&mut self) {
-        self.text.push('\n');
-    }
-
-    pub(super) fn table(&mut self, table: &Table, format: &Format, cells: &Cells) {
-        for row in (0..cells.rows).map(|row| cells.row(row)) {
-            match format {
-                Format::Letter(alphabet) if !row.is_empty() => {
-                    let letters = row.iter().map(|&value| alphabet.letter(value));
-                    self.start_token().extend(letters);
-                }
-                _ => row.iter().for_each(|&value| self.value(format, value)),
+impl Source<'_> {
+    #[inline]
+    pub(super) fn value(&mut self) -> Int {
+        let (mut bits, mut shift) = (0_u128, 0);
+        loop {
+            let byte = self.bytes[self.at];
+            self.at += 1;
+            bits |= u128::from(byte & 0x7F) << shift;
+            if byte < 0x80 {
+                return (bits >> 1) as Int ^ -((bits & 1) as Int);
             }
-            if table.rows.is_some() {
-                self.end_line();
+            shift += 7;
+        }
+    }
+
+    pub(super) fn moved_to(self, at: usize) -> Self {
+        Self { at, ..self }
+    }
+
+    pub(super) fn length(&mut self) -> usize {
+        self.value() as usize
+    }
+
+    pub(super) fn skip_values(&mut self, count: usize) {
+        for _ in 0..count {
+            self.value();
+        }
+    }
+
+    pub(super) fn skip(&mut self, steps: &[Step]) {
+        self.walk(steps, &mut |_, _| {});
+    }
+
+    pub(super) fn walk<'m>(&mut self, steps: &'m [Step], visit: &mut impl FnMut(Item<'m>, usize)) {
+        for step in steps {
+            match step {
+                Step::Scalar(scalar) => visit(Item::Scalar(scalar.var, self.value()), self.at),
+                Step::Table(table) => {
+                    let (rows, columns) = (self.length(), self.length());
+                    visit(Item::Table { table, rows, columns }, self.at);
+                    for _ in 0..rows * columns {
+                        visit(Item::Cell(table.var, self.value()), self.at);
+                    }
+                }
+                Step::Repeat(repeat) => {
+                    let rounds = self.length();
+                    visit(Item::Repeat { repeat, rounds }, self.at);
+                    (0..rounds).for_each(|_| self.walk(&repeat.body, visit));
+                }
+                Step::OneOf(kinds) => {
+                    let kind = self.length();
+                    visit(Item::Kind(kind), self.at);
+                    self.walk(&kinds[kind].steps, visit);
+                }
+                _ => {}
             }
         }
     }
 
-    fn record(&mut self, model: &Model, steps: &[Step], record: &[Node]) {
-        for pair in steps.iter().zip(record) {
-            match pair {
-                (Step::Literal(text), _) => self.literal(text),
-                (Step::Part(_), _) => self.start_part(),
-                (Step::EndLine, _) => self.end_line(),
-                (_, Node::Value(var, value)) => self.value(&model[*var].format, *value),
-                (Step::Table(table), Node::Cells(var, cells)) => {
-                    self.table(table, &model[*var].format, cells);
+    fn render(&mut self, model: &Model, steps: &[Step], writer: &mut TokenWriter) {
+        for step in steps {
+            match step {
+                Step::Literal(text) => writer.literal(text),
+                Step::Part(_) => writer.start_part(),
+                Step::EndLine => writer.end_line(),
+                Step::Scalar(scalar) => writer.value(&model[scalar.var].format, self.value()),
+                Step::Table(table) => {
+                    let lengths = [self.length(), self.length()];
+                    let cells = std::iter::repeat_with(|| self.value());
+                    writer.table(table, &model[table.var].format, lengths, cells);
                 }
-                (Step::Repeat(repeat), Node::Rounds(rounds)) => {
-                    (rounds.iter()).for_each(|round| self.record(model, &repeat.body, round));
+                Step::Repeat(repeat) => {
+                    (0..self.length()).for_each(|_| self.render(model, &repeat.body, writer));
                 }
-                (Step::OneOf(kinds), Node::Kind(kind, record)) => {
-                    self.record(model, &kinds[*kind].steps, record);
+                Step::OneOf(kinds) => {
+                    let kind = self.length();
+                    self.render(model, &kinds[kind].steps, writer);
                 }
                 _ => {}
             }
@@ -127,8 +250,19 @@ impl TokenWriter {
     }
 }
 
-pub(super) fn render(model: &Model, record: &[Node]) -> String {
-    let mut writer = TokenWriter::default();
-    writer.record(model, &model.steps, record);
-    writer.text
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_value_comes_back_and_a_replaced_one_moves_no_other() {
+        let values = [0, -1, 63, 64, -65, i64::MIN.into(), u64::MAX.into()];
+        let mut document = Document::default();
+        values.into_iter().for_each(|value| document.push(value));
+        document.insert_lengths(0, &[300]);
+        document.replace(0, 7);
+        let mut source = document.source_at(0);
+        assert_eq!((source.length(), values.map(|_| source.value())), (7, values));
+        assert_eq!(source.at, document.end());
+    }
 }

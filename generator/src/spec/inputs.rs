@@ -6,10 +6,13 @@ use countercase_solver::text::tidy;
 use super::bounds::{BoundsReached, UnreachedBound};
 use super::compile::Oversize;
 use super::error::{OffsetError, SpecError, quoted};
+use super::generate::draw::{Aim, Likeness, opening};
 use super::generate::schedule::{self, Generator};
 use super::generate::{self, Generated, SpecFamily};
 use super::model::Model;
-use super::{compile, document, read, shrink, syntax};
+use super::{change, compile, read, shrink, syntax};
+use crate::change::Change;
+use crate::constants::Constants;
 use crate::inputs::{Family, Inputs, Judge, NamedInput, Request, RequestError, Sampled};
 use crate::seed::Seed;
 use crate::suggest::did_you_mean;
@@ -37,6 +40,23 @@ pub struct Spec {
 struct Subtask {
     name: String,
     spec: Spec,
+}
+
+/// A search's request for a new input. It serves the grader, and is not promised.
+#[derive(Clone, Copy, Debug)]
+pub struct Draw<'a> {
+    /// What kind of input.
+    pub aim: Aim,
+    /// An earlier input whose family and styles it is to have.
+    pub like: Option<Likeness>,
+    /// Numbers and words to try.
+    pub constants: &'a Constants,
+    /// The largest size, unless the spec's least is above it.
+    pub size_cap: u64,
+    /// As [`Request::max_value`].
+    pub max_value: Option<u64>,
+    /// Decides all else.
+    pub seed: Seed,
 }
 
 impl Spec {
@@ -104,8 +124,46 @@ impl Spec {
         missing.map(|bound| bound.unreached(&self.model)).collect()
     }
 
+    #[doc(hidden)]
+    pub fn draw(&self, draw: &Draw) -> Sampled {
+        let generator = Generator { constants: draw.constants, ..self.generator(draw.max_value) };
+        generator.draw(draw.aim, draw.like, draw.size_cap, draw.seed).into()
+    }
+
+    /// What a search should draw first.
+    #[doc(hidden)]
+    pub fn opening(&self) -> Vec<Aim> {
+        opening(&self.model)
+    }
+
+    /// Another valid input. `None` if the parent is not valid, or no change of it was.
+    #[doc(hidden)]
+    pub fn changed(&self, change: &Change) -> Option<Sampled> {
+        let new = change::changed(&self.model, change)?;
+        Some(Sampled {
+            text: new.text,
+            family: "changed",
+            size: new.size.try_into().unwrap_or(u64::MAX),
+        })
+    }
+
+    /// The second edition of [`Inputs::suite`], of inputs that `validator` accepts. That gives `None` if it fails.
+    #[doc(hidden)]
+    pub fn second_suite(
+        &self,
+        seed: Seed,
+        validator: &(dyn Fn(&str) -> Option<bool> + Sync),
+    ) -> Result<Vec<NamedInput>, RequestError> {
+        generate::suite::second_edition(self.generator(None), seed, validator)
+    }
+
     fn generator(&self, max_value: Option<u64>) -> Generator<'_> {
-        Generator { model: &self.model, smallest: &self.smallest, max_value }
+        Generator {
+            model: &self.model,
+            smallest: &self.smallest,
+            max_value,
+            constants: Constants::NONE,
+        }
     }
 
     fn family(&self, name: &str) -> Result<&'static SpecFamily, RequestError> {
@@ -191,11 +249,11 @@ impl Inputs for Spec {
     }
 
     fn neighbour(&self, input: &str, seed: Seed) -> Option<String> {
-        shrink::neighbour(&self.model, input, seed)
+        change::neighbour(&self.model, input, seed)
     }
 
     fn suite(&self, seed: Seed) -> Result<Vec<NamedInput>, RequestError> {
-        Ok(generate::suite::suite(self.generator(None), seed))
+        Ok(generate::suite::first_edition(self.generator(None), seed))
     }
 
     fn validate(&self, input: &[u8]) -> Result<(), InputError> {
@@ -207,8 +265,7 @@ impl Inputs for Spec {
         if let (Ok(_), Ok(text)) = (self.validate(input), str::from_utf8(input)) {
             return Ok(text.to_owned());
         }
-        let values = read::values(&self.model, input)?;
-        Ok(document::render(&self.model, &values))
+        Ok(read::values(&self.model, input)?.render(&self.model))
     }
 
     fn shrink(&self, input: &str, _seed: Seed, judge: &mut dyn Judge) -> String {

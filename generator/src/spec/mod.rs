@@ -2,18 +2,20 @@
 //! shrinker. `docs/input-specs.md` describes the language.
 //!
 //! [`syntax`] parses the text and [`compile`] turns it into a [`model`], a list of steps. [`read`],
-//! [`generate`] and [`shrink`] each walk those steps.
+//! [`generate`] and [`edit`] each walk those steps, and [`shrink`] and [`change`] choose the edits.
 
 mod bag;
 mod bag_use;
 mod bounds;
 mod cell_solver;
 mod cells;
+mod change;
 mod check;
 mod compile;
 mod condition;
 mod constraint;
 mod document;
+mod edit;
 mod env;
 mod error;
 mod expr;
@@ -23,6 +25,7 @@ mod geometry;
 mod graph;
 mod grid_route;
 mod guard_solver;
+mod history;
 mod infer;
 mod inputs;
 mod model;
@@ -35,8 +38,10 @@ mod sequence;
 mod shrink;
 mod syntax;
 mod var;
+mod writer;
 
 pub use bounds::{BoundsReached, UnreachedBound};
 pub use error::SpecError;
+pub use generate::draw::{Aim, Likeness};
 pub use infer::{Example, InferError, Inferred, Purpose, infer};
-pub use inputs::Spec;
+pub use inputs::{Draw, Spec};

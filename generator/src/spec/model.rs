@@ -41,6 +41,10 @@ impl Model {
         Env::new(self.variables.len())
     }
 
+    pub(super) fn has_counts(&self) -> bool {
+        self.size_metric == SizeMetric::Counts
+    }
+
     /// Whether `test` accepts a step at any depth.
     pub(super) fn has_step(&self, test: impl Fn(&Step) -> bool) -> bool {
         let mut pending: Vec<_> = self.steps.iter().collect();

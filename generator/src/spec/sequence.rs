@@ -1,4 +1,4 @@
-//! Balanced brackets, covered ranges and ranges without gaps: how to check each, and the least change that gives it.
+//! Rules on a whole array, such as balanced brackets: how to check each, and the least change that gives it.
 
 use crate::interval::{Int, Interval};
 
@@ -83,4 +83,22 @@ pub(super) fn close_gaps(values: &mut [Int], range: Interval) {
     for value in values {
         *value = range.low + used.partition_point(|other| other < value) as Int;
     }
+}
+
+/// Moves the values into `range` and apart, in order of size, which keeps every comparison between
+/// them. `None` if the range has too few values.
+pub(super) fn make_distinct(values: &mut [Int], range: Interval) -> Option<()> {
+    let count = values.len() as Int;
+    if count > range.width() {
+        return None;
+    }
+    let mut by_size: Vec<_> = (0..values.len() as u32).collect();
+    by_size.sort_unstable_by_key(|&place| (values[place as usize], place));
+    let mut floor = range.low;
+    for (later, place) in (0..count).rev().zip(by_size) {
+        let value = &mut values[place as usize];
+        *value = (*value).max(floor).min(range.high - later);
+        floor = *value + 1;
+    }
+    Some(())
 }

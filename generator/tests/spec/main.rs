@@ -1,5 +1,6 @@
 //! Input specs through the public interface.
 
+mod changing;
 mod generating;
 mod inferring;
 mod plain_text;
@@ -7,7 +8,9 @@ mod properties;
 mod reading;
 mod refusals;
 mod rules;
+mod searching;
 mod shrinking;
+mod suites;
 
 use std::fs;
 use std::path::Path;

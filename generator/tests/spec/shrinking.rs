@@ -1,6 +1,6 @@
 //! How small the shrinker gets, and at what cost.
 
-use countercase_generator::{Inputs, Seed};
+use countercase_generator::{Inputs, Judge, Probe, Seed};
 
 use crate::{ARRAY, GRID, PredicateJudge, TESTS, TREE, rows, sample, spec};
 
@@ -148,4 +148,81 @@ fn a_neighbour_keeps_the_counts() {
         assert_eq!(old[1].len(), new[1].len());
         assert!(old[1].iter().zip(&new[1]).filter(|(old, new)| old != new).count() <= 7);
     }
+}
+
+#[test]
+fn numbers_that_depend_on_each_other_are_scaled_down_together() {
+    // Halving the one long edge beats halving one of two short ones, though it is longer than both.
+    let fails = |input: &str| {
+        let [first, second, direct] = rows(input)[0][..] else { unreachable!() };
+        first + second < direct && direct / 2 < first.min(second) + first.max(second) / 2
+    };
+    let spec = spec("a, b in 1..1e9, c in 1..1e9");
+    let shrunk = spec.shrink(
+        "412345678 398765432 923456789\n",
+        Seed(0),
+        &mut PredicateJudge::new(60, fails),
+    );
+    assert!(rows(&shrunk)[0].iter().all(|&value| value < 10), "{shrunk}");
+}
+
+/// Refuses what is not `valid`, as a validator that knows more than the spec does.
+struct StrictJudge {
+    valid: fn(&str) -> bool,
+    fails: fn(&str) -> bool,
+    has_refused: bool,
+}
+
+impl Judge for StrictJudge {
+    fn first_failing(&mut self, candidates: &[String]) -> Probe {
+        let found = candidates.iter().position(|input| {
+            self.has_refused |= !(self.valid)(input);
+            (self.valid)(input) && (self.fails)(input)
+        });
+        found.map_or(Probe::AllPass, Probe::Fails)
+    }
+
+    fn has_refused(&self) -> bool {
+        self.has_refused
+    }
+}
+
+#[test]
+fn candidates_that_a_validator_refuses_are_repaired() {
+    let shrunk = |loose: &str, input: String, valid, fails| {
+        spec(loose).shrink(&input, Seed(0), &mut StrictJudge { valid, fails, has_refused: false })
+    };
+    const BRACKETS: &str = "s[2..9000] of \"()\" balanced";
+    let is_balanced = |input: &str| spec(BRACKETS).validate(input.as_bytes()).is_ok();
+    let nested = format!("{}{}\n", "(".repeat(2000), ")".repeat(2000));
+    assert_eq!(
+        shrunk("s[2..9000] of \"()\"", nested, is_balanced, |it| it.contains("(((")),
+        "((()))\n"
+    );
+
+    const PERMUTATION: &str = "n in 1..500\np[n] permutation";
+    let is_permutation = |input: &str| spec(PERMUTATION).validate(input.as_bytes()).is_ok();
+    let falls = |input: &str| !rows(input)[1].is_sorted();
+    let input = sample(&spec(PERMUTATION), "random", 500, 1);
+    assert_eq!(shrunk("n in 1..500\np[n] in 1..1e9", input, is_permutation, falls), "2\n2 1\n");
+
+    let every_item_is_removed = |input: &str| {
+        let signed = rows(input).into_iter().skip(1).map(|query| query[1] * (3 - 2 * query[0]));
+        signed.sum::<i64>() == 0
+    };
+    let queries = (1..=2)
+        .flat_map(|kind| (1..=40).map(move |item| format!("{kind} {}\n", item * item * item)));
+    let input = format!("80\n{}", queries.collect::<String>());
+    let source = "q in 1..99\nrepeat q: kind in 1..2, x in 1..1e9";
+    assert_eq!(shrunk(source, input, every_item_is_removed, |_| true), "2\n1 1\n2 1\n");
+}
+
+#[test]
+fn a_failure_that_needs_its_size_is_cut_to_that_size_and_then_left_alone() {
+    let spec = spec("n in 1..1e5\np[n] permutation");
+    let mut judge = PredicateJudge::new(usize::MAX, |input: &str| {
+        input.split_once('\n').unwrap().0.parse::<u32>().unwrap() > 32_768
+    });
+    let shrunk = spec.shrink(&sample(&spec, "sorted", 50_000, 0), Seed(0), &mut judge);
+    assert!(shrunk.starts_with("32769\n") && judge.asked < 700, "{}", judge.asked);
 }

@@ -137,9 +137,7 @@ fn compile_reporting(
     if let Some(hook) = &hook {
         hooked.readable.push(&hook.entry.path);
         // First among the objects, so that it runs before all of the program's own.
-        let word =
-            if known == KnownCompiler::Gcc { hook.object().into() } else { hook.rustc_flag() };
-        hooked.argv.insert(1, word);
+        hooked.argv.splice(1..1, hook.flags(known, compiler.scope.is_traced));
     }
     let compiled = match compiler.execute(&hooked, prepare, collect)? {
         Err(failure) if hook::may_have_caused(&failure) => {

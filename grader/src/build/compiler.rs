@@ -15,7 +15,7 @@ use super::syntax::Syntax;
 use super::tool::Tool;
 use super::variables::{SearchPath, search_paths, with_toolchain_variables};
 use crate::model::RunLimits;
-use crate::run::{CommandSpec, HOOK_SOURCE, Role, Run, RunOptions, Stderr, Variable};
+use crate::run::{CommandSpec, Role, Run, RunOptions, Stderr, Variable, hook_source};
 use crate::util::{CacheEntry, CacheKey, Digest, Result, text};
 
 /// The link in a compiler's scratch folder that leads to the source's folder.
@@ -93,7 +93,11 @@ impl<'a> Compiler<'a> {
     /// Of all that is known before the compiler has run.
     pub(super) fn build_key(&self) -> Digest {
         let sources = self.sources;
-        let key = self.toolchain_key().and(HOOK_SOURCE).and(sources.digest()).path(&sources.main);
+        let key = self
+            .toolchain_key()
+            .and(hook_source(self.scope.is_traced))
+            .and(sources.digest())
+            .path(&sources.main);
         let key = key.settings((&sources.units, &self.scope.allowed));
         sources.companions.iter().fold(key, |key, (name, text)| key.path(name).and(text)).finish()
     }

@@ -1,20 +1,31 @@
 //! Links into a native program the hook by which it can start warm.
 //!
-//! Every build gets it, so that `grade` runs the very executable in which `stress` found a bug.
+//! Every build gets it, so that `grade` runs the very executable in which `stress` found a bug. That
+//! of a traced build also has the functions that the compiler's tracing calls.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::compile_error::CompileError;
 use super::compiler::{Call, Compiler};
 use super::placeholders::BINARY;
+use super::report::KnownCompiler;
 use super::stored::one_time_limits;
-use crate::run::{HOOK_SOURCE, SERVE_VARIABLE, can_start_warm};
+use crate::run::{SERVE_VARIABLE, can_start_warm, hook_source};
 use crate::util::{CacheEntry, CacheKey, Result, files};
 
 const OBJECT: &str = "countercase-hook.o";
 /// Among a build's products, it says that the hook is in the program.
 const MARK: &str = "program.hooked";
+const GCC_TRACING: &[&str] = &["-fsanitize-coverage=trace-pc,trace-cmp"];
+const RUSTC_TRACING: &[&str] = &[
+    "-Cpasses=sancov-module",
+    "-Cllvm-args=-sanitizer-coverage-level=3",
+    "-Cllvm-args=-sanitizer-coverage-trace-pc",
+    "-Cllvm-args=-sanitizer-coverage-trace-compares",
+    // Or else a comparison that ends a loop is left out.
+    "-Cllvm-args=-sanitizer-coverage-prune-blocks=0",
+];
 
 pub(super) struct Hook {
     pub(super) entry: CacheEntry,
@@ -26,7 +37,8 @@ impl Hook {
         let (Some(linker), true) = (compiler.tools.last(), can_start_warm()) else {
             return Ok(None);
         };
-        let key = linker.added_to(CacheKey::new("hook").and(HOOK_SOURCE)).finish();
+        let source = hook_source(compiler.scope.is_traced);
+        let key = linker.added_to(CacheKey::new("hook").and(source)).finish();
         let flags = ["-O1", "-fPIC", "-fno-builtin", "-fno-stack-protector", "-c", "-x", "c"];
         let words = flags.into_iter().chain(["hook.c", "-o", OBJECT]).map(OsString::from);
         let argv = [linker.path.clone().into()].into_iter().chain(words).collect();
@@ -34,19 +46,22 @@ impl Hook {
         let made = compiler.context().cache.get_or_make(&key, |products| {
             compiler.execute(
                 &call,
-                |scratch| files::place(&scratch.join("hook.c"), HOOK_SOURCE.as_bytes()),
+                |scratch| files::place(&scratch.join("hook.c"), source.as_bytes()),
                 |scratch, _| files::copy_folder(scratch, products),
             )
         })?;
         Ok(made.ok().map(|entry| Self { entry }))
     }
 
-    pub(super) fn object(&self) -> PathBuf {
-        self.entry.path.join(OBJECT)
-    }
-
-    pub(super) fn rustc_flag(&self) -> OsString {
-        ["-Clink-arg=".as_ref(), self.object().as_os_str()].join("".as_ref())
+    /// What links it in, and what turns tracing on. Those flags leave a precompiled header usable.
+    pub(super) fn flags(&self, known: KnownCompiler, is_traced: bool) -> Vec<OsString> {
+        let (prefix, tracing) = match known {
+            KnownCompiler::Rustc => ("-Clink-arg=", RUSTC_TRACING),
+            _ => ("", GCC_TRACING),
+        };
+        let object = [prefix.as_ref(), self.entry.path.join(OBJECT).as_os_str()].join("".as_ref());
+        let tracing = if is_traced { tracing } else { &[] };
+        [object].into_iter().chain(tracing.iter().map(OsString::from)).collect()
     }
 }
 

@@ -27,6 +27,7 @@ pub(super) struct Scope<'a> {
     rivals: BTreeSet<PathBuf>,
     /// The real paths of `--allow-read`.
     pub(super) allowed: Vec<PathBuf>,
+    pub(super) is_traced: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -50,13 +51,13 @@ impl<'a> Scope<'a> {
             // An allowed folder keeps them hidden, but the user may name one itself.
             rivals.retain(|rival| !allowed.contains(rival));
         }
-        Ok(Self { build, is_trusted, rivals, allowed })
+        Ok(Self { build, is_trusted, rivals, allowed, is_traced: invocation.is_traced })
     }
 
     /// That of a submission which is no one in particular, for what all builds share.
     pub(super) fn anonymous(build: &'a BuildContext) -> Self {
         let is_trusted = build.context.settings.sandbox == Sandbox::Off;
-        Self { build, is_trusted, rivals: BTreeSet::new(), allowed: Vec::new() }
+        Self { build, is_trusted, rivals: BTreeSet::new(), allowed: Vec::new(), is_traced: false }
     }
 
     pub(super) fn unconfined(build: &'a BuildContext) -> Self {

@@ -166,6 +166,13 @@ pub(super) struct FindArgs {
     pub(super) add: bool,
 }
 
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(super) enum SearchPart {
+    Changes,
+    Constants,
+    Guidance,
+}
+
 #[derive(Args, Debug)]
 pub(super) struct StressArgs {
     /// The program under test, a reference that gives the right answers, and a generator that prints
@@ -190,6 +197,9 @@ pub(super) struct StressArgs {
     /// Search for the input on which the submission takes longest
     #[arg(long)]
     pub(super) slowest: bool,
+    /// Turn parts of the search off
+    #[arg(long, value_name = "PART", value_delimiter = ',')]
+    pub(super) without: Vec<SearchPart>,
     /// Start again on every save
     #[arg(long, conflicts_with = "shard")]
     pub(super) watch: bool,
@@ -252,6 +262,9 @@ pub(super) struct GenerateArgs {
     /// Redo every case, and accept hashes that differ from the manifest's
     #[arg(long, conflicts_with = "check")]
     pub(super) force: bool,
+    /// Move to the newest edition of the default suite
+    #[arg(long, conflicts_with = "check")]
+    pub(super) upgrade: bool,
     #[command(flatten)]
     pub(super) programs: ProgramArgs,
 }

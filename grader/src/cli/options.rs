@@ -10,14 +10,15 @@ use countercase_generator::{Request, SearchRequest, Seed};
 
 use super::args::{
     ExportArgs, FindArgs, GenerateArgs, GradeArgs, InferArgs, InitArgs, RunArgs, SampleArgs,
-    SearchArgs, ShowArgs, ShrinkArgs, StrengthArgs, StressArgs, TemplateName, VerifyArgs,
+    SearchArgs, SearchPart, ShowArgs, ShrinkArgs, StrengthArgs, StressArgs, TemplateName,
+    VerifyArgs,
 };
 use super::operands::{Operands, StressPrograms};
 use super::outputs::{check_document_target, check_input_target};
 use super::shared_args::JudgingArgs;
 use crate::build::Languages;
 use crate::commands::{
-    ExportOptions, GradeOptions, InferOptions, RerunCommand, RunOnceOptions, SampleOptions,
+    Aid, ExportOptions, GradeOptions, InferOptions, RerunCommand, RunOnceOptions, SampleOptions,
     SearchOptions, StrengthOptions, StressOptions, SubmissionOptions, TemplateLanguage, UpdateMode,
     UpdateOptions, VerifyOptions,
 };
@@ -130,6 +131,13 @@ impl StressArgs {
             fresh: self.fresh,
             no_suite: self.no_suite,
             slowest: self.slowest,
+            without: (self.without.iter())
+                .map(|part| match part {
+                    SearchPart::Changes => Aid::Changes,
+                    SearchPart::Constants => Aid::Constants,
+                    SearchPart::Guidance => Aid::Guidance,
+                })
+                .collect(),
             shard: self.shard,
             ..options
         })
@@ -177,7 +185,12 @@ impl GenerateArgs {
         } else {
             UpdateMode::Update
         };
-        UpdateOptions { out: self.out.clone(), seed: self.seed.map(Seed), mode }
+        UpdateOptions {
+            out: self.out.clone(),
+            seed: self.seed.map(Seed),
+            mode,
+            upgrades: self.upgrade,
+        }
     }
 }
 

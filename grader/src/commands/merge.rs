@@ -178,7 +178,7 @@ impl<'a> CaseOrder<'a> {
     }
 }
 
-/// Keeps the failure that one machine would have found first.
+/// Keeps the failure that came earliest.
 fn join_stress(whole: &mut StressReport, shard: StressReport) {
     whole.runs = whole.runs.saturating_add(shard.runs);
     whole.elapsed = whole.elapsed.max(shard.elapsed);
@@ -187,6 +187,9 @@ fn join_stress(whole: &mut StressReport, shard: StressReport) {
     whole.coverage = whole.coverage.zip(shard.coverage).map(|(own, other)| own.join(other));
     let found = whole.counterexample.take().into_iter().chain(shard.counterexample);
     whole.counterexample = found.min_by_key(|found| found.position);
+    let possible =
+        whole.possible_counterexample.take().into_iter().chain(shard.possible_counterexample);
+    whole.possible_counterexample = possible.min_by_key(|found| found.position);
     whole.slowest =
         whole.slowest.take().into_iter().chain(shard.slowest).max_by_key(|slowest| slowest.cpu);
     whole.weigh();

@@ -40,6 +40,6 @@ pub(crate) use self::search::{SearchOptions, search};
 pub(crate) use self::show::read_scene;
 pub(crate) use self::solve::solve;
 pub(crate) use self::strength::{StrengthOptions, strength};
-pub(crate) use self::stress::{StressOptions, stress, stress_on_save};
+pub(crate) use self::stress::{Aid, StressOptions, stress, stress_on_save};
 pub(crate) use self::validate::validate;
 pub(crate) use self::verify::{VerifyOptions, verify};

@@ -1,6 +1,8 @@
 //! Where random inputs come from: a generator program, or the problem's rules in process.
 
-use countercase_generator::{Inputs, Request, Sampled, Seed};
+use std::sync::Arc;
+
+use countercase_generator::{Inputs, Likeness, Request, Sampled, Seed};
 use countercase_solver::text::crlf_to_lf;
 
 use super::arguments::ArgumentTemplate;
@@ -52,11 +54,19 @@ pub(crate) struct InputBounds {
 
 #[derive(Clone, Debug)]
 pub(crate) struct GeneratedInput {
-    pub(crate) bytes: Vec<u8>,
+    pub(crate) bytes: Arc<Vec<u8>>,
     /// Where it came from, for a person.
     pub(crate) origin: String,
     /// `None` if its source cannot be asked for a smaller one.
     pub(crate) size: Option<u64>,
+    /// For an input of a spec: how to draw others like it.
+    pub(crate) likeness: Option<Likeness>,
+}
+
+impl GeneratedInput {
+    pub(crate) fn new(bytes: Vec<u8>, origin: String) -> Self {
+        Self { bytes: Arc::new(bytes), origin, size: None, likeness: None }
+    }
 }
 
 impl<'a> InputSource<'a> {
@@ -124,11 +134,9 @@ impl<'a> InputSource<'a> {
                 let size = request.size.unwrap_or(10);
                 let value = request.max_value.unwrap_or(DEFAULT_MAX_VALUE);
                 let arguments = template.with_max_value(value).fill(request.seed, size);
-                Ok(GeneratedInput {
-                    bytes: run_generator(program, &arguments)?,
-                    origin: format!("the generator, with arguments {}", arguments.join(" ")),
-                    size: template.has("{size}").then_some(size),
-                })
+                let origin = format!("the generator, with arguments {}", arguments.join(" "));
+                let input = GeneratedInput::new(run_generator(program, &arguments)?, origin);
+                Ok(GeneratedInput { size: template.has("{size}").then_some(size), ..input })
             }
         }
     }
@@ -236,7 +244,8 @@ impl From<Sampled> for GeneratedInput {
         Self {
             origin: format!("family {}, size {}", sampled.family, sampled.size),
             size: Some(sampled.size),
-            bytes: sampled.text.into_bytes(),
+            likeness: None,
+            bytes: Arc::new(sampled.text.into_bytes()),
         }
     }
 }

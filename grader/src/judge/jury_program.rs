@@ -21,7 +21,7 @@ pub(crate) struct JuryProgram {
 }
 
 /// The files that it may use in place of standard input and output.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct NamedFiles {
     pub(super) input: Option<String>,
     pub(super) output: Option<String>,
@@ -48,6 +48,12 @@ impl JuryProgram {
 
     pub(super) fn with_named_files(self, named_files: NamedFiles) -> Self {
         Self { named_files, ..self }
+    }
+
+    pub(super) fn traced(&self) -> Self {
+        let invocation = Invocation { is_traced: true, ..self.invocation.clone() };
+        Self::new(&self.build, self.role, invocation, self.limits)
+            .with_named_files(self.named_files.clone())
     }
 
     /// Its failure to compile is the judge's failure, and no verdict.

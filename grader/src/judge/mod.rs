@@ -29,6 +29,7 @@ mod submission;
 #[cfg(test)]
 mod testing;
 mod testlib;
+mod traced;
 mod validator;
 
 pub(crate) use self::arguments::ArgumentTemplate;
@@ -47,4 +48,5 @@ pub(crate) use self::setup::ProblemOptions;
 pub(crate) use self::submission::SubmissionRunner;
 #[cfg(test)]
 pub(crate) use self::testing::{TestProblem, with_jobs};
+pub(crate) use self::traced::{TracedProgram, can_trace};
 pub(crate) use self::validator::{Rejection, Validator};

@@ -55,7 +55,7 @@ impl<'a> TestInput<'a> {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct TestResult {
     pub(crate) verdict: Verdict,
     pub(crate) outcome: Outcome,

@@ -126,6 +126,15 @@ impl Validators {
         Ok(first)
     }
 
+    /// Whether the programs notice a stray line after the `valid` input. Those that do not would
+    /// pass an input with a wrong count, and cannot sort out changes to its text.
+    pub(crate) fn are_strict(&self, valid: &[u8], settings: &CaseSettings) -> Result<bool> {
+        match self.filter(&[valid, b"0 ?\n"].concat(), settings) {
+            Err(error) if error.is_judges() && !error.is_fatal() => Ok(true),
+            rejection => Ok(rejection?.is_some()),
+        }
+    }
+
     fn first_rejection(
         &self,
         validators: &[&Validator],

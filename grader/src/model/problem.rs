@@ -157,6 +157,13 @@ impl Problem {
         }
     }
 
+    pub(crate) fn spec(&self) -> Option<&Spec> {
+        match self.inputs.as_ref()? {
+            InputRules::Spec { spec, .. } => Some(spec),
+            InputRules::Maps(_) => None,
+        }
+    }
+
     pub(crate) fn spec_path(&self) -> Option<&Path> {
         match self.inputs.as_ref()? {
             InputRules::Spec { path, .. } => Some(path),

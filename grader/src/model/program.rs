@@ -43,6 +43,8 @@ pub(crate) struct Invocation {
     pub(crate) entry_point: Option<String>,
     /// The real paths of the submissions that it is graded with, which it may not import.
     pub(crate) other_submissions: Arc<[PathBuf]>,
+    /// It is built to tell where it goes.
+    pub(crate) is_traced: bool,
 }
 
 impl Invocation {
@@ -56,6 +58,7 @@ impl Invocation {
             language: None,
             entry_point: None,
             other_submissions: Arc::default(),
+            is_traced: false,
         }
     }
 

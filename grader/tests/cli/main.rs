@@ -11,6 +11,8 @@ mod export;
 mod first_command;
 mod generate;
 mod grade;
+#[cfg(target_os = "linux")]
+mod guidance;
 mod imports;
 mod interruption;
 mod languages;

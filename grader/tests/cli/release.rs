@@ -143,3 +143,18 @@ fn every_spec_family_and_suite_keeps_its_bytes() {
     }
     assert_eq!(families.len(), 24, "the release had 24 families");
 }
+
+#[test]
+fn an_upgrade_moves_to_the_second_edition_and_a_copy_keeps_the_first() {
+    let dir = copy_of("hashes-only");
+    let manifest = dir.read("p/countercase-manifest.json");
+    dir.run("generate p --out copy").exits(0);
+    assert_eq!(dir.read("copy/countercase-manifest.json"), manifest);
+    dir.run("generate p").exits(0);
+    dir.run("generate p --upgrade").exits(0).never_says("warning");
+    let upgraded = dir.read("p/countercase-manifest.json");
+    assert!(upgraded.contains("\"suite_edition\": 2") && !upgraded.contains("small-random"));
+    dir.run("generate p").exits(0).says("up to date");
+    dir.write("p/countercase-manifest.json", upgraded.replace("edition\": 2", "edition\": 3"));
+    dir.run("generate p").exits(2).says("suite_edition 3 needs a newer countercase");
+}

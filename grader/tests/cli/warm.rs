@@ -160,7 +160,7 @@ fn servers_are_replaced_now_and_then_and_each_run_has_its_own_arguments() {
     );
     dir.write("gen.c", generator);
     dir.write("sol.c", "int main() {}");
-    dir.run("stress sol.c --generator gen.c --runs 2100 -j 1 --seed 1").exits(0);
+    dir.run("stress sol.c --generator gen.c --runs 2100 -j 1 --seed 1 --without changes").exits(0);
     let log = dir.read("log");
     let (addresses, seeds): (BTreeSet<_>, BTreeSet<_>) =
         log.lines().map(|line| line.split_once(' ').unwrap()).unzip();

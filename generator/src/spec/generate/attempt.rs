@@ -1,19 +1,21 @@
 //! One attempt at an input: a walk over the steps of the spec that writes as it goes.
 
 use super::edges::GraphShape;
-use super::family::{FamilyKind, SpecFamily};
+use super::family::{Edition, FamilyKind, SpecFamily};
 use super::pattern::{Pattern, Position, ValueShape};
-use super::plan::InputPlan;
+use super::plan::{CountMode, InputPlan};
+use super::variety::Variety;
+use crate::constants::Constants;
 use crate::interval::{Int, Interval};
 use crate::rng::Rng;
 use crate::seed::Seed;
 use crate::spec::constraint::Constraint;
-use crate::spec::document::TokenWriter;
 use crate::spec::env::Env;
 use crate::spec::expr::Expr;
 use crate::spec::model::{Count, LineKind, MAX_VALUES, Model, Step};
 use crate::spec::read::validate;
 use crate::spec::var::VarId;
+use crate::spec::writer::TokenWriter;
 
 /// A valid input.
 #[derive(Clone, Debug)]
@@ -34,11 +36,19 @@ const MAX_EFFORT: usize = 150_000_000;
 pub(super) struct Attempt<'a> {
     pub model: &'a Model,
     pub plan: InputPlan,
+    pub constants: &'a Constants,
     pub rng: Rng,
+    /// For the choices that two inputs of one style share.
+    pub style_rng: Rng,
     pub env: Env,
     pub writer: TokenWriter,
     /// One for each variable.
     pub patterns: Vec<Pattern>,
+    pub variety: Variety,
+    /// For each variable of a repeat, its values under an attack, once they are made.
+    pub attack_values: Vec<Vec<Int>>,
+    /// How many tables have been written.
+    pub tables: usize,
     /// The round of the innermost repeat.
     pub position: Position,
     /// How often the current round has failed.
@@ -62,14 +72,24 @@ pub(super) struct Preset {
 }
 
 impl<'a> Attempt<'a> {
-    pub(super) fn new(model: &'a Model, plan: InputPlan, seed: Seed) -> Self {
+    pub(super) fn new(
+        model: &'a Model,
+        plan: InputPlan,
+        constants: &'a Constants,
+        seed: Seed,
+    ) -> Self {
         let mut attempt = Self {
             model,
             plan,
+            constants,
             rng: Rng::for_specs(seed),
+            style_rng: Rng::for_specs(plan.style.unwrap_or(seed).named("style")),
             env: model.env(),
             writer: TokenWriter::default(),
             patterns: Vec::new(),
+            variety: Variety::default(),
+            attack_values: vec![Vec::new(); model.variables.len()],
+            tables: 0,
             position: Position { index: 0, of: 1 },
             retries: 0,
             size: 0,
@@ -82,6 +102,9 @@ impl<'a> Attempt<'a> {
         attempt.env[VarId::SIZE_CAP] = plan.cap;
         let variables = (0..model.variables.len()).map(VarId);
         attempt.patterns = variables.map(|var| attempt.pattern(var)).collect();
+        attempt.choose_styles();
+        attempt.variety.changes_with_tests =
+            attempt.variety.is_on() && !attempt.style_rng.one_in(3);
         attempt
     }
 
@@ -100,6 +123,21 @@ impl<'a> Attempt<'a> {
     pub(super) fn pattern(&mut self, var: VarId) -> Pattern {
         let shape = match self.plan.family.kind {
             FamilyKind::Values(shape) if self.retries == 0 => shape,
+            // The shapes of graphs keep their first and last vertex far apart, for a source and a target.
+            FamilyKind::Edges(_)
+                if self.plan.edition == Edition::Second
+                    && self.model[var].is_single_integer()
+                    && self.style_rng.below(4) > 0 =>
+            {
+                ValueShape::Extremes
+            }
+            // The shape of a graph or a grid comes to nothing if its queries are all alike.
+            FamilyKind::Edges(_) | FamilyKind::Grid(_) | FamilyKind::Attack(_)
+                if self.plan.edition == Edition::Second
+                    && self.plan.count_mode != CountMode::Own =>
+            {
+                ValueShape::Uniform
+            }
             _ => ValueShape::any(&mut self.rng),
         };
         Pattern::new(shape, self.model[var].format.unit(), &mut self.rng)
@@ -109,6 +147,7 @@ impl<'a> Attempt<'a> {
         match self.plan.family.kind {
             FamilyKind::Edges(graph_shape) => graph_shape,
             FamilyKind::Values(ValueShape::Uniform) => GraphShape::Random,
+            FamilyKind::Varied(_) => GraphShape::any_of_all(&mut self.style_rng),
             _ => GraphShape::any(&mut self.rng),
         }
     }
@@ -121,7 +160,7 @@ impl<'a> Attempt<'a> {
                     self.writer.literal(text);
                 }
                 Step::Scalar(scalar) => {
-                    let value = self.pick(scalar)?;
+                    let value = self.pick(scalar, None)?;
                     self.write(scalar.var, value);
                 }
                 Step::Table(table) => self.table(table)?,
@@ -149,6 +188,9 @@ impl<'a> Attempt<'a> {
     pub(super) fn write(&mut self, var: VarId, value: Int) {
         self.values += 1;
         self.env[var] = value;
+        if self.variety.is_on() && self.model[var].format.is_number() {
+            self.variety.note_number(value);
+        }
         self.writer.value(&self.model[var].format, value);
     }
 
@@ -187,9 +229,15 @@ impl<'a> Attempt<'a> {
         Ok(())
     }
 
-    pub(super) fn count(&mut self, count: &Count, at: usize) -> AttemptResult<usize> {
+    /// One that is free comes as close to `wanted` as it can.
+    pub(super) fn count(
+        &mut self,
+        count: &Count,
+        wanted: Option<usize>,
+        at: usize,
+    ) -> AttemptResult<usize> {
         if let Count::Free(scalar) = count {
-            self.env[scalar.var] = self.pick(scalar)?;
+            self.env[scalar.var] = self.pick(scalar, wanted)?;
         }
         self.eval_count(&count.expr(), at)
     }
@@ -203,7 +251,9 @@ impl<'a> Attempt<'a> {
             pattern.shape,
             ValueShape::Ascending | ValueShape::Descending | ValueShape::Periodic
         );
-        let kind = if in_runs && self.retries == 0 {
+        let kind = if self.variety.is_on() && self.retries == 0 && self.position.of > 1 {
+            self.variety.styles[VarId::SIZE_CAP.0].kind_of_line(all, self.position, &mut self.rng)
+        } else if in_runs && self.retries == 0 {
             pattern.value(all, self.position, &mut self.rng)
         } else {
             self.rng.int_in(all)

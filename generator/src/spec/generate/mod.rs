@@ -2,9 +2,12 @@
 //! it retries the current round of a repeat, and [`schedule`] retries the whole input with an
 //! easier plan.
 
+mod attack;
 mod attempt;
+pub(super) mod draw;
 mod edges;
 mod family;
+mod free_keys;
 mod grid;
 mod pattern;
 mod pick;
@@ -13,8 +16,11 @@ mod polygon;
 mod repeat;
 mod route;
 pub(super) mod schedule;
-pub(super) mod suite;
+mod style;
 mod table;
+mod varied;
+mod variety;
 
 pub(super) use attempt::Generated;
 pub(super) use family::SpecFamily;
+pub(super) mod suite;

@@ -125,17 +125,34 @@ impl Pattern {
         })
     }
 
+    /// In a narrow range each value has a weight from 1 to 16. In a wide one, one value is common.
+    pub(super) fn skewed(&self, range: Interval, rng: &mut Rng) -> Int {
+        if range.width() > 100 {
+            return if rng.one_in(self.variety) {
+                rng.int_in(range)
+            } else {
+                self.fixed_value(range, 0)
+            };
+        }
+        loop {
+            let value = rng.int_in(range);
+            if rng.one_in(1 << (self.hash(value as u64) % 5)) {
+                return value;
+            }
+        }
+    }
+
+    /// 60 bits, by SplitMix64's finaliser: they need random access, which a stream cannot give.
+    fn hash(&self, which: u64) -> Int {
+        let mut bits = (self.salt).wrapping_add(which.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        Int::from((bits ^ (bits >> 31)) >> 4)
+    }
+
     /// The `which`th of an endless list of fixed values. The first two always differ.
-    fn fixed_value(&self, range: Interval, which: usize) -> Int {
-        // SplitMix64's finaliser: the list needs random access, which a stream cannot give.
-        let hash = |which: usize| {
-            let mut bits =
-                (self.salt).wrapping_add((which as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-            bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-            bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-            Int::from((bits ^ (bits >> 31)) >> 4)
-        };
-        let offset = |which| (hash(which) * range.width()) >> 60;
+    pub(super) fn fixed_value(&self, range: Interval, which: usize) -> Int {
+        let offset = |which: usize| (self.hash(which as u64) * range.width()) >> 60;
         match offset(which) {
             same if which == 1 && same == offset(0) => range.low + (same + 1) % range.width(),
             offset => range.low + offset,

@@ -3,7 +3,7 @@
 use super::attempt::{Attempt, AttemptResult, require};
 use super::edges::GraphShape;
 use super::family::FamilyKind;
-use super::pattern::ValueShape;
+use super::pattern::{Position, ValueShape};
 use super::plan::CountMode;
 use crate::interval::{Int, Interval};
 use crate::spec::bag_use::BagField;
@@ -49,7 +49,11 @@ impl Attempt<'_> {
         if capped.width() >= count as Int { capped } else { range.near_simplest(count as Int - 1) }
     }
 
-    pub(super) fn pick(&mut self, &Scalar { var, ref limits }: &Scalar) -> AttemptResult<Int> {
+    pub(super) fn pick(
+        &mut self,
+        &Scalar { var, ref limits }: &Scalar,
+        wanted: Option<usize>,
+    ) -> AttemptResult<Int> {
         let variable = &self.model[var];
         let whole = self.range(limits)?;
         if let Some(value) = self.forced_value(var) {
@@ -65,12 +69,16 @@ impl Attempt<'_> {
         let target_end = self.target_end(limits, whole);
         let order = self.drawing_order(var);
         let mut value = match (target_end, variable.role) {
+            (Some(end), Role::Value) => self.capped(var, near(self.plan.cap), 1).clamp(end),
             (Some(end), _) => near(self.plan.cap).clamp(end),
             (None, Role::Value) if let Some(order) = order => {
                 whole.clamp(self.value_in_order(var, order))
             }
-            (None, Role::Value) => self.preferred_value(var, range),
-            (None, role) => self.preferred_count(role, whole),
+            (None, Role::Value) => self.preferred_value(var, range, limits),
+            (None, _) if let (Some(wanted), 0) = (wanted, self.retries) => {
+                whole.clamp(self.plan.cap.min(wanted as Int))
+            }
+            (None, _) => self.preferred_count(var, whole),
         };
         if !variable.guards.is_empty() {
             let (model, allowed) = (self.model, near(self.plan.cap));
@@ -137,20 +145,38 @@ impl Attempt<'_> {
     }
 
     #[inline]
-    fn preferred_value(&mut self, var: VarId, range: Interval) -> Int {
+    fn preferred_value(&mut self, var: VarId, range: Interval, limits: &RangeExpr) -> Int {
         let pattern = &self.patterns[var.0];
+        // A small input should stay as its styles have it, even if a rule turns a few draws down.
+        if self.variety.is_on() && self.retries <= self.rng.below(4) {
+            return self.styled_value(var, range, limits.high.constant().is_none(), self.position);
+        }
         if (self.plan.prefer_simple || self.retries > 2) && self.rng.one_in(3) {
             let reach = self.plan.target_size.saturating_mul(self.model[var].format.unit());
             self.rng.int_in(range.near_simplest(reach))
         } else if self.retries > 0 {
             self.rng.int_in(range)
+        } else if let (FamilyKind::Attack(attack), Position { index, of: of @ 2.. }) =
+            (self.plan.family.kind, self.position)
+        {
+            let values = &mut self.attack_values[var.0];
+            if values.len() != of {
+                *values = attack.values(range, of, false);
+            }
+            range.clamp(values[index])
         } else {
             pattern.value(range, self.position, &mut self.rng)
         }
     }
 
-    fn preferred_count(&mut self, role: Role, whole: Interval) -> Int {
-        let target_size = self.plan.target_size;
+    fn preferred_count(&mut self, var: VarId, whole: Interval) -> Int {
+        let (role, count_mode) = (self.model[var].role, self.plan.count_mode);
+        let is_long = matches!(count_mode, CountMode::Lopsided { long, .. } if long == var);
+        let target_size = if is_long {
+            self.plan.target_size
+        } else {
+            count_mode.usual_size(self.plan.target_size)
+        };
         // Zero is a count worth having, but in a tiny input it would be half of all counts.
         let low = whole.clamp(Int::from(target_size > 0 && !self.rng.one_in(4)));
         let range = Interval::new(low.min(whole.clamp(target_size)), whole.clamp(target_size));
@@ -158,7 +184,10 @@ impl Attempt<'_> {
         if self.retries > 0 {
             return self.rng.log_uniform(range);
         }
-        match (role, self.plan.count_mode) {
+        let is_lattice = self.plan.family.kind == FamilyKind::Edges(GraphShape::Lattice);
+        match (role, count_mode) {
+            _ if is_long => range.high,
+            (Role::Vertices, _) if is_lattice => range.clamp(target_size / 3),
             (Role::Vertices, _) if is_dense => range.clamp((2 * target_size).isqrt() + 1),
             (Role::Rounds, CountMode::OneLargeTest) => range.clamp(1),
             (Role::Rounds | Role::Factor, CountMode::OneLargeTest | CountMode::Balanced) => {
@@ -167,6 +196,14 @@ impl Attempt<'_> {
             (Role::Term, CountMode::OneLargeTest | CountMode::Balanced) => {
                 range.clamp(self.model.largest_size / 2)
             }
+            (Role::Rounds, CountMode::Own | CountMode::Lopsided { .. }) => {
+                self.rng.log_uniform(range)
+            }
+            (_, CountMode::Own | CountMode::Lopsided { .. }) => match self.rng.below(8) {
+                0 => self.rng.log_uniform(range),
+                1..4 => self.rng.int_in(range),
+                _ => range.high,
+            },
             (Role::Rounds | Role::Factor, CountMode::Random) => self.rng.log_uniform(range),
             (_, CountMode::Random) if self.rng.one_in(2) => self.rng.int_in(range),
             _ => range.high,

@@ -1,14 +1,19 @@
 //! What one attempt at an input should aim for.
 
-use super::family::SpecFamily;
+use super::family::{Edition, SpecFamily};
 use crate::interval::Int;
+use crate::seed::Seed;
 use crate::spec::bounds::Bound;
 use crate::spec::model::MAX_VALUES;
+use crate::spec::var::VarId;
 
 /// The settings for one attempt.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct InputPlan {
     pub family: &'static SpecFamily,
+    pub edition: Edition,
+    /// Decides the styles of a varied input, in place of its own seed.
+    pub style: Option<Seed>,
     /// The size to aim for.
     pub target_size: Int,
     /// The largest size allowed.
@@ -35,6 +40,8 @@ impl InputPlan {
     ) -> Self {
         Self {
             family,
+            edition: family.edition(),
+            style: None,
             target_size,
             cap: NO_CAP,
             max_value: None,
@@ -57,4 +64,18 @@ pub(super) enum CountMode {
     EarliestFirst,
     /// Counts reach the target. Those that share a bound split it, the number of tests included.
     Balanced,
+    /// Each count is the target, or has a length of its own below it.
+    Own,
+    /// One count reaches the target, and the others are `Own` up to `short`.
+    Lopsided { long: VarId, short: Int },
+}
+
+impl CountMode {
+    /// The most that a count other than the long one aims for.
+    pub(super) fn usual_size(self, target_size: Int) -> Int {
+        match self {
+            Self::Lopsided { short, .. } => short.min(target_size),
+            _ => target_size,
+        }
+    }
 }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use super::attempt::{Attempt, AttemptResult, Preset, require};
 use super::edges::GraphParams;
+use super::family::{Edition, FamilyKind};
+use super::free_keys::FreeKeys;
 use super::pattern::Position;
 use super::plan::CountMode;
 use super::polygon::convex_polygon;
@@ -12,9 +14,10 @@ use crate::graph::Edge;
 use crate::interval::Int;
 use crate::spec::constraint::Constraint;
 use crate::spec::geometry::Point;
+use crate::spec::history::History;
 use crate::spec::model::{Graph, Repeat, RepeatEnd, Step, SumLimit};
 use crate::spec::order::SortOrder;
-use crate::spec::rounds::{History, RoundRule, RoundRuleKind};
+use crate::spec::rounds::{RoundRule, RoundRuleKind};
 
 /// Tries of one round before its failure goes to the block around it.
 const ROUND_TRIES: usize = 8;
@@ -37,7 +40,8 @@ struct WrittenRound {
 
 impl Attempt<'_> {
     pub(super) fn repeat(&mut self, repeat: &Repeat) -> AttemptResult<()> {
-        let rounds = self.count(&repeat.count, repeat.at)?;
+        let words = self.start_phrase(repeat);
+        let rounds = self.count(&repeat.count, words, repeat.at)?;
         self.count_values(rounds, repeat.at)?;
         let mut edges = match &repeat.graph {
             Some(graph) => self.edges(repeat, graph, rounds)?,
@@ -56,8 +60,13 @@ impl Attempt<'_> {
         // Rounds are put in order once all are written.
         let unordered = (repeat.round_rules.iter())
             .filter(|rule| !matches!(rule.kind, RoundRuleKind::Ordered(_) | RoundRuleKind::Convex));
-        let mut histories: Vec<_> = unordered.map(History::new).collect();
+        let mut histories: Vec<_> = unordered.map(|rule| History::new(self.model, rule)).collect();
         let (outer_presets, mut written) = (self.presets.len(), Vec::new());
+        let mut free_keys = match self.plan.edition {
+            Edition::First => None,
+            Edition::Second => FreeKeys::new(repeat, rounds, &histories, &mut self.rng),
+        };
+        let restyles = self.variety.changes_with_tests && holds_tests(repeat);
         let outcome = (0..rounds).try_for_each(|index| {
             self.position = Position { index, of: rounds };
             self.retries = outer_retries;
@@ -68,8 +77,15 @@ impl Attempt<'_> {
                     rule.key.iter().zip([x, y]).map(|(&var, value)| Preset { var, value });
                 self.presets.splice(outer_presets.., presets);
             }
-            let start = self.writer.text.len();
-            self.round(repeat, edges.get_mut(index), &mut histories)?;
+            if restyles {
+                self.choose_styles();
+            }
+            let (start, own_presets) = (self.writer.text.len(), self.presets.len());
+            if let Some(&edge) = edges.get(index) {
+                self.preset_light_weight(repeat, edge)?;
+            }
+            self.round(repeat, edges.get_mut(index), &mut histories, free_keys.as_mut())?;
+            self.presets.truncate(own_presets);
             if let Some((_, key)) = ordered {
                 let text = start..self.writer.text.len();
                 written.push(WrittenRound { text, key: self.env.values_of(key) });
@@ -148,14 +164,26 @@ impl Attempt<'_> {
         Ok(edges)
     }
 
+    fn preset_light_weight(&mut self, repeat: &Repeat, edge: Edge) -> AttemptResult<()> {
+        if let (FamilyKind::Edges(shape), Some(Step::Scalar(weight))) =
+            (self.plan.family.kind, repeat.body.get(2))
+            && shape.is_light(edge)
+        {
+            let value = self.range(&weight.limits)?.clamp(1);
+            self.presets.push(Preset { var: weight.var, value });
+        }
+        Ok(())
+    }
+
     /// Writes one round. After a failure it retries with more random values, up to a limit.
     fn round(
         &mut self,
         repeat: &Repeat,
         mut edge: Option<&mut Edge>,
         histories: &mut [History],
+        mut free_keys: Option<&mut FreeKeys>,
     ) -> AttemptResult<()> {
-        let checkpoint = self.checkpoint(repeat);
+        let (checkpoint, presets) = (self.checkpoint(repeat), self.presets.len());
         let mut tries = 0;
         loop {
             for sum_limit in &repeat.sum_limits {
@@ -177,6 +205,10 @@ impl Attempt<'_> {
                 **edge = edge.reversed();
             }
             self.retries += 1;
+            if let Some(free_keys) = &mut free_keys {
+                self.presets
+                    .splice(presets.., free_keys.next(self.model, histories).unwrap_or_default());
+            }
             // The last free key is found about once in as many draws as there are keys taken.
             let is_crowded = self.retries > 200 + 16 * self.position.index;
             tries += usize::from(!std::mem::take(&mut self.drew_taken_item) && outcome.is_err());
@@ -235,10 +267,21 @@ impl Attempt<'_> {
         let left = limit.saturating_sub(self.env[sum_limit.total]);
         let rounds = (self.position.of - self.position.index) as Int;
         let spare = left.saturating_sub(sum_limit.least_term.saturating_mul(rounds - 1));
-        let takes_all =
-            self.plan.count_mode == CountMode::Random && self.rng.one_in(self.position.of);
+        let is_aimed_at = self.plan.edition == Edition::Second
+            && self.plan.target_bound.is_some_and(|bound| bound.range == sum_limit.limit.id);
+        let takes_all = is_aimed_at
+            || self.plan.count_mode == CountMode::Random && self.rng.one_in(self.position.of);
         Ok(if takes_all || self.retries > ROUND_TRIES / 2 { spare } else { left / rounds })
     }
+}
+
+/// Whether each round seems to be a test of its own: it has several lines, or a list of them.
+fn holds_tests(repeat: &Repeat) -> bool {
+    let ends_lines = |step: &&Step| match step {
+        Step::Table(table) => table.rows.is_some(),
+        step => matches!(step, Step::EndLine | Step::Repeat(_)),
+    };
+    repeat.body.iter().filter(ends_lines).count() > 1
 }
 
 fn no_such_graph(repeat: &Repeat) -> Constraint {

@@ -1,15 +1,18 @@
 //! Decides what to attempt: the smallest input, a sample, or the next input of a stress test.
 
 use super::attempt::{Attempt, Generated};
-use super::family::SpecFamily;
+use super::family::{Edition, SpecFamily};
 use super::pattern::ValueShape;
 use super::plan::{CountMode, InputPlan, NO_CAP};
+use crate::constants::Constants;
 use crate::interval::{Int, Interval};
 use crate::rng::Rng;
 use crate::seed::Seed;
+use crate::spec::bounds::Bound;
 use crate::spec::constraint::Constraint;
 use crate::spec::error::OffsetError;
 use crate::spec::model::{Model, SizeMetric};
+use crate::spec::read::validate;
 
 /// The work, roughly in values and comparisons, after which a search for an input gives up.
 const MAX_WORK: usize = 12_000_000;
@@ -17,6 +20,7 @@ const MAX_TRIES: u64 = 48;
 /// Runs attempts until they have used up [`MAX_WORK`].
 pub(super) struct AttemptRunner<'a> {
     model: &'a Model,
+    constants: &'a Constants,
     seed: Seed,
     attempts: u64,
     pub work: usize,
@@ -26,14 +30,15 @@ pub(super) struct AttemptRunner<'a> {
 
 impl<'a> AttemptRunner<'a> {
     pub(super) fn new(model: &'a Model, seed: Seed) -> Self {
-        Self { model, seed, attempts: 0, work: 0, last_failure: None }
+        Self { model, constants: Constants::NONE, seed, attempts: 0, work: 0, last_failure: None }
     }
 
     pub(super) fn attempt(&mut self, plan: InputPlan) -> Option<Generated> {
         if self.work > MAX_WORK {
             return None;
         }
-        let mut attempt = Attempt::new(self.model, plan, self.seed.nth(self.attempts));
+        let mut attempt =
+            Attempt::new(self.model, plan, self.constants, self.seed.nth(self.attempts));
         let outcome = attempt.run();
         let written =
             outcome.as_ref().map_or(&attempt.writer.text, |generated| &generated.text).len();
@@ -117,7 +122,7 @@ pub(in crate::spec) fn trial_input(
     // Without counts, the size is that of the values, which are to use all of their range.
     let size = if model.size_metric == SizeMetric::Counts { size } else { model.largest_size };
     let plan = InputPlan { max_values, ..InputPlan::new(family, size, count_mode) };
-    let mut attempt = Attempt::new(model, plan, seed.nth(turn as u64));
+    let mut attempt = Attempt::new(model, plan, Constants::NONE, seed.nth(turn as u64));
     let text = attempt.run().ok().map(|generated| generated.text);
     let written = text.as_ref().unwrap_or(&attempt.writer.text).len();
     TrialInput { text, work: written + attempt.effort }
@@ -129,21 +134,25 @@ pub(in crate::spec) struct Generator<'a> {
     pub model: &'a Model,
     pub smallest: &'a Generated,
     pub max_value: Option<u64>,
+    pub constants: &'a Constants,
 }
 
 impl Generator<'_> {
-    /// Follows `plan` if it can, and otherwise relaxes it step by step, never above its target
-    /// size.
+    /// Follows `plan` if it can, and otherwise relaxes it step by step. Unless it has a higher cap,
+    /// its target size is one.
     pub(super) fn make(self, mut plan: InputPlan, seed: Seed) -> Generated {
         let (target_size, mut rng) = (plan.target_size, Rng::for_specs(seed.named("retreat")));
-        plan.cap = target_size.max(self.smallest.size);
+        let own_cap = if plan.cap == NO_CAP { 0 } else { plan.cap };
+        plan.cap = target_size.max(self.smallest.size).max(own_cap);
         plan.max_value = self.max_value.map(Int::from);
-        let mut runner = AttemptRunner::new(self.model, seed);
+        let mut runner =
+            AttemptRunner { constants: self.constants, ..AttemptRunner::new(self.model, seed) };
         for tries in 1..=MAX_TRIES {
             if let Some(generated) = runner.attempt(plan) {
                 return generated;
             }
             plan.prefer_simple = tries >= 2;
+            plan.style.take_if(|_| tries >= 3);
             if tries >= 4 {
                 plan.count_mode = rng.choose(&[
                     CountMode::Random,
@@ -186,13 +195,44 @@ impl Generator<'_> {
         self.make(InputPlan::new(family, target_size, count_mode), seed)
     }
 
+    /// Valid inputs that reach `bound`, small ones first. It gives up soon on a bound that none can reach.
+    pub(super) fn inputs_reaching(
+        self,
+        bound: Bound,
+        cap: Int,
+        seed: Seed,
+    ) -> impl Iterator<Item = Generated> {
+        use CountMode::{Balanced, EarliestFirst, OneLargeTest, Random};
+        let (model, mut runner) = (self.model, AttemptRunner::new(self.model, seed));
+        let shapes = [ValueShape::Uniform, ValueShape::Highest, ValueShape::Lowest];
+        let sizes = [cap.min(8), 1, cap].into_iter();
+        let (cap, max_value) = (cap.max(self.smallest.size), self.max_value.map(Int::from));
+        sizes.flat_map(|size| (0..6).map(move |turn| (size, turn))).filter_map(
+            move |(size, turn)| {
+                let family = SpecFamily::with_shape(shapes[turn % 3]);
+                let count_mode = [OneLargeTest, EarliestFirst, Balanced, Random][turn % 4];
+                let plan = InputPlan::new(family, size, count_mode);
+                let plan = InputPlan {
+                    target_bound: Some(bound),
+                    edition: Edition::Second,
+                    cap,
+                    max_value,
+                    ..plan
+                };
+                let input = (runner.work <= MAX_WORK / 2).then(|| runner.attempt(plan))??;
+                let reached = validate(model, input.text.as_bytes()).ok()?;
+                reached.has(bound).then_some(input)
+            },
+        )
+    }
+
     fn random_family(self, rng: &mut Rng) -> &'static SpecFamily {
         match rng.below(10) {
             0 => SpecFamily::with_shape(ValueShape::Uniform),
             1 => SpecFamily::with_shape(ValueShape::Narrow),
             2 => SpecFamily::with_shape(ValueShape::Modest),
             3 | 4 => SpecFamily::mixed(),
-            _ => rng.choose(&SpecFamily::all_for(self.model)),
+            _ => rng.choose(&SpecFamily::of_first_edition(self.model)),
         }
     }
 

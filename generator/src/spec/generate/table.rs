@@ -11,17 +11,18 @@ use crate::spec::constraint::Constraint;
 use crate::spec::format::Format;
 use crate::spec::guard_solver::GuardSolver;
 use crate::spec::model::{ArrayRules, Table, Variable};
-use crate::spec::sequence::{balance, close_gaps, cover};
+use crate::spec::sequence::{balance, close_gaps, cover, make_distinct};
 
 impl Attempt<'_> {
     pub(super) fn table(&mut self, table: &Table) -> AttemptResult<()> {
         let at = table.limits.at;
         let rows = (table.rows.as_ref()).map_or(Ok(1), |rows| self.eval_count(rows, at))?;
-        let columns = self.count(&table.columns, at)?;
+        let borrowed = self.borrowed_cells(table.var);
+        let columns = self.count(&table.columns, borrowed.as_ref().map(Vec::len), at)?;
         self.count_values(rows.saturating_mul(columns + 1), at)?;
         let mut cells = Cells { rows, columns, values: Vec::new() };
         if rows * columns > 0 {
-            cells.values = self.fill(table, rows, columns)?;
+            cells.values = self.fill(table, [rows, columns], borrowed)?;
         } else {
             // The range may be empty, but it must be defined.
             self.eval(&table.limits.low, at).and(self.eval(&table.limits.high, at))?;
@@ -30,8 +31,12 @@ impl Attempt<'_> {
         self.meet_rules(table, &mut cells)?;
         self.env[table.var] = cells.values.iter().sum();
         let Variable { format, range, .. } = &self.model[table.var];
+        if self.variety.is_on() {
+            self.variety.note_table(table.var, format, &cells.values);
+        }
+        self.tables += 1;
         (self.writer.text).reserve(cells.values.len() * format.widest(*range));
-        self.writer.table(table, format, &cells);
+        self.writer.table(table, format, [rows, columns], cells.values.into_iter());
         Ok(())
     }
 
@@ -76,7 +81,12 @@ impl Attempt<'_> {
         if variable.keeps_cells { solver.solve(cells) } else { Ok(()) }
     }
 
-    fn fill(&mut self, table: &Table, rows: usize, columns: usize) -> AttemptResult<Vec<Int>> {
+    fn fill(
+        &mut self,
+        table: &Table,
+        [rows, columns]: [usize; 2],
+        borrowed: Option<Vec<Int>>,
+    ) -> AttemptResult<Vec<Int>> {
         let (range, rules, length) = (self.range(&table.limits)?, table.rules, rows * columns);
         if rules.parents {
             let parents = self.graph_shape().parents(length + 1, &mut self.rng);
@@ -87,8 +97,16 @@ impl Attempt<'_> {
         if self.model[table.var].holds_counts && !rules.distinct {
             capped.high = capped.clamp(self.plan.target_size);
         }
-        let mut values = self.draw_cells(table, pattern, capped, rows, columns);
-        let target_end = self.target_end(&table.limits, range);
+        let mut values = match self.plan.family.kind {
+            FamilyKind::Attack(attack) => attack.values(capped, length, self.tables % 2 == 1),
+            FamilyKind::Varied(_) => {
+                let is_position = table.limits.high.constant().is_none();
+                self.styled_cells(table.var, capped, is_position, length, borrowed)
+            }
+            _ => self.draw_cells(table, pattern, capped, rows, columns),
+        };
+        let reachable = if self.plan.max_value.is_some() { capped } else { range };
+        let target_end = self.target_end(&table.limits, reachable);
         if let Some(end) = target_end {
             values[0] = end;
         }
@@ -139,6 +157,14 @@ impl Attempt<'_> {
         shape: ValueShape,
         rules: ArrayRules,
     ) {
+        let keeps_order = match self.plan.family.kind {
+            FamilyKind::Attack(_) => true,
+            FamilyKind::Varied(_) => !self.rng.one_in(3),
+            _ => false,
+        };
+        if keeps_order && make_distinct(values, range).is_some() {
+            return;
+        }
         values.sort_unstable();
         range.spread(values);
         if rules.order.is_none() {

@@ -11,7 +11,7 @@ use countercase_solver::{InputError, Place};
 
 use self::reader::{ReadResult, Reader};
 use super::bounds::BoundsReached;
-use super::document::Record;
+use super::document::Document;
 use super::format::Strictness;
 use super::model::Model;
 
@@ -19,7 +19,7 @@ use super::model::Model;
 pub(super) fn validate(model: &Model, input: &[u8]) -> ReadResult<BoundsReached> {
     let mut reader = Reader::<false>::new(model, input, Strictness::Strict);
     match reader.file() {
-        Ok(_) => Ok(reader.reached),
+        Ok(()) => Ok(reader.reached),
         Err(error) => Err(encoding_error(input).unwrap_or(error)),
     }
 }
@@ -50,7 +50,10 @@ pub(super) fn plain_text(input: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// The values of an input, however it was saved and spaced.
-pub(super) fn values(model: &Model, input: &[u8]) -> ReadResult<Record> {
-    let read = |text: &[u8], strictness| Reader::<true>::new(model, text, strictness).file();
+pub(super) fn values(model: &Model, input: &[u8]) -> ReadResult<Document> {
+    let read = |text: &[u8], strictness| {
+        let mut reader = Reader::<true>::new(model, text, strictness);
+        reader.file().map(|()| reader.document)
+    };
     read(input, Strictness::Strict).or_else(|_| read(&plain_text(input), Strictness::Lenient))
 }

@@ -8,28 +8,30 @@ use crate::interval::{Int, Interval};
 use crate::spec::bag_use::BagUse;
 use crate::spec::bounds::BoundsReached;
 use crate::spec::check::Check;
-use crate::spec::document::{Node, Record};
+use crate::spec::document::Document;
 use crate::spec::env::Env;
 use crate::spec::error::quoted;
 use crate::spec::expr::Expr;
 use crate::spec::format::Strictness;
 use crate::spec::geometry::MAX_NONCOLLINEAR;
 use crate::spec::graph::GraphViolation;
+use crate::spec::history::History;
 use crate::spec::model::{
     Count, Graph, LineKind, MAX_VALUES, Model, RangeExpr, Repeat, RepeatEnd, Step,
 };
-use crate::spec::rounds::{History, RoundRuleKind};
+use crate::spec::rounds::RoundRuleKind;
 use crate::spec::var::VarId;
 
 pub(super) type ReadResult<T> = Result<T, InputError>;
 
-/// With `KEEP` it builds the tree of values; without, every record comes back empty.
+/// Only with `KEEP` does it fill its document.
 pub(super) struct Reader<'a, const KEEP: bool> {
     pub model: &'a Model,
     pub cursor: Cursor<'a>,
     pub env: Env,
     pub reached: BoundsReached,
     pub values: usize,
+    pub document: Document,
 }
 
 impl<'a, const KEEP: bool> Reader<'a, KEEP> {
@@ -40,22 +42,17 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             env: model.env(),
             reached: BoundsReached::none(model),
             values: 0,
+            document: Document::default(),
         }
     }
 
-    pub(super) fn file(&mut self) -> ReadResult<Record> {
-        let record = self.block(&self.model.steps)?;
-        self.cursor.end_file().map(|()| record)
+    pub(super) fn file(&mut self) -> ReadResult<()> {
+        self.block(&self.model.steps)?;
+        self.cursor.end_file()
     }
 
-    fn block(&mut self, steps: &[Step]) -> ReadResult<Record> {
-        let mut record = Vec::with_capacity(if KEEP { steps.len() } else { 0 });
+    fn block(&mut self, steps: &[Step]) -> ReadResult<()> {
         for step in steps {
-            let mut keep = |node| {
-                if KEEP {
-                    record.push(node);
-                }
-            };
             match step {
                 Step::Scalar(scalar) => {
                     self.count_values(1)?;
@@ -63,31 +60,33 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
                     let value = self.value(scalar.var, range, String::new)?;
                     (self.reached).note(scalar.limits.id, range, Interval::new(value, value));
                     self.env[scalar.var] = value;
-                    keep(Node::Value(scalar.var, value));
+                    self.keep(value);
                 }
-                Step::Table(table) => keep(Node::Cells(table.var, self.table(table)?)),
-                Step::Repeat(repeat) => keep(Node::Rounds(self.repeat(repeat)?)),
-                Step::OneOf(kinds) => keep(self.one_of(kinds)?),
-                Step::EndLine => keep(self.cursor.end_line().map(|()| Node::Blank)?),
-                Step::Literal(text) => keep(self.literal(text).map(|()| Node::Blank)?),
-                Step::Check(check) => keep(self.check(check).map(|()| Node::Blank)?),
+                Step::Table(table) => self.table(table)?,
+                Step::Repeat(repeat) => self.repeat(repeat)?,
+                Step::OneOf(kinds) => self.one_of(kinds)?,
+                Step::EndLine => self.cursor.end_line()?,
+                Step::Literal(text) => self.literal(text)?,
+                Step::Check(check) => self.check(check)?,
                 Step::Part(end) => {
                     let token = self.cursor.peek().unwrap_or_default();
                     self.cursor.part_length = Some(end.length(token, &self.env));
-                    keep(Node::Blank);
                 }
-                Step::ClearBag(bag) => {
-                    self.env.bags.clear(*bag);
-                    keep(Node::Blank);
-                }
-                Step::UseBag(bag_use) => keep(self.use_bag(bag_use).map(|()| Node::Blank)?),
+                Step::ClearBag(bag) => self.env.bags.clear(*bag),
+                Step::UseBag(bag_use) => self.use_bag(bag_use)?,
                 Step::AddToSum { total, term } => {
                     self.env[*total] = self.env[*total].saturating_add(self.eval(term)?);
-                    keep(Node::Blank);
                 }
             }
         }
-        Ok(record)
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn keep(&mut self, value: Int) {
+        if KEEP {
+            self.document.push(value);
+        }
     }
 
     /// Counts values towards the limit, which also bounds the work on empty rows and repeats.
@@ -195,6 +194,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
 
     fn use_bag(&mut self, bag_use: &BagUse) -> ReadResult<()> {
         if bag_use.apply(&mut self.env) {
+            self.env.bags.forget_changes();
             return Ok(());
         }
         let state = if bag_use.action.needs_item() { "not" } else { "already" };
@@ -225,17 +225,18 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         values.collect::<Vec<_>>().join(", ")
     }
 
-    fn one_of(&mut self, kinds: &[LineKind]) -> ReadResult<Node> {
+    fn one_of(&mut self, kinds: &[LineKind]) -> ReadResult<()> {
         let tag = self.cursor.peek();
         let Some(kind) = (kinds.iter()).position(|kind| Some(kind.tag.as_bytes()) == tag) else {
             self.cursor.skip_to_token();
             let tags: Vec<_> = kinds.iter().map(|kind| &*kind.tag).collect();
             return Err((self.cursor).expected(&format!("one of {}", quoted(tags.join(", ")))));
         };
-        Ok(Node::Kind(kind, self.block(&kinds[kind].steps)?))
+        self.keep(kind as Int);
+        self.block(&kinds[kind].steps)
     }
 
-    fn repeat(&mut self, repeat: &Repeat) -> ReadResult<Vec<Record>> {
+    fn repeat(&mut self, repeat: &Repeat) -> ReadResult<()> {
         let exact_count = match &repeat.count {
             Count::Exact(count) => Some(self.count(count)?),
             Count::Free(_) => None,
@@ -244,16 +245,14 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             self.env[sum_limit.total] = 0;
         }
         let start = self.cursor.offset();
-        let (mut rounds, mut edges, mut done) = (Vec::new(), Vec::new(), 0);
-        let mut histories: Vec<_> = repeat.round_rules.iter().map(History::new).collect();
+        let (kept_from, mut edges, mut done) = (self.document.end(), Vec::new(), 0);
+        let mut histories: Vec<_> =
+            repeat.round_rules.iter().map(|rule| History::new(self.model, rule)).collect();
         while exact_count.map_or_else(|| !self.is_at_end(repeat, done), |count| done < count) {
             self.count_values(1)?;
             repeat.enter_round(done, &mut self.env);
-            let round = self.block(&repeat.body)?;
+            self.block(&repeat.body)?;
             done += 1;
-            if KEEP {
-                rounds.push(round);
-            }
             histories.iter_mut().try_for_each(|history| self.check_round(history))?;
             if let Some(graph) = &repeat.graph {
                 edges.push(graph.edge(graph.ends.map(|end| self.env[end])));
@@ -271,7 +270,10 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         if let Some(graph) = &repeat.graph {
             self.graph(graph, &edges, start)?;
         }
-        Ok(rounds)
+        if KEEP {
+            self.document.insert_lengths(kept_from, &[done]);
+        }
+        Ok(())
     }
 
     /// Whether a repeat with a range of rounds ends after `done` of them.

@@ -58,7 +58,7 @@ fn subscript(table: &Table, row: usize, column: usize) -> String {
 }
 
 impl<'a, const KEEP: bool> Reader<'a, KEEP> {
-    pub(super) fn table(&mut self, table: &Table) -> ReadResult<Cells> {
+    pub(super) fn table(&mut self, table: &Table) -> ReadResult<()> {
         let rows = (table.rows.as_ref()).map_or(Ok(1), |rows| self.count(rows))?;
         let exact_count = match &table.columns {
             Count::Exact(count) => Some(self.count(count)?),
@@ -67,11 +67,11 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         self.count_values(rows.saturating_mul(exact_count.unwrap_or(0).saturating_add(1)))?;
         let range = self.range(&table.limits)?;
         let keeps_cells = self.model[table.var].keeps_cells;
-        let wants_values = KEEP || keeps_cells || table.rules != ArrayRules::default();
+        let wants_values = keeps_cells || table.rules != ArrayRules::default();
         let expected = (rows * exact_count.unwrap_or(0)).min(self.cursor.remaining());
         let mut summary = CellSummary::new(wants_values, expected);
         let mut letter_counts = vec![0; table.counted_letters.len()];
-        let mut columns = exact_count.unwrap_or(0);
+        let (kept_from, mut columns) = (self.document.end(), exact_count.unwrap_or(0));
         for row in 0..rows {
             columns = match &self.model[table.var].format {
                 Format::Letter(alphabet) => {
@@ -101,11 +101,13 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         self.rules(table, range, &summary)?;
         self.reached.note(table.limits.id, range, summary.seen);
         self.env[table.var] = summary.sum;
-        let cells = Cells { rows, columns, values: summary.values };
         if keeps_cells {
-            self.env.set_table(table.var, cells.clone());
+            self.env.set_table(table.var, Cells { rows, columns, values: summary.values });
         }
-        Ok(cells)
+        if KEEP {
+            self.document.insert_lengths(kept_from, &[rows, columns]);
+        }
+        Ok(())
     }
 
     /// Reads a row of separate tokens and gives its length.
@@ -132,7 +134,9 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
                 None => self.count_values(1)?,
                 Some(_) => {}
             }
-            summary.add(self.value(table.var, range, || subscript(table, row, column))?);
+            let value = self.value(table.var, range, || subscript(table, row, column))?;
+            summary.add(value);
+            self.keep(value);
             column += 1;
         }
     }
@@ -174,7 +178,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
     }
 
     fn decode_letters(
-        &self,
+        &mut self,
         table: &Table,
         alphabet: &Alphabet,
         letters: &[u8],
@@ -198,6 +202,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
                 letter_counts[(value - first_counted) as usize] += 1;
             }
             summary.add(value);
+            self.keep(value);
         }
         Ok(())
     }

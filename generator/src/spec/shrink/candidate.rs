@@ -1,29 +1,23 @@
-//! A valid input with its tree of values, and the edits that give another.
+//! A valid input with its values, and the edits that give another.
 
-use super::cut::Cut;
-use super::repair;
+use std::ops::Range;
+use std::rc::Rc;
+
 use crate::interval::Int;
 use crate::shrinker::Shrinkable;
-use crate::spec::document::{Record, for_each_value, render};
+use crate::spec::document::{Document, Entry};
+use crate::spec::edit::{CutMode, Edited, Habits, Repair, Resize, ResizeMode};
 use crate::spec::model::{Model, Role};
-use crate::spec::read;
-use crate::spec::var::VarId;
 
-/// A valid input with its values.
 pub(super) struct Candidate<'a> {
     pub model: &'a Model,
-    pub record: Record,
+    pub document: Document,
     pub text: String,
-    /// Every value, in reading order.
-    pub entries: Vec<VarValue>,
+    /// What its edits keep to, besides the spec.
+    pub habits: Rc<Habits>,
+    values: usize,
     /// Larger values weigh more, and a negative one more than its opposite.
     magnitude: Int,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct VarValue {
-    pub var: VarId,
-    pub value: Int,
 }
 
 /// What shrinking an input lowers, most important first.
@@ -41,61 +35,67 @@ impl Shrinkable for Candidate<'_> {
         &self.text
     }
 
+    fn text_mut(&mut self) -> &mut String {
+        &mut self.text
+    }
+
     fn complexity(&self) -> Self::Complexity {
-        InputComplexity {
-            values: self.entries.len(),
-            bytes: self.text.len(),
-            magnitude: self.magnitude,
-        }
+        InputComplexity { values: self.values, bytes: self.text.len(), magnitude: self.magnitude }
     }
 }
 
 impl<'a> Candidate<'a> {
-    pub(super) fn new(model: &'a Model, mut record: Record, text: String) -> Self {
-        let mut entries = Vec::new();
-        for_each_value(&mut record, &mut |var, &mut value| entries.push(VarValue { var, value }));
-        let weights =
-            entries.iter().map(|entry| 2 * entry.value.abs() + Int::from(entry.value < 0));
-        Self { model, record, text, magnitude: weights.sum(), entries }
-    }
-
-    pub(super) fn repaired(&self, mut record: Record, cut: Option<Cut>) -> Option<Self> {
-        repair::repair(self.model, &mut record, cut)?;
-        let text = render(self.model, &record);
-        read::validate(self.model, text.as_bytes()).ok()?;
-        Some(Self::new(self.model, record, text))
-    }
-
-    /// `change` gets each value with its place in reading order, and gives the new value.
-    pub(super) fn mapped(&self, mut change: impl FnMut(usize, VarValue) -> Int) -> Option<Self> {
-        let (mut record, mut place) = (self.record.clone(), 0);
-        for_each_value(&mut record, &mut |var, value| {
-            let preferred = change(place, VarValue { var, value: *value });
-            *value = self.model[var].range.clamp(preferred);
-            place += 1;
+    pub(super) fn new(model: &'a Model, document: Document, text: String) -> Self {
+        let (mut values, mut magnitude) = (0, 0);
+        document.for_each_entry(model, |Entry { value, .. }| {
+            values += 1;
+            magnitude += 2 * value.abs() + Int::from(value < 0);
         });
-        self.repaired(record, None)
+        Self { model, document, text, habits: Rc::default(), values, magnitude }
+    }
+
+    fn repaired(&self, document: &Document, resize: Option<Resize>) -> Option<Self> {
+        let repair = Repair { resize, ..Repair::new(self.model, &self.habits) };
+        let Edited { document, text, .. } = repair.apply(document)?;
+        Some(Self { habits: Rc::clone(&self.habits), ..Self::new(self.model, document, text) })
+    }
+
+    pub(super) fn cut(&self, dimension: usize, slice: Range<usize>, mode: CutMode) -> Option<Self> {
+        self.repaired(
+            &self.document,
+            Some(Resize { dimension, slice, mode: ResizeMode::Cut(mode) }),
+        )
+    }
+
+    /// `change` gives the new value of each entry that is free.
+    pub(super) fn mapped(&self, mut change: impl FnMut(Entry) -> Int) -> Option<Self> {
+        let new = |entry| if self.is_free(entry) { change(entry) } else { entry.value };
+        let document = self.document.mapped(self.model, new);
+        if document == self.document { None } else { self.repaired(&document, None) }
     }
 
     /// Sets the values at the ascending `places`.
     pub(super) fn with_values(&self, places: &[usize], value: Int) -> Option<Self> {
-        self.mapped(
-            |place, entry| if places.binary_search(&place).is_ok() { value } else { entry.value },
-        )
+        self.mapped(|it| if places.binary_search(&it.place).is_ok() { value } else { it.value })
     }
 
-    /// The places of the values that `wanted` accepts, without the counts that cutting lowers. A
-    /// count above the number of values, as in `a[min(n, 9)]`, is not one of those.
-    pub(super) fn places(&self, wanted: impl Fn(VarValue) -> bool) -> Vec<usize> {
-        let lengths = 0..=self.entries.len() as Int;
-        let is_length = |entry: VarValue| {
-            self.model[entry.var].role != Role::Value && lengths.contains(&entry.value)
-        };
-        let is_wanted = |entry: VarValue| !is_length(entry) && wanted(entry);
-        (0..self.entries.len()).filter(|&place| is_wanted(self.entries[place])).collect()
+    /// Whether it is no count that cutting lowers. A count above the number of values, as in
+    /// `a[min(n, 9)]`, is not one of those.
+    pub(super) fn is_free(&self, entry: Entry) -> bool {
+        self.model[entry.var].role == Role::Value
+            || !(0..=self.values as Int).contains(&entry.value)
     }
 
-    pub(super) fn simplest(&self, entry: VarValue) -> Int {
+    /// The first `most` free entries that are `wanted`.
+    pub(super) fn entries(&self, most: usize, wanted: impl Fn(Entry) -> bool) -> Vec<Entry> {
+        self.document.entries(self.model, most, |entry| self.is_free(entry) && wanted(entry))
+    }
+
+    pub(super) fn entry(&self, place: usize) -> Option<Entry> {
+        self.entries(1, |entry| entry.place == place).pop()
+    }
+
+    pub(super) fn simplest(&self, entry: Entry) -> Int {
         self.model[entry.var].range.simplest()
     }
 }

@@ -1,11 +1,8 @@
-//! Shrinks an input by editing its tree of values. After each edit, [`repair`] adjusts the values
-//! that depend on it, and the result is validated, so an edit need only be right most of the time.
+//! Shrinks an input by cutting and simplifying its values. Every candidate is repaired and valid.
 
 mod candidate;
-mod cut;
-mod neighbour;
+mod cuts;
 mod passes;
-mod repair;
+mod values;
 
-pub(super) use neighbour::neighbour;
 pub(super) use passes::shrink;

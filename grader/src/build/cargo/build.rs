@@ -19,13 +19,14 @@ use crate::build::hook::{self, Hook};
 use crate::build::launch::Launcher;
 use crate::build::opened_files::opened_files;
 use crate::build::placeholders::BINARY;
+use crate::build::report::KnownCompiler;
 use crate::build::scope::Scope;
 use crate::build::source_names::SourceNames;
 use crate::build::sources::Sources;
 use crate::build::stored::one_time_limits;
 use crate::build::view::below;
 use crate::model::Invocation;
-use crate::run::{CommandSpec, HOOK_SOURCE, RunOptions, ServerKind, Variable};
+use crate::run::{CommandSpec, RunOptions, ServerKind, Variable, hook_source};
 use crate::util::{CacheEntry, CacheKey, Error, ErrorKind, Result, files, pool};
 
 /// In the entry with the dependencies. Its relative paths start from the entry.
@@ -74,7 +75,12 @@ pub(in crate::build) fn build_with_cargo(
     let source = CacheKey::new("cargo").and(tree.digest(|_| true)).and(&project.binary.name);
     let source = source.all(&flags).finish();
     let compiler = Compiler::new(scope, &invocation.name, &sources, &tools, flags);
-    let key = compiler.toolchain_key().and(HOOK_SOURCE).and(&source).path(&tree.home).finish();
+    let key = compiler
+        .toolchain_key()
+        .and(hook_source(scope.is_traced))
+        .and(&source)
+        .path(&tree.home)
+        .finish();
     let cargo = CargoBuild { project: &project, tree: &tree, compiler };
     let names = SourceNames::of(&sources, &project.folder, build.context.cache.root()?);
     let entry = match build.context.cache.get_or_make(&key, |products| cargo.make(products))? {
@@ -139,7 +145,8 @@ impl CargoBuild<'_> {
         };
         if let Some(hook) = &hook {
             call.readable.push(&hook.entry.path);
-            call.argv.extend(["--".into(), hook.rustc_flag()]);
+            call.argv.push("--".into());
+            call.argv.extend(hook.flags(KnownCompiler::Rustc, compiler.scope.is_traced));
         }
         compiler.execute(&call, |_| Ok(()), |_, _| self.take_binary(&target, products))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use countercase_solver::text::tidy;
 
@@ -28,7 +28,7 @@ impl CaseMaker<'_> {
     pub(super) fn make(&self, case: &PlannedCase) -> Result<Vec<MadeFile>> {
         let settings = self.judge.problem.data.settings_in(files::folder_of(case.name.as_ref()))?;
         let input = self.make_input(case, &settings)?;
-        if matches!(case.origin, InputOrigin::Suite(_))
+        if matches!(case.origin, InputOrigin::Suite { is_filtered: false, .. })
             && self
                 .judge
                 .validators
@@ -54,12 +54,14 @@ impl CaseMaker<'_> {
         let name = format!("data/{}.in", case.name);
         let bytes = match &case.origin {
             InputOrigin::Command(command) => return self.generated_input(name, command, settings),
-            InputOrigin::Suite(text) => text.clone().into_bytes(),
+            InputOrigin::Suite { text, .. } => text.clone().into_bytes(),
             InputOrigin::Sample(request) => {
                 let rules = problem
                     .input_rules()
                     .ok_or_else(|| problem.lacks("families", "add an input.spec"))?;
-                InputSource::InProcess(rules).valid_sample(self.judge, request.clone())?.bytes
+                Arc::unwrap_or_clone(
+                    InputSource::InProcess(rules).valid_sample(self.judge, request.clone())?.bytes,
+                )
             }
             InputOrigin::Text { text, line } => {
                 let place = format!("the text of the case at line {line}");

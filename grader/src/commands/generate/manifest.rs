@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
+use countercase_generator::Seed;
 use serde::{Deserialize, Serialize};
 
+use super::suite::{Edition, SuiteKey};
 use crate::util::{Digest, Error, MANIFEST_FILE, Result, StoredFormat, files, text};
 
 const FORMAT: StoredFormat =
@@ -14,6 +16,8 @@ const FORMAT: StoredFormat =
 pub(super) struct Manifest {
     version: u32,
     pub(super) seed: u64,
+    #[serde(default, skip_serializing_if = "Edition::is_first")]
+    pub(super) suite_edition: Edition,
     /// Of the validators' sources and the spec.
     pub(super) validated_by: Digest,
     /// By path from the problem's folder.
@@ -29,8 +33,29 @@ pub(super) struct ManifestEntry {
 }
 
 impl Manifest {
-    pub(super) fn new(seed: u64, validated_by: Digest) -> Self {
-        Self { version: FORMAT.version, seed, validated_by, files: BTreeMap::new() }
+    pub(super) fn new(key: SuiteKey, validated_by: Digest) -> Self {
+        Self {
+            version: FORMAT.version,
+            seed: key.seed.0,
+            suite_edition: key.edition,
+            validated_by,
+            files: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn suite_key(&self) -> SuiteKey {
+        SuiteKey { seed: Seed(self.seed), edition: self.suite_edition }
+    }
+
+    /// `None` if it lists no default suite. The first edition is known only by the names of its cases.
+    pub(super) fn edition_in_use(&self) -> Option<Edition> {
+        let is_of_suite = |name: &String| {
+            let starts = ["small", "medium-", "large", "wide-", "balanced-", "bound-"];
+            let name = name.strip_prefix("data/secret/").unwrap_or_default();
+            starts.iter().any(|start| name.starts_with(start))
+        };
+        (!self.suite_edition.is_first() || self.files.keys().any(is_of_suite))
+            .then_some(self.suite_edition)
     }
 
     pub(super) fn read(folder: &Path) -> Result<Option<Self>> {

@@ -7,6 +7,7 @@ mod manifest;
 mod plan;
 mod planned;
 mod remake;
+mod suite;
 mod surroundings;
 mod update;
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use countercase_generator::{Request, Seed};
 
 use super::planned::{GeneratorCall, InputOrigin, PlannedCase, generator_dependencies};
+use super::suite::{DefaultSuite, SuiteKey, default_suite};
 use crate::build::parse_invocation;
 use crate::judge::{ArgumentTemplate, Judge, JuryProgram, generator_program};
 use crate::model::{Invocation, PlanEntry, PlannedInput};
@@ -14,20 +15,19 @@ use crate::util::{Error, Position, Result, files, refuse, text};
 
 const MAX_CASES: usize = 100_000;
 
-pub(super) fn expand_plan(judge: &Judge, seed: Seed) -> Result<Vec<PlannedCase>> {
+pub(super) fn expand_plan(judge: &Judge, key: SuiteKey) -> Result<Vec<PlannedCase>> {
     let plan = &judge.problem.plan;
     let mut expander = Expander {
         judge,
-        seed,
+        seed: key.seed,
         cases: Vec::new(),
         names: HashSet::new(),
         programs: HashMap::new(),
     };
-    if plan.has_suite.clone()?
-        && let Some(rules) = judge.problem.input_rules()
-    {
-        for input in rules.suite(seed)? {
-            expander.add(input.name, InputOrigin::Suite(input.text))?;
+    if plan.has_suite.clone()? {
+        let DefaultSuite { inputs, is_filtered } = default_suite(judge, key)?;
+        for input in inputs {
+            expander.add(input.name, InputOrigin::Suite { text: input.text, is_filtered })?;
         }
     }
     for entry in &plan.entries {

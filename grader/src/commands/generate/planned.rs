@@ -20,8 +20,11 @@ pub(super) struct PlannedCase {
 }
 
 pub(super) enum InputOrigin {
-    /// From the standard suite, so valid unless a validator asks for more.
-    Suite(String),
+    /// From the standard suite, so valid unless it is not filtered and a validator asks for more.
+    Suite {
+        text: String,
+        is_filtered: bool,
+    },
     Sample(Request),
     /// Written in the plan, at this line.
     Text {

@@ -4,11 +4,10 @@ use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use countercase_generator::Seed;
-
 use super::manifest::{Manifest, ManifestEntry};
 use super::plan::expand_plan;
 use super::planned::{InputOrigin, PlannedCase};
+use super::suite::{SuiteKey, default_suite};
 use crate::judge::{InputSource, Judge};
 use crate::model::{PlannedInput, Problem};
 use crate::util::{Digest, files};
@@ -18,7 +17,7 @@ pub(super) struct Remakeable<'a> {
     judge: &'a Judge,
     new_contents: HashSet<&'a Digest>,
     suite_names: HashSet<&'a str>,
-    old_seed: Seed,
+    old_key: SuiteKey,
     at_old_seed: OnceCell<HashSet<Digest>>,
 }
 
@@ -27,15 +26,15 @@ impl<'a> Remakeable<'a> {
         judge: &'a Judge,
         planned: &'a [PlannedCase],
         manifest: &'a Manifest,
-        old_seed: Seed,
+        old_key: SuiteKey,
     ) -> Self {
         let inputs = manifest.files.iter().filter(|(name, _)| name.ends_with(".in"));
-        let suite = planned.iter().filter(|case| matches!(case.origin, InputOrigin::Suite(_)));
+        let suite = planned.iter().filter(|case| matches!(case.origin, InputOrigin::Suite { .. }));
         Self {
             judge,
             new_contents: inputs.map(|(_, entry)| &entry.blake3).collect(),
             suite_names: suite.map(|case| case.name.as_str()).collect(),
-            old_seed,
+            old_key,
             at_old_seed: OnceCell::new(),
         }
     }
@@ -74,17 +73,17 @@ impl<'a> Remakeable<'a> {
     /// What the input rules give at the old seed. One that they fail to give is simply not there.
     fn random_inputs(&self) -> HashSet<Digest> {
         let Some(rules) = self.judge.problem.input_rules() else { return HashSet::new() };
-        let suite = rules.suite(self.old_seed).into_iter().flatten();
-        let samples = expand_plan(self.judge, self.old_seed).into_iter().flatten();
+        let suite =
+            default_suite(self.judge, self.old_key).into_iter().flat_map(|suite| suite.inputs);
+        let samples = expand_plan(self.judge, self.old_key).into_iter().flatten();
         let samples = samples.filter_map(|case| match case.origin {
             InputOrigin::Sample(request) => {
                 InputSource::InProcess(rules).valid_sample(self.judge, request).ok()
             }
             _ => None,
         });
-        let bytes =
-            suite.map(|input| input.text.into_bytes()).chain(samples.map(|made| made.bytes));
-        bytes.map(|bytes| Digest::of(&bytes)).collect()
+        let suite = suite.map(|input| Digest::of(input.text.as_bytes()));
+        suite.chain(samples.map(|made| Digest::of(&made.bytes))).collect()
     }
 }
 

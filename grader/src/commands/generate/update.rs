@@ -11,6 +11,7 @@ use super::manifest::Manifest;
 use super::plan::expand_plan;
 use super::planned::{InputOrigin, PlannedCase, unanswered_inputs};
 use super::remake::{Remakeable, sources_in_data};
+use super::suite::{Edition, SuiteKey};
 use super::surroundings::Surroundings;
 use crate::judge::Judge;
 use crate::model::{Check, Finding, GenerateSummary, Problem};
@@ -22,6 +23,8 @@ pub(crate) struct UpdateOptions {
     /// By default the manifest's.
     pub(crate) seed: Option<Seed>,
     pub(crate) mode: UpdateMode,
+    /// Whether to leave the manifest's edition of the suite for the newest.
+    pub(crate) upgrades: bool,
 }
 
 impl UpdateOptions {
@@ -37,7 +40,8 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
     let old = Manifest::read(&folder)?;
     let seed =
         options.seed.or(old.as_ref().map(|manifest| Seed(manifest.seed))).unwrap_or_default();
-    let mut planned = expand_plan(judge, seed)?;
+    let key = SuiteKey { seed, edition: edition_for(problem, old.as_ref(), options)? };
+    let mut planned = expand_plan(judge, key)?;
     let sources = sources_in_data(problem, &folder, &planned);
     // A generated input that the plan now reads has become the user's own.
     let mut still_generated = old.clone();
@@ -57,11 +61,11 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
     let since = surroundings.since(old.as_ref())?;
     let data = DataFolder::open(&folder, old, since, options.mode)?;
     let mut summary = GenerateSummary { folder: folder.clone(), ..GenerateSummary::default() };
-    let mut manifest = Manifest::new(seed.0, validators_digest(judge, &planned)?);
+    let mut manifest = Manifest::new(key, validators_digest(judge, &planned)?);
     make_all(judge, &planned, &data, &mut manifest, &mut summary)?;
     data.drop_surplus(&manifest, &sources, &mut summary)?;
     if let Some(old) = &data.old {
-        let remakeable = Remakeable::new(judge, &planned, &manifest, Seed(old.seed));
+        let remakeable = Remakeable::new(judge, &planned, &manifest, old.suite_key());
         data.set_aside_last_copies(&remakeable, &mut summary)?;
     }
     data.finish(judge, &manifest, &mut summary)?;
@@ -69,6 +73,25 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
         surroundings.record(&manifest);
     }
     Ok(summary)
+}
+
+/// Data that has a default suite keeps its edition, and so does a copy that `--out` makes. The first
+/// edition stands for none too, and is the only one of the built-in problems.
+fn edition_for(
+    problem: &Problem,
+    old: Option<&Manifest>,
+    options: &UpdateOptions,
+) -> Result<Edition> {
+    if problem.spec().is_none() || !problem.plan.has_suite.clone()? {
+        return Ok(Edition::First);
+    }
+    let kept = match (old, &problem.folder) {
+        _ if options.upgrades => None,
+        (Some(old), _) => old.edition_in_use(),
+        (None, Some(folder)) => Manifest::read(folder)?.and_then(|own| own.edition_in_use()),
+        (None, None) => None,
+    };
+    Ok(kept.unwrap_or(Edition::NEWEST))
 }
 
 /// Of the spec, and of the validators if a generator's output depends on their word.
@@ -128,7 +151,7 @@ fn check_filter(judge: &Judge, planned: &[PlannedCase], filtered_out: usize) -> 
     let suite: Vec<_> = planned
         .iter()
         .filter_map(|case| match &case.origin {
-            InputOrigin::Suite(text) => Some(text),
+            InputOrigin::Suite { text, .. } => Some(text),
             _ => None,
         })
         .collect();

@@ -82,6 +82,7 @@ impl Conditions {
 }
 
 /// What is known of an input's answer.
+#[derive(Clone)]
 pub(super) enum Expected {
     Known(Vec<u8>),
     NoReference,
@@ -108,6 +109,7 @@ impl Expected {
 }
 
 /// A candidate that the submission has run on.
+#[derive(Clone)]
 pub(super) struct TestedInput {
     pub(super) input: GeneratedInput,
     pub(super) position: u64,

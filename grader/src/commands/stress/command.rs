@@ -6,10 +6,10 @@ use std::sync::{Arc, Once};
 use std::time::Instant;
 
 use super::candidate::{AnswerSource, Candidate, Conditions, TestedInput};
-use super::counterexample::counterexample_from;
-use super::learnt::learn_if_needed;
+use super::counterexample::{counterexample_from, possible_counterexample};
+use super::learnt::{Learnt, learn_if_needed};
 use super::options::StressOptions;
-use super::slowest::{climb, report_slowest};
+use super::slowest::report_slowest;
 use super::store::CounterexampleStore;
 use super::stress_loop::StressLoop;
 use super::tester::{ColdChecks, Tester};
@@ -57,9 +57,14 @@ pub(super) fn stress_report(
     is_outdated: &(dyn Fn() -> bool + Sync),
 ) -> Result<Report> {
     judge.report_notes(&[])?;
-    let learnt = learn_if_needed(judge, options)?;
+    let (learnt, has_only_cases) = match learn_if_needed(judge, options)? {
+        Learnt::Spec(learnt) => (Some(*learnt), false),
+        Learnt::Nothing => (None, false),
+        Learnt::OnlyCases => (None, true),
+    };
     let source = match &learnt {
         Some(learnt) => Some(InputSource::InProcess(&learnt.spec)),
+        None if has_only_cases => None,
         None if options.known_input.is_some() => InputSource::of(judge).ok(),
         None => Some(InputSource::of(judge)?),
     };
@@ -130,7 +135,7 @@ fn read_known(
     if let Some(rejection) = rejection {
         return Err(rejection.in_file(file));
     }
-    let input = GeneratedInput { bytes, origin: text::path(file), size: None };
+    let input = GeneratedInput::new(bytes, text::path(file));
     Ok(Candidate { input, case: None, conditions, position: 0, answer_from: AnswerSource::Nowhere })
 }
 
@@ -198,14 +203,14 @@ fn find_failure(
     known: Option<Candidate<'_>>,
     report: &mut StressReport,
 ) -> Result<()> {
-    let mut search = StressLoop::new(tester);
+    let mut search = StressLoop::new(tester)?;
     let started = Instant::now();
     let mut failure = match known {
         Some(candidate) => search.run_on(candidate)?,
         None => search.run()?,
     };
     if failure.is_none() && tester.options.slowest {
-        match climb(&mut search, started)? {
+        match std::mem::take(&mut search.slowest).worst(tester)? {
             Some(worst) if worst.result.passed() => {
                 report.slowest = Some(report_slowest(tester, worst))
             }
@@ -225,6 +230,8 @@ fn find_failure(
     report.value_cap = search.inputs.reach.values.map(|cap| cap.most);
     if let Some(failure) = failure {
         report.counterexample = Some(counterexample_from(&search, &failure)?);
+    } else if let Some(suspect) = &search.suspect {
+        report.possible_counterexample = Some(possible_counterexample(&search, suspect)?);
     }
     report.weigh();
     if let Some(warning) = &report.warning {
@@ -284,5 +291,6 @@ fn job_key(
         options.max_value,
         options.skips_reference_failures,
         judge.can_answer(),
+        &options.without,
     )))
 }

@@ -1,5 +1,6 @@
 //! Confirms, shrinks, saves and explains a failure.
 
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use super::candidate::{Expected, ReferenceLimit, TestedInput};
@@ -7,7 +8,7 @@ use super::confirm::confirm;
 use super::shrink::{ShrinkResult, shrink_failure};
 use super::store::saved_names;
 use super::stress_loop::StressLoop;
-use super::tester::Tester;
+use super::tester::{ColdChecks, Tester};
 use crate::commands::grading::Suspects;
 use crate::judge::ReferenceReply;
 use crate::model::{Counterexample, Diagnosis, Event, FailureDetails, Flakiness, Verdict};
@@ -73,10 +74,31 @@ pub(super) fn counterexample_from(
     })
 }
 
+/// For a failure on a changed input that may not be legal. It is shrunk by the rules that allowed it,
+/// and saved where no later search replays it.
+pub(super) fn possible_counterexample(
+    search: &StressLoop<'_>,
+    suspect: &TestedInput,
+) -> Result<Counterexample> {
+    let tester = Tester {
+        source: None,
+        learnt: search.inputs.changes.learnt.as_ref(),
+        store: &search.tester.store.for_guesses(),
+        for_new_inputs: search.tester.for_new_inputs.clone(),
+        crash_warning: Once::new(),
+        cold_checks: ColdChecks::default(),
+        ..*search.tester
+    };
+    let mut own_search = StressLoop::new(&tester)?;
+    own_search.progress.runs = suspect.position + 1;
+    Ok(Counterexample { rests_on_guesses: true, ..counterexample_from(&own_search, suspect)? })
+}
+
 /// If a cold run passes the result, it shrinks once more, cold.
 fn shrink_and_confirm(search: &StressLoop<'_>, first: &TestedInput) -> Result<ShrinkResult> {
-    let (tester, reach) = (search.tester, &search.inputs.reach);
-    let (shrunk, may_be_warm) = tester.warm_starts().watch(|| shrink_failure(tester, first, reach));
+    let (tester, inputs) = (search.tester, &search.inputs);
+    let (shrunk, may_be_warm) =
+        tester.warm_starts().watch(|| shrink_failure(tester, first, inputs));
     let mut shrunk = shrunk?;
     let Some(smaller) = shrunk.smaller.take_if(|_| may_be_warm) else { return Ok(shrunk) };
     let input = smaller.input.clone();
@@ -84,7 +106,7 @@ fn shrink_and_confirm(search: &StressLoop<'_>, first: &TestedInput) -> Result<Sh
         Some(cold) if !cold.result.passed() => Ok(ShrinkResult { smaller: Some(cold), ..shrunk }),
         _ => {
             tester.warm_starts().turn_off("the shrunk input failed only after a warm start")?;
-            shrink_failure(tester, first, reach)
+            shrink_failure(tester, first, inputs)
         }
     }
 }
@@ -161,7 +183,7 @@ fn diagnose(
         suspects.observe(&first.input.bytes, first.result.verdict, &first.result.stdout);
     }
     let inputs = &search.inputs;
-    for position in inputs.positions(0).take_while(|&position| position < first.position) {
+    for position in inputs.positions().take_while(|&position| position < first.position) {
         if !suspects.any_left() {
             return Ok(None);
         }
@@ -171,5 +193,5 @@ fn diagnose(
     }
     let untried = (first.position + 1..inputs.stored_count())
         .filter_map(|position| inputs.candidate_at(position).ok()?);
-    suspects.conclude(untried.map(|candidate| candidate.input.bytes))
+    suspects.conclude(untried.map(|candidate| Arc::unwrap_or_clone(candidate.input.bytes)))
 }

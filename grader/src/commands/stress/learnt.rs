@@ -4,18 +4,22 @@ use std::path::Path;
 
 use countercase_generator::Purpose;
 
-use super::options::StressOptions;
+use super::options::{Aid, StressOptions};
 use crate::judge::{InputSource, Judge, LearntSpec, ProblemOptions, learn_spec};
 use crate::model::{Case, CaseFile, Event};
 use crate::util::{Result, text};
 
-/// `None` if the problem has a source of inputs, or nothing to learn one from.
-pub(super) fn learn_if_needed(
-    judge: &Judge,
-    options: &StressOptions,
-) -> Result<Option<LearntSpec>> {
+pub(super) enum Learnt {
+    Spec(Box<LearntSpec>),
+    /// The problem has a source of inputs, or nothing to learn one from.
+    Nothing,
+    /// No spec fits its cases, but a validator can sort out changes to their text.
+    OnlyCases,
+}
+
+pub(super) fn learn_if_needed(judge: &Judge, options: &StressOptions) -> Result<Learnt> {
     if InputSource::is_available(&judge.problem) {
-        return Ok(None);
+        return Ok(Learnt::Nothing);
     }
     if let Some(file) = &options.known_input {
         // A file that cannot be read is an error of its own, and no failure to learn.
@@ -27,15 +31,30 @@ pub(super) fn learn_if_needed(
             judge.events().warn(&error.to_string());
             None
         }
+        (Err(error), None) if error.is_usage() && can_change_cases(judge, options)? => {
+            let remedy =
+                "new inputs are changes of the stored ones, as far as the validator allows";
+            judge.events().warn(&error.with_note(remedy).to_string());
+            return Ok(Learnt::OnlyCases);
+        }
         (Err(error), None) if error.is_usage() => {
             return Err(error.with_note("describe the input in input.spec, or name a generator"));
         }
         (learnt, _) => learnt?,
     };
-    if let Some(learnt) = &learnt {
-        announce(judge, learnt, options)?;
+    let Some(learnt) = learnt else { return Ok(Learnt::Nothing) };
+    announce(judge, &learnt, options)?;
+    Ok(Learnt::Spec(Box::new(learnt)))
+}
+
+fn can_change_cases(judge: &Judge, options: &StressOptions) -> Result<bool> {
+    if options.no_suite || !options.uses(Aid::Changes) || !judge.validators.can_validate()? {
+        return Ok(false);
     }
-    Ok(learnt)
+    let Some(case) = judge.suite()?.cases.first() else { return Ok(false) };
+    let settings = &judge.problem.data.settings_for_new_inputs()[0];
+    let (validators, input) = (&judge.validators, judge.reader.input(case)?);
+    Ok(validators.filter(&input, settings)?.is_none() && validators.are_strict(&input, settings)?)
 }
 
 fn learn(judge: &Judge, options: &StressOptions) -> Result<Option<LearntSpec>> {

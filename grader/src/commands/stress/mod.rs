@@ -1,15 +1,25 @@
 //! `stress` and `shrink`: search for a failing input, and make it small.
 
+mod budget;
 mod candidate;
+mod changes;
 mod command;
 mod confirm;
+mod corpus;
 mod counterexample;
+mod feature;
+mod guide;
 mod learnt;
 mod options;
 mod progress;
 mod reach;
+mod recipe;
 mod reference_check;
+mod schedule;
+#[cfg(test)]
+mod search_tests;
 mod sequence;
+mod shares;
 mod shrink;
 mod slowest;
 mod store;
@@ -17,6 +27,7 @@ mod stress_loop;
 mod tester;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 pub(crate) use self::command::{stress, stress_on_save};
-pub(crate) use self::options::StressOptions;
+pub(crate) use self::options::{Aid, StressOptions};

@@ -10,6 +10,14 @@ use crate::commands::grading::RerunCommand;
 use crate::judge::ProblemOptions;
 use crate::model::Shard;
 
+/// A part of the search that can be turned off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aid {
+    Changes,
+    Constants,
+    Guidance,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct StressOptions {
     pub(crate) problem: ProblemOptions,
@@ -28,6 +36,7 @@ pub(crate) struct StressOptions {
     pub(crate) fresh: bool,
     pub(crate) no_suite: bool,
     pub(crate) slowest: bool,
+    pub(crate) without: Vec<Aid>,
     pub(crate) shard: Option<Shard>,
     /// Where counterexamples are kept between runs.
     pub(crate) state_folder: PathBuf,
@@ -35,4 +44,10 @@ pub(crate) struct StressOptions {
     /// Add the counterexample to the problem's cases.
     pub(crate) add: bool,
     pub(crate) rerun: RerunCommand,
+}
+
+impl StressOptions {
+    pub(super) fn uses(&self, aid: Aid) -> bool {
+        !self.without.contains(&aid)
+    }
 }

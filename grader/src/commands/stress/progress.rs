@@ -1,27 +1,25 @@
 //! What a stress test has seen so far.
 
 use super::candidate::TestedInput;
-use super::tester::Tester;
 use crate::judge::{GeneratedInput, Rejection};
 use crate::model::{Coverage, Event, EventSink};
 use crate::util::{Digest, Error, Result};
 
 const MAX_REJECTIONS_IN_A_ROW: u64 = 3000;
 const SAME_INPUTS_IN_A_ROW: u64 = 30;
-const SLOWEST_KEPT: usize = 6;
+const MAX_MISSES_IN_A_ROW: u64 = 200;
 
 #[derive(Default)]
 pub(super) struct Progress {
     pub(super) runs: u64,
     pub(super) coverage: Coverage,
-    /// The passing inputs that took longest, slowest first; only for `--slowest`.
-    pub(super) slowest: Vec<TestedInput>,
     /// The largest size of a fresh input that was answered in time, 0 if it had none.
     pub(super) largest_answered: Option<u64>,
     /// The first with an answer; not for `--slowest`.
     pub(super) first_pass: Option<TestedInput>,
     pub(super) last_rejection: Option<Rejection>,
     rejected_in_a_row: u64,
+    misses_in_a_row: u64,
     same_in_a_row: u64,
     last_input: Digest,
 }
@@ -30,7 +28,7 @@ impl Progress {
     pub(super) fn count_run(&mut self, tested: &TestedInput, events: &EventSink) -> Result<()> {
         let (coverage, input) = (&mut self.coverage, &tested.input);
         self.runs += 1;
-        self.rejected_in_a_row = 0;
+        (self.rejected_in_a_row, self.misses_in_a_row) = (0, 0);
         coverage.largest_size = coverage.largest_size.max(input.size);
         coverage.largest_bytes = coverage.largest_bytes.max(input.bytes.len() as u64);
         if tested.expected.bytes().is_some() {
@@ -42,16 +40,13 @@ impl Progress {
         events.emit(&Event::Advanced)
     }
 
-    pub(super) fn count_pass(&mut self, tested: TestedInput, tester: &Tester<'_>) -> Result<()> {
-        self.count_run(&tested, tester.judge.events())?;
-        if tester.options.slowest {
-            let rank = self.slowest.partition_point(|kept| kept.cpu() >= tested.cpu());
-            self.slowest.insert(rank, tested);
-            self.slowest.truncate(SLOWEST_KEPT);
-        } else if self.first_pass.is_none() && tested.expected.bytes().is_some() {
-            self.first_pass = Some(tested);
-        }
-        Ok(())
+    /// For a change that gave no valid input.
+    pub(super) fn count_miss(&mut self) {
+        self.misses_in_a_row += 1;
+    }
+
+    pub(super) fn is_stuck(&self) -> bool {
+        self.misses_in_a_row >= MAX_MISSES_IN_A_ROW
     }
 
     /// Fails if the search would never get on. The `stored` inputs may all be invalid.

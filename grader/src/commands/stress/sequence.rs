@@ -1,21 +1,28 @@
-//! The order in which inputs are tried: stored ones, smallest first, and then fresh ones.
-//!
-//! Every input has a position that depends on the seed alone, and results are taken in that order.
-//! So the first failure is the same at any number of jobs, and shards can split the positions.
+//! Makes the input of each job: a stored one, smallest first, a fresh one, or a changed one.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use countercase_generator::{Aim, Draw, Likeness, Seed};
+
 use super::candidate::{AnswerSource, Candidate, Conditions, ReferenceLimit};
+use super::changes::Changes;
 use super::reach::{Reach, TINY_SIZE};
+use super::recipe::{Job, Lane, Recipe};
 use super::reference_check::ReferenceCheck;
 use super::tester::Tester;
 use crate::judge::{GeneratedInput, InputBounds, InputSource};
 use crate::model::{Case, CaseFile, Shard};
 use crate::util::{Result, text};
 
-/// Once the reference is kept to small inputs, one in this many is beyond it. Every other one of
-/// those has the full size.
+/// An input of at most this length is made again, a few times, if an earlier batch had it.
+const TINY_BYTES: usize = 24;
+const REDRAWS: u64 = 6;
+const MAX_REMEMBERED: usize = 200_000;
+
+/// Once the reference is kept to small inputs, one numbered input in this many is beyond it. Every
+/// other one of those has the full size.
 const BEYOND_EVERY: u64 = 16;
 /// Where in each such stretch. The sources' own large inputs come at odd places.
 const BEYOND_AT: u64 = 6;
@@ -26,23 +33,29 @@ pub(super) struct InputSequence<'a> {
     suite: Vec<&'a Case>,
     pub(super) check: ReferenceCheck<'a>,
     pub(super) reach: Reach,
+    pub(super) changes: Changes<'a>,
+    /// The tiny inputs of the earlier batches.
+    tried: HashSet<Box<[u8]>>,
     /// When the search is to end.
     pub(super) deadline: Option<Instant>,
 }
 
 impl<'a> InputSequence<'a> {
     /// With no stored inputs yet.
-    pub(super) fn new(tester: &'a Tester<'a>) -> Self {
+    pub(super) fn new(tester: &'a Tester<'a>) -> Result<Self> {
         let options = tester.options;
-        let size = tester.source.map_or(u64::MAX, |source| source.largest_size(options.max_size));
-        Self {
+        let any_size = options.max_size.unwrap_or(u64::MAX);
+        let size = tester.source.map_or(any_size, |source| source.largest_size(options.max_size));
+        Ok(Self {
             tester,
             earlier: Vec::new(),
             suite: Vec::new(),
             check: ReferenceCheck::default(),
             reach: Reach::new(InputBounds { size, value: options.max_value }),
+            changes: Changes::new(tester)?,
+            tried: HashSet::new(),
             deadline: None,
-        }
+        })
     }
 
     pub(super) fn add_stored(&mut self) -> Result<()> {
@@ -61,6 +74,7 @@ impl<'a> InputSequence<'a> {
             self.suite = suite.cases.iter().collect();
             self.suite.sort_by_cached_key(|case| case.input.size());
         }
+        self.changes.gather_constants(&self.suite);
         Ok(())
     }
 
@@ -74,24 +88,89 @@ impl<'a> InputSequence<'a> {
         (self.earlier.len() + self.suite.len()) as u64
     }
 
+    pub(super) fn is_stored(&self, position: u64) -> bool {
+        position < self.stored_count()
+    }
+
     /// Whether the input at `position` is one of the problem's own cases.
     pub(super) fn is_in_suite(&self, position: u64) -> bool {
         (self.earlier.len() as u64..self.stored_count()).contains(&position)
     }
 
-    /// This shard's positions from `first` on.
-    pub(super) fn positions(&self, first: u64) -> impl Iterator<Item = u64> + Send + use<> {
-        let shard = self.tester.options.shard.unwrap_or(Shard::WHOLE);
-        (first..).filter(move |&position| shard.has(position))
+    /// For a built-in problem, whose inputs depend on their positions alone.
+    pub(super) fn candidate_at(&self, position: u64) -> Result<Option<Candidate<'_>>> {
+        let recipe =
+            position.checked_sub(self.stored_count()).map_or(Recipe::Stored, Recipe::Numbered);
+        self.candidate(&Job { position, lane: Lane::Small, recipe })
     }
 
-    /// `None` for a stored input that is no longer valid.
-    pub(super) fn candidate_at(&self, position: u64) -> Result<Option<Candidate<'_>>> {
-        match (position.checked_sub(self.stored_count()), self.tester.source) {
-            (None, _) => self.stored(position),
-            (Some(index), Some(source)) => self.fresh(source, index, position).map(Some),
-            (Some(_), None) => Ok(None),
+    /// This shard's positions.
+    pub(super) fn positions(&self) -> impl Iterator<Item = u64> + use<> {
+        let shard = self.tester.options.shard.unwrap_or(Shard::WHOLE);
+        (0..).filter(move |&position| shard.has(position))
+    }
+
+    /// `None` for a stored input that is no longer valid, and for a change that came to nothing.
+    pub(super) fn candidate(&self, job: &Job) -> Result<Option<Candidate<'_>>> {
+        if let Recipe::Stored = job.recipe {
+            return self.stored(job.position);
         }
+        let (reach, is_beyond) = (&self.reach, self.is_beyond(job));
+        let input = match (&job.recipe, self.tester.source) {
+            (Recipe::Numbered(index), Some(source)) if is_beyond => {
+                Some(self.beyond_reference(source, *index)?)
+            }
+            _ if is_beyond => self.make(job, reach.full)?,
+            _ => match self.within(job, reach.bounds_at(0).value)? {
+                // Its size is known only once it is made.
+                Some(GeneratedInput { size: Some(size), .. })
+                    if reach.bounds_at(size).value != reach.bounds_at(0).value =>
+                {
+                    self.within(job, reach.bounds_at(size).value)?
+                }
+                input => input,
+            },
+        };
+        Ok(input.map(|input| {
+            let answer_from =
+                if is_beyond { AnswerSource::Nowhere } else { self.by_reference(&input) };
+            let conditions = self.tester.for_new_inputs.clone();
+            Candidate { input, case: None, conditions, position: job.position, answer_from }
+        }))
+    }
+
+    /// Some small input.
+    pub(super) fn probe(&self) -> Result<Option<GeneratedInput>> {
+        if self.stored_count() > 0 {
+            return Ok(self.stored(0)?.map(|candidate| candidate.input));
+        }
+        self.within(&Job { position: 0, lane: Lane::Small, recipe: Recipe::Numbered(0) }, None)
+    }
+
+    /// Whether it is a change that no spec of the user's has passed.
+    pub(super) fn is_speculative(&self, job: &Job, candidate: &Candidate<'_>) -> bool {
+        job.parent().is_some() && (!self.tells_of_reach(job) || candidate.input.size.is_none())
+    }
+
+    /// Whether the reference's timeout on it says which fresh inputs are too much.
+    pub(super) fn tells_of_reach(&self, job: &Job) -> bool {
+        match job.recipe {
+            Recipe::Stored => false,
+            Recipe::Changed { .. } => matches!(self.tester.source, Some(InputSource::InProcess(_))),
+            Recipe::Numbered(_) | Recipe::Drawn { .. } => true,
+        }
+    }
+
+    pub(super) fn remembers(&self, input: &GeneratedInput) -> bool {
+        input.bytes.len() <= TINY_BYTES || self.changes.wants_examples()
+    }
+
+    /// Takes in the new inputs of a batch.
+    pub(super) fn remember(&mut self, inputs: Vec<GeneratedInput>) {
+        let tiny = inputs.iter().filter(|input| input.bytes.len() <= TINY_BYTES);
+        let room = MAX_REMEMBERED.saturating_sub(self.tried.len());
+        self.tried.extend(tiny.take(room).map(|input| input.bytes[..].into()));
+        self.changes.learn_from(inputs);
     }
 
     fn stored(&self, position: u64) -> Result<Option<Candidate<'_>>> {
@@ -112,7 +191,7 @@ impl<'a> InputSequence<'a> {
             }
             Err(error) => return Err(error),
         };
-        let input = GeneratedInput { bytes, origin: format!("{kind} {}", case.name), size: None };
+        let input = GeneratedInput::new(bytes, format!("{kind} {}", case.name));
         let answer_from = if case.answer.is_some() && !self.check.stale.contains(&*case.name) {
             AnswerSource::Stored
         } else {
@@ -121,33 +200,66 @@ impl<'a> InputSequence<'a> {
         Ok(Some(Candidate { input, case: Some(case), conditions, position, answer_from }))
     }
 
-    fn fresh(&self, source: &InputSource<'_>, index: u64, position: u64) -> Result<Candidate<'_>> {
-        let (options, reach) = (self.tester.options, &self.reach);
-        let is_beyond = reach.is_lowered()
-            && (index % BEYOND_EVERY == BEYOND_AT || options.slowest && index % 2 == 1);
-        let input = if is_beyond {
-            self.beyond_reference(source, index)?
-        } else {
-            let input = self.within(source, index, reach.bounds_at(0).value)?;
-            // Its size is known only once it is made.
-            match reach.bounds_at(input.size.unwrap_or(0)).value {
-                value if value == reach.bounds_at(0).value => input,
-                value => self.within(source, index, value)?,
+    fn is_beyond(&self, job: &Job) -> bool {
+        let is_for_slowest = self.tester.options.slowest;
+        self.reach.is_lowered()
+            && match job.recipe {
+                Recipe::Stored => false,
+                Recipe::Numbered(index) => {
+                    index % BEYOND_EVERY == BEYOND_AT || is_for_slowest && index % 2 == 1
+                }
+                Recipe::Drawn { ignores_reach, .. } => ignores_reach,
+                Recipe::Changed { .. } => is_for_slowest,
             }
-        };
-        let answer_from = if is_beyond { AnswerSource::Nowhere } else { self.by_reference(&input) };
-        let conditions = self.tester.for_new_inputs.clone();
-        Ok(Candidate { input, case: None, conditions, position, answer_from })
     }
 
-    fn within(
+    fn within(&self, job: &Job, value: Option<u64>) -> Result<Option<GeneratedInput>> {
+        self.make(job, InputBounds { size: self.reach.size_cap, value })
+    }
+
+    fn make(&self, job: &Job, bounds: InputBounds) -> Result<Option<GeneratedInput>> {
+        if let (Recipe::Numbered(index), Some(source)) = (&job.recipe, self.tester.source) {
+            return self.numbered(source, *index, bounds).map(Some);
+        }
+        let seed = self.tester.options.seed.nth(job.position - self.stored_count());
+        let make = |turn| match &job.recipe {
+            Recipe::Drawn { aim, like, .. } => self.drawn(*aim, *like, bounds, seed.nth(turn)),
+            Recipe::Changed { parent, donor, grows } => {
+                self.changes.apply([parent, donor], *grows, bounds, seed.nth(turn))
+            }
+            Recipe::Stored | Recipe::Numbered(_) => None,
+        };
+        let is_new = |input: &Option<GeneratedInput>| {
+            input
+                .as_ref()
+                .is_none_or(|it| it.bytes.len() > TINY_BYTES || !self.tried.contains(&it.bytes[..]))
+        };
+        Ok((0..REDRAWS).map(make).find(is_new).unwrap_or_else(|| make(0)))
+    }
+
+    /// `None` without a spec.
+    pub(super) fn drawn(
+        &self,
+        aim: Aim,
+        like: Option<Likeness>,
+        bounds: InputBounds,
+        seed: Seed,
+    ) -> Option<GeneratedInput> {
+        let constants = &self.changes.constants;
+        let draw =
+            Draw { aim, like, constants, size_cap: bounds.size, max_value: bounds.value, seed };
+        let sampled = self.tester.spec()?.draw(&draw);
+        let likeness = like.or(Some(Likeness { family: sampled.family, style: seed }));
+        Some(GeneratedInput { likeness, ..sampled.into() })
+    }
+
+    fn numbered(
         &self,
         source: &InputSource<'_>,
         index: u64,
-        value: Option<u64>,
+        bounds: InputBounds,
     ) -> Result<GeneratedInput> {
         let options = self.tester.options;
-        let bounds = InputBounds { size: self.reach.size_cap, value };
         let fresh_runs = options.runs.map(|runs| runs.saturating_sub(self.stored_count()));
         let next = || source.nth(options.seed, index, bounds, fresh_runs);
         // The slowest input is likely a large one, so every other input has the full size.
@@ -174,16 +286,10 @@ impl<'a> InputSequence<'a> {
         AnswerSource::Reference(ReferenceLimit { cpu, deadline: self.deadline })
     }
 
-    /// The fresh input at `position` with smaller values, if its source can make one.
-    pub(super) fn with_max_value(
-        &self,
-        position: u64,
-        most: u64,
-    ) -> Result<Option<GeneratedInput>> {
-        match (position.checked_sub(self.stored_count()), self.tester.source) {
-            (Some(index), Some(source)) if source.takes_max_value() => {
-                self.within(source, index, Some(most)).map(Some)
-            }
+    /// The input of `job` with smaller values, if its source can make one.
+    pub(super) fn with_max_value(&self, job: &Job, most: u64) -> Result<Option<GeneratedInput>> {
+        match self.tester.source {
+            Some(source) if source.takes_max_value() => self.within(job, Some(most)),
             _ => Ok(None),
         }
     }

@@ -1,69 +1,75 @@
-//! `--slowest`: climbs from the slowest inputs seen towards slower ones.
+//! `--slowest`: keeps the inputs on which the submission did the most work.
 
-use std::time::Instant;
+use std::sync::Arc;
 
 use super::candidate::TestedInput;
-use super::confirm::with_cold_failures;
+use super::corpus::Parent;
+use super::guide::{Guide, Traces};
 use super::store::saved_names;
-use super::stress_loop::StressLoop;
 use super::tester::Tester;
-use crate::judge::GeneratedInput;
 use crate::model::Slowest;
-use crate::util::{Result, pool};
+use crate::util::Result;
 
-/// The worst input found: a failure if it comes across one, and else the slowest.
-pub(super) fn climb(search: &mut StressLoop<'_>, started: Instant) -> Result<Option<TestedInput>> {
-    let (tester, options) = (search.tester, search.tester.options);
-    let seen = std::mem::take(&mut search.progress.slowest);
-    let seen =
-        seen.into_iter().map(|tested| retimed(tester, tested)).collect::<Result<Vec<_>>>()?;
-    let Some(mut worst) = seen.into_iter().max_by_key(badness) else { return Ok(None) };
-    let origin = format!("a search that began at {}", worst.input.origin);
-    let mut steps = 0;
-    while worst.result.passed()
-        && let Some(rules) = tester.input_rules()
-    {
-        let left = options
-            .runs
-            .map_or(u64::MAX, |runs| runs.saturating_sub(search.progress.runs.max(steps)));
-        let batch = left.min(2 * rayon::current_num_threads() as u64);
-        let is_overdue = options.duration.is_some_and(|duration| started.elapsed() >= duration);
-        if batch == 0 || is_overdue || (tester.is_outdated)() {
-            break;
-        }
-        let text = String::from_utf8_lossy(&worst.input.bytes);
-        let neighbours = pool::map(steps..steps + batch, |step| {
-            let Some(neighbour) = rules.neighbour(&text, options.seed.named("climb").nth(step))
-            else {
-                return Ok(None);
-            };
-            let input =
-                GeneratedInput { bytes: neighbour.into(), origin: origin.clone(), size: None };
-            let tested = with_cold_failures(tester, || tester.test_derived(&worst, input.clone()));
-            let tested = tested.map_err(|error| tester.with_saved_input(error, &input))?;
-            Ok(tested.tested().map(|tested| TestedInput { position: u64::MAX, ..tested }))
-        })?;
-        steps += batch;
-        for tested in neighbours.into_iter().flatten() {
-            search.progress.count_run(&tested, tester.judge.events())?;
-            worst = worse_of(tester, worst, tested)?;
-        }
-    }
-    worst.position = worst.position.min(search.progress.runs);
-    Ok(Some(worst))
+const KEPT: usize = 6;
+
+struct Entry {
+    work: u64,
+    tested: TestedInput,
+    parent: Arc<Parent>,
 }
 
-/// Any failure is worse than any pass.
-fn badness(tested: &TestedInput) -> impl Ord + use<> {
-    (!tested.result.passed(), tested.cpu())
+/// The most first.
+#[derive(Default)]
+pub(super) struct SlowestInputs {
+    entries: Vec<Entry>,
+    /// Counted work leaves out the library, the kernel and the cache, so the clock has a candidate too.
+    by_clock: Option<TestedInput>,
 }
 
-fn worse_of(tester: &Tester<'_>, worst: TestedInput, new: TestedInput) -> Result<TestedInput> {
-    if badness(&new) <= badness(&worst) {
-        return Ok(worst);
+impl SlowestInputs {
+    pub(super) fn add(&mut self, tested: TestedInput, parent: Arc<Parent>, work: u64) {
+        if self.by_clock.as_ref().is_none_or(|kept| kept.cpu() < tested.cpu()) {
+            self.by_clock = Some(tested.clone());
+        }
+        // Of two that are equal the later wins, so that a climb can cross a plateau.
+        let rank = self.entries.partition_point(|kept| kept.work > work);
+        self.entries.insert(rank, Entry { work, tested, parent });
+        self.entries.truncate(KEPT);
     }
-    let confirmed = if new.result.passed() { retimed(tester, new)? } else { new };
-    Ok(std::cmp::max_by_key(worst, confirmed, badness))
+
+    pub(super) fn record(&self) -> Option<u64> {
+        self.entries.first().map(|entry| entry.work)
+    }
+
+    pub(super) fn parents(&self) -> Vec<Arc<Parent>> {
+        self.entries.iter().map(|entry| Arc::clone(&entry.parent)).collect()
+    }
+
+    /// Times each alone, and gives a failure if there is one, and else the slowest.
+    pub(super) fn worst(self, tester: &Tester<'_>) -> Result<Option<TestedInput>> {
+        let kept = self.entries.into_iter().map(|entry| entry.tested).chain(self.by_clock);
+        let timed = kept.map(|tested| retimed(tester, tested)).collect::<Result<Vec<_>>>()?;
+        Ok(timed.into_iter().rev().max_by_key(|tested| (!tested.result.passed(), tested.cpu())))
+    }
+}
+
+/// The blocks of code that ran, if the guide counts them, and else microseconds. A time that would
+/// beat the `record` counts only as the lower of two.
+pub(super) fn work_of(
+    tester: &Tester<'_>,
+    guide: &Guide,
+    tested: &TestedInput,
+    traces: &Traces,
+    record: Option<u64>,
+) -> Result<u64> {
+    if guide.counts_work() {
+        return Ok(traces.submission.as_ref().map_or(0, |trace| trace.work));
+    }
+    let first = tested.cpu().as_micros() as u64;
+    if record.is_none_or(|record| first <= record) {
+        return Ok(first);
+    }
+    Ok(first.min(tester.runner.test(&tested.test_input())?.outcome.cpu.as_micros() as u64))
 }
 
 /// A single run can be slow by luck, so a time counts only as the lower of two. A warm one is no measure.

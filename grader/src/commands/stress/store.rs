@@ -26,6 +26,11 @@ impl<'a> CounterexampleStore<'a> {
         })
     }
 
+    /// One that keeps inputs apart which may not be legal, and never adds them to the problem.
+    pub(super) fn for_guesses(&self) -> Self {
+        Self { events: self.events, folder: self.folder.join("guessed"), save: None, added: None }
+    }
+
     pub(super) fn earlier(&self) -> Result<Vec<PathBuf>> {
         Ok(files::entries(&self.folder)?
             .into_iter()

@@ -1,46 +1,70 @@
-//! Tries input after input, until the submission fails or the budget is spent.
+//! The search: tries batch after batch, keeps the inputs that show something new, and stops at a
+//! failure or when its budget is spent.
 
-use std::cell::Cell;
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::budget::Budget;
 use super::candidate::{AnswerSource, Candidate, Expected, ReferenceLimit, TestedInput};
 use super::confirm::{
     start_generator_cold_if_seeded_by_address, with_cold_errors, with_cold_failures,
 };
+use super::corpus::Corpus;
+use super::guide::Guide;
+use super::options::Aid;
 use super::progress::Progress;
 use super::reach::Timeout;
+use super::recipe::{Job, Recipe};
+use super::schedule::{Schedule, Supply};
 use super::sequence::InputSequence;
+use super::slowest::SlowestInputs;
 use super::tester::{Attempt, Tester, has_passed};
-use crate::judge::{ReferenceReply, Rejection};
+use super::trial::{Pass, Step, Trial};
+use crate::judge::{GeneratedInput, InputSource, ReferenceReply};
 use crate::model::{Event, Shard};
-use crate::util::{Result, pool, text};
+use crate::util::{Result, pool};
+
+const READABLE_BYTES: usize = 256;
 
 pub(super) struct StressLoop<'a> {
     pub(super) tester: &'a Tester<'a>,
     pub(super) inputs: InputSequence<'a>,
     pub(super) progress: Progress,
-    next_position: u64,
+    pub(super) slowest: SlowestInputs,
+    /// A failure on a changed input that nothing vouches for.
+    pub(super) suspect: Option<TestedInput>,
+    corpus: Corpus,
+    /// `None` until it has been built.
+    guide: Option<Guide>,
 }
 
-/// What became of the input at one position.
-enum Step {
-    Rejected { size: Option<u64>, why: Option<Rejection> },
-    Overdue,
-    Tested(Box<TestedInput>),
-}
-
-/// Why a batch ended before its budget did.
+/// Why a batch ended before its last job.
 enum BatchEnd {
-    Failure(Box<TestedInput>),
+    Failure(Job, Box<TestedInput>),
     /// The submission passed, as far as can be told without an answer.
-    TooSlow(Box<TestedInput>),
+    TooSlow(Job, Box<Pass>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Explore,
+    /// The second half of `--slowest`.
+    Climb,
+    /// After a failure on a long input.
+    Shorten,
 }
 
 impl<'a> StressLoop<'a> {
-    pub(super) fn new(tester: &'a Tester<'a>) -> Self {
-        let inputs = InputSequence::new(tester);
-        Self { tester, inputs, progress: Progress::default(), next_position: 0 }
+    pub(super) fn new(tester: &'a Tester<'a>) -> Result<Self> {
+        Ok(Self {
+            tester,
+            inputs: InputSequence::new(tester)?,
+            progress: Progress::default(),
+            slowest: SlowestInputs::default(),
+            suspect: None,
+            corpus: Corpus::default(),
+            guide: None,
+        })
     }
 
     /// Tries one input in place of a search, and gives it if it fails. Only an output that is left to
@@ -75,150 +99,268 @@ impl<'a> StressLoop<'a> {
 
     /// Gives the first failure.
     pub(super) fn run(&mut self) -> Result<Option<TestedInput>> {
-        let (options, events) = (self.tester.options, self.tester.judge.events());
+        let (tester, options) = (self.tester, self.tester.options);
         self.inputs.add_stored()?;
         let stored = self.inputs.stored_count();
-        events.emit(&Event::StressStarted { seed: options.seed.0, stored })?;
+        tester.judge.events().emit(&Event::StressStarted { seed: options.seed.0, stored })?;
         if options.runs.is_some_and(|runs| runs <= stored) {
-            events.warn("the stored inputs take up all of --runs, so no fresh one is tried; --no-suite leaves them out");
+            tester.judge.events().warn("the stored inputs take up all of --runs, so no fresh one is tried; --no-suite leaves them out");
         }
-        start_generator_cold_if_seeded_by_address(self.tester)?;
-        let runs = self.set_budget();
+        start_generator_cold_if_seeded_by_address(tester)?;
+        self.prepare()?;
+        let budget = Budget::starting_now(options);
+        let climbs = options.slowest && self.inputs.changes.can_climb();
+        let first_budget = if climbs { budget.half() } else { budget };
+        self.inputs.deadline = first_budget.deadline();
         self.inputs.check_reference()?;
-        while self.progress.runs < runs
-            && (self.next_position == 0 || !is_over(&self.inputs, self.tester))
+        let supply = match (tester.source, tester.spec()) {
+            (Some(InputSource::InProcess(_)), Some(spec)) => Supply::Spec(spec.opening()),
+            (Some(_), _) => Supply::Numbered,
+            (None, _) => Supply::None,
+        };
+        let mut schedule =
+            Schedule::new(supply, options.seed, options.shard.unwrap_or(Shard::WHOLE), stored);
+        schedule.prefers_large = options.slowest;
+        let mut failure = self.run_stage(Stage::Explore, &mut schedule, first_budget)?;
+        if climbs && failure.is_none() {
+            schedule.pending.clear();
+            self.inputs.deadline = budget.deadline();
+            failure = self.run_stage(Stage::Climb, &mut schedule, budget)?;
+        }
+        if let Some(long) = &failure
+            && long.input.bytes.len() > READABLE_BYTES
+            && !self.inputs.is_stored(long.position)
+            && !options.shrink_time.is_zero()
+            && schedule.has_spec()
         {
-            match self.run_batch(runs - self.progress.runs)? {
-                Some(BatchEnd::Failure(failure)) => {
-                    let stands = self.inputs.check.upholds(self.tester, &failure)?;
-                    if stands {
+            failure = self.look_for_short_failure(&mut schedule, budget)?.or(failure);
+        }
+        // Shrinking needs the room.
+        self.corpus = Corpus::default();
+        Ok(failure)
+    }
+
+    /// Large inputs come early, and one that fails may take long to shrink, or not shrink at all. A small
+    /// one that would have failed a moment later shows a person more.
+    fn look_for_short_failure(
+        &mut self,
+        schedule: &mut Schedule,
+        budget: Budget,
+    ) -> Result<Option<TestedInput>> {
+        let budget = budget.a_little_more(self.progress.runs, self.tester.options.shrink_time);
+        schedule.pending.clear();
+        self.inputs.deadline = budget.deadline();
+        match self.run_stage(Stage::Shorten, schedule, budget) {
+            Ok(found) => Ok(found.filter(|it| it.input.bytes.len() <= READABLE_BYTES * 4)),
+            // The failure in hand is worth more than the error.
+            Err(error) if error.is_judges() && !error.is_fatal() => {
+                self.tester
+                    .judge
+                    .events()
+                    .warn(&format!("the search for a shorter failure was given up: {error}"));
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Tries the validator on some input, and for `--slowest` the traced build, which counts work from the start.
+    fn prepare(&mut self) -> Result<()> {
+        let (judge, options) = (self.tester.judge, self.tester.options);
+        let may_change_text = self.tester.source.is_none_or(|source| source.program().is_some())
+            || self.tester.learnt.is_some();
+        let tries_validator = may_change_text && !judge.validators.usable()?.is_empty();
+        let counts_work = options.slowest && options.uses(Aid::Guidance);
+        if !tries_validator && !counts_work {
+            return Ok(());
+        }
+        let Some(probe) = with_cold_errors(self.tester, || self.inputs.probe())? else {
+            return Ok(());
+        };
+        if tries_validator {
+            self.inputs.changes.try_validator(&probe.bytes)?;
+        }
+        if counts_work {
+            self.guide = Some(Guide::build(self.tester, &[&probe.bytes])?);
+        }
+        Ok(())
+    }
+
+    fn run_stage(
+        &mut self,
+        stage: Stage,
+        schedule: &mut Schedule,
+        budget: Budget,
+    ) -> Result<Option<TestedInput>> {
+        let mut is_first_batch = stage == Stage::Explore;
+        while budget.runs_left(self.progress.runs) > 0
+            && (std::mem::take(&mut is_first_batch) || !is_over(&self.inputs, self.tester))
+        {
+            if schedule.pending.is_empty() {
+                self.plan(stage, schedule, budget)?;
+            }
+            if schedule.pending.is_empty() {
+                break;
+            }
+            match self.run_batch(schedule, budget)? {
+                Some(BatchEnd::Failure(job, failure))
+                    if job.parent().is_some() && self.inputs.changes.are_guesses() =>
+                {
+                    self.set_aside(*failure, schedule)?;
+                }
+                Some(BatchEnd::Failure(_, failure)) => {
+                    if self.inputs.check.upholds(self.tester, &failure)? {
                         return Ok(Some(*failure));
                     }
                 }
-                Some(BatchEnd::TooSlow(tested)) => self.adapt_to(*tested)?,
+                Some(BatchEnd::TooSlow(job, pass)) => self.adapt_to(job, *pass, schedule)?,
                 None => {}
             }
         }
         Ok(None)
     }
 
-    /// Sets the deadline and gives the runs, which are this shard's share of `--for` and `--runs`.
-    /// `--slowest` keeps half of both for climbing.
-    fn set_budget(&mut self) -> u64 {
-        let options = self.tester.options;
-        let parts = if options.slowest && self.tester.input_rules().is_some() { 2 } else { 1 };
-        let Shard { index, count } = options.shard.unwrap_or(Shard::WHOLE);
-        let own_runs = |runs: u64| runs / count + u64::from(index <= runs % count);
-        self.inputs.deadline =
-            options.duration.and_then(|duration| Instant::now().checked_add(duration / parts));
-        options.runs.map_or(u64::MAX, |runs| own_runs(runs).div_ceil(parts.into()))
+    fn plan(&mut self, stage: Stage, schedule: &mut Schedule, budget: Budget) -> Result<()> {
+        schedule.changes = self.inputs.changes.is_on && !self.tester.options.slowest
+            || self.tester.source.is_none();
+        if schedule.changes
+            && stage == Stage::Explore
+            && self.guide.is_none()
+            && self.tester.options.uses(Aid::Guidance)
+            && budget.is_time_to_guide(self.progress.runs)
+        {
+            self.guide = Some(Guide::build(self.tester, &self.corpus.probes())?);
+        }
+        match stage {
+            Stage::Explore => schedule.plan(&self.corpus),
+            Stage::Shorten => schedule.plan_small(&self.corpus),
+            Stage::Climb if self.suspect.is_none() && !self.progress.is_stuck() => {
+                schedule.plan_climb(&self.slowest.parents())
+            }
+            Stage::Climb => {}
+        }
+        Ok(())
     }
 
-    /// Tries as many positions as there are runs `left`, all within the same reach.
-    fn run_batch(&mut self, left: u64) -> Result<Option<BatchEnd>> {
-        let Self { tester, inputs, progress, next_position } = self;
-        let (is_first_batch, events) = (progress.runs == 0, tester.judge.events());
-        let left = usize::try_from(left).unwrap_or(usize::MAX);
-        let positions = inputs.positions(*next_position).take(left).enumerate();
-        let in_time = positions.take_while(|&(index, _)| index == 0 || !is_over(inputs, tester));
-        let work = |(_, position)| Ok((position, try_position(tester, inputs, position)?));
-        pool::in_order(in_time, work, |(position, step)| {
-            *next_position = position + 1;
-            let is_fresh = position >= inputs.stored_count();
-            if is_fresh {
+    /// The generator's own inputs may yet show a failure that is certain.
+    fn set_aside(&mut self, failure: TestedInput, schedule: &mut Schedule) -> Result<()> {
+        self.suspect = Some(failure);
+        self.inputs.changes.is_on = false;
+        self.guide = Some(Guide::default());
+        schedule.pending.retain(|job| job.parent().is_none());
+        let note = "a changed input fails, but it may not be legal, so the search goes on with the generator's own";
+        self.tester.judge.events().emit(&Event::Note(note))
+    }
+
+    /// Runs the pending jobs, as far as the budget goes and the reference's reach stays the same.
+    fn run_batch(&mut self, schedule: &mut Schedule, budget: Budget) -> Result<Option<BatchEnd>> {
+        let Self { tester, inputs, progress, corpus, slowest, guide, .. } = self;
+        let no_guide = Guide::default();
+        let trial = Trial {
+            tester,
+            inputs,
+            guide: guide.as_ref().unwrap_or(&no_guide),
+            record: slowest.record(),
+        };
+        let left = usize::try_from(budget.runs_left(progress.runs)).unwrap_or(usize::MAX);
+        let jobs: Vec<_> = schedule.pending.iter().take(left).cloned().collect();
+        let is_overdrawn = AtomicBool::new(false);
+        let in_time = jobs.into_iter().enumerate().take_while(|(index, job)| {
+            *index == 0
+                || !is_over(inputs, tester) && !(job.lane.is_large() && is_overdrawn.load(Relaxed))
+        });
+        let mut made: Vec<GeneratedInput> = Vec::new();
+        let work = |(_, job): (usize, Job)| Ok((trial.run(&job)?, job));
+        let end = pool::in_order(in_time, work, |((step, cost), job)| {
+            schedule.pending.pop_front();
+            let is_stored = matches!(job.recipe, Recipe::Stored);
+            if !is_stored {
                 tester.judge.release_data();
+                schedule.shares.charge(job.lane, cost);
             }
+            schedule.shares.goes_by_clock = budget.goes_by_clock();
+            is_overdrawn
+                .store(!schedule.prefers_large && schedule.shares.is_large_overdrawn(), Relaxed);
             match step {
+                // Most changes are guesses at what a validator allows, and say nothing of the supply.
+                Step::Rejected { .. } if job.parent().is_some() && tester.source.is_some() => {
+                    progress.count_miss()
+                }
                 Step::Rejected { size, why } => {
                     progress.count_rejection(size, why, inputs.stored_count())?
                 }
                 Step::Overdue => {}
-                Step::Tested(tested) if !tested.result.passed() => {
-                    progress.count_run(&tested, events)?;
-                    return Ok(ControlFlow::Break(BatchEnd::Failure(tested)));
+                Step::Failed(tested) => {
+                    progress.count_run(&tested, tester.judge.events())?;
+                    return Ok(ControlFlow::Break(BatchEnd::Failure(job, tested)));
                 }
-                Step::Tested(tested)
-                    if is_fresh && matches!(tested.expected, Expected::TooSlow) =>
+                Step::Passed(pass)
+                    if matches!(pass.tested.expected, Expected::TooSlow)
+                        && inputs.tells_of_reach(&job) =>
                 {
-                    return Ok(ControlFlow::Break(BatchEnd::TooSlow(tested)));
+                    return Ok(ControlFlow::Break(BatchEnd::TooSlow(job, pass)));
                 }
-                Step::Tested(tested) => {
-                    if is_first_batch {
-                        progress.count_repeats(&tested.input, events);
+                Step::Passed(pass) => {
+                    if let Recipe::Numbered(_) = job.recipe {
+                        progress.count_repeats(&pass.tested.input, tester.judge.events());
                     }
-                    progress.count_pass(*tested, tester)?;
+                    if !is_stored && inputs.remembers(&pass.tested.input) {
+                        made.push(pass.tested.input.clone());
+                    }
+                    corpus.add(&pass.parent, &pass.features, is_stored);
+                    count_pass(*pass, tester, progress, slowest)?;
                 }
             }
             Ok(ControlFlow::Continue(()))
-        })
+        })?;
+        self.inputs.remember(made);
+        if is_overdrawn.into_inner() {
+            schedule.postpone_large();
+        }
+        Ok(end)
     }
 
-    fn adapt_to(&mut self, tested: TestedInput) -> Result<()> {
+    fn adapt_to(&mut self, job: Job, pass: Pass, schedule: &mut Schedule) -> Result<()> {
         let (tester, inputs) = (self.tester, &self.inputs);
         let largest_answered = self.progress.largest_answered;
-        if largest_answered.is_some() && is_over(inputs, tester) {
-            return self.progress.count_pass(tested, tester);
+        if largest_answered.is_none() || !is_over(inputs, tester) {
+            let timeout = Timeout {
+                tested: &pass.tested,
+                with_max_value: &|most| inputs.with_max_value(&job, most),
+                largest_answered,
+                deadline: inputs.deadline,
+            };
+            let remedy = inputs.reach.remedy(tester, &timeout);
+            let remedy =
+                remedy.map_err(|error| tester.with_saved_input(error, &pass.tested.input))?;
+            let was_lowered = inputs.reach.is_lowered();
+            if self.inputs.reach.apply(tester, &remedy)? {
+                schedule.pending.push_front(job);
+                return Ok(());
+            }
+            if self.inputs.reach.is_lowered() && !was_lowered {
+                schedule.repeat_extremes();
+            }
         }
-        let timeout = Timeout {
-            tested: &tested,
-            with_max_value: &|most| inputs.with_max_value(tested.position, most),
-            largest_answered,
-            deadline: inputs.deadline,
-        };
-        let remedy = inputs.reach.remedy(tester, &timeout);
-        let remedy = remedy.map_err(|error| tester.with_saved_input(error, &tested.input))?;
-        let is_worth_a_retry = self.inputs.reach.apply(tester, &remedy)?;
-        if is_worth_a_retry {
-            self.next_position = tested.position;
-            return Ok(());
-        }
-        self.progress.count_pass(tested, tester)
+        count_pass(pass, tester, &mut self.progress, &mut self.slowest)
     }
+}
+
+fn count_pass(
+    pass: Pass,
+    tester: &Tester<'_>,
+    progress: &mut Progress,
+    slowest: &mut SlowestInputs,
+) -> Result<()> {
+    progress.count_run(&pass.tested, tester.judge.events())?;
+    if tester.options.slowest {
+        slowest.add(pass.tested, pass.parent, pass.work);
+    } else if progress.first_pass.is_none() && pass.tested.expected.bytes().is_some() {
+        progress.first_pass = Some(pass.tested);
+    }
+    Ok(())
 }
 
 fn is_over(inputs: &InputSequence<'_>, tester: &Tester<'_>) -> bool {
     has_passed(inputs.deadline) || (tester.is_outdated)()
-}
-
-fn try_position(tester: &Tester<'_>, inputs: &InputSequence<'_>, position: u64) -> Result<Step> {
-    let Some(candidate) = with_cold_errors(tester, || inputs.candidate_at(position))? else {
-        return Ok(Step::Rejected { size: None, why: None });
-    };
-    try_candidate(tester, &candidate)
-        .map_err(|error| tester.with_saved_input(error, &candidate.input))
-}
-
-fn validate_and_test(tester: &Tester<'_>, candidate: &Candidate<'_>) -> Result<Attempt> {
-    let (judge, input) = (tester.judge, &candidate.input.bytes);
-    let rejection = match (candidate.case, tester.source) {
-        (Some(case), _) if case.answer.is_none() => tester.filter(input, &candidate.conditions)?,
-        (None, Some(_)) if tester.learnt.is_some() => {
-            tester.filter(input, &candidate.conditions)?
-        }
-        (None, Some(source)) => source.rejection(judge, input)?,
-        _ => None,
-    };
-    rejection.map_or_else(|| tester.test(candidate), |why| Ok(Attempt::Rejected(why)))
-}
-
-fn try_candidate(tester: &Tester<'_>, candidate: &Candidate<'_>) -> Result<Step> {
-    let (judge, input) = (tester.judge, &candidate.input);
-    // A further try is there to confirm something, so the end of the search must not cut it short.
-    let is_first_try = Cell::new(true);
-    let attempt = || match is_first_try.replace(false) {
-        true => validate_and_test(tester, candidate),
-        false => validate_and_test(tester, &candidate.without_deadline()),
-    };
-    let tested = match with_cold_failures(tester, attempt)? {
-        Attempt::Rejected(why) => return Ok(Step::Rejected { size: input.size, why: Some(why) }),
-        Attempt::Overdue => return Ok(Step::Overdue),
-        Attempt::Tested(tested) => tested,
-    };
-    if let (Some(case), Expected::TooSlow) = (candidate.case, &tested.expected) {
-        judge.events().warn(&format!(
-            "the reference is too slow for {}, so it is checked only for crashes and limits",
-            text::line(&case.name)
-        ));
-    }
-    Ok(Step::Tested(tested))
 }

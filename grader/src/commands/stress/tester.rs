@@ -5,7 +5,7 @@ use std::sync::Once;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use countercase_generator::Inputs;
+use countercase_generator::{Inputs, Spec};
 
 use super::candidate::{
     AnswerSource, Candidate, Conditions, Expected, ReferenceLimit, TestedInput,
@@ -70,6 +70,11 @@ impl Tester<'_> {
     /// The problem's own, or else the spec that was learnt.
     pub(super) fn input_rules(&self) -> Option<&dyn Inputs> {
         self.judge.problem.input_rules().or_else(|| Some(&self.learnt?.spec))
+    }
+
+    /// Those rules, unless they are a built-in problem's.
+    pub(super) fn spec(&self) -> Option<&Spec> {
+        self.judge.problem.spec().or_else(|| Some(&self.learnt?.spec))
     }
 
     /// Why the validator programs refuse an input. A new one of a learnt spec may fit any group.

@@ -1,13 +1,12 @@
 //! The whole command, with fake programs.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::command::stress_report;
 use super::options::StressOptions;
 use crate::judge::{TestProblem, with_jobs};
-use crate::model::{Counterexample, Flakiness, Shard, Shrinking, Verdict};
+use crate::model::{Counterexample, Flakiness, Shrinking, Verdict};
 use crate::model::{Invocation, ReportBody, StressReport};
 use crate::run::{FakeCall, FakeRun};
 use crate::util::{Exit, Result};
@@ -16,17 +15,17 @@ use countercase_generator::Seed;
 use std::sync::Mutex;
 use std::time::Duration;
 
-const SPEC: (&str, &str) = ("input.spec", "n in 1..300\na[n] in 0..9\n");
-const WITH_BRUTE: (&str, &str) = ("countercase.toml", "reference = './brute'");
-const WITH_GENERATOR: (&str, &str) =
+pub(super) const SPEC: (&str, &str) = ("input.spec", "n in 1..300\na[n] in 0..9\n");
+pub(super) const WITH_BRUTE: (&str, &str) = ("countercase.toml", "reference = './brute'");
+pub(super) const WITH_GENERATOR: (&str, &str) =
     ("countercase.toml", "reference = './brute'\ngenerator = './gen {seed} {size}'");
 
 /// The list after its length.
-fn digits(call: &FakeCall<'_>) -> Vec<u64> {
+pub(super) fn digits(call: &FakeCall<'_>) -> Vec<u64> {
     call.stdin.split_whitespace().skip(1).map(|word| word.parse().unwrap()).collect()
 }
 
-fn sum(call: &FakeCall<'_>) -> FakeRun {
+pub(super) fn sum(call: &FakeCall<'_>) -> FakeRun {
     FakeRun::printing(digits(call).iter().sum::<u64>())
 }
 
@@ -34,7 +33,7 @@ fn sum_without_sevens(call: &FakeCall<'_>) -> FakeRun {
     FakeRun::printing(digits(call).iter().filter(|&&digit| digit != 7).sum::<u64>())
 }
 
-fn summing(entries: &[(&str, &str)]) -> TestProblem {
+pub(super) fn summing(entries: &[(&str, &str)]) -> TestProblem {
     let problem = TestProblem::with(entries);
     problem.program("brute", sum);
     problem.program("gen", |call| {
@@ -46,7 +45,7 @@ fn summing(entries: &[(&str, &str)]) -> TestProblem {
     problem
 }
 
-fn options(problem: &TestProblem, runs: u64) -> StressOptions {
+pub(super) fn options(problem: &TestProblem, runs: u64) -> StressOptions {
     StressOptions {
         seed: Seed(1),
         runs: Some(runs),
@@ -57,7 +56,7 @@ fn options(problem: &TestProblem, runs: u64) -> StressOptions {
     }
 }
 
-fn stressed(
+pub(super) fn stressed(
     problem: &TestProblem,
     submission: &Invocation,
     options: &StressOptions,
@@ -68,38 +67,12 @@ fn stressed(
     }
 }
 
-fn found(
+pub(super) fn found(
     problem: &TestProblem,
     submission: &Invocation,
     options: &StressOptions,
 ) -> Counterexample {
     stressed(problem, submission, options).unwrap().counterexample.unwrap()
-}
-
-#[test]
-fn one_seed_finds_the_same_first_failure_at_any_number_of_jobs_or_shards() {
-    let problem = summing(&[SPEC, WITH_BRUTE]);
-    let sol = problem.program("sol", |call| {
-        if digits(call).len() % 50 == 17 { FakeRun::exiting(1) } else { sum(call) }
-    });
-    let first = |jobs, seed, shard| {
-        let options = StressOptions {
-            seed: Seed(seed),
-            shard,
-            shrink_time: Duration::ZERO,
-            ..options(&problem, 9000)
-        };
-        let failure = with_jobs(jobs, || found(&problem, &sol, &options));
-        (failure.position, failure.details.input)
-    };
-    let alone = first(1, 7, None);
-    assert!(alone.0 > 5, "the jobs must have inputs to race for");
-    assert_eq!(first(5, 7, None), alone);
-    assert_eq!(
-        (1..=3).map(|index| first(2, 7, Some(Shard { index, count: 3 }))).min().unwrap(),
-        alone
-    );
-    assert_ne!(first(1, 8, None), alone);
 }
 
 #[test]
@@ -218,7 +191,7 @@ fn slowest_climbs_past_the_inputs_that_it_was_handed() {
     assert!(slowest.origin.starts_with("a search that began at"), "{}", slowest.origin);
 }
 
-const WIDE_SPEC: (&str, &str) = ("input.spec", "n in 1..3000\na[n] in 0..1e9\n");
+pub(super) const WIDE_SPEC: (&str, &str) = ("input.spec", "n in 1..3000\na[n] in 0..1e9\n");
 
 fn slow_when(is_slow: bool, call: &FakeCall<'_>) -> FakeRun {
     sum(call).taking(if is_slow { 60_000 } else { 1 })

@@ -43,6 +43,9 @@ pub(crate) struct StressReport {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) inferred_spec: Option<String>,
     pub(crate) counterexample: Option<Counterexample>,
+    /// A failure on a change of a generator's input, which no validator has called legal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) possible_counterexample: Option<Counterexample>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) slowest: Option<Slowest>,
 }
@@ -69,13 +72,20 @@ impl StressReport {
             compile_error: None,
             inferred_spec: None,
             counterexample: None,
+            possible_counterexample: None,
             slowest: None,
         }
     }
 
     /// Settles [`StressReport::warning`], once all is counted.
     pub(crate) fn weigh(&mut self) {
-        let weakness = self.coverage.and_then(|coverage| coverage.weakness(self.runs));
+        let weakness = match &self.possible_counterexample {
+            Some(found) => Some(format!(
+                "it fails on {}, which the generator did not write; if that input is legal, it is a counterexample",
+                found.saved.first().map_or("an input", String::as_str)
+            )),
+            None => self.coverage.and_then(|coverage| coverage.weakness(self.runs)),
+        };
         self.warning = if self.verdict() == Verdict::Ac { weakness } else { None };
     }
 

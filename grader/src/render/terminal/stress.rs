@@ -28,7 +28,11 @@ pub(super) fn stress_text(report: &StressReport) -> String {
         return format!("{}{}", counterexample(found, &report.name), section("hunt", [effort]));
     }
     let label = if report.warning.is_some() { paint(YELLOW, "WEAK") } else { paint(GREEN, "OK") };
-    let mut shown = format!("{label} no failure in {effort}\n")
+    let (possible, failure) = match &report.possible_counterexample {
+        Some(found) => (counterexample(found, &report.name) + "\n", "certain failure"),
+        None => (String::new(), "failure"),
+    };
+    let mut shown = format!("{possible}{label} no {failure} in {effort}\n")
         + &section("covered", coverage_lines(report))
         + &section("warning", report.warning.as_deref().map(text::line));
     if let Some(slowest) = &report.slowest {

@@ -16,8 +16,6 @@ use std::fmt::Debug;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// The C source that makes a native program its own server.
-pub(crate) const HOOK_SOURCE: &str = include_str!("hook.c");
 /// The variable that asks for a server. A program that has the hook holds this text.
 pub(crate) const SERVE_VARIABLE: &str = "COUNTERCASE_SERVE=";
 const PYTHON_SERVER: &str = include_str!("server.py");
@@ -31,6 +29,15 @@ const FEWEST_RUNS: u32 = 32;
 const MOST_RUNS: u32 = 2000;
 const LIFETIME: u32 = 40;
 
+/// The C source that makes a native program its own server, with what a traced build calls.
+pub(crate) fn hook_source(is_traced: bool) -> &'static str {
+    if is_traced {
+        concat!(include_str!("hook.c"), include_str!("../trace.c"))
+    } else {
+        include_str!("hook.c")
+    }
+}
+
 /// How a program can be started warm.
 #[derive(Clone, Debug)]
 pub(crate) struct WarmStart {
@@ -40,7 +47,7 @@ pub(crate) struct WarmStart {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ServerKind {
-    /// It was linked with [`HOOK_SOURCE`].
+    /// It was linked with [`hook_source`].
     Native,
     /// The script is this word of its command.
     Python { script_at: usize },

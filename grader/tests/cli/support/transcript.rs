@@ -106,9 +106,14 @@ impl<'a> Transcript<'a> {
         self.section(name, &mask::json(&self.dir.read(name)))
     }
 
-    /// The names of the files under a folder.
+    /// The names of the files under a folder. The first of a suite's numbered cases stands for all.
     pub(crate) fn listing(&mut self, folder: &str) -> &mut Self {
-        let names = self.dir.snapshot(folder).into_keys().collect();
+        let is_later_case = |name: &String| {
+            let number = name.rsplit(['-', '.']).nth(1).filter(|number| number.len() == 3);
+            number.and_then(|number| number.parse().ok()).is_some_and(|number: u32| number > 1)
+        };
+        let names =
+            self.dir.snapshot(folder).into_keys().filter(|name| !is_later_case(name)).collect();
         self.section(&format!("files in {folder}"), &listing(names))
     }
 

@@ -1,16 +1,16 @@
-//! The default suite: every family small and large, then a case for each bound still unreached.
+//! The first edition of the default suite: every family small and large, then a case for each bound still unreached.
 
 use std::collections::HashSet;
 
-use super::edges::GraphShape;
-use super::family::{FamilyKind, SpecFamily};
-use super::pattern::ValueShape;
-use super::plan::{CountMode, InputPlan};
-use super::schedule::{AttemptRunner, Generator};
+use super::naming::bound_name;
 use crate::inputs::NamedInput;
 use crate::interval::Int;
 use crate::seed::Seed;
 use crate::spec::bounds::{Bound, BoundsReached};
+use crate::spec::generate::family::SpecFamily;
+use crate::spec::generate::pattern::ValueShape;
+use crate::spec::generate::plan::{CountMode, InputPlan};
+use crate::spec::generate::schedule::{AttemptRunner, Generator};
 use crate::spec::model::Role;
 use crate::spec::read::validate;
 
@@ -30,7 +30,7 @@ struct Suite<'a> {
     bytes: usize,
 }
 
-pub(in crate::spec) fn suite(generator: Generator, seed: Seed) -> Vec<NamedInput> {
+pub(in crate::spec) fn first_edition(generator: Generator, seed: Seed) -> Vec<NamedInput> {
     let mut suite = Suite {
         generator,
         seed,
@@ -47,23 +47,10 @@ pub(in crate::spec) fn suite(generator: Generator, seed: Seed) -> Vec<NamedInput
     suite.cases
 }
 
-/// Lower for the families that gain most from the full size.
-fn priority(family: &SpecFamily) -> u8 {
-    match family.kind {
-        FamilyKind::Values(ValueShape::Uniform | ValueShape::Highest)
-        | FamilyKind::Edges(GraphShape::Path) => 0,
-        FamilyKind::Edges(_) | FamilyKind::Grid(_) => 1,
-        FamilyKind::Values(ValueShape::Lowest | ValueShape::Ascending | ValueShape::Descending) => {
-            2
-        }
-        _ => 3,
-    }
-}
-
 impl Suite<'_> {
     fn add_small_and_medium(&mut self) {
         let largest = self.generator.model.largest_size;
-        for family in SpecFamily::all_for(self.generator.model) {
+        for family in SpecFamily::of_first_edition(self.generator.model) {
             self.make("small", InputPlan::new(family, SMALL.min(largest), CountMode::Balanced));
         }
         for family in [SpecFamily::with_shape(ValueShape::Uniform), SpecFamily::mixed()] {
@@ -84,8 +71,8 @@ impl Suite<'_> {
 
     fn add_largest(&mut self) {
         let largest = self.generator.model.largest_size;
-        let mut families = SpecFamily::all_for(self.generator.model);
-        families.sort_by_key(|family| priority(family));
+        let mut families = SpecFamily::of_first_edition(self.generator.model);
+        families.sort_by_key(|family| family.priority());
         for family in families {
             let target_size = match self.bytes / FULL_SIZE_BYTES {
                 0 => largest,
@@ -128,7 +115,7 @@ impl Suite<'_> {
     /// Adds a case that reaches `bound` if it finds one, and gives the work that this took.
     fn add_case_reaching(&mut self, bound: Bound, target_size: Int) -> usize {
         let model = self.generator.model;
-        let name = self.name_for(bound);
+        let name = bound_name(model, bound, &self.cases);
         let mut runner = AttemptRunner::new(model, self.seed.named(&name));
         let count_modes = [
             CountMode::OneLargeTest,
@@ -153,21 +140,5 @@ impl Suite<'_> {
             }
         }
         runner.work
-    }
-
-    /// As in `bound-n-upper`. Two values may share a name, and a name may differ only in case.
-    fn name_for(&self, bound: Bound) -> String {
-        let subject = self.generator.model.labels[bound.range.0].subject.to_ascii_lowercase();
-        let words = subject.split(|character: char| !character.is_ascii_alphanumeric());
-        let fillers = ["", "the", "of", "in"];
-        let words = words.filter(|word| !fillers.contains(word));
-        let words: Vec<_> = ["bound"].into_iter().chain(words).chain([bound.side.name()]).collect();
-        let name = words.join("-").replace("-a-value-", "-");
-        let taken = format!("secret/{name}");
-        if self.cases.iter().any(|case| case.name == taken) {
-            format!("{name}-{}", bound.range.0)
-        } else {
-            name
-        }
     }
 }

@@ -1,0 +1,132 @@
+//! The default suite, in the edition that a problem's manifest records.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use countercase_generator::{NamedInput, Seed, Spec};
+use serde::{Deserialize, Serialize};
+
+use crate::judge::{Judge, Rejection};
+use crate::util::{CacheKey, Digest, Error, Result, interrupt, pool};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u32", into = "u32")]
+pub(super) enum Edition {
+    /// That of a manifest which names none.
+    #[default]
+    First = 1,
+    Second = 2,
+}
+
+impl Edition {
+    pub(super) const NEWEST: Self = Self::Second;
+
+    pub(super) fn is_first(&self) -> bool {
+        *self == Self::First
+    }
+}
+
+impl From<Edition> for u32 {
+    fn from(edition: Edition) -> Self {
+        edition as Self
+    }
+}
+
+impl TryFrom<u32> for Edition {
+    type Error = String;
+
+    fn try_from(number: u32) -> Result<Self, String> {
+        let known = [Self::First, Self::Second].into_iter().find(|&it| u32::from(it) == number);
+        known.ok_or_else(|| format!("suite_edition {number} needs a newer countercase"))
+    }
+}
+
+/// What decides the cases of a plan, besides the problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct SuiteKey {
+    pub(super) seed: Seed,
+    pub(super) edition: Edition,
+}
+
+pub(super) struct DefaultSuite {
+    pub(super) inputs: Vec<NamedInput>,
+    /// Whether the validators have accepted them all.
+    pub(super) is_filtered: bool,
+}
+
+/// Empty for a problem without input rules.
+pub(super) fn default_suite(
+    judge: &Judge,
+    SuiteKey { seed, edition }: SuiteKey,
+) -> Result<DefaultSuite> {
+    let (inputs, is_filtered) = match (judge.problem.spec(), judge.problem.input_rules()) {
+        (Some(spec), _) if edition == Edition::Second => (second_edition(judge, spec, seed)?, true),
+        (_, Some(rules)) => (rules.suite(seed)?, false),
+        (_, None) => (Vec::new(), false),
+    };
+    Ok(DefaultSuite { inputs, is_filtered })
+}
+
+/// The validators may be asked a thousand times, so what they refused is remembered.
+fn second_edition(judge: &Judge, spec: &Spec, seed: Seed) -> Result<Vec<NamedInput>> {
+    let settings = &judge.problem.data.settings;
+    let mut key = CacheKey::new("refused").all(judge.spec_digest()?).settings((seed, settings));
+    for validator in judge.validators.usable()? {
+        key = key
+            .and(&validator.program.built()?.key)
+            .settings(&validator.program.invocation.arguments);
+    }
+    let mut made = None;
+    let refused =
+        judge.context().cached(key.settings(judge.problem.limits.validating()), || {
+            let asked = ask_validators(judge, spec, seed)?;
+            made = Some(asked.inputs);
+            Ok(asked.refused)
+        })?;
+    let recall = |input: &str| Some(!refused.contains(&Digest::of(input.as_bytes())));
+    Ok(made.map_or_else(|| spec.second_suite(seed, &recall), Ok)?)
+}
+
+struct Asked {
+    inputs: Vec<NamedInput>,
+    refused: BTreeSet<Digest>,
+}
+
+/// What the validators have said so far.
+#[derive(Default)]
+struct Replies {
+    refused: BTreeSet<Digest>,
+    /// The shortest input that was refused, and why.
+    example: Option<(String, Rejection)>,
+    failure: Option<Error>,
+}
+
+fn ask_validators(judge: &Judge, spec: &Spec, seed: Seed) -> Result<Asked> {
+    let replies = Mutex::new(Replies::default());
+    let ask = |input: &str| {
+        let reply = interrupt::check()
+            .and_then(|()| judge.validators.filter(input.as_bytes(), &judge.problem.data.settings));
+        let replies = &mut *pool::lock(&replies);
+        let Some(why) = reply.map_err(|error| replies.failure = Some(error)).ok()? else {
+            return Some(true);
+        };
+        replies.refused.insert(Digest::of(input.as_bytes()));
+        if replies
+            .example
+            .as_ref()
+            .is_none_or(|(other, _)| (input.len(), input) < (other.len(), other))
+        {
+            replies.example = Some((input.to_owned(), why));
+        }
+        Some(false)
+    };
+    let made = spec.second_suite(seed, &ask);
+    let Replies { refused, example, failure } = std::mem::take(&mut *pool::lock(&replies));
+    match (made, failure, example) {
+        (_, Some(failure), _) => Err(failure),
+        (Err(starved), _, Some((_, why))) => Err(Error::judge(starved.to_string())
+            .with_note(format_args!("on the shortest, {why}"))
+            .with_note("state more of the validator's rules in the spec, or set `suite = false` and plan the cases")),
+        (made, ..) => Ok(Asked { inputs: made?, refused }),
+    }
+}
