@@ -256,6 +256,13 @@ pub(super) struct ArrayRules {
     pub gapless: bool,
 }
 
+impl ArrayRules {
+    /// Brackets are checked and balanced in far less room than their values would take.
+    pub(super) fn need_all_cells(self) -> bool {
+        Self { balanced: false, ..self } != Self::default()
+    }
+}
+
 /// A letter that a table holds a bounded number of times.
 #[derive(Debug)]
 pub(super) struct CountedLetter {

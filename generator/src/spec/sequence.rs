@@ -3,36 +3,34 @@
 use crate::interval::{Int, Interval};
 
 /// In an alphabet of brackets, each opening one has an even place and its partner comes next.
-fn opens(bracket: Int) -> bool {
-    bracket % 2 == 0
+fn opens(bracket: u8) -> bool {
+    bracket.is_multiple_of(2)
 }
 
 /// The first bracket that closes nothing or the wrong kind, or else the last that is left open.
-pub(super) fn first_unmatched(brackets: &[Int]) -> Option<usize> {
-    let mut open = Vec::new();
-    for (index, &bracket) in brackets.iter().enumerate() {
+pub(super) fn first_unmatched(brackets: &[u8]) -> Option<usize> {
+    let mut open: Vec<u32> = Vec::new();
+    for (index, &bracket) in (0..).zip(brackets) {
         if opens(bracket) {
             open.push(index);
-        } else if open.pop().is_none_or(|partner| brackets[partner] + 1 != bracket) {
-            return Some(index);
+        } else if open.pop().is_none_or(|partner| brackets[partner as usize] + 1 != bracket) {
+            return Some(index as usize);
         }
     }
-    open.pop()
+    open.pop().map(|index| index as usize)
 }
 
 /// Turns brackets round only where it must. Their number has to be even.
-pub(super) fn balance(brackets: &mut [Int]) {
-    let (mut open, length) = (Vec::new(), brackets.len());
-    for (index, bracket) in brackets.iter_mut().enumerate() {
-        let may_open = opens(*bracket) && open.len() < length - index;
-        match open.pop_if(|_| !may_open) {
-            Some(partner) => *bracket = partner + 1,
-            None => {
-                *bracket -= *bracket % 2;
-                open.push(*bracket);
-            }
-        }
-    }
+pub(super) fn balanced(brackets: impl ExactSizeIterator<Item = Int>) -> impl Iterator<Item = Int> {
+    let mut open = Vec::new();
+    (1..=brackets.len()).rev().zip(brackets).map(move |(left, bracket)| {
+        let bracket = bracket as u8;
+        let may_open = opens(bracket) && open.len() < left;
+        Int::from(match open.pop_if(|_| !may_open) {
+            Some(partner) => partner + 1,
+            None => *open.push_mut(bracket - bracket % 2),
+        })
+    })
 }
 
 /// How often each value of `range` occurs, for no more values than could all occur, and one.

@@ -28,7 +28,7 @@ fn it_reaches_every_bound_without_repeating_itself_and_keeps_its_bytes() {
         assert_eq!(BTreeSet::from_iter(suite.iter().map(|case| &case.text)).len(), suite.len());
         assert!(suite.len() > 170, "{source}");
     }
-    assert_eq!(&hasher.finalize().to_hex()[..16], "PIN");
+    assert_eq!(&hasher.finalize().to_hex()[..16], "514fa4b077bcfac3");
 }
 
 #[test]

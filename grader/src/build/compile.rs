@@ -137,7 +137,7 @@ fn compile_reporting(
     if let Some(hook) = &hook {
         hooked.readable.push(&hook.entry.path);
         // First among the objects, so that it runs before all of the program's own.
-        hooked.argv.splice(1..1, hook.flags(known, compiler.scope.is_traced));
+        hooked.argv.splice(1..1, hook.flags(compiler));
     }
     let compiled = match compiler.execute(&hooked, prepare, collect)? {
         Err(failure) if hook::may_have_caused(&failure) => {

@@ -90,14 +90,31 @@ impl<'a> Compiler<'a> {
         if self.scope.is_trusted { with_toolchain_variables(key) } else { key.and("confined") }
     }
 
+    /// Kept apart from its own flags, since they leave a precompiled header usable.
+    pub(super) fn tracing_flags(&self) -> &'static [&'static str] {
+        match self.sources.language.syntax {
+            _ if !self.scope.is_traced => &[],
+            Syntax::Rust => &[
+                "-Cpasses=sancov-module",
+                "-Cllvm-args=-sanitizer-coverage-level=3",
+                "-Cllvm-args=-sanitizer-coverage-trace-pc",
+                "-Cllvm-args=-sanitizer-coverage-trace-compares",
+                // Or else a comparison that ends a loop is left out.
+                "-Cllvm-args=-sanitizer-coverage-prune-blocks=0",
+            ],
+            _ => &["-fsanitize-coverage=trace-pc,trace-cmp"],
+        }
+    }
+
+    /// The toolchain, with what is linked into every native program.
+    pub(super) fn hooked_key(&self) -> CacheKey {
+        self.toolchain_key().and(hook_source(self.scope.is_traced)).settings(self.tracing_flags())
+    }
+
     /// Of all that is known before the compiler has run.
     pub(super) fn build_key(&self) -> Digest {
         let sources = self.sources;
-        let key = self
-            .toolchain_key()
-            .and(hook_source(self.scope.is_traced))
-            .and(sources.digest())
-            .path(&sources.main);
+        let key = self.hooked_key().and(sources.digest()).path(&sources.main);
         let key = key.settings((&sources.units, &self.scope.allowed));
         sources.companions.iter().fold(key, |key, (name, text)| key.path(name).and(text)).finish()
     }

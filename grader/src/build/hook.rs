@@ -17,15 +17,6 @@ use crate::util::{CacheEntry, CacheKey, Result, files};
 const OBJECT: &str = "countercase-hook.o";
 /// Among a build's products, it says that the hook is in the program.
 const MARK: &str = "program.hooked";
-const GCC_TRACING: &[&str] = &["-fsanitize-coverage=trace-pc,trace-cmp"];
-const RUSTC_TRACING: &[&str] = &[
-    "-Cpasses=sancov-module",
-    "-Cllvm-args=-sanitizer-coverage-level=3",
-    "-Cllvm-args=-sanitizer-coverage-trace-pc",
-    "-Cllvm-args=-sanitizer-coverage-trace-compares",
-    // Or else a comparison that ends a loop is left out.
-    "-Cllvm-args=-sanitizer-coverage-prune-blocks=0",
-];
 
 pub(super) struct Hook {
     pub(super) entry: CacheEntry,
@@ -53,15 +44,11 @@ impl Hook {
         Ok(made.ok().map(|entry| Self { entry }))
     }
 
-    /// What links it in, and what turns tracing on. Those flags leave a precompiled header usable.
-    pub(super) fn flags(&self, known: KnownCompiler, is_traced: bool) -> Vec<OsString> {
-        let (prefix, tracing) = match known {
-            KnownCompiler::Rustc => ("-Clink-arg=", RUSTC_TRACING),
-            _ => ("", GCC_TRACING),
-        };
+    /// What links it in, and what turns tracing on.
+    pub(super) fn flags(&self, compiler: &Compiler<'_>) -> Vec<OsString> {
+        let prefix = if compiler.known == Some(KnownCompiler::Gcc) { "" } else { "-Clink-arg=" };
         let object = [prefix.as_ref(), self.entry.path.join(OBJECT).as_os_str()].join("".as_ref());
-        let tracing = if is_traced { tracing } else { &[] };
-        [object].into_iter().chain(tracing.iter().map(OsString::from)).collect()
+        [object].into_iter().chain(compiler.tracing_flags().iter().map(OsString::from)).collect()
     }
 }
 

@@ -10,7 +10,7 @@ use crate::spec::order::SortOrder;
 use crate::spec::sequence::first_unmatched;
 
 /// A longer array is judged by this much of its start, and is taken for no permutation.
-const MAX_CELLS: usize = 1 << 18;
+const MAX_CELLS: usize = 1 << 17;
 
 /// One for each variable, or none at all.
 #[derive(Clone, Debug, Default)]
@@ -37,7 +37,9 @@ impl Habit {
             falls: cells.iter().rev().is_sorted(),
             distinct,
             balanced: matches!(format, Format::Letter(alphabet) if is_brackets(alphabet.letters()))
-                && (cells.len() == MAX_CELLS || first_unmatched(cells).is_none()),
+                && (cells.len() == MAX_CELLS
+                    || first_unmatched(&cells.iter().map(|&it| it as u8).collect::<Vec<_>>())
+                        .is_none()),
             is_compact: distinct && cells.iter().all(|cell| cell - range.low < cells.len() as Int),
         }
     }

@@ -9,7 +9,7 @@ use crate::spec::cell_solver::CellSolver;
 use crate::spec::cells::Cells;
 use crate::spec::document::Source;
 use crate::spec::model::{ArrayRules, Count, Table};
-use crate::spec::sequence::{balance, close_gaps, cover, make_distinct};
+use crate::spec::sequence::{balanced, close_gaps, cover, make_distinct};
 
 /// Steps through the items of a list, as a [`Selection`] picks them.
 pub(super) struct ListReader<'a> {
@@ -73,7 +73,12 @@ impl Repairer<'_> {
             *source = *reader.seek(old_rows, |source| source.skip_values(old_columns));
         }
         self.meet_letter_counts(table, range, start, rows * columns)?;
-        if rules != ArrayRules::default() || self.model[table.var].keeps_cells {
+        if rules.balanced {
+            let written = (rows * columns).is_multiple_of(2).then(|| self.out.split_off(start))?;
+            let mut source = written.source_at(0);
+            balanced((0..rows * columns).map(|_| source.value())).for_each(|it| self.out.push(it));
+        }
+        if rules.need_all_cells() || self.model[table.var].keeps_cells {
             let mut written = self.out.source_at(start);
             let values = (0..rows * columns).map(|_| written.value()).collect();
             let mut cells = Cells { rows, columns, values };
@@ -172,9 +177,7 @@ impl Repairer<'_> {
         if rules.distinct {
             make_distinct(values, range)?;
         }
-        if rules.balanced {
-            values.len().is_multiple_of(2).then(|| balance(values))?;
-        }
+
         if rules.gapless {
             close_gaps(values, range);
         }

@@ -11,7 +11,7 @@ use crate::spec::constraint::Constraint;
 use crate::spec::format::Format;
 use crate::spec::guard_solver::GuardSolver;
 use crate::spec::model::{ArrayRules, Table, Variable};
-use crate::spec::sequence::{balance, close_gaps, cover, make_distinct};
+use crate::spec::sequence::{balanced, close_gaps, cover, make_distinct};
 
 impl Attempt<'_> {
     pub(super) fn table(&mut self, table: &Table) -> AttemptResult<()> {
@@ -45,7 +45,7 @@ impl Attempt<'_> {
         let (at, variable) = (table.limits.at, &self.model[table.var]);
         if table.rules.balanced {
             require(cells.columns.is_multiple_of(2), Constraint { at, rule: Table::EVEN_RULE })?;
-            balance(&mut cells.values);
+            cells.values = balanced(cells.values.iter().copied()).collect();
         }
         if !table.rules.covering && !table.rules.gapless && !variable.keeps_cells {
             return Ok(());

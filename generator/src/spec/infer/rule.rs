@@ -329,7 +329,7 @@ impl TextRule {
             Self::Balanced => each(
                 &|token| {
                     let places =
-                        token.iter().map(|&it| memchr::memchr(it, BRACKETS).map(|it| it as Int));
+                        token.iter().map(|&it| memchr::memchr(it, BRACKETS).map(|it| it as u8));
                     places
                         .collect::<Option<Vec<_>>>()
                         .is_some_and(|it| first_unmatched(&it).is_none())

@@ -15,6 +15,8 @@ struct CellSummary {
     /// Empty unless `wants_values`.
     values: Vec<Int>,
     wants_values: bool,
+    /// Empty unless they are to be balanced.
+    brackets: Vec<u8>,
     seen: Interval,
     sum: Int,
 }
@@ -24,6 +26,7 @@ impl CellSummary {
         Self {
             values: Vec::with_capacity(if wants_values { expected } else { 0 }),
             wants_values,
+            brackets: Vec::new(),
             seen: Interval::new(Int::MAX, Int::MIN),
             sum: 0,
         }
@@ -67,7 +70,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         self.count_values(rows.saturating_mul(exact_count.unwrap_or(0).saturating_add(1)))?;
         let range = self.range(&table.limits)?;
         let keeps_cells = self.model[table.var].keeps_cells;
-        let wants_values = keeps_cells || table.rules != ArrayRules::default();
+        let wants_values = keeps_cells || table.rules.need_all_cells();
         let expected = (rows * exact_count.unwrap_or(0)).min(self.cursor.remaining());
         let mut summary = CellSummary::new(wants_values, expected);
         let mut letter_counts = vec![0; table.counted_letters.len()];
@@ -201,6 +204,9 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
             if value >= first_counted {
                 letter_counts[(value - first_counted) as usize] += 1;
             }
+            if table.rules.balanced {
+                summary.brackets.push(value as u8);
+            }
             summary.add(value);
             self.keep(value);
         }
@@ -229,7 +235,7 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         {
             (index, "is not an earlier vertex")
         } else if rules.balanced
-            && let Some(index) = first_unmatched(values)
+            && let Some(index) = first_unmatched(&summary.brackets)
         {
             (index, "has no matching bracket")
         } else if let Some(missing) = match rules {
@@ -242,11 +248,11 @@ impl<'a, const KEEP: bool> Reader<'a, KEEP> {
         } else {
             return Ok(());
         };
-        let (cell, value) = (subscript(table, 0, index), variable.format.show(values[index]));
-        let tokens_after = values.len() - 1 - index;
+        let value = summary.brackets.get(index).map_or_else(|| values[index], |&it| it.into());
+        let (cell, value) = (subscript(table, 0, index), variable.format.show(value));
         let at = match variable.format {
             Format::Letter(_) => self.cursor.token_at + index,
-            _ => self.cursor.earlier_token(tokens_after),
+            _ => self.cursor.earlier_token(values.len() - 1 - index),
         };
         let cause = format!("{}{cell} = {value} {problem}", variable.name);
         Err(self.cursor.error_at(at, cause))

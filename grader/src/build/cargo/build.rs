@@ -19,14 +19,13 @@ use crate::build::hook::{self, Hook};
 use crate::build::launch::Launcher;
 use crate::build::opened_files::opened_files;
 use crate::build::placeholders::BINARY;
-use crate::build::report::KnownCompiler;
 use crate::build::scope::Scope;
 use crate::build::source_names::SourceNames;
 use crate::build::sources::Sources;
 use crate::build::stored::one_time_limits;
 use crate::build::view::below;
 use crate::model::Invocation;
-use crate::run::{CommandSpec, RunOptions, ServerKind, Variable, hook_source};
+use crate::run::{CommandSpec, RunOptions, ServerKind, Variable};
 use crate::util::{CacheEntry, CacheKey, Error, ErrorKind, Result, files, pool};
 
 /// In the entry with the dependencies. Its relative paths start from the entry.
@@ -75,12 +74,7 @@ pub(in crate::build) fn build_with_cargo(
     let source = CacheKey::new("cargo").and(tree.digest(|_| true)).and(&project.binary.name);
     let source = source.all(&flags).finish();
     let compiler = Compiler::new(scope, &invocation.name, &sources, &tools, flags);
-    let key = compiler
-        .toolchain_key()
-        .and(hook_source(scope.is_traced))
-        .and(&source)
-        .path(&tree.home)
-        .finish();
+    let key = compiler.hooked_key().and(&source).path(&tree.home).finish();
     let cargo = CargoBuild { project: &project, tree: &tree, compiler };
     let names = SourceNames::of(&sources, &project.folder, build.context.cache.root()?);
     let entry = match build.context.cache.get_or_make(&key, |products| cargo.make(products))? {
@@ -146,7 +140,7 @@ impl CargoBuild<'_> {
         if let Some(hook) = &hook {
             call.readable.push(&hook.entry.path);
             call.argv.push("--".into());
-            call.argv.extend(hook.flags(KnownCompiler::Rustc, compiler.scope.is_traced));
+            call.argv.extend(hook.flags(compiler));
         }
         compiler.execute(&call, |_| Ok(()), |_, _| self.take_binary(&target, products))
     }

@@ -210,7 +210,7 @@ fn find_failure(
         None => search.run()?,
     };
     if failure.is_none() && tester.options.slowest {
-        match std::mem::take(&mut search.slowest).worst(tester)? {
+        match std::mem::take(&mut search.gathered.slowest).worst(tester)? {
             Some(worst) if worst.result.passed() => {
                 report.slowest = Some(report_slowest(tester, worst))
             }
@@ -218,13 +218,13 @@ fn find_failure(
         }
     }
     report.limits = tester.runner.limits;
-    report.runs = search.progress.runs;
+    report.runs = search.gathered.progress.runs;
     report.elapsed = started.elapsed();
     report.coverage = Some(Coverage {
         output_check: output_check(tester.judge),
         overruled_an_answer: !search.inputs.check.stale.is_empty(),
         has_unconfirmed_failure: tester.cold_checks.has_lost_a_failure.load(Relaxed),
-        ..search.progress.coverage
+        ..search.gathered.progress.coverage
     });
     report.size_cap = search.inputs.reach.lowered_size();
     report.value_cap = search.inputs.reach.values.map(|cap| cap.most);
@@ -236,7 +236,7 @@ fn find_failure(
     report.weigh();
     if let Some(warning) = &report.warning {
         let mut doubt = Error::judge(warning);
-        if let Some(why) = &search.progress.last_rejection {
+        if let Some(why) = &search.gathered.progress.last_rejection {
             doubt = doubt.with_note(format_args!("on the last, {why}"));
             if tester.options.skips_reference_failures {
                 let advice =
@@ -246,7 +246,7 @@ fn find_failure(
         }
         tester.judge.events().warn(&doubt.to_string());
     }
-    match &search.progress.first_pass {
+    match &search.gathered.progress.first_pass {
         Some(passed) if report.counterexample.is_none() => doubt_lax_checker(tester.judge, passed),
         _ => Ok(()),
     }

@@ -28,7 +28,7 @@ pub(super) fn counterexample_from(
     let original_bytes = first.input.bytes.len();
     let found = Event::FailureFound {
         verdict: first.result.verdict,
-        runs: search.progress.runs,
+        runs: search.gathered.progress.runs,
         bytes: original_bytes,
     };
     tester.judge.events().emit(&found)?;
@@ -90,7 +90,7 @@ pub(super) fn possible_counterexample(
         ..*search.tester
     };
     let mut own_search = StressLoop::new(&tester)?;
-    own_search.progress.runs = suspect.position + 1;
+    own_search.gathered.progress.runs = suspect.position + 1;
     Ok(Counterexample { rests_on_guesses: true, ..counterexample_from(&own_search, suspect)? })
 }
 

@@ -1,5 +1,6 @@
 //! `stress` and `shrink`: search for a failing input, and make it small.
 
+mod batch;
 mod budget;
 mod candidate;
 mod changes;

@@ -137,7 +137,7 @@ impl Schedule {
         if self.changes {
             lanes.extend([share(Lane::Changed, 6), share(Lane::Grown, 2)]);
         }
-        if !self.prefers_large && self.shares.is_large_overdrawn() {
+        if self.is_large_overdrawn() {
             lanes.retain(|share| !share.lane.is_large());
         }
         lanes
@@ -168,6 +168,10 @@ impl Schedule {
             let (parent, donor) = (Arc::clone(parent), Arc::clone(donor));
             self.push(Lane::Climb, Recipe::Changed { parent, donor, grows: step == 2 });
         }
+    }
+
+    pub(super) fn is_large_overdrawn(&self) -> bool {
+        !self.prefers_large && self.shares.is_large_overdrawn()
     }
 
     /// Takes the large inputs out of the batch, to be tried when their lane has time again.

@@ -11,7 +11,7 @@ use super::changes::Changes;
 use super::reach::{Reach, TINY_SIZE};
 use super::recipe::{Job, Lane, Recipe};
 use super::reference_check::ReferenceCheck;
-use super::tester::Tester;
+use super::tester::{Tester, has_passed};
 use crate::judge::{GeneratedInput, InputBounds, InputSource};
 use crate::model::{Case, CaseFile, Shard};
 use crate::util::{Result, text};
@@ -82,6 +82,10 @@ impl<'a> InputSequence<'a> {
     pub(super) fn check_reference(&mut self) -> Result<()> {
         self.check = ReferenceCheck::before_search(self.tester, &self.suite)?;
         Ok(())
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        has_passed(self.deadline) || (self.tester.is_outdated)()
     }
 
     pub(super) fn stored_count(&self) -> u64 {

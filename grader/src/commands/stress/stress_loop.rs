@@ -1,9 +1,7 @@
 //! The search: tries batch after batch, keeps the inputs that show something new, and stops at a
 //! failure or when its budget is spent.
 
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
+use super::batch::{BatchEnd, Gathered, run_batch};
 use super::budget::Budget;
 use super::candidate::{AnswerSource, Candidate, Expected, ReferenceLimit, TestedInput};
 use super::confirm::{
@@ -12,37 +10,26 @@ use super::confirm::{
 use super::corpus::Corpus;
 use super::guide::Guide;
 use super::options::Aid;
-use super::progress::Progress;
 use super::reach::Timeout;
-use super::recipe::{Job, Recipe};
+use super::recipe::Job;
 use super::schedule::{Schedule, Supply};
 use super::sequence::InputSequence;
-use super::slowest::SlowestInputs;
-use super::tester::{Attempt, Tester, has_passed};
-use super::trial::{Pass, Step, Trial};
-use crate::judge::{GeneratedInput, InputSource, ReferenceReply};
+use super::tester::{Attempt, Tester};
+use super::trial::{Pass, Trial};
+use crate::judge::{InputSource, ReferenceReply};
 use crate::model::{Event, Shard};
-use crate::util::{Result, pool};
+use crate::util::Result;
 
 const READABLE_BYTES: usize = 256;
 
 pub(super) struct StressLoop<'a> {
     pub(super) tester: &'a Tester<'a>,
     pub(super) inputs: InputSequence<'a>,
-    pub(super) progress: Progress,
-    pub(super) slowest: SlowestInputs,
+    pub(super) gathered: Gathered,
     /// A failure on a changed input that nothing vouches for.
     pub(super) suspect: Option<TestedInput>,
-    corpus: Corpus,
     /// `None` until it has been built.
     guide: Option<Guide>,
-}
-
-/// Why a batch ended before its last job.
-enum BatchEnd {
-    Failure(Job, Box<TestedInput>),
-    /// The submission passed, as far as can be told without an answer.
-    TooSlow(Job, Box<Pass>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,10 +46,9 @@ impl<'a> StressLoop<'a> {
         Ok(Self {
             tester,
             inputs: InputSequence::new(tester)?,
-            progress: Progress::default(),
-            slowest: SlowestInputs::default(),
+            gathered: Gathered::default(),
             suspect: None,
-            corpus: Corpus::default(),
+
             guide: None,
         })
     }
@@ -93,7 +79,7 @@ impl<'a> StressLoop<'a> {
                 &tested.conditions,
             )?;
         }
-        self.progress.count_run(&tested, tester.judge.events())?;
+        self.gathered.progress.count_run(&tested, tester.judge.events())?;
         Ok((!tested.result.passed()).then_some(tested))
     }
 
@@ -136,7 +122,7 @@ impl<'a> StressLoop<'a> {
             failure = self.look_for_short_failure(&mut schedule, budget)?.or(failure);
         }
         // Shrinking needs the room.
-        self.corpus = Corpus::default();
+        self.gathered.corpus = Corpus::default();
         Ok(failure)
     }
 
@@ -147,7 +133,8 @@ impl<'a> StressLoop<'a> {
         schedule: &mut Schedule,
         budget: Budget,
     ) -> Result<Option<TestedInput>> {
-        let budget = budget.a_little_more(self.progress.runs, self.tester.options.shrink_time);
+        let budget =
+            budget.a_little_more(self.gathered.progress.runs, self.tester.options.shrink_time);
         schedule.pending.clear();
         self.inputs.deadline = budget.deadline();
         match self.run_stage(Stage::Shorten, schedule, budget) {
@@ -193,8 +180,8 @@ impl<'a> StressLoop<'a> {
         budget: Budget,
     ) -> Result<Option<TestedInput>> {
         let mut is_first_batch = stage == Stage::Explore;
-        while budget.runs_left(self.progress.runs) > 0
-            && (std::mem::take(&mut is_first_batch) || !is_over(&self.inputs, self.tester))
+        while budget.runs_left(self.gathered.progress.runs) > 0
+            && (std::mem::take(&mut is_first_batch) || !self.inputs.is_over())
         {
             if schedule.pending.is_empty() {
                 self.plan(stage, schedule, budget)?;
@@ -208,13 +195,13 @@ impl<'a> StressLoop<'a> {
                 {
                     self.set_aside(*failure, schedule)?;
                 }
-                Some(BatchEnd::Failure(_, failure)) => {
-                    if self.inputs.check.upholds(self.tester, &failure)? {
-                        return Ok(Some(*failure));
-                    }
+                Some(BatchEnd::Failure(_, failure))
+                    if self.inputs.check.upholds(self.tester, &failure)? =>
+                {
+                    return Ok(Some(*failure));
                 }
                 Some(BatchEnd::TooSlow(job, pass)) => self.adapt_to(job, *pass, schedule)?,
-                None => {}
+                Some(BatchEnd::Failure(..)) | None => {}
             }
         }
         Ok(None)
@@ -227,15 +214,15 @@ impl<'a> StressLoop<'a> {
             && stage == Stage::Explore
             && self.guide.is_none()
             && self.tester.options.uses(Aid::Guidance)
-            && budget.is_time_to_guide(self.progress.runs)
+            && budget.is_time_to_guide(self.gathered.progress.runs)
         {
-            self.guide = Some(Guide::build(self.tester, &self.corpus.probes())?);
+            self.guide = Some(Guide::build(self.tester, &self.gathered.corpus.probes())?);
         }
         match stage {
-            Stage::Explore => schedule.plan(&self.corpus),
-            Stage::Shorten => schedule.plan_small(&self.corpus),
-            Stage::Climb if self.suspect.is_none() && !self.progress.is_stuck() => {
-                schedule.plan_climb(&self.slowest.parents())
+            Stage::Explore => schedule.plan(&self.gathered.corpus),
+            Stage::Shorten => schedule.plan_small(&self.gathered.corpus),
+            Stage::Climb if self.suspect.is_none() && !self.gathered.progress.is_stuck() => {
+                schedule.plan_climb(&self.gathered.slowest.parents())
             }
             Stage::Climb => {}
         }
@@ -252,78 +239,19 @@ impl<'a> StressLoop<'a> {
         self.tester.judge.events().emit(&Event::Note(note))
     }
 
-    /// Runs the pending jobs, as far as the budget goes and the reference's reach stays the same.
     fn run_batch(&mut self, schedule: &mut Schedule, budget: Budget) -> Result<Option<BatchEnd>> {
-        let Self { tester, inputs, progress, corpus, slowest, guide, .. } = self;
-        let no_guide = Guide::default();
-        let trial = Trial {
-            tester,
-            inputs,
-            guide: guide.as_ref().unwrap_or(&no_guide),
-            record: slowest.record(),
-        };
-        let left = usize::try_from(budget.runs_left(progress.runs)).unwrap_or(usize::MAX);
-        let jobs: Vec<_> = schedule.pending.iter().take(left).cloned().collect();
-        let is_overdrawn = AtomicBool::new(false);
-        let in_time = jobs.into_iter().enumerate().take_while(|(index, job)| {
-            *index == 0
-                || !is_over(inputs, tester) && !(job.lane.is_large() && is_overdrawn.load(Relaxed))
-        });
-        let mut made: Vec<GeneratedInput> = Vec::new();
-        let work = |(_, job): (usize, Job)| Ok((trial.run(&job)?, job));
-        let end = pool::in_order(in_time, work, |((step, cost), job)| {
-            schedule.pending.pop_front();
-            let is_stored = matches!(job.recipe, Recipe::Stored);
-            if !is_stored {
-                tester.judge.release_data();
-                schedule.shares.charge(job.lane, cost);
-            }
-            schedule.shares.goes_by_clock = budget.goes_by_clock();
-            is_overdrawn
-                .store(!schedule.prefers_large && schedule.shares.is_large_overdrawn(), Relaxed);
-            match step {
-                // Most changes are guesses at what a validator allows, and say nothing of the supply.
-                Step::Rejected { .. } if job.parent().is_some() && tester.source.is_some() => {
-                    progress.count_miss()
-                }
-                Step::Rejected { size, why } => {
-                    progress.count_rejection(size, why, inputs.stored_count())?
-                }
-                Step::Overdue => {}
-                Step::Failed(tested) => {
-                    progress.count_run(&tested, tester.judge.events())?;
-                    return Ok(ControlFlow::Break(BatchEnd::Failure(job, tested)));
-                }
-                Step::Passed(pass)
-                    if matches!(pass.tested.expected, Expected::TooSlow)
-                        && inputs.tells_of_reach(&job) =>
-                {
-                    return Ok(ControlFlow::Break(BatchEnd::TooSlow(job, pass)));
-                }
-                Step::Passed(pass) => {
-                    if let Recipe::Numbered(_) = job.recipe {
-                        progress.count_repeats(&pass.tested.input, tester.judge.events());
-                    }
-                    if !is_stored && inputs.remembers(&pass.tested.input) {
-                        made.push(pass.tested.input.clone());
-                    }
-                    corpus.add(&pass.parent, &pass.features, is_stored);
-                    count_pass(*pass, tester, progress, slowest)?;
-                }
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        self.inputs.remember(made);
-        if is_overdrawn.into_inner() {
-            schedule.postpone_large();
-        }
+        let Self { tester, inputs, gathered, guide, .. } = self;
+        let (no_guide, record) = (Guide::default(), gathered.slowest.record());
+        let trial = Trial { tester, inputs, guide: guide.as_ref().unwrap_or(&no_guide), record };
+        let end = run_batch(&trial, gathered, schedule, budget)?;
+        inputs.remember(std::mem::take(&mut gathered.made));
         Ok(end)
     }
 
     fn adapt_to(&mut self, job: Job, pass: Pass, schedule: &mut Schedule) -> Result<()> {
         let (tester, inputs) = (self.tester, &self.inputs);
-        let largest_answered = self.progress.largest_answered;
-        if largest_answered.is_none() || !is_over(inputs, tester) {
+        let largest_answered = self.gathered.progress.largest_answered;
+        if largest_answered.is_none() || !inputs.is_over() {
             let timeout = Timeout {
                 tested: &pass.tested,
                 with_max_value: &|most| inputs.with_max_value(&job, most),
@@ -342,25 +270,6 @@ impl<'a> StressLoop<'a> {
                 schedule.repeat_extremes();
             }
         }
-        count_pass(pass, tester, &mut self.progress, &mut self.slowest)
+        self.gathered.count_pass(pass, tester)
     }
-}
-
-fn count_pass(
-    pass: Pass,
-    tester: &Tester<'_>,
-    progress: &mut Progress,
-    slowest: &mut SlowestInputs,
-) -> Result<()> {
-    progress.count_run(&pass.tested, tester.judge.events())?;
-    if tester.options.slowest {
-        slowest.add(pass.tested, pass.parent, pass.work);
-    } else if progress.first_pass.is_none() && pass.tested.expected.bytes().is_some() {
-        progress.first_pass = Some(pass.tested);
-    }
-    Ok(())
-}
-
-fn is_over(inputs: &InputSequence<'_>, tester: &Tester<'_>) -> bool {
-    has_passed(inputs.deadline) || (tester.is_outdated)()
 }
