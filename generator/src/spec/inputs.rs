@@ -43,7 +43,7 @@ struct Subtask {
 }
 
 /// A search's request for a new input. It serves the grader, and is not promised.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Draw<'a> {
     /// What kind of input.
     pub aim: Aim,
@@ -57,6 +57,8 @@ pub struct Draw<'a> {
     pub max_value: Option<u64>,
     /// Decides all else.
     pub seed: Seed,
+    /// Asked now and then while a large input is made. Once it is true, any valid input will do.
+    pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl Spec {
@@ -126,7 +128,11 @@ impl Spec {
 
     #[doc(hidden)]
     pub fn draw(&self, draw: &Draw) -> Sampled {
-        let generator = Generator { constants: draw.constants, ..self.generator(draw.max_value) };
+        let generator = Generator {
+            constants: draw.constants,
+            is_cancelled: draw.is_cancelled,
+            ..self.generator(draw.max_value)
+        };
         generator.draw(draw.aim, draw.like, draw.size_cap, draw.seed).into()
     }
 
@@ -148,13 +154,15 @@ impl Spec {
     }
 
     /// The second edition of [`Inputs::suite`], of inputs that `validator` accepts. That gives `None` if it fails.
+    /// In place of an input that it refuses, a change of one of the `samples` may do.
     #[doc(hidden)]
     pub fn second_suite(
         &self,
         seed: Seed,
+        samples: &[String],
         validator: &(dyn Fn(&str) -> Option<bool> + Sync),
     ) -> Result<Vec<NamedInput>, RequestError> {
-        generate::suite::second_edition(self.generator(None), seed, validator)
+        generate::suite::second_edition(self.generator(None), seed, samples, validator)
     }
 
     fn generator(&self, max_value: Option<u64>) -> Generator<'_> {
@@ -163,6 +171,7 @@ impl Spec {
             smallest: &self.smallest,
             max_value,
             constants: Constants::NONE,
+            is_cancelled: &|| false,
         }
     }
 

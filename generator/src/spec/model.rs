@@ -45,6 +45,14 @@ impl Model {
         self.size_metric == SizeMetric::Counts
     }
 
+    /// Whether it is an end of a graph's edges.
+    pub(super) fn is_vertex(&self, var: VarId) -> bool {
+        let has_end = |graph: &Graph| graph.ends.contains(&var);
+        self.has_step(
+            |step| matches!(step, Step::Repeat(it) if it.graph.as_ref().is_some_and(has_end)),
+        )
+    }
+
     /// Whether `test` accepts a step at any depth.
     pub(super) fn has_step(&self, test: impl Fn(&Step) -> bool) -> bool {
         let mut pending: Vec<_> = self.steps.iter().collect();

@@ -124,3 +124,18 @@ fn plain_text_grows_with_its_count_and_odd_text_does_no_harm() {
         assert_ne!(new.as_deref(), Some(*parent));
     }
 }
+
+#[test]
+fn a_repair_never_takes_a_value_past_the_cap() {
+    let (spec, constants) = (spec(ARRAY), Constants::default());
+    for seed in 0..400 {
+        let plain = change("4 1\n46 48 49 50\n", &constants, seed);
+        let new = spec.changed(&Change {
+            grows: seed % 4 == 0,
+            size_cap: 12,
+            max_value: Some(50),
+            ..plain
+        });
+        assert!(new.is_none_or(|new| rows(&new.text)[1].iter().all(|value| value.abs() <= 50)));
+    }
+}

@@ -9,7 +9,15 @@ use countercase_generator::{
 use crate::{ARRAY, CONSTRUCTS, TESTS, all_sources, rows, sample, spec};
 
 fn request(aim: Aim, constants: &Constants, seed: u64) -> Draw<'_> {
-    Draw { aim, like: None, constants, size_cap: u64::MAX, max_value: None, seed: Seed(seed) }
+    Draw {
+        aim,
+        like: None,
+        constants,
+        size_cap: u64::MAX,
+        max_value: None,
+        seed: Seed(seed),
+        is_cancelled: &|| false,
+    }
 }
 
 /// The first small inputs of a search, with the constants of `program`.
@@ -158,4 +166,12 @@ fn spfa_takes_far_longer_on_its_family_than_on_a_random_graph() {
             steps("random")
         );
     }
+}
+
+#[test]
+fn a_draw_that_is_cancelled_gives_a_small_valid_input() {
+    let (spec, constants) = (spec(crate::TREE), Constants::default());
+    let input =
+        spec.draw(&Draw { is_cancelled: &|| true, ..request(Aim::Extreme(0), &constants, 1) });
+    assert_eq!((input.size, spec.validate(input.text.as_bytes())), (1, Ok(())));
 }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use countercase_generator::{BoundsReached, NamedInput, Seed};
+use countercase_generator::{BoundsReached, Inputs, NamedInput, Seed};
 
-use crate::{CONSTRUCTS, rows, spec};
+use crate::{CONSTRUCTS, rows, sample, spec};
 
 fn suite(source: &str, accepts: fn(&str) -> bool) -> Vec<NamedInput> {
-    spec(source).second_suite(Seed(0), &|input| Some(accepts(input))).unwrap()
+    let samples = [sample(&spec(source), "random", spec(source).largest_size().min(3), 0)];
+    spec(source).second_suite(Seed(0), &samples, &|input| Some(accepts(input))).unwrap()
 }
 
 /// If the hash changes, so does the data of every problem folder that has this edition.
@@ -28,7 +29,7 @@ fn it_reaches_every_bound_without_repeating_itself_and_keeps_its_bytes() {
         assert_eq!(BTreeSet::from_iter(suite.iter().map(|case| &case.text)).len(), suite.len());
         assert!(suite.len() > 170, "{source}");
     }
-    assert_eq!(&hasher.finalize().to_hex()[..16], "514fa4b077bcfac3");
+    assert_eq!(&hasher.finalize().to_hex()[..16], "5542c5f6fead04e8");
 }
 
 #[test]
@@ -50,11 +51,20 @@ fn a_strict_validator_still_gets_many_cases_and_a_long_one() {
 fn it_is_short_if_there_are_few_inputs_and_refused_if_the_validator_leaves_few() {
     assert_eq!(suite("n in 1..5", |_| true).len(), 5);
     assert_eq!(suite("n in 1..5", |input| input == "3\n").len(), 1);
-    let starved = spec("a, b in 1..1e9").second_suite(Seed(0), &|input| Some(input == "1 1\n"));
+    let starved =
+        spec("a, b in 1..1e9").second_suite(Seed(0), &[], &|input| Some(input == "1 1\n"));
     assert!(
         starved
             .unwrap_err()
             .to_string()
             .starts_with("the default suite cannot be filled: the validator accepts 1 of ")
     );
+}
+
+#[test]
+fn a_sample_gives_a_start_where_the_validator_accepts_no_fresh_input() {
+    let spec = spec("a, b in 1..1e9");
+    let accepts = |input: &str| Some(input.starts_with("271828182 "));
+    assert!(spec.second_suite(Seed(0), &[], &accepts).is_err());
+    assert!(spec.second_suite(Seed(0), &["271828182 5\n".into()], &accepts).unwrap().len() > 50);
 }

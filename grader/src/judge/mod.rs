@@ -49,4 +49,4 @@ pub(crate) use self::submission::SubmissionRunner;
 #[cfg(test)]
 pub(crate) use self::testing::{TestProblem, with_jobs};
 pub(crate) use self::traced::{TracedProgram, can_trace};
-pub(crate) use self::validator::{Rejection, Validator};
+pub(crate) use self::validator::{Rejection, Strictness, Validator};

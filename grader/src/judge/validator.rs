@@ -13,6 +13,15 @@ use crate::util::{Error, Result, text};
 /// Why an input is invalid. It names no file, since the input may have none.
 pub(crate) type Rejection = Error;
 
+/// How much the validators check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strictness {
+    None,
+    /// They may let a stray line pass, or a line end in the wrong place.
+    Values,
+    Layout,
+}
+
 pub(crate) struct Validator {
     pub(crate) program: JuryProgram,
     conventions: InputValidator,
@@ -126,13 +135,30 @@ impl Validators {
         Ok(first)
     }
 
-    /// Whether the programs notice a stray line after the `valid` input. Those that do not would
-    /// pass an input with a wrong count, and cannot sort out changes to its text.
-    pub(crate) fn are_strict(&self, valid: &[u8], settings: &CaseSettings) -> Result<bool> {
-        match self.filter(&[valid, b"0 ?\n"].concat(), settings) {
+    /// Tries the programs on spoilt copies of a `valid` input.
+    pub(crate) fn strictness(&self, valid: &[u8], settings: &CaseSettings) -> Result<Strictness> {
+        let refuses = |input: &[u8]| match self.filter(input, settings) {
             Err(error) if error.is_judges() && !error.is_fatal() => Ok(true),
-            rejection => Ok(rejection?.is_some()),
+            rejection => rejection.map(|why| why.is_some()),
+        };
+        if !refuses(b"?\n")? {
+            return Ok(Strictness::None);
         }
+        let with_other = |old: u8, new: u8| {
+            let at = valid.trim_ascii_end().iter().rposition(|&byte| byte == old)?;
+            Some([&valid[..at], &[new], &valid[at + 1..]].concat())
+        };
+        let spoilt = [
+            Some([valid, b"1 1 1 1 1 1 1\n"].concat()),
+            with_other(b' ', b'\n'),
+            with_other(b'\n', b' '),
+        ];
+        for input in spoilt.iter().flatten() {
+            if !refuses(input)? {
+                return Ok(Strictness::Values);
+            }
+        }
+        Ok(Strictness::Layout)
     }
 
     fn first_rejection(

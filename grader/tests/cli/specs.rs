@@ -158,7 +158,7 @@ fn a_case_is_shrunk_within_the_bounds_of_its_own_group() {
 fn cases_that_fit_no_spec_are_changed_as_far_as_a_strict_validator_allows() {
     let dir =
         TestDir::with(&[("1.in", "say 3 4\n5\n\nend\n"), ("2.in", "7\nsay\n1 2 x\ny\n9 9\n")]);
-    dir.script("strict", "! grep -q '[^a-z0-9 ]'");
+    dir.script("strict", "[ \"$(awk '{ printf NF }')\" = 3101 ]");
     let stress = "stress . --cmd 'sed s/6/x/' --reference cat --seed 1 --runs 300 --validator";
     dir.run(&format!("{stress} ./strict")).exits(1).says("no format fits").says("changes to case");
     dir.run(&format!("{stress} true")).exits(2).says("no format fits");

@@ -5,7 +5,7 @@ use crate::change::Change;
 use crate::interval::Int;
 use crate::rng::Rng;
 use crate::seed::Seed;
-use crate::spec::document::Document;
+use crate::spec::document::{Document, Entry};
 use crate::spec::edit::{Edited, Habits, Repair};
 use crate::spec::model::Model;
 use crate::spec::read;
@@ -30,13 +30,18 @@ pub(in crate::spec) fn changed(model: &Model, change: &Change) -> Option<Edited>
     let tries = (MAX_WORK / change.parent.len().max(1)).clamp(2, MAX_TRIES);
     (0..tries).find_map(|_| {
         let repaired = |changer: Changer| {
+            let allowed = changer.all_allowed();
             let repair = Repair {
                 resize: changer.resize,
                 size_cap,
                 seed: Seed(changer.rng.bits()),
                 ..Repair::new(model, &habits)
             };
-            repair.apply(&changer.document)
+            let new = repair.apply(&changer.document)?;
+            // A repair may have moved values apart, or a copy have shifted them.
+            let is_beyond = |it: Entry| !allowed[it.var.0].contains(it.value);
+            (change.max_value.is_none() || new.document.entries(model, 1, is_beyond).is_empty())
+                .then_some(new)
         };
         let mut changer = Changer { model, change, rng, document: parent.clone(), resize: None };
         changer.map(|entry, _| entry.value);

@@ -69,7 +69,9 @@ impl Changer<'_> {
             range = range.up_to_size(self.change.size_cap.into());
         }
         match (self.change.max_value, &variable.format) {
-            (Some(most), Format::Integer | Format::Decimal(_)) if variable.role == Role::Value => {
+            (Some(most), Format::Integer | Format::Decimal(_))
+                if variable.role == Role::Value && !self.model.is_vertex(var) =>
+            {
                 let reach = Int::from(most).saturating_mul(variable.format.unit());
                 Interval::new(range.clamp(-reach), range.clamp(reach))
             }
@@ -77,10 +79,13 @@ impl Changer<'_> {
         }
     }
 
+    pub(super) fn all_allowed(&self) -> Vec<Interval> {
+        (0..self.model.variables.len()).map(|it| self.allowed(VarId(it))).collect()
+    }
+
     /// Each new value is kept within the caps.
     pub(super) fn map(&mut self, mut change: impl FnMut(Entry, &mut Rng) -> Int) {
-        let allowed: Vec<_> =
-            (0..self.model.variables.len()).map(|it| self.allowed(VarId(it))).collect();
+        let allowed = self.all_allowed();
         let new = |entry: Entry| allowed[entry.var.0].clamp(change(entry, self.rng));
         self.document = self.document.mapped(self.model, new);
     }

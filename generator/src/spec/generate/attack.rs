@@ -39,7 +39,9 @@ impl Attack {
             Self::MiddlePivot => largest_in_the_middle(length).into_iter().map(spread).collect(),
             Self::MedianPivot => (0..length).map(|it| spread(against_median(it, length))).collect(),
             Self::ThueMorse => {
-                let bit = |index: usize| (index.count_ones() + u32::from(is_second)) % 2;
+                // Only whole blocks of 1,024 letters collide, so both strings have the same tail.
+                let is_flipped = |index: usize| is_second && index < length / 1024 * 1024;
+                let bit = |index: usize| (index.count_ones() + u32::from(is_flipped(index))) % 2;
                 (0..length).map(|index| range.low + Int::from(bit(index))).collect()
             }
         };
@@ -146,7 +148,7 @@ mod tests {
     #[test]
     fn the_two_thue_morse_strings_have_one_hash_modulo_two_to_the_64() {
         let hash = |is_second| {
-            let letters = Attack::ThueMorse.values(Interval::new(0, 25), 1024, is_second);
+            let letters = Attack::ThueMorse.values(Interval::new(0, 25), 2000, is_second);
             (
                 letters[0],
                 letters

@@ -37,6 +37,7 @@ pub(super) struct Attempt<'a> {
     pub model: &'a Model,
     pub plan: InputPlan,
     pub constants: &'a Constants,
+    pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
     pub rng: Rng,
     /// For the choices that two inputs of one style share.
     pub style_rng: Rng,
@@ -82,6 +83,7 @@ impl<'a> Attempt<'a> {
             model,
             plan,
             constants,
+            is_cancelled: &|| false,
             rng: Rng::for_specs(seed),
             style_rng: Rng::for_specs(plan.style.unwrap_or(seed).named("style")),
             env: model.env(),
@@ -203,6 +205,7 @@ impl<'a> Attempt<'a> {
     pub(super) fn is_out_of_effort(&self) -> bool {
         let earned = self.values.saturating_mul(EFFORT_PER_VALUE);
         self.effort > BASE_EFFORT + earned.min(MAX_EFFORT)
+            || self.position.index % 1024 == 1023 && (self.is_cancelled)()
     }
 
     #[inline]

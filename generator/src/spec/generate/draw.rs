@@ -145,11 +145,14 @@ impl Generator<'_> {
                 rng.choose(&[cap, cap, any, 30, 300])
             }
         };
+        // A problem with a low bound may take exponential time, and near that bound no input is quick.
+        let quick =
+            if self.model.has_counts() { (cap / 3 * 2).max(self.above_least(8)) } else { cap };
         match self.lopsided(size.min(self.above_least(6)), rng) {
             lopsided if number >= 10 && self.model.has_counts() && rng.one_in(3) => {
-                InputPlan::new(family, size * rng.choose(&[2, 2, 3, 4]), lopsided)
+                InputPlan::new(family, quick.min(size * rng.choose(&[2, 2, 3, 4])), lopsided)
             }
-            _ => InputPlan::new(family, size, CountMode::Own),
+            _ => InputPlan::new(family, quick.min(size), CountMode::Own),
         }
     }
 

@@ -147,10 +147,6 @@ impl SpecFamily {
 
 /// Whether some array, or some value of a repeat, is of the kind that `attack` needs.
 fn has_room_for(attack: Attack, model: &Model) -> bool {
-    let is_vertex = |var| {
-        let has_end = |step: &Step| matches!(step, Step::Repeat(it) if it.graph.as_ref().is_some_and(|graph| graph.ends.contains(&var)));
-        model.has_step(has_end)
-    };
     (0..).map(VarId).zip(&model.variables).any(|(var, variable)| {
         let has_format = match attack {
             Attack::ThueMorse => matches!(variable.format, Format::Letter(_)),
@@ -165,7 +161,7 @@ fn has_room_for(attack: Attack, model: &Model) -> bool {
             && variable.role == Role::Value
             && variable.range.width() >= attack.least_width()
             && model.has_step(is_written)
-            && !is_vertex(var)
+            && !model.is_vertex(var)
     })
 }
 

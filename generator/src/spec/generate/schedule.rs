@@ -21,6 +21,7 @@ const MAX_TRIES: u64 = 48;
 pub(super) struct AttemptRunner<'a> {
     model: &'a Model,
     constants: &'a Constants,
+    is_cancelled: &'a (dyn Fn() -> bool + Sync),
     seed: Seed,
     attempts: u64,
     pub work: usize,
@@ -30,15 +31,24 @@ pub(super) struct AttemptRunner<'a> {
 
 impl<'a> AttemptRunner<'a> {
     pub(super) fn new(model: &'a Model, seed: Seed) -> Self {
-        Self { model, constants: Constants::NONE, seed, attempts: 0, work: 0, last_failure: None }
+        Self {
+            model,
+            constants: Constants::NONE,
+            is_cancelled: &|| false,
+            seed,
+            attempts: 0,
+            work: 0,
+            last_failure: None,
+        }
     }
 
     pub(super) fn attempt(&mut self, plan: InputPlan) -> Option<Generated> {
-        if self.work > MAX_WORK {
+        if self.work > MAX_WORK || self.attempts > 0 && (self.is_cancelled)() {
             return None;
         }
         let mut attempt =
             Attempt::new(self.model, plan, self.constants, self.seed.nth(self.attempts));
+        attempt.is_cancelled = self.is_cancelled;
         let outcome = attempt.run();
         let written =
             outcome.as_ref().map_or(&attempt.writer.text, |generated| &generated.text).len();
@@ -135,9 +145,15 @@ pub(in crate::spec) struct Generator<'a> {
     pub smallest: &'a Generated,
     pub max_value: Option<u64>,
     pub constants: &'a Constants,
+    pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
-impl Generator<'_> {
+impl<'a> Generator<'a> {
+    fn runner(self, seed: Seed) -> AttemptRunner<'a> {
+        let Self { constants, is_cancelled, .. } = self;
+        AttemptRunner { constants, is_cancelled, ..AttemptRunner::new(self.model, seed) }
+    }
+
     /// Follows `plan` if it can, and otherwise relaxes it step by step. Unless it has a higher cap,
     /// its target size is one.
     pub(super) fn make(self, mut plan: InputPlan, seed: Seed) -> Generated {
@@ -145,8 +161,7 @@ impl Generator<'_> {
         let own_cap = if plan.cap == NO_CAP { 0 } else { plan.cap };
         plan.cap = target_size.max(self.smallest.size).max(own_cap);
         plan.max_value = self.max_value.map(Int::from);
-        let mut runner =
-            AttemptRunner { constants: self.constants, ..AttemptRunner::new(self.model, seed) };
+        let mut runner = self.runner(seed);
         for tries in 1..=MAX_TRIES {
             if let Some(generated) = runner.attempt(plan) {
                 return generated;
@@ -203,7 +218,7 @@ impl Generator<'_> {
         seed: Seed,
     ) -> impl Iterator<Item = Generated> {
         use CountMode::{Balanced, EarliestFirst, OneLargeTest, Random};
-        let (model, mut runner) = (self.model, AttemptRunner::new(self.model, seed));
+        let (model, mut runner) = (self.model, self.runner(seed));
         let shapes = [ValueShape::Uniform, ValueShape::Highest, ValueShape::Lowest];
         let sizes = [cap.min(8), 1, cap].into_iter();
         let (cap, max_value) = (cap.max(self.smallest.size), self.max_value.map(Int::from));

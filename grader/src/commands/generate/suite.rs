@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use countercase_generator::{NamedInput, Seed, Spec};
+use countercase_generator::{Inputs, NamedInput, Seed, Spec};
 use serde::{Deserialize, Serialize};
 
 use crate::judge::{Judge, Rejection};
-use crate::util::{CacheKey, Digest, Error, Result, interrupt, pool};
+use crate::model::{PlannedInput, Problem};
+use crate::util::{CacheKey, Digest, Error, Result, files, interrupt, pool};
+
+const SAMPLE_BYTES: u64 = 4000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
@@ -76,15 +79,40 @@ fn second_edition(judge: &Judge, spec: &Spec, seed: Seed) -> Result<Vec<NamedInp
             .and(&validator.program.built()?.key)
             .settings(&validator.program.invocation.arguments);
     }
+    let samples = samples(&judge.problem)?;
+    let samples: Vec<_> = samples.iter().flat_map(|bytes| spec.normalise(bytes)).collect();
+    key = key.all(&samples);
+    judge.events().status(&format!("{}: making the default suite", judge.problem.name))?;
     let mut made = None;
     let refused =
         judge.context().cached(key.settings(judge.problem.limits.validating()), || {
-            let asked = ask_validators(judge, spec, seed)?;
+            let asked = ask_validators(judge, spec, seed, &samples)?;
             made = Some(asked.inputs);
             Ok(asked.refused)
         })?;
     let recall = |input: &str| Some(!refused.contains(&Digest::of(input.as_bytes())));
-    Ok(made.map_or_else(|| spec.second_suite(seed, &recall), Ok)?)
+    Ok(made.map_or_else(|| spec.second_suite(seed, &samples, &recall), Ok)?)
+}
+
+/// The short samples that a person wrote. If the plan has any, those on disk may be from an older plan.
+fn samples(problem: &Problem) -> Result<Vec<Vec<u8>>> {
+    let planned: Vec<_> =
+        problem.plan.entries.iter().filter(|entry| entry.group == "sample").collect();
+    let (mut texts, mut paths) = (Vec::new(), Vec::new());
+    for entry in &planned {
+        match &entry.input {
+            Ok(PlannedInput::Text(text)) => texts.push(text.clone().into_bytes()),
+            Ok(PlannedInput::File(path)) => paths.push(path.clone()),
+            _ => {}
+        }
+    }
+    if planned.is_empty() {
+        paths = files::entries(&problem.base().join("data/sample"))?;
+        paths.retain(|path| files::extension_of(path) == "in");
+    }
+    // One that cannot be read is reported when its own case is made.
+    texts.extend(paths.iter().flat_map(|path| files::read(path, SAMPLE_BYTES)));
+    Ok(texts)
 }
 
 struct Asked {
@@ -101,7 +129,7 @@ struct Replies {
     failure: Option<Error>,
 }
 
-fn ask_validators(judge: &Judge, spec: &Spec, seed: Seed) -> Result<Asked> {
+fn ask_validators(judge: &Judge, spec: &Spec, seed: Seed, samples: &[String]) -> Result<Asked> {
     let replies = Mutex::new(Replies::default());
     let ask = |input: &str| {
         let reply = interrupt::check()
@@ -120,13 +148,13 @@ fn ask_validators(judge: &Judge, spec: &Spec, seed: Seed) -> Result<Asked> {
         }
         Some(false)
     };
-    let made = spec.second_suite(seed, &ask);
+    let made = spec.second_suite(seed, samples, &ask);
     let Replies { refused, example, failure } = std::mem::take(&mut *pool::lock(&replies));
     match (made, failure, example) {
         (_, Some(failure), _) => Err(failure),
         (Err(starved), _, Some((_, why))) => Err(Error::judge(starved.to_string())
             .with_note(format_args!("on the shortest, {why}"))
-            .with_note("state more of the validator's rules in the spec, or set `suite = false` and plan the cases")),
+            .with_note("state more of the validator's rules in the spec, add a sample, or set `suite = false` and plan the cases")),
         (made, ..) => Ok(Asked { inputs: made?, refused }),
     }
 }

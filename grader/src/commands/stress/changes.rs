@@ -5,7 +5,7 @@ use countercase_generator::{Change, Constants, Example, Purpose, Seed, Spec, cha
 use super::corpus::Parent;
 use super::options::Aid;
 use super::tester::Tester;
-use crate::judge::{GeneratedInput, InputBounds, InputSource, LearntSpec};
+use crate::judge::{GeneratedInput, InputBounds, InputSource, LearntSpec, Strictness};
 use crate::model::Case;
 use crate::util::{Result, files};
 
@@ -19,8 +19,8 @@ const SAMPLE_BYTES: u64 = 2000;
 pub(super) struct Changes<'a> {
     tester: &'a Tester<'a>,
     pub(super) constants: Constants,
-    /// Whether a validator program can run, and is strict enough to vouch for any text.
-    has_validator: bool,
+    /// That of the validator programs.
+    strictness: Strictness,
     /// A generator's inputs, until there are enough to learn from.
     examples: Option<Vec<GeneratedInput>>,
     /// What was learnt from them.
@@ -36,7 +36,7 @@ impl<'a> Changes<'a> {
         Ok(Self {
             tester,
             constants: Constants::default(),
-            has_validator: false,
+            strictness: Strictness::None,
             examples: (is_wanted && has_generator).then(Vec::new),
             learnt: None,
             is_on: !has_generator
@@ -47,8 +47,7 @@ impl<'a> Changes<'a> {
     /// Puts the validator to the test, on some `valid` input.
     pub(super) fn try_validator(&mut self, valid: &[u8]) -> Result<()> {
         let Tester { judge, for_new_inputs, .. } = self.tester;
-        self.has_validator = judge.validators.are_strict(valid, for_new_inputs.settings())?
-            && !self.tester.guesses_inputs();
+        self.strictness = judge.validators.strictness(valid, for_new_inputs.settings())?;
         Ok(())
     }
 
@@ -77,7 +76,9 @@ impl<'a> Changes<'a> {
 
     /// A generator may keep to rules that no spec knows, so only a validator can vouch for a change.
     pub(super) fn are_guesses(&self) -> bool {
-        !self.has_validator && self.tester.source.and_then(InputSource::program).is_some()
+        self.strictness == Strictness::None
+            && !self.tester.options.slowest
+            && self.tester.source.and_then(InputSource::program).is_some()
     }
 
     /// Starts to change a generator's inputs, once it has shown enough of them.
@@ -101,7 +102,7 @@ impl<'a> Changes<'a> {
             });
         }
         self.examples = None;
-        self.is_on = self.spec().is_some() || self.has_validator;
+        self.is_on = self.spec().is_some() || self.can_change_text();
     }
 
     pub(super) fn wants_examples(&self) -> bool {
@@ -114,7 +115,12 @@ impl<'a> Changes<'a> {
 
     /// Whether the slowest inputs can be changed into ones that are known to be legal.
     pub(super) fn can_climb(&self) -> bool {
-        self.tester.input_rules().is_some() || self.has_validator
+        self.tester.input_rules().is_some() || self.can_change_text()
+    }
+
+    /// A change of text may break a count or a line, which only a strict validator notices.
+    fn can_change_text(&self) -> bool {
+        self.strictness == Strictness::Layout && self.tester.judge.problem.inputs.is_none()
     }
 
     /// `None` if it found no change.
@@ -140,9 +146,9 @@ impl<'a> Changes<'a> {
             false => format!("changes to {}", parent.root),
         };
         // A learnt spec may be narrower than the validator.
-        let may_leave_spec = self.has_validator && self.tester.judge.problem.inputs.is_none();
+
         let text = match (self.spec(), self.tester.input_rules()) {
-            (Some(spec), _) if !may_leave_spec || !seed.0.is_multiple_of(3) => {
+            (Some(spec), _) if !self.can_change_text() || !seed.0.is_multiple_of(3) => {
                 return spec.changed(&change).map(|new| GeneratedInput {
                     origin,
                     likeness: parent.input.likeness,

@@ -144,7 +144,7 @@ fn warn_of_idle_options(judge: &Judge, source: Option<&InputSource<'_>>, options
     if options.max_size.is_some() && !source.takes_size() {
         judge
             .events()
-            .warn("--max-size has no effect, since the generator's command has no {size}");
+            .warn("--max-size does not reach the generator, since its command has no {size}");
     }
     if options.max_value.is_some() && !source.takes_max_value() {
         judge

@@ -89,6 +89,9 @@ pub(super) fn possible_counterexample(
         cold_checks: ColdChecks::default(),
         ..*search.tester
     };
+    if tester.options.save.is_some() || tester.options.add {
+        tester.judge.events().warn("--save and --add take no input that may be illegal");
+    }
     let mut own_search = StressLoop::new(&tester)?;
     own_search.gathered.progress.runs = suspect.position + 1;
     Ok(Counterexample { rests_on_guesses: true, ..counterexample_from(&own_search, suspect)? })

@@ -5,7 +5,7 @@ use std::path::Path;
 use countercase_generator::Purpose;
 
 use super::options::{Aid, StressOptions};
-use crate::judge::{InputSource, Judge, LearntSpec, ProblemOptions, learn_spec};
+use crate::judge::{InputSource, Judge, LearntSpec, ProblemOptions, Strictness, learn_spec};
 use crate::model::{Case, CaseFile, Event};
 use crate::util::{Result, text};
 
@@ -54,7 +54,8 @@ fn can_change_cases(judge: &Judge, options: &StressOptions) -> Result<bool> {
     let Some(case) = judge.suite()?.cases.first() else { return Ok(false) };
     let settings = &judge.problem.data.settings_for_new_inputs()[0];
     let (validators, input) = (&judge.validators, judge.reader.input(case)?);
-    Ok(validators.filter(&input, settings)?.is_none() && validators.are_strict(&input, settings)?)
+    Ok(validators.filter(&input, settings)?.is_none()
+        && validators.strictness(&input, settings)? == Strictness::Layout)
 }
 
 fn learn(judge: &Judge, options: &StressOptions) -> Result<Option<LearntSpec>> {

@@ -15,6 +15,8 @@ use crate::util::Result;
 pub(super) const TINY_SIZE: u64 = 6;
 /// Up to this size, it gets only the least time at first, and a cap on values holds for all sizes.
 const SMALL_SIZE: u64 = 9;
+/// A timeout at this size suggests exponential time, so little more than was answered is in reach.
+const STEEP_SIZE: u64 = 150;
 /// A reference that times out on a tiny input with no larger number has hung.
 const SMALL_VALUE: u64 = 1000;
 /// For an input without a size.
@@ -93,7 +95,11 @@ impl Reach {
             // Halves the distance, in orders of magnitude, to the largest size that was answered.
             let largest = timeout.largest_answered.unwrap_or(0);
             let answered = if largest < size { largest.max(1) } else { size / 4 };
-            let size_cap = size.saturating_mul(answered).isqrt().min(size * 3 / 4).max(TINY_SIZE);
+            let mut size_cap = size.saturating_mul(answered).isqrt().min(size * 3 / 4);
+            if size <= STEEP_SIZE {
+                size_cap = size_cap.min(answered + answered / 8);
+            }
+            let size_cap = size_cap.max(TINY_SIZE);
             return Ok(Remedy::Lower { size_cap });
         }
         let is_tiny = (input.size.is_some() || input.bytes.len() <= TINY_BYTES)

@@ -113,10 +113,27 @@ fn a_change_of_a_generators_input_is_only_a_possible_counterexample() {
 fn a_validator_vouches_for_a_change_of_a_generators_input() {
     let config = "reference = './brute'\ngenerator = './gen {seed} {size}'\nvalidator = './check'";
     let problem = summing(&[("countercase.toml", config)]);
-    problem.program("check", |call| validator(call, |list| list.iter().all(|&value| value < 1000)));
-    let sol = wrong_when(&problem, |list| list.iter().any(|&value| value > 9));
+    problem.program("check", |call| match call.stdin.contains(' ') {
+        true => FakeRun::exiting(1),
+        false => validator(call, |list| list.iter().all(|&value| value < 1000)),
+    });
+    let sol = wrong_when(&problem, |list| list.iter().any(|&value| value > 9) && list.len() > 200);
     let report = stressed(&problem, &sol, &options(&problem, 2000)).unwrap();
     assert_eq!(report.coverage.unwrap().rejected, 0, "only the generator's own inputs count");
     let failure = report.counterexample.unwrap();
-    assert_eq!((&*failure.details.input, failure.rests_on_guesses), ("1\n10\n", false));
+    assert!(failure.details.input.starts_with("201\n") && !failure.rests_on_guesses);
+}
+
+#[test]
+fn lines_stay_as_they_are_under_a_validator_that_only_reads_tokens() {
+    let config = ("countercase.toml", "reference = './brute'\nvalidator = './check'");
+    let problem = summing(&[config, ("1.in", "3\n1 2 3\n"), ("2.in", "2\n8 4\n")]);
+    problem.program("check", |call| {
+        validator(call, |list| list.len() < 9 && list.iter().all(|&it| it < 99))
+    });
+    let sol = problem.program("sol", |call| match call.stdin.lines().count() {
+        2 => sum(call),
+        _ => FakeRun::exiting(1),
+    });
+    assert!(stressed(&problem, &sol, &options(&problem, 1500)).unwrap().counterexample.is_none());
 }

@@ -14,7 +14,7 @@ use super::reference_check::ReferenceCheck;
 use super::tester::{Tester, has_passed};
 use crate::judge::{GeneratedInput, InputBounds, InputSource};
 use crate::model::{Case, CaseFile, Shard};
-use crate::util::{Result, text};
+use crate::util::{Result, interrupt, text};
 
 /// An input of at most this length is made again, a few times, if an earlier batch had it.
 const TINY_BYTES: usize = 24;
@@ -229,6 +229,7 @@ impl<'a> InputSequence<'a> {
         let make = |turn| match &job.recipe {
             Recipe::Drawn { aim, like, .. } => self.drawn(*aim, *like, bounds, seed.nth(turn)),
             Recipe::Changed { parent, donor, grows } => {
+                let bounds = InputBounds { size: self.size_for_change(job, bounds.size), ..bounds };
                 self.changes.apply([parent, donor], *grows, bounds, seed.nth(turn))
             }
             Recipe::Stored | Recipe::Numbered(_) => None,
@@ -241,6 +242,19 @@ impl<'a> InputSequence<'a> {
         Ok((0..REDRAWS).map(make).find(is_new).unwrap_or_else(|| make(0)))
     }
 
+    fn size_for_change(&self, job: &Job, size_cap: u64) -> u64 {
+        let has_generator = self.tester.source.and_then(InputSource::program).is_some();
+        match self.reach.lowered_size() {
+            // Just within a slow reference's reach, each input still takes long.
+            Some(lowered) if job.lane == Lane::Changed => {
+                size_cap.min((lowered / 3 * 2).max(TINY_SIZE))
+            }
+            // Its `{size}` is only what the generator is asked for.
+            None if has_generator => self.tester.options.max_size.unwrap_or(u64::MAX),
+            _ => size_cap,
+        }
+    }
+
     /// `None` without a spec.
     pub(super) fn drawn(
         &self,
@@ -250,8 +264,16 @@ impl<'a> InputSequence<'a> {
         seed: Seed,
     ) -> Option<GeneratedInput> {
         let constants = &self.changes.constants;
-        let draw =
-            Draw { aim, like, constants, size_cap: bounds.size, max_value: bounds.value, seed };
+        let is_cancelled = &|| interrupt::check().is_err() || self.is_over();
+        let draw = Draw {
+            aim,
+            like,
+            constants,
+            size_cap: bounds.size,
+            max_value: bounds.value,
+            seed,
+            is_cancelled,
+        };
         let sampled = self.tester.spec()?.draw(&draw);
         let likeness = like.or(Some(Likeness { family: sampled.family, style: seed }));
         Some(GeneratedInput { likeness, ..sampled.into() })

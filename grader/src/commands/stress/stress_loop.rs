@@ -121,7 +121,8 @@ impl<'a> StressLoop<'a> {
         {
             failure = self.look_for_short_failure(&mut schedule, budget)?.or(failure);
         }
-        // Shrinking needs the room.
+        // Shrinking has its own time, and needs the room.
+        self.inputs.deadline = None;
         self.gathered.corpus = Corpus::default();
         Ok(failure)
     }

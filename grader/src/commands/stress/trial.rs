@@ -17,6 +17,9 @@ use super::tester::{Attempt, Tester};
 use crate::judge::Rejection;
 use crate::util::{Result, text};
 
+/// Tracing doubles the cost of a run, and pays on changed inputs. Of the fresh, one in this many is traced.
+const TRACED_EVERY: u64 = 5;
+
 /// What became of one job.
 pub(super) enum Step {
     Rejected { size: Option<u64>, why: Option<Rejection> },
@@ -107,7 +110,9 @@ impl Trial<'_> {
     fn observe(&self, job: &Job, tested: TestedInput) -> Result<Step> {
         let (tester, input) = (self.tester, &tested.input);
         let is_answered = !matches!(tested.expected, Expected::TooSlow | Expected::NotAsked);
-        let is_traced = tester.options.slowest || is_answered && input.bytes.len() <= SHORT_BYTES;
+        let is_due = job.parent().is_some() || job.position.is_multiple_of(TRACED_EVERY);
+        let is_traced =
+            tester.options.slowest || is_due && is_answered && input.bytes.len() <= SHORT_BYTES;
         let traces =
             if is_traced { self.guide.trace(tester, &input.bytes)? } else { Traces::default() };
         let answer = tested.expected.bytes().unwrap_or(&tested.result.stdout);

@@ -1,4 +1,4 @@
-//! The second edition of the default suite: many small and medium cases, then every family at full
+//! The second edition of the default suite: many small and medium cases, changes of the samples, then every family at full
 //! size and every bound. A case that the validator refuses is drawn again, and failing that is made
 //! by changing one that it accepted.
 
@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::naming::bound_name;
 use crate::change::Change;
+use crate::constants::Constants;
 use crate::inputs::{NamedInput, RequestError};
 use crate::interval::Int;
 use crate::rng::Rng;
@@ -25,17 +26,23 @@ use crate::spec::read::validate;
 const SMALL_CASES: usize = 120;
 const MEDIUM_CASES: usize = 50;
 const LARGE_CASES: usize = 8;
+const SAMPLE_CASES: usize = 80;
+const WAVE_CASES: usize = 20;
+const SAMPLE_WAVES: usize = 16;
 /// A case is drawn afresh this often, and then changed from another up to `TRIES` times in all.
 const FRESH_TRIES: u64 = 4;
 const TRIES: u64 = 10;
 /// Large cases cost too much for that many.
 const LARGE_FRESH_TRIES: u64 = 2;
-const LARGE_TRIES: u64 = 5;
-/// Until the validator has accepted a few inputs there is nothing to change, so drawing goes on.
-const FEW_PARENTS: usize = 4;
-const STARVED_TRIES: u64 = 24;
+const GROWING_TRIES: u64 = 4;
+/// Once the validator has refused a large case, a family is first shown to it at this size.
+const TRIAL_SIZE: Int = 60;
+/// This many refused large cases are replaced by growing a small one.
+const MAX_GROWN: usize = 8;
 /// Once the suite is this long, the remaining large cases are made at a fraction of the size.
 const FULL_SIZE_BYTES: usize = 20 << 20;
+/// How much longer than the shortest input one may be, to be changed.
+const PARENT_BYTES: usize = 4000;
 /// A validator that leaves fewer cases than this has starved the suite.
 const LEAST_CASES: usize = 20;
 
@@ -65,12 +72,15 @@ struct Suite<'a> {
     generator: Generator<'a>,
     validator: Validator<'a>,
     seed: Seed,
+    samples: &'a [String],
     cases: Vec<NamedInput>,
     /// Of the cases that were drawn.
     likenesses: Vec<Likeness>,
     /// Of every input that was offered to the validator.
     offered: HashSet<blake3::Hash>,
     refused: usize,
+    /// How many large cases were refused.
+    refused_large: usize,
     reached: BoundsReached,
     bytes: usize,
 }
@@ -78,16 +88,19 @@ struct Suite<'a> {
 pub(in crate::spec) fn second_edition(
     generator: Generator,
     seed: Seed,
+    samples: &[String],
     validator: Validator,
 ) -> Result<Vec<NamedInput>, RequestError> {
     let mut suite = Suite {
         generator,
         validator,
         seed,
+        samples,
         cases: Vec::new(),
         likenesses: Vec::new(),
         offered: HashSet::new(),
         refused: 0,
+        refused_large: 0,
         reached: BoundsReached::default(),
         bytes: 0,
     };
@@ -107,10 +120,12 @@ impl Suite<'_> {
         let smallest = self.generator.smallest.text.clone();
         self.offer(vec![Offer::new("smallest", smallest)])?;
         let numbered = |tier: &str, count: usize, aim: fn(u64) -> Aim| -> Vec<_> {
-            let case = |number| (format!("{tier}-{number:03}"), Recipe::Drawn(aim(number as u64)));
+            let case =
+                |number| (format!("{tier}-varied-{number:03}"), Recipe::Drawn(aim(number as u64)));
             (1..=count).map(case).collect()
         };
         self.add_together(numbered("small", SMALL_CASES, Aim::Small))?;
+        self.add_changed_samples()?;
         if self.cases.is_empty() {
             return Some(());
         }
@@ -125,14 +140,10 @@ impl Suite<'_> {
     /// Works on all the cases at once, since each is quick to make and slow to validate.
     fn add_together(&mut self, mut wanted: Vec<(String, Recipe)>) -> Option<()> {
         let largest = self.generator.model.largest_size;
-        for turn in 0..STARVED_TRIES {
-            let is_starved = self.cases.len() < FEW_PARENTS && self.refused > 0;
-            if turn >= TRIES && !is_starved {
-                break;
-            }
+        for turn in 0..TRIES {
             let inputs = wanted.par_iter().filter_map(|(name, recipe)| {
                 let seed = self.seed.named(name).nth(turn);
-                let text = match (recipe, turn < FRESH_TRIES || is_starved && turn % 2 == 0) {
+                let text = match (recipe, turn < FRESH_TRIES) {
                     (_, true) => return Some(self.fresh(name, *recipe, largest, turn)),
                     (Recipe::Drawn(Aim::Small(_)), _) => self.changed(false, largest, seed)?,
                     _ => self.changed(turn % 2 == 0, largest.min(300), seed)?,
@@ -141,6 +152,29 @@ impl Suite<'_> {
             });
             let added = self.offer(inputs.collect())?;
             wanted.retain(|(name, _)| !added.contains(name));
+        }
+        Some(())
+    }
+
+    /// Samples show what a spec cannot say, such as the words that matter. Each wave builds on the last.
+    fn add_changed_samples(&mut self) -> Option<()> {
+        let mut constants = Constants::default();
+        constants.add_samples(self.samples.iter().map(String::as_str));
+        let (first, model) = (self.cases.len(), self.generator.model);
+        for wave in 0..SAMPLE_WAVES {
+            let changed_so_far = self.cases[first..].iter().map(|case| &case.text);
+            let parents: Vec<_> = self.samples.iter().chain(changed_so_far).collect();
+            let wanted = (SAMPLE_CASES - (self.cases.len() - first)).min(WAVE_CASES);
+            let inputs = (wave * WAVE_CASES..).take(wanted).filter_map(|number| {
+                let name = format!("changed-sample-{:03}", number + 1);
+                let rng = &mut Rng::for_specs(self.seed.named(&name));
+                let (parent, donor) = (rng.try_choose(&parents)?, rng.try_choose(&parents)?);
+                let change =
+                    Change { donor, constants: &constants, ..Change::of(parent, Seed(rng.bits())) };
+                let text = changed(model, &change)?.text;
+                (!self.samples.contains(&text)).then(|| Offer::new(&name, text))
+            });
+            self.offer(inputs.collect())?;
         }
         Some(())
     }
@@ -176,18 +210,31 @@ impl Suite<'_> {
         Some(())
     }
 
-    /// A case that had to be grown from another has that in its name.
+    /// One that is refused makes way for a case that is grown from a small one.
     fn add_large(&mut self, name: &str, recipe: Recipe, size: Int) -> Option<()> {
-        let refused = self.refused;
-        for turn in 0..LARGE_TRIES {
-            let seed = self.seed.named(name).nth(turn);
-            let input = match turn < LARGE_FRESH_TRIES {
-                true => Some(self.fresh(name, recipe, size, turn)),
-                false if self.refused == refused => break,
-                false => (self.changed(true, size, seed))
-                    .map(|text| Offer::new(&format!("grown-{:03}", self.cases.len()), text)),
-            };
-            if !self.offer(input.into_iter().collect())?.is_empty() {
+        let (refused, mut is_promising) = (self.refused, true);
+        for turn in 0..LARGE_FRESH_TRIES {
+            if self.refused_large > 0 && size > TRIAL_SIZE {
+                is_promising = (self.validator)(&self.fresh(name, recipe, TRIAL_SIZE, turn).text)?;
+            }
+            if is_promising && !self.offer(vec![self.fresh(name, recipe, size, turn)])?.is_empty() {
+                return Some(());
+            }
+        }
+        if is_promising && self.refused == refused {
+            return Some(());
+        }
+        self.refused_large += 1;
+        if self.refused_large > MAX_GROWN {
+            return Some(());
+        }
+        let grown = format!("large-grown-{}", self.refused_large);
+        for turn in 0..GROWING_TRIES {
+            let text = self.changed(true, size, self.seed.named(&grown).nth(turn));
+            if !self
+                .offer(text.map(|text| Offer::new(&grown, text)).into_iter().collect())?
+                .is_empty()
+            {
                 break;
             }
         }
@@ -214,7 +261,10 @@ impl Suite<'_> {
         let seed = self.seed.named(name).nth(turn);
         let aim = match recipe {
             Recipe::Drawn(aim) => aim,
-            Recipe::Planned(plan) => return Offer::new(name, self.generator.make(plan, seed).text),
+            Recipe::Planned(plan) => {
+                let plan = InputPlan { target_size: plan.target_size.min(size_cap), ..plan };
+                return Offer::new(name, self.generator.make(plan, seed).text);
+            }
         };
         let like = Rng::for_specs(seed.named("like")).try_choose(&self.likenesses);
         let like = like.filter(|_| turn % 2 == 1 && self.refused > 0);
@@ -223,13 +273,18 @@ impl Suite<'_> {
         Offer { likeness, ..Offer::new(name, drawn.text) }
     }
 
-    /// From two of the short cases so far.
+    /// From two of the samples and the short cases so far.
     fn changed(&self, grows: bool, size_cap: Int, seed: Seed) -> Option<String> {
         let rng = &mut Rng::for_specs(seed.named("parents"));
-        let shortest = self.cases.iter().map(|case| case.text.len()).min()?;
-        let short = self.cases.iter().filter(|case| case.text.len() <= shortest + 4000);
-        let texts: Vec<_> = short.map(|case| &*case.text).collect();
-        let (parent, donor) = (rng.choose(&texts), rng.choose(&texts));
+        let texts = self.cases.iter().map(|case| &case.text).chain(self.samples);
+        let shortest = texts.clone().map(String::len).min()?;
+        let texts: Vec<_> = texts.filter(|text| text.len() <= shortest + PARENT_BYTES).collect();
+        // A validator mostly lets trivial inputs through, so the longer of two is the better parent.
+        let [first, second, donor] = [(); 3].map(|()| rng.choose(&texts));
+        let parent = match self.samples.get(rng.below(self.samples.len())) {
+            Some(sample) if rng.one_in(3) => sample,
+            _ => std::cmp::max_by_key(first, second, |text| text.len()),
+        };
         let change = Change { donor, grows, size_cap: size_cap as u64, ..Change::of(parent, seed) };
         Some(changed(self.generator.model, &change)?.text)
     }
