@@ -81,9 +81,10 @@ void __sanitizer_cov_trace_cmpf(float left, float right) {}
 void __sanitizer_cov_trace_cmpd(double left, double right) {}
 
 /* Rust's hash tables and many programs take a seed from these, and a trace has to repeat. */
-__attribute__((weak)) long getrandom(char *bytes, unsigned long length, unsigned flags) {
+long getrandom(char *bytes, unsigned long length, unsigned flags) {
     for (unsigned long index = 0; index < length; index++) bytes[index] = (index + 1) * 0x9D;
     return length;
 }
 
+/* Weak, since a C program may have a `time` of its own. */
 __attribute__((weak)) long time(long *now) { return now ? *now = 1 : 1; }

@@ -76,8 +76,8 @@ fn if_steady(
     {
         let trace = || program.trace(tester.judge, probe, patience(tester));
         fault = match (trace()?, tester.warm_starts().without(trace)?) {
-            (Some(first), Some(second)) if first.edges == second.edges => continue,
-            (Some(_), Some(_)) => Some("it takes another path in each run"),
+            (Some(first), Some(second)) if first == second => continue,
+            (Some(_), Some(_)) => Some("its runs on one input differ"),
             _ => Some("it leaves no trace"),
         };
         break;
