@@ -1,4 +1,4 @@
-//! The second edition of the default suite: many small and medium cases, changes of the samples, then every family at full
+//! The second edition of the default suite: many small and medium cases, then every family at full
 //! size and every bound. A case that the validator refuses is drawn again, and failing that is made
 //! by changing one that it accepted.
 
@@ -125,7 +125,9 @@ impl Suite<'_> {
             (1..=count).map(case).collect()
         };
         self.add_together(numbered("small", SMALL_CASES, Aim::Small))?;
-        self.add_changed_samples()?;
+        if self.refused > 0 {
+            self.add_changed_samples()?;
+        }
         if self.cases.is_empty() {
             return Some(());
         }
@@ -156,7 +158,7 @@ impl Suite<'_> {
         Some(())
     }
 
-    /// Samples show what a spec cannot say, such as the words that matter. Each wave builds on the last.
+    /// Samples keep the rules that only the validator knows. Each wave builds on the last.
     fn add_changed_samples(&mut self) -> Option<()> {
         let mut constants = Constants::default();
         constants.add_samples(self.samples.iter().map(String::as_str));
