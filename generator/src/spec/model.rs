@@ -53,6 +53,23 @@ impl Model {
         )
     }
 
+    /// The values that are no counts, but the upper bound of a list's values, as the side of a board is.
+    pub(super) fn scales(&self) -> Vec<VarId> {
+        let bounds_a_list = |var: VarId| {
+            self.has_step(|step| match step {
+                Step::Scalar(scalar) => {
+                    self[scalar.var].is_nested && scalar.limits.high.variables().contains(&var)
+                }
+                Step::Table(table) => table.limits.high.variables().contains(&var),
+                _ => false,
+            })
+        };
+        let is_scale = |&var: &VarId| {
+            self[var].role == Role::Value && self[var].is_single_integer() && bounds_a_list(var)
+        };
+        (1..self.variables.len()).map(VarId).filter(is_scale).collect()
+    }
+
     /// Whether `test` accepts a step at any depth.
     pub(super) fn has_step(&self, test: impl Fn(&Step) -> bool) -> bool {
         let mut pending: Vec<_> = self.steps.iter().collect();

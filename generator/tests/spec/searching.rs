@@ -175,3 +175,10 @@ fn a_draw_that_is_cancelled_gives_a_small_valid_input() {
         spec.draw(&Draw { is_cancelled: &|| true, ..request(Aim::Extreme(0), &constants, 1) });
     assert_eq!((input.size, spec.validate(input.text.as_bytes())), (1, Ok(())));
 }
+
+#[test]
+fn a_board_is_mostly_as_small_as_the_few_items_on_it() {
+    let inputs = small_inputs(&spec("n in 1..5e5, m in 1..2e5\nrepeat m: x, y in 1..n"), "", 300);
+    let large = inputs.iter().filter(|input| rows(input)[0][0] > 1000).count();
+    assert!((3..50).contains(&large), "{large}");
+}

@@ -104,6 +104,9 @@ impl<'a> Attempt<'a> {
         attempt.env[VarId::SIZE_CAP] = plan.cap;
         let variables = (0..model.variables.len()).map(VarId);
         attempt.patterns = variables.map(|var| attempt.pattern(var)).collect();
+        if matches!(plan.family.kind, FamilyKind::Varied(_)) {
+            attempt.variety.scales = model.scales();
+        }
         attempt.choose_styles();
         attempt.variety.changes_with_tests =
             attempt.variety.is_on() && !attempt.style_rng.one_in(3);

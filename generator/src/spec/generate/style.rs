@@ -207,6 +207,10 @@ impl Palette {
 }
 
 impl Style {
+    pub(super) fn keep_within(&mut self, reach: Int) {
+        (self.window, self.rarity) = (Window::Small(reach), 0);
+    }
+
     /// Whether the next value is to be an accent, and of which kind.
     pub(super) fn accent(&self, rng: &mut Rng) -> Option<Accent> {
         (self.rarity > 0 && rng.one_in(self.rarity)).then_some(self.accent)

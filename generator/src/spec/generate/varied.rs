@@ -18,6 +18,12 @@ impl Attempt<'_> {
         let styles = self.model.variables.iter().map(|it| palette.style(it, &mut self.style_rng));
         self.variety.styles = styles.collect();
         self.variety.names.clear();
+        // On a large board a few items never meet, and a run takes as long as that of a large input.
+        for &var in &self.variety.scales {
+            if !self.style_rng.one_in(5) {
+                self.variety.styles[var.0].keep_within(size * self.style_rng.choose(&[1, 2, 4]));
+            }
+        }
     }
 
     /// If `repeat` is a line of words that are to come from the programs, chooses them and gives their number.

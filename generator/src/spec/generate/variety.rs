@@ -21,6 +21,8 @@ pub(super) struct Variety {
     pub changes_with_tests: bool,
     pub numbers: Vec<Int>,
     numbers_seen: usize,
+    /// As the model gives them.
+    pub scales: Vec<VarId>,
     pub tables: Vec<EarlierTable>,
     pub names: Vec<Vec<Int>>,
     /// The variable that held the first name.
