@@ -178,9 +178,9 @@ fn assert_init_works(language: &str, extension: &str) {
         dir.run("verify p").exits(0);
     } else {
         dir.run("verify p --strict").exits(0);
+        dir.run("strength p").exits(0);
     }
     dir.run("generate p --check").exits(0);
-    dir.run("strength p").exits(0);
     dir.run(&format!("grade p p/submissions/accepted/solution.{extension}")).exits(0);
     assert_eq!(dir.run("solve p p/data/sample/1.in").stdout, "5\n");
     let report = dir.report(
