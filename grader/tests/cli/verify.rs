@@ -173,7 +173,8 @@ fn assert_init_works(language: &str, extension: &str) {
     dir.run(&format!("init p --lang {language}")).exits(0);
     if language == "python" {
         // Hundreds of cases take long with a slow start, and the other language checks those.
-        dir.write("p/countercase.toml", dir.read("p/countercase.toml").replace("suite = true", ""));
+        let plan = dir.read("p/countercase.toml").replace("suite = true", "");
+        dir.write("p/countercase.toml", plan + "[[cases]]\nname = 'low'\nfamily = 'lowest'\n");
         dir.run("generate p").exits(0);
         dir.run("verify p").exits(0);
     } else {
