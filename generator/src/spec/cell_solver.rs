@@ -38,6 +38,8 @@ pub(super) struct CellSolver<'a> {
     pub effort: &'a mut usize,
     /// Whether a cell that must change is drawn from all that is allowed, or moved the least.
     pub scatters: bool,
+    /// Asked now and then, since a million cells can take seconds.
+    pub is_cancelled: &'a dyn Fn() -> bool,
 }
 
 impl<'a> CellSolver<'a> {
@@ -55,6 +57,12 @@ impl<'a> CellSolver<'a> {
         }
         let mut rest = &instances[..];
         for cell in 0..cells.values.len() {
+            if cell % 1024 == 1023 && (self.is_cancelled)() {
+                return Err(Constraint {
+                    at: self.table.limits.at,
+                    rule: "there is time for this",
+                });
+            }
             let own;
             (own, rest) =
                 rest.split_at(rest.iter().take_while(|it| it.cell as usize == cell).count());

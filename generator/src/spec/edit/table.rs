@@ -198,6 +198,7 @@ impl Repairer<'_> {
             rng: &mut self.rng,
             effort: &mut self.effort,
             scatters: false,
+            is_cancelled: &|| false,
         };
         solver.solve(cells).ok()
     }

@@ -76,6 +76,7 @@ impl Attempt<'_> {
             range,
             rng: &mut self.rng,
             effort: &mut self.effort,
+            is_cancelled: self.is_cancelled,
             scatters: !(variable.trend.is_some() || is_at_bound || table.rules.order.is_some()),
         };
         if variable.keeps_cells { solver.solve(cells) } else { Ok(()) }
