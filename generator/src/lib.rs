@@ -32,6 +32,7 @@ mod inputs;
 mod interval;
 mod log;
 mod maps;
+mod mutate;
 mod registry;
 mod related;
 mod rng;
@@ -49,6 +50,11 @@ pub use change::{Change, Operands};
 pub use constants::Constants;
 pub use countercase_solver::{InputError, Place};
 pub use inputs::{Family, Inputs, Judge, NamedInput, Probe, Request, RequestError, Sampled};
+#[doc(hidden)]
+pub use mutate::{
+    ChangedLines, Grammar, MAX_MUTATED_BYTES, Mutant, MutantKind, REACH_FILE, Reach,
+    SELECTION_FILE, Schema, mutants_of, reach_in,
+};
 pub use registry::builtins;
 pub use scene::{Facing, Frame, Piece, Scene, Spot, Tile};
 pub use seed::Seed;

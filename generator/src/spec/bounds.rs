@@ -87,9 +87,10 @@ impl Bound {
     pub(super) fn unreached(self, model: &Model) -> UnreachedBound {
         let label = &model.labels[self.range.0];
         let bound = self.text(model).unwrap_or_default();
-        let cause =
-            format!("no case has {} at its {} bound, {bound}", label.subject, self.side.name());
-        UnreachedBound { line: label.line, cause }
+
+        let name = format!("{} at its {} bound", label.subject, self.side.name());
+        let cause = format!("no case has {name}, {bound}");
+        UnreachedBound { line: label.line, name, cause }
     }
 }
 
@@ -98,6 +99,8 @@ impl Bound {
 #[derive(Debug)]
 pub struct UnreachedBound {
     pub line: usize,
+    /// Such as "`n` at its upper bound".
+    pub name: String,
     cause: String,
 }
 

@@ -44,6 +44,15 @@ impl BuiltProgram {
 pub(crate) struct SourceFacts {
     pub(crate) uses_testlib: bool,
     pub(super) opened_files: Vec<OpenedFile>,
+    /// `None` for a command, an executable or a Cargo project.
+    pub(crate) main_source: Option<MainSource>,
+}
+
+/// The user's file with which a program starts, as its compiler gets it.
+#[derive(Clone, Debug)]
+pub(crate) struct MainSource {
+    pub(crate) path: PathBuf,
+    pub(crate) text: String,
 }
 
 impl SourceFacts {

@@ -106,6 +106,9 @@ fn compile_reporting(
     let mut flags = [compiler.flags.clone(), static_flags(compiler)?].concat();
     flags.extend(header.iter().map(|header| format!("-I{}", header.entry.path.display())));
     flags.extend(fallback_header_flags(compiler));
+    if compiler.scope.is_mutant {
+        flags.extend(known.errors_only_flags().iter().map(|&flag| flag.into()));
+    }
     let (here, linked) = (Path::new("."), Path::new(HOME_LINK));
     let placeholders =
         Placeholders { sources, home: linked, folder: here, flags: &flags, class: "" };

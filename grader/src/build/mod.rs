@@ -43,7 +43,7 @@ mod working_copy;
 mod working_files;
 
 pub(crate) use self::build_context::{BuildContext, Side, SubmissionFlags};
-pub(crate) use self::built::BuiltProgram;
+pub(crate) use self::built::{BuiltProgram, MainSource};
 pub(crate) use self::cargo::CargoProject;
 pub(crate) use self::command_line::{
     named_paths, parse_invocation, shell_line, source_with_arguments,

@@ -30,6 +30,7 @@ pub(super) fn add_problem_files(
     let facts = SourceFacts {
         uses_testlib: sources.texts().any(includes_testlib),
         opened_files: sources.texts().flat_map(|text| opened_files(&text)).collect(),
+        main_source: None,
     };
     let Some(folder) = &build.folder else { return Ok(facts) };
     // A submission that serves as the reference needs its driver too.

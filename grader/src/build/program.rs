@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::build_context::{BuildContext, Side};
-use super::built::{BuiltProgram, SourceFacts};
+use super::built::{BuiltProgram, MainSource, SourceFacts};
 use super::cargo::{CargoProject, build_with_cargo};
 use super::command_line::named_paths;
 use super::compile::compile;
@@ -126,6 +126,7 @@ fn build_sources(
         .collect::<Result<_>>()
         .map_err(|error| language.with_install_hint(error).about(&invocation.name))?;
     sources.fill_in(&build.constants);
+    facts.main_source = take_main_source(&mut sources, invocation);
     let class = match language.syntax {
         Syntax::Java => sources.arrange_java(invocation.entry_point.as_deref()),
         _ => Some(String::new()),
@@ -150,6 +151,18 @@ fn build_sources(
     names.add_imports(&launcher.imports);
     (launcher.facts, launcher.names) = (facts, names);
     launcher.finish(scope, invocation, side).map(Ok)
+}
+
+/// Leaves a mutant's text in its place.
+fn take_main_source(sources: &mut Sources<'_>, invocation: &Invocation) -> Option<MainSource> {
+    let is_own = |unit: &&PathBuf| !sources.included.contains(unit);
+    let name = [&sources.main].into_iter().chain(&sources.units).find(is_own)?.clone();
+    let (named, file) = (invocation.path()?, sources.files.get_mut(&name)?);
+    let text = String::from_utf8_lossy(file).into_owned();
+    if let Some(mutated) = &invocation.mutated_source {
+        *file = mutated.as_bytes().into();
+    }
+    Some(MainSource { path: if named.is_dir() { named.join(name) } else { named.into() }, text })
 }
 
 /// A name can change the meaning: `random.py` hides a module, and Go skips `a_test.go`.

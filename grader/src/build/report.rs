@@ -31,6 +31,16 @@ pub(super) enum KnownCompiler {
 }
 
 impl KnownCompiler {
+    /// They leave more room for errors in its message.
+    pub(super) fn errors_only_flags(self) -> &'static [&'static str] {
+        match self {
+            Self::Gcc => &["-w"],
+            Self::Rustc => &["--cap-lints=allow", "--error-format=short"],
+            Self::Javac => &["-nowarn"],
+            Self::Go => &[],
+        }
+    }
+
     pub(super) fn of(language: &Language) -> Option<Self> {
         let command = &language.compile.0;
         let name = files::name_of(command.first()?.as_ref());

@@ -28,6 +28,8 @@ pub(super) struct Scope<'a> {
     /// The real paths of `--allow-read`.
     pub(super) allowed: Vec<PathBuf>,
     pub(super) is_traced: bool,
+    /// Its build is used once, so the cache does not keep it.
+    pub(super) is_mutant: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -51,13 +53,21 @@ impl<'a> Scope<'a> {
             // An allowed folder keeps them hidden, but the user may name one itself.
             rivals.retain(|rival| !allowed.contains(rival));
         }
-        Ok(Self { build, is_trusted, rivals, allowed, is_traced: invocation.is_traced })
+        let (is_traced, is_mutant) = (invocation.is_traced, invocation.mutated_source.is_some());
+        Ok(Self { build, is_trusted, rivals, allowed, is_traced, is_mutant })
     }
 
     /// That of a submission which is no one in particular, for what all builds share.
     pub(super) fn anonymous(build: &'a BuildContext) -> Self {
         let is_trusted = build.context.settings.sandbox == Sandbox::Off;
-        Self { build, is_trusted, rivals: BTreeSet::new(), allowed: Vec::new(), is_traced: false }
+        Self {
+            build,
+            is_trusted,
+            rivals: BTreeSet::new(),
+            allowed: Vec::new(),
+            is_traced: false,
+            is_mutant: false,
+        }
     }
 
     pub(super) fn unconfined(build: &'a BuildContext) -> Self {

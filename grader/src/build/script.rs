@@ -47,8 +47,16 @@ pub(super) fn script_home(
         return Ok((sources.home.clone(), None));
     }
     let view = View::of(sources, scope)?;
-    let make = |root: &Path| view.make_in(root).map(Ok::<_, std::convert::Infallible>);
-    let Ok(entry) = scope.build.context.cache.get_or_make(&view.key(), make)?;
+    let cache = &scope.build.context.cache;
+    let entry = if scope.is_mutant {
+        let draft = cache.draft()?;
+        view.make_in(draft.path())?;
+        draft.into_temporary()
+    } else {
+        let make = |root: &Path| view.make_in(root).map(Ok::<_, std::convert::Infallible>);
+        let Ok(entry) = cache.get_or_make(&view.key(), make)?;
+        entry
+    };
     Ok((view.home_in(&entry.path), Some(entry)))
 }
 

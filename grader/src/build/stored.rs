@@ -22,6 +22,12 @@ pub(super) fn through_cache(
     make: impl FnOnce(&Path) -> Result<Result<Inputs, CompileError>>,
 ) -> Result<Result<Compiled, CompileError>> {
     let cache = &compiler.context().cache;
+    if compiler.scope.is_mutant {
+        let draft = cache.draft()?;
+        return Ok(
+            make(draft.path())?.map(|inputs| Compiled { entry: draft.into_temporary(), inputs })
+        );
+    }
     let list_key = CacheKey::new("list of inputs").and(key).finish();
     cache.exclusively(key, || {
         if let Some(inputs) = cache.load::<Inputs>(&list_key)?

@@ -15,17 +15,36 @@ thread_local! {
 /// Whether a command starts its programs warm.
 pub(crate) struct WarmStarts {
     is_on: AtomicBool,
+    is_suspended: AtomicBool,
     is_in_use: AtomicBool,
     events: Arc<EventSink>,
 }
 
 impl WarmStarts {
     pub(super) fn new(is_wanted: bool, events: Arc<EventSink>) -> Self {
-        Self { is_on: (is_wanted && can_start_warm()).into(), is_in_use: false.into(), events }
+        Self {
+            is_on: (is_wanted && can_start_warm()).into(),
+            is_suspended: false.into(),
+            is_in_use: false.into(),
+            events,
+        }
     }
 
     pub(super) fn is_on(&self) -> bool {
-        self.is_on.load(Relaxed)
+        self.is_on.load(Relaxed) && !self.is_suspended.load(Relaxed)
+    }
+
+    /// Every program starts cold, except in [`Self::resumed`].
+    pub(crate) fn suspend(&self) {
+        self.is_suspended.store(true, Relaxed);
+    }
+
+    /// It holds for all threads, so no other work may go on meanwhile.
+    pub(crate) fn resumed<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = self.is_suspended.swap(false, Relaxed);
+        let result = work();
+        self.is_suspended.store(before, Relaxed);
+        result
     }
 
     /// Gives the result of `work`, and whether a warm start may have had a part in it.
@@ -57,7 +76,7 @@ impl WarmStarts {
             name: text::line(name),
             has_failed: false.into(),
         };
-        self.is_on().then(|| WarmStart { kind, switch: Arc::new(switch) })
+        self.is_on.load(Relaxed).then(|| WarmStart { kind, switch: Arc::new(switch) })
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use super::shared_args::{
-    JudgingArgs, LimitArgs, ProgramArgs, ReportArgs, SandboxArgs, SubmissionArgs,
+    JudgingArgs, LimitArgs, MutateArgs, ProgramArgs, ReportArgs, SandboxArgs, SubmissionArgs,
 };
 use super::values::{parse_duration, parse_max_value, parse_shard, writer_parser};
 use crate::formats::{WRITERS, Writer};
@@ -76,8 +76,11 @@ pub(super) enum Command {
     #[command(after_help = examples!("show log map.in", "show haunted map.in --step", "show haunted map.in --play --speed 10", "show log map.in --svg map.svg"))]
     Show(ShowArgs),
     /// Show which mistakes the cases catch, and which slip through
-    #[command(after_help = examples!("strength log", "strength haunted --cases my-maps"))]
+    #[command(after_help = examples!("strength log", "strength haunted --cases my-maps", "strength my-problem --mutate"))]
     Strength(StrengthArgs),
+    /// Add the fewest cases that catch what slips through
+    #[command(after_help = examples!("harden my-problem", "harden my-problem --for 2m --dry-run"))]
+    Harden(HardenArgs),
     /// Check every problem under a folder; the gate for CI
     #[command(after_help = examples!("verify problems --strict --junit report.xml"))]
     Verify(VerifyArgs),
@@ -393,6 +396,37 @@ pub(super) struct StrengthArgs {
     #[arg(long)]
     pub(super) models_only: bool,
     #[command(flatten)]
+    pub(super) mutate: MutateArgs,
+    /// Mutate this right program [default: up to three accepted ones, or else the reference]
+    #[arg(long = "program", value_name = "FILE", requires = "mutate")]
+    pub(super) mutated: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) limits: LimitArgs,
+    #[command(flatten)]
+    pub(super) programs: ProgramArgs,
+    #[command(flatten)]
+    pub(super) sandbox: SandboxArgs,
+    #[command(flatten)]
+    pub(super) reports: ReportArgs,
+}
+
+#[derive(Args, Debug)]
+pub(super) struct HardenArgs {
+    /// A problem's folder
+    pub(super) problem: PathBuf,
+    /// The time for trying the mutants and for the search [default: 30s]
+    #[arg(long = "for", value_name = "TIME", value_parser = parse_duration)]
+    pub(super) duration: Option<Duration>,
+    /// Decides every random choice [default: 0]
+    #[arg(long, value_name = "S")]
+    pub(super) seed: Option<u64>,
+    /// Only show what would be added
+    #[arg(long)]
+    pub(super) dry_run: bool,
+    /// Mutate this right program [default: up to three accepted ones, or else the reference]
+    #[arg(long = "program", value_name = "FILE")]
+    pub(super) mutated: Vec<PathBuf>,
+    #[command(flatten)]
     pub(super) limits: LimitArgs,
     #[command(flatten)]
     pub(super) programs: ProgramArgs,
@@ -413,6 +447,8 @@ pub(super) struct VerifyArgs {
     /// Run everything again, whatever results are cached
     #[arg(long)]
     pub(super) no_cache: bool,
+    #[command(flatten)]
+    pub(super) mutate: MutateArgs,
     /// Verify share K of N of the problems
     #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     pub(super) shard: Option<Shard>,

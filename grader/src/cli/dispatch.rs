@@ -54,9 +54,17 @@ fn context_for(command: &Command) -> Result<Arc<Context>> {
             Settings { starts_warm: !find.cold, ..judging.sandbox.settings() },
             reports,
         ),
-        Command::Strength(args) => reporting_context(args.sandbox.settings(), &args.reports),
+        Command::Strength(args) => {
+            reporting_context(warm_if(args.mutate.mutate, args.sandbox.settings()), &args.reports)
+        }
+        Command::Harden(args) => {
+            reporting_context(warm_if(true, args.sandbox.settings()), &args.reports)
+        }
         Command::Verify(args) => reporting_context(
-            Settings { no_cache: args.no_cache, ..args.sandbox.settings() },
+            Settings {
+                no_cache: args.no_cache,
+                ..warm_if(args.mutate.mutate, args.sandbox.settings())
+            },
             &args.reports,
         ),
         Command::Merge(args) => reporting_context(Settings::default(), &args.reports),
@@ -66,6 +74,10 @@ fn context_for(command: &Command) -> Result<Arc<Context>> {
         }
         _ => Ok(plain_context()),
     }
+}
+
+fn warm_if(makes_mutants: bool, settings: Settings) -> Settings {
+    Settings { starts_warm: settings.starts_warm || makes_mutants, ..settings }
 }
 
 fn dispatch(
@@ -86,6 +98,7 @@ fn dispatch(
         Command::Run(args) if args.watch => commands::run_on_save(context, &args.options()),
         Command::Run(args) => commands::run_once(context, &args.options()),
         Command::Strength(args) => commands::strength(context, &args.options()),
+        Command::Harden(args) => commands::harden(context, &args.options()),
         Command::Verify(args) => commands::verify(context, &args.options()),
         Command::Merge(args) => commands::merge(context, &args.shards),
         Command::Generate(args) => commands::generate(

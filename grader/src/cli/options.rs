@@ -9,25 +9,25 @@ use std::time::Duration;
 use countercase_generator::{Request, SearchRequest, Seed};
 
 use super::args::{
-    ExportArgs, FindArgs, GenerateArgs, GradeArgs, InferArgs, InitArgs, RunArgs, SampleArgs,
-    SearchArgs, SearchPart, ShowArgs, ShrinkArgs, StrengthArgs, StressArgs, TemplateName,
-    VerifyArgs,
+    ExportArgs, FindArgs, GenerateArgs, GradeArgs, HardenArgs, InferArgs, InitArgs, RunArgs,
+    SampleArgs, SearchArgs, SearchPart, ShowArgs, ShrinkArgs, StrengthArgs, StressArgs,
+    TemplateName, VerifyArgs,
 };
 use super::operands::{Operands, StressPrograms};
 use super::outputs::{check_document_target, check_input_target};
-use super::shared_args::JudgingArgs;
+use super::shared_args::{JudgingArgs, MutateArgs};
 use crate::build::Languages;
 use crate::commands::{
-    Aid, ExportOptions, GradeOptions, InferOptions, RerunCommand, RunOnceOptions, SampleOptions,
-    SearchOptions, StrengthOptions, StressOptions, SubmissionOptions, TemplateLanguage, UpdateMode,
-    UpdateOptions, VerifyOptions,
+    Aid, ExportOptions, GradeOptions, HardenOptions, InferOptions, MutationOptions, RerunCommand,
+    RunOnceOptions, SampleOptions, SearchOptions, StrengthOptions, StressOptions,
+    SubmissionOptions, TemplateLanguage, UpdateMode, UpdateOptions, VerifyOptions,
 };
 use crate::formats::{Overrides, SPEC_FILE};
 use crate::judge::ProblemOptions;
 use crate::render::{Pace, ShowMode};
 use crate::util::{Result, STATE_FOLDER, files, refuse, text};
 
-const DEFAULT_STRESS_TIME: Duration = Duration::from_secs(30);
+const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(30);
 
 /// For a command that takes a problem as it is.
 pub(super) fn problem_options(named: &Path) -> ProblemOptions {
@@ -126,7 +126,7 @@ impl StressArgs {
             duration: if self.runs.is_some() {
                 self.duration
             } else {
-                self.duration.or(Some(DEFAULT_STRESS_TIME))
+                self.duration.or(Some(DEFAULT_SEARCH_TIME))
             },
             fresh: self.fresh,
             no_suite: self.no_suite,
@@ -251,7 +251,36 @@ impl StrengthArgs {
             .limits
             .added_to(self.programs.options(&self.problem))
             .with_cases(self.cases.clone());
-        StrengthOptions { problem, models_only: self.models_only }
+        let mutation = self.mutate.options(&self.mutated);
+        StrengthOptions { problem, models_only: self.models_only, mutation }
+    }
+}
+
+fn mutation_options(
+    time: Option<Duration>,
+    seed: Option<u64>,
+    programs: &[PathBuf],
+) -> MutationOptions {
+    MutationOptions {
+        time: time.unwrap_or(DEFAULT_SEARCH_TIME),
+        seed: Seed(seed.unwrap_or(0)),
+        programs: programs.into(),
+    }
+}
+
+impl MutateArgs {
+    fn options(&self, programs: &[PathBuf]) -> Option<MutationOptions> {
+        self.mutate.then(|| mutation_options(self.duration, self.seed, programs))
+    }
+}
+
+impl HardenArgs {
+    pub(super) fn options(&self) -> HardenOptions {
+        HardenOptions {
+            problem: self.limits.added_to(self.programs.options(&self.problem)),
+            mutation: mutation_options(self.duration, self.seed, &self.mutated),
+            dry_run: self.dry_run,
+        }
     }
 }
 
@@ -267,6 +296,7 @@ impl VerifyArgs {
             strict: self.strict,
             shard: self.shard,
             problem: self.limits.added_to(problem),
+            mutation: self.mutate.options(&[]),
         }
     }
 }

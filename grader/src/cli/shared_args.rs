@@ -2,11 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 
 use super::values::{
-    parse_file_name, parse_mebibytes, parse_seconds, parse_words, protocol_parser,
+    parse_duration, parse_file_name, parse_mebibytes, parse_seconds, parse_words, protocol_parser,
 };
 use crate::build::{CommandLine, Sandbox, Settings, SubmissionFlags};
 use crate::commands::SubmissionOptions;
@@ -133,6 +134,20 @@ pub(super) struct JudgingArgs {
     pub(super) programs: ProgramArgs,
     #[command(flatten)]
     pub(super) sandbox: SandboxArgs,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[group(skip)]
+pub(super) struct MutateArgs {
+    /// Put contestants' mistakes into the right programs, and search for one that passes every case
+    #[arg(long)]
+    pub(super) mutate: bool,
+    /// The time for trying a problem's mutants and for the search [default: 30s]
+    #[arg(long = "for", value_name = "TIME", value_parser = parse_duration, requires = "mutate")]
+    pub(super) duration: Option<Duration>,
+    /// Decides every random choice of the search [default: 0]
+    #[arg(long, value_name = "S", requires = "mutate")]
+    pub(super) seed: Option<u64>,
 }
 
 #[derive(Args, Clone, Debug, Default)]

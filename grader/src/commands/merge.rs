@@ -106,7 +106,7 @@ fn join(shards: Vec<ShardReport<'_>>) -> Result<ReportBody> {
         ReportBody::Verify(verify) => {
             verify.problems.sort_by(|a, b| text::natural_order(&a.name.problem, &b.name.problem))
         }
-        ReportBody::Stress(_) | ReportBody::Strength(_) => {}
+        ReportBody::Stress(_) | ReportBody::Strength(_) | ReportBody::Harden(_) => {}
     }
     Ok(whole)
 }

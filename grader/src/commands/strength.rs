@@ -6,6 +6,7 @@ use countercase_generator::Builtin;
 use countercase_solver::InputError;
 
 use super::grading::{JuryGrader, RunState, answerable_cases, problem_time_limit};
+use super::mutation::{MutationOptions, RightPrograms, mutation_report};
 use crate::build::Context;
 use crate::judge::{Judge, ProblemOptions};
 use crate::model::{
@@ -18,26 +19,44 @@ pub(crate) struct StrengthOptions {
     pub(crate) problem: ProblemOptions,
     /// Leave out the jury's wrong programs.
     pub(crate) models_only: bool,
+    pub(crate) mutation: Option<MutationOptions>,
 }
 
 pub(crate) fn strength(context: &Arc<Context>, options: &StrengthOptions) -> Result<Exit> {
+    if options.mutation.is_some() {
+        context.warm_starts.suspend();
+    }
     let judge = Judge::open(context, &options.problem)?;
     let cases = answerable_cases(&judge)?;
-    let mut mistakes = Vec::new();
-    if let Some(models) = judge.problem.maps {
-        mistakes = try_models(&judge, models, &cases)?;
-    }
-    if !options.models_only && judge.problem.submissions.iter().any(JurySubmission::must_fail) {
-        mistakes.extend(try_wrong_programs(&judge, &cases)?);
-    }
-    if mistakes.is_empty() {
+    let mistakes = try_mistakes(&judge, &cases, !options.models_only)?;
+    let mut report = strength_report(&judge.problem, &cases, mistakes);
+    if let Some(mutation) = &options.mutation {
+        let right = RightPrograms::choose(&judge, &mutation.programs, problem_time_limit(&judge)?)?;
+        report.mutation =
+            Some(mutation_report(&judge, &options.problem, &cases, &right, mutation)?);
+    } else if report.mistakes.is_empty() {
         return Err(judge.problem.lacks(
             "mistakes to measure with",
-            "put wrong programs under submissions/wrong_answer/",
+            "put wrong programs under submissions/wrong_answer/, or pass --mutate",
         ));
     }
-    let body = ReportBody::Strength(strength_report(&judge.problem, &cases, mistakes));
-    context.events.finish(&Report::new(body, None))
+    context.events.finish(&Report::new(ReportBody::Strength(report), None))
+}
+
+/// The models, in their order, and then the jury's wrong programs if they are wanted.
+pub(super) fn try_mistakes(
+    judge: &Judge,
+    cases: &[&Case],
+    with_programs: bool,
+) -> Result<Vec<MistakeResult>> {
+    let mut mistakes = Vec::new();
+    if let Some(models) = judge.problem.maps {
+        mistakes = try_models(judge, models, cases)?;
+    }
+    if with_programs && judge.problem.submissions.iter().any(JurySubmission::must_fail) {
+        mistakes.extend(try_wrong_programs(judge, cases)?);
+    }
+    Ok(mistakes)
 }
 
 fn try_wrong_programs(judge: &Judge, cases: &[&Case]) -> Result<Vec<MistakeResult>> {
@@ -71,6 +90,7 @@ pub(super) fn strength_report(
         name: problem.report_name(),
         cases: cases.iter().map(|case| case.name.clone()).collect(),
         mistakes,
+        mutation: None,
     }
 }
 

@@ -13,6 +13,7 @@ mod exit_verdict;
 mod generator;
 mod jury_program;
 mod learn;
+mod mutated;
 mod near_miss;
 mod output_file;
 mod problem;
@@ -26,6 +27,7 @@ mod scorer;
 mod setup;
 mod shell_seed;
 mod submission;
+mod switch;
 #[cfg(test)]
 mod testing;
 mod testlib;
@@ -40,6 +42,7 @@ pub(crate) use self::generator::{
 };
 pub(crate) use self::jury_program::JuryProgram;
 pub(crate) use self::learn::{LearntSpec, learn_spec};
+pub(crate) use self::mutated::{MutatedProgram, Probe};
 pub(crate) use self::problem::Judge;
 pub(crate) use self::reference::{Reference, ReferenceReply, ask_reference};
 pub(crate) use self::result::{Answer, TestInput, TestResult};

@@ -13,6 +13,7 @@ use super::problem::Judge;
 use super::rerun::{NEAR_UNTIL, RerunPolicy};
 use super::result::{Answer, TestInput, TestResult};
 use super::sanitizer::read_sanitizer;
+use super::switch::Switch;
 use crate::build::{BuiltProgram, Sandbox};
 use crate::model::{CaseLimits, DialogueLine, RunLimits, Verdict};
 use crate::run::{
@@ -33,6 +34,8 @@ pub(crate) struct SubmissionRunner<'a> {
     /// A run is stopped at this many times the limit.
     overshoot: f64,
     rerun_policy: RerunPolicy,
+    /// For a schema of mutants.
+    pub(super) switch: Option<&'a Switch>,
 }
 
 /// One run, and what the checker made of it if it came to that.
@@ -46,7 +49,14 @@ impl<'a> SubmissionRunner<'a> {
         let is_sanitized = judge.build.submission_flags.sanitize;
         let limits =
             submission_limits(&judge.problem.limits, time_limit, built.syntax, is_sanitized);
-        Self { judge, built, limits, overshoot: NEAR_UNTIL, rerun_policy: RerunPolicy::default() }
+        Self {
+            judge,
+            built,
+            limits,
+            overshoot: NEAR_UNTIL,
+            rerun_policy: RerunPolicy::default(),
+            switch: None,
+        }
     }
 
     /// Lets a run go on to this many times the limit, to show by how much it is too slow.
@@ -89,7 +99,11 @@ impl<'a> SubmissionRunner<'a> {
     }
 
     /// The result of the last pass, with the times of the slowest.
-    fn run_passes(&self, test: &TestInput<'_>, concurrency: Concurrency) -> Result<TestResult> {
+    pub(super) fn run_passes(
+        &self,
+        test: &TestInput<'_>,
+        concurrency: Concurrency,
+    ) -> Result<TestResult> {
         let passes = self.judge.problem.judging.passes;
         let options = self.run_options(test, concurrency);
         let lasting = self.lasting_checker();
@@ -133,7 +147,9 @@ impl<'a> SubmissionRunner<'a> {
         let mut lease = self.prepared_lease(test)?;
         let session = match session {
             Some(session) if self.judge.interactor.is_some() => {
-                return self.interact(&mut *lease, test, options, session);
+                let pass = self.interact(&mut *lease, test, options, session);
+                self.switch.inspect(|switch| switch.collect_from(lease.folder()));
+                return pass;
             }
             session => session,
         };
@@ -142,6 +158,7 @@ impl<'a> SubmissionRunner<'a> {
             Some(name) => take_output_file(&mut run, lease.folder(), name, &options.limits)?,
             None => None,
         };
+        self.switch.inspect(|switch| switch.collect_from(lease.folder()));
         drop(lease);
         let result = self.result_by_exit(run.outcome, run.stdout);
         let mut check = match session {
@@ -293,6 +310,9 @@ impl<'a> SubmissionRunner<'a> {
         let lease = self.built.program.lease()?;
         if let Some(folder) = test.files {
             files::copy_folder(folder, lease.folder())?;
+        }
+        if let Some(switch) = self.switch {
+            switch.place_in(lease.folder())?;
         }
         let judging = &self.judge.problem.judging;
         if let Some(name) = &judging.input_file {

@@ -146,3 +146,10 @@ pub(crate) struct CaseData<'a> {
     /// `None` if it has none stored, and the user wants no reference asked.
     pub(crate) answer: Option<Cow<'a, [u8]>>,
 }
+
+impl CaseData<'_> {
+    pub(crate) fn into_owned(self) -> CaseData<'static> {
+        let answer = self.answer.map(|answer| answer.into_owned().into());
+        CaseData { input: self.input.into_owned().into(), answer }
+    }
+}

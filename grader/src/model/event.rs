@@ -21,9 +21,10 @@ pub(crate) enum Event<'a> {
     Status(&'a str),
     /// One more run is done.
     Advanced,
-    GradingStarted {
-        submission: &'a str,
-        cases: usize,
+    /// Work of a known length, such as a submission's cases.
+    StepsStarted {
+        label: &'a str,
+        steps: usize,
     },
     /// The next case in order, when a single submission is graded.
     CaseJudged(&'a CaseReport),

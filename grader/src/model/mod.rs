@@ -41,11 +41,12 @@ pub(crate) use self::program::{
     InputValidator, Invocation, JuryPrograms, Protocol, ReferenceSource, Target, WorkingFolder,
 };
 pub(crate) use self::report::{
-    CaseReport, Change, Counterexample, Coverage, Diagnosis, DialogueLine, DiffLine,
-    FailureDetails, Flakiness, GUESSED_INPUT, GradeReport, GroupReport, Margin, MistakeKind,
-    MistakeResult, OutputCheck, ProblemName, ProblemReport, REPORT_FORMAT, Report, ReportBody,
+    AddedCase, CaseReport, Catches, Change, Counterexample, Coverage, Diagnosis, DialogueLine,
+    DiffLine, Disagreement, FailureDetails, Flakiness, GUESSED_INPUT, GradeReport, GroupReport,
+    HardenReport, Margin, MistakeKind, MistakeResult, MutantClass, MutantResult, MutatedSource,
+    MutationReport, OutputCheck, ProblemName, ProblemReport, REPORT_FORMAT, Report, ReportBody,
     Shrinking, Slowest, Speaker, StopReason, StrengthReport, StressReport, SubmissionReport,
-    VerifyReport, with_gaps,
+    VerifyReport, Witness, with_gaps,
 };
 pub(crate) use self::shard::{Shard, ShardInfo};
 pub(crate) use self::submission::{

@@ -45,6 +45,8 @@ pub(crate) struct Invocation {
     pub(crate) other_submissions: Arc<[PathBuf]>,
     /// It is built to tell where it goes.
     pub(crate) is_traced: bool,
+    /// For a mutant: the text in place of its main source. Such a build is not cached.
+    pub(crate) mutated_source: Option<Arc<str>>,
 }
 
 impl Invocation {
@@ -59,6 +61,7 @@ impl Invocation {
             entry_point: None,
             other_submissions: Arc::default(),
             is_traced: false,
+            mutated_source: None,
         }
     }
 

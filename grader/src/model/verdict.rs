@@ -19,6 +19,11 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
+    /// Whether it only says that the program needs more time or memory.
+    pub(crate) fn is_excess(self) -> bool {
+        matches!(self, Self::Tle | Self::Mle)
+    }
+
     /// As a package's graders and expected verdicts know it: they have no MLE or OLE.
     pub(crate) fn coarse(self) -> Self {
         if matches!(self, Self::Mle | Self::Ole) { Self::Re } else { self }

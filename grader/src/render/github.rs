@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::summary::summary_table;
 use crate::model::{
-    Event, Finding, MistakeResult, Report, ReportBody, Reporter, StressReport, SubmissionReport,
-    Verdict,
+    Event, Finding, MistakeResult, MutationReport, Report, ReportBody, Reporter, StrengthReport,
+    StressReport, SubmissionReport, Verdict,
 };
 use crate::util::{Error, Result, text};
 
@@ -30,6 +30,11 @@ struct Annotation {
 impl Annotation {
     fn error(file: &str, message: String) -> Self {
         Self { fails: true, file: file.into(), line: None, message }
+    }
+
+    fn of_finding(finding: &Finding, strict: bool) -> Self {
+        let plain = Self::error(&finding.file, finding.message.clone());
+        Self { fails: finding.fails(strict), line: finding.line, ..plain }
     }
 }
 
@@ -90,25 +95,26 @@ fn annotations(report: &Report) -> Vec<Annotation> {
             grade.submissions.iter().filter_map(submission_annotation).collect()
         }
         ReportBody::Stress(stress) => stress_annotation(stress).into_iter().collect(),
-        ReportBody::Strength(strength) => {
-            let message = |mistake: &MistakeResult| {
-                format!("no case catches {}: {}", mistake.name, mistake.about)
-            };
-            strength
-                .survivors()
-                .map(|mistake| Annotation::error(&strength.name.problem, message(mistake)))
-                .collect()
-        }
+        ReportBody::Strength(strength) => strength_annotations(strength),
+        ReportBody::Harden(harden) => strength_annotations(&harden.strength),
         ReportBody::Verify(verify) => {
-            let annotation = |finding: &Finding| Annotation {
-                fails: finding.fails(verify.strict),
-                file: finding.file.clone(),
-                line: finding.line,
-                message: finding.message.clone(),
-            };
-            verify.problems.iter().flat_map(|problem| &problem.findings).map(annotation).collect()
+            let findings = verify.problems.iter().flat_map(|problem| &problem.findings);
+            findings.map(|finding| Annotation::of_finding(finding, verify.strict)).collect()
         }
     }
+}
+
+fn strength_annotations(strength: &StrengthReport) -> Vec<Annotation> {
+    let of_survivor = |mistake: &MistakeResult| {
+        let message = format!("no case catches {}: {}", mistake.name, mistake.about);
+        Annotation::error(&strength.name.problem, message)
+    };
+    let findings = strength.mutation.iter().flat_map(MutationReport::findings);
+    strength
+        .survivors()
+        .map(of_survivor)
+        .chain(findings.map(|it| Annotation::of_finding(&it, false)))
+        .collect()
 }
 
 /// Its first failure, if it has one.

@@ -3,8 +3,8 @@
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use crate::model::{
-    Check, FailureDetails, Finding, ProblemReport, Report, ReportBody, Severity, StrengthReport,
-    StressReport, SubmissionReport, Verdict,
+    Check, Disagreement, FailureDetails, Finding, MutantClass, MutatedSource, ProblemReport,
+    Report, ReportBody, Severity, StrengthReport, StressReport, SubmissionReport, Verdict,
 };
 use crate::util::text;
 
@@ -13,7 +13,8 @@ pub(super) fn junit_report(report: &Report) -> quick_junit::Report {
     document.add_test_suites(match &report.body {
         ReportBody::Grade(grade) => grade.submissions.iter().map(submission).collect(),
         ReportBody::Stress(report) => vec![stress(report)],
-        ReportBody::Strength(report) => vec![strength(report)],
+        ReportBody::Strength(report) => strength(report),
+        ReportBody::Harden(report) => strength(&report.strength),
         ReportBody::Verify(verify) => {
             verify.problems.iter().map(|report| problem(report, verify.strict)).collect()
         }
@@ -101,7 +102,8 @@ fn stress(report: &StressReport) -> TestSuite {
     suite(&report.submission, [test].into_iter())
 }
 
-fn strength(report: &StrengthReport) -> TestSuite {
+/// One suite for the mistakes, and one for the mutants of each program.
+fn strength(report: &StrengthReport) -> Vec<TestSuite> {
     let tests = report.mistakes.iter().map(|mistake| {
         let survives =
             || failure(false, "survivor", &format!("no case catches it: {}", mistake.about), "");
@@ -110,7 +112,31 @@ fn strength(report: &StrengthReport) -> TestSuite {
             if mistake.caught_by.is_empty() { survives() } else { TestCaseStatus::success() },
         )
     });
-    suite(&report.name.problem, tests)
+    let disagreements =
+        report.mutation.iter().flat_map(|it| &it.disagreements).filter_map(Disagreement::finding);
+    let disputes = disagreements.map(|it| {
+        TestCase::new(text::line(&it.file), failure(false, "disagreement", &it.to_string(), ""))
+    });
+    let tests: Vec<_> = tests.chain(disputes).collect();
+    let own = (!tests.is_empty()).then(|| suite(&report.name.problem, tests.into_iter()));
+    own.into_iter().chain(report.mutation.iter().flat_map(|it| &it.programs).map(mutants)).collect()
+}
+
+/// A mutant of which nothing is proved is a skipped test.
+fn mutants(program: &MutatedSource) -> TestSuite {
+    let tests = program.mutants.iter().map(|mutant| {
+        let status = match program.finding(mutant) {
+            Some(finding) => failure(false, "slip", &finding.to_string(), ""),
+            None if mutant.class == MutantClass::Caught => TestCaseStatus::success(),
+            None => {
+                let mut skipped = TestCaseStatus::skipped();
+                skipped.set_message(mutant.class.to_string());
+                skipped
+            }
+        };
+        TestCase::new(text::line(&format!("line {}: {}", mutant.line, mutant.changed)), status)
+    });
+    suite(&program.file, tests)
 }
 
 /// One test for each check, and one for each submission.

@@ -54,6 +54,7 @@ pub(crate) struct CacheEntry {
     /// Of the files that it was made with.
     pub(crate) content: Digest,
     _lock: File,
+    _temporary: Option<(TempDir, CleanupGuard)>,
 }
 
 /// A folder in the cache that is deleted unless it is stored.
@@ -66,6 +67,13 @@ pub(crate) struct Draft {
 impl Draft {
     pub(crate) fn path(&self) -> &Path {
         self.folder.path()
+    }
+
+    /// An entry that nobody else finds, and that is deleted when it is dropped.
+    pub(crate) fn into_temporary(self) -> CacheEntry {
+        let Self { folder, lock, _cleanup } = self;
+        let (path, content) = (folder.path().into(), Digest::unique());
+        CacheEntry { path, content, _lock: lock, _temporary: Some((folder, _cleanup)) }
     }
 }
 
@@ -123,7 +131,7 @@ impl Cache {
         }
         let Some(content) = seal::check(&path, key) else { return Ok(None) };
         let _ = folder.set_modified(SystemTime::now());
-        Ok(Some(CacheEntry { path, content, _lock: folder }))
+        Ok(Some(CacheEntry { path, content, _lock: folder, _temporary: None }))
     }
 
     /// The entry for `key`, which `fill` makes if need be. What `fill` declines is not stored.
@@ -177,7 +185,7 @@ impl Cache {
             attempts_left -= 1;
             discard(root, &path);
         }
-        Ok(CacheEntry { path, content, _lock: draft.lock })
+        Ok(CacheEntry { path, content, _lock: draft.lock, _temporary: None })
     }
 
     pub(crate) fn load<T: DeserializeOwned>(&self, key: &Digest) -> Result<Option<T>> {

@@ -76,7 +76,19 @@ pub(crate) fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> Result<()> {
-    let _cleanup = CleanupGuard::new()?;
+    replace(&CleanupGuard::new()?, path, fill)
+}
+
+/// Like [`write`], and also after an interrupt, which waits for whoever has held `cleanup` since before it.
+pub(crate) fn write_guarded(cleanup: &CleanupGuard, path: &Path, bytes: &[u8]) -> Result<()> {
+    replace(cleanup, path, |file| file.write_all(bytes))
+}
+
+fn replace(
+    _cleanup: &CleanupGuard,
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<()> {
     let fill = |file: &File| {
         let mut writer = BufWriter::new(file);
         fill(&mut writer).and_then(|()| writer.flush())

@@ -89,6 +89,7 @@ pub(in crate::build) fn build_with_cargo(
         source,
         language: Some(language),
         facts: SourceFacts {
+            main_source: None,
             opened_files: main.map(|it| opened_files(&it)).unwrap_or_default(),
             uses_testlib: false,
         },

@@ -108,7 +108,7 @@ fn grade_all(judge: &Judge, submissions: &[Invocation], options: &GradeOptions) 
     for (submission, built) in submissions.iter().zip(builds) {
         judge
             .events()
-            .emit(&Event::GradingStarted { submission: &submission.name, cases: cases.len() })?;
+            .emit(&Event::StepsStarted { label: &submission.name, steps: cases.len() })?;
         reports.push(match built {
             Ok(built) => {
                 let runner = SubmissionRunner::new(judge, &built, time_limit);

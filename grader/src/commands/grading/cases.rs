@@ -60,7 +60,7 @@ fn no_cases(judge: &Judge) -> Error {
 }
 
 /// Groups share cases through links. Maps the index of each shared case to that of its first copy.
-pub(super) fn shared_cases(cases: &[&Case]) -> HashMap<usize, usize> {
+pub(crate) fn shared_cases(cases: &[&Case]) -> HashMap<usize, usize> {
     let mut shared = HashMap::new();
     if !cases.iter().any(|case| case.is_link) {
         return shared;

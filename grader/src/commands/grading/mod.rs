@@ -6,7 +6,7 @@ mod jury;
 mod rerun;
 mod round;
 
-pub(crate) use self::cases::{answerable_cases, is_answerable};
+pub(crate) use self::cases::{answerable_cases, is_answerable, shared_cases};
 pub(crate) use self::diagnose::{Suspects, diagnose_graded};
 pub(crate) use self::jury::{JuryGrader, JuryRun, RunState, problem_time_limit};
 pub(crate) use self::rerun::RerunCommand;

@@ -49,7 +49,10 @@ pub(super) fn run_batch(
     let end = pool::in_order(in_time, work, |((step, cost), job)| {
         schedule.pending.pop_front();
         if !matches!(job.recipe, Recipe::Stored) {
-            trial.tester.judge.release_data();
+            // A goal may come back to the stored cases.
+            if trial.tester.goal.is_none() {
+                trial.tester.judge.release_data();
+            }
             schedule.shares.charge(job.lane, cost);
         }
         schedule.shares.goes_by_clock = budget.goes_by_clock();
@@ -84,7 +87,10 @@ impl Gathered {
             {
                 return Ok(Some(BatchEnd::TooSlow(job, pass)));
             }
-            Step::Passed(pass) => {
+            Step::Passed(mut pass) => {
+                if let (Some(goal), Some(sighting)) = (tester.goal, pass.sighting.take()) {
+                    goal.take(sighting)?;
+                }
                 let (input, is_stored) = (&pass.tested.input, matches!(job.recipe, Recipe::Stored));
                 if let Recipe::Numbered(_) = job.recipe {
                     self.progress.count_repeats(input, tester.judge.events());

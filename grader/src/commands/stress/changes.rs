@@ -29,11 +29,10 @@ pub(super) struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
-    pub(super) fn new(tester: &'a Tester<'a>) -> Result<Self> {
+    pub(super) fn new(tester: &'a Tester<'a>) -> Self {
         let has_generator = tester.source.and_then(InputSource::program).is_some();
-
         let is_wanted = tester.options.uses(Aid::Changes);
-        Ok(Self {
+        Self {
             tester,
             constants: Constants::default(),
             strictness: Strictness::None,
@@ -41,7 +40,7 @@ impl<'a> Changes<'a> {
             learnt: None,
             is_on: !has_generator
                 && (is_wanted && tester.spec().is_some() || tester.source.is_none()),
-        })
+        }
     }
 
     /// Puts the validator to the test, on some `valid` input.
@@ -146,7 +145,6 @@ impl<'a> Changes<'a> {
             false => format!("changes to {}", parent.root),
         };
         // A learnt spec may be narrower than the validator.
-
         let text = match (self.spec(), self.tester.input_rules()) {
             (Some(spec), _) if !self.can_change_text() || !seed.0.is_multiple_of(3) => {
                 return spec.changed(&change).map(|new| GeneratedInput {

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::candidate::{AnswerSource, Candidate, Conditions, TestedInput};
 use super::counterexample::{counterexample_from, possible_counterexample};
-use super::learnt::{Learnt, learn_if_needed};
+use super::learnt::{announce, learn_if_needed};
 use super::options::StressOptions;
 use super::slowest::report_slowest;
 use super::store::CounterexampleStore;
@@ -57,18 +57,14 @@ pub(super) fn stress_report(
     is_outdated: &(dyn Fn() -> bool + Sync),
 ) -> Result<Report> {
     judge.report_notes(&[])?;
-    let (learnt, has_only_cases) = match learn_if_needed(judge, options)? {
-        Learnt::Spec(learnt) => (Some(*learnt), false),
-        Learnt::Nothing => (None, false),
-        Learnt::OnlyCases => (None, true),
+    let lesson = learn_if_needed(judge, options)?;
+    let learnt = lesson.spec();
+    learnt.map_or(Ok(()), |learnt| announce(judge, learnt, options))?;
+    let source = match lesson.source(judge) {
+        Err(_) if options.known_input.is_some() => None,
+        source => source?,
     };
-    let source = match &learnt {
-        Some(learnt) => Some(InputSource::InProcess(&learnt.spec)),
-        None if has_only_cases => None,
-        None if options.known_input.is_some() => InputSource::of(judge).ok(),
-        None => Some(InputSource::of(judge)?),
-    };
-    let known = options.known_input.as_ref().map(|file| read_known(judge, file, learnt.as_ref()));
+    let known = options.known_input.as_ref().map(|file| read_known(judge, file, learnt));
     let known = known.transpose()?;
     warn_of_idle_options(judge, source.as_ref(), options);
     announce_reference(judge, submission)?;
@@ -76,15 +72,13 @@ pub(super) fn stress_report(
     let (built, jury_built) =
         rayon::join(|| judge.build_submission(submission), || build_jury(judge, source.as_ref()));
     jury_built?;
-    let job = options
-        .shard
-        .map(|_| job_key(judge, source.as_ref(), learnt.as_ref(), options))
-        .transpose()?;
+    let job =
+        options.shard.map(|_| job_key(judge, source.as_ref(), learnt, options)).transpose()?;
     let time_limit = problem_time_limit(judge)?;
     let limits = judge.problem.limits.with_time(time_limit);
     let mut report =
         StressReport::empty(judge.problem.report_name(), &submission.name, limits, options.seed.0);
-    report.inferred_spec = learnt.as_ref().map(|learnt| learnt.text.clone());
+    report.inferred_spec = learnt.map(|learnt| learnt.text.clone());
     let mut source_digest = Digest::default();
     match built? {
         Ok(built) => {
@@ -96,7 +90,8 @@ pub(super) fn stress_report(
                 store: &store,
                 options,
                 submission,
-                learnt: learnt.as_ref(),
+                learnt,
+                goal: None,
                 for_new_inputs: Conditions::for_new_inputs(&judge.problem.data),
                 crash_warning: Once::new(),
                 cold_checks: ColdChecks::default(),
@@ -189,7 +184,7 @@ fn announce_reference(judge: &Judge, submission: &Invocation) -> Result<()> {
     judge.events().emit(&Event::Note(&note))
 }
 
-fn build_jury(judge: &Judge, source: Option<&InputSource<'_>>) -> Result<()> {
+pub(super) fn build_jury(judge: &Judge, source: Option<&InputSource<'_>>) -> Result<()> {
     // So that compiling takes none of `--for`. A failure is reported when they are first needed.
     let _ = judge.validators.usable();
     let generator = source.and_then(InputSource::program);
@@ -203,7 +198,7 @@ fn find_failure(
     known: Option<Candidate<'_>>,
     report: &mut StressReport,
 ) -> Result<()> {
-    let mut search = StressLoop::new(tester)?;
+    let mut search = StressLoop::new(tester);
     let started = Instant::now();
     let mut failure = match known {
         Some(candidate) => search.run_on(candidate)?,

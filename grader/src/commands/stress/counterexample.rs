@@ -92,13 +92,16 @@ pub(super) fn possible_counterexample(
     if tester.options.save.is_some() || tester.options.add {
         tester.judge.events().warn("--save and --add take no input that may be illegal");
     }
-    let mut own_search = StressLoop::new(&tester)?;
+    let mut own_search = StressLoop::new(&tester);
     own_search.gathered.progress.runs = suspect.position + 1;
     Ok(Counterexample { rests_on_guesses: true, ..counterexample_from(&own_search, suspect)? })
 }
 
 /// If a cold run passes the result, it shrinks once more, cold.
-fn shrink_and_confirm(search: &StressLoop<'_>, first: &TestedInput) -> Result<ShrinkResult> {
+pub(super) fn shrink_and_confirm(
+    search: &StressLoop<'_>,
+    first: &TestedInput,
+) -> Result<ShrinkResult> {
     let (tester, inputs) = (search.tester, &search.inputs);
     let (shrunk, may_be_warm) =
         tester.warm_starts().watch(|| shrink_failure(tester, first, inputs));

@@ -17,6 +17,24 @@ pub(super) enum Learnt {
     OnlyCases,
 }
 
+impl Learnt {
+    pub(super) fn spec(&self) -> Option<&LearntSpec> {
+        match self {
+            Self::Spec(learnt) => Some(learnt),
+            Self::Nothing | Self::OnlyCases => None,
+        }
+    }
+
+    /// `None` if new inputs can only be changes of the stored ones.
+    pub(super) fn source<'a>(&'a self, judge: &'a Judge) -> Result<Option<InputSource<'a>>> {
+        match self {
+            Self::Spec(learnt) => Ok(Some(InputSource::InProcess(&learnt.spec))),
+            Self::Nothing => InputSource::of(judge).map(Some),
+            Self::OnlyCases => Ok(None),
+        }
+    }
+}
+
 pub(super) fn learn_if_needed(judge: &Judge, options: &StressOptions) -> Result<Learnt> {
     if InputSource::is_available(&judge.problem) {
         return Ok(Learnt::Nothing);
@@ -42,9 +60,7 @@ pub(super) fn learn_if_needed(judge: &Judge, options: &StressOptions) -> Result<
         }
         (learnt, _) => learnt?,
     };
-    let Some(learnt) = learnt else { return Ok(Learnt::Nothing) };
-    announce(judge, &learnt, options)?;
-    Ok(Learnt::Spec(Box::new(learnt)))
+    Ok(learnt.map_or(Learnt::Nothing, |learnt| Learnt::Spec(Box::new(learnt))))
 }
 
 fn can_change_cases(judge: &Judge, options: &StressOptions) -> Result<bool> {
@@ -74,7 +90,7 @@ fn learn(judge: &Judge, options: &StressOptions) -> Result<Option<LearntSpec>> {
     if cases.is_empty() { Ok(None) } else { learn_spec(judge, &cases, true, purpose).map(Some) }
 }
 
-fn announce(judge: &Judge, learnt: &LearntSpec, options: &StressOptions) -> Result<()> {
+pub(super) fn announce(judge: &Judge, learnt: &LearntSpec, options: &StressOptions) -> Result<()> {
     let folder = judge.problem.base();
     let mut command = "countercase infer".to_owned();
     if folder != Path::new(".") {

@@ -9,7 +9,9 @@ mod confirm;
 mod corpus;
 mod counterexample;
 mod feature;
+mod goal;
 mod guide;
+mod hunter;
 mod learnt;
 mod options;
 mod progress;
@@ -31,4 +33,6 @@ mod tests;
 mod trial;
 
 pub(crate) use self::command::{stress, stress_on_save};
+pub(crate) use self::goal::{Goal, Sighting};
+pub(crate) use self::hunter::{Failure, Hunter};
 pub(crate) use self::options::{Aid, StressOptions};

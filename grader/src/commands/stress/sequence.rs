@@ -8,6 +8,8 @@ use countercase_generator::{Aim, Draw, Likeness, Seed};
 
 use super::candidate::{AnswerSource, Candidate, Conditions, ReferenceLimit};
 use super::changes::Changes;
+use super::corpus::MAX_STORED;
+use super::feature::SHORT_BYTES;
 use super::reach::{Reach, TINY_SIZE};
 use super::recipe::{Job, Lane, Recipe};
 use super::reference_check::ReferenceCheck;
@@ -42,20 +44,20 @@ pub(super) struct InputSequence<'a> {
 
 impl<'a> InputSequence<'a> {
     /// With no stored inputs yet.
-    pub(super) fn new(tester: &'a Tester<'a>) -> Result<Self> {
+    pub(super) fn new(tester: &'a Tester<'a>) -> Self {
         let options = tester.options;
         let any_size = options.max_size.unwrap_or(u64::MAX);
         let size = tester.source.map_or(any_size, |source| source.largest_size(options.max_size));
-        Ok(Self {
+        Self {
             tester,
             earlier: Vec::new(),
             suite: Vec::new(),
             check: ReferenceCheck::default(),
             reach: Reach::new(InputBounds { size, value: options.max_value }),
-            changes: Changes::new(tester)?,
+            changes: Changes::new(tester),
             tried: HashSet::new(),
             deadline: None,
-        })
+        }
     }
 
     pub(super) fn add_stored(&mut self) -> Result<()> {
@@ -73,6 +75,11 @@ impl<'a> InputSequence<'a> {
             suite.notes.iter().for_each(|note| judge.events().warn(&note.to_string()));
             self.suite = suite.cases.iter().collect();
             self.suite.sort_by_cached_key(|case| case.input.size());
+        }
+        // A goal has seen them all, and they serve only to be changed.
+        if self.tester.goal.is_some() {
+            let short = self.suite.partition_point(|case| case.input.size() <= SHORT_BYTES as u64);
+            self.suite.truncate(short.clamp(1, MAX_STORED));
         }
         self.changes.gather_constants(&self.suite);
         Ok(())

@@ -42,15 +42,14 @@ enum Stage {
 }
 
 impl<'a> StressLoop<'a> {
-    pub(super) fn new(tester: &'a Tester<'a>) -> Result<Self> {
-        Ok(Self {
+    pub(super) fn new(tester: &'a Tester<'a>) -> Self {
+        Self {
             tester,
-            inputs: InputSequence::new(tester)?,
+            inputs: InputSequence::new(tester),
             gathered: Gathered::default(),
             suspect: None,
-
             guide: None,
-        })
+        }
     }
 
     /// Tries one input in place of a search, and gives it if it fails. Only an output that is left to
@@ -88,7 +87,9 @@ impl<'a> StressLoop<'a> {
         let (tester, options) = (self.tester, self.tester.options);
         self.inputs.add_stored()?;
         let stored = self.inputs.stored_count();
-        tester.judge.events().emit(&Event::StressStarted { seed: options.seed.0, stored })?;
+        if tester.goal.is_none() {
+            tester.judge.events().emit(&Event::StressStarted { seed: options.seed.0, stored })?;
+        }
         if options.runs.is_some_and(|runs| runs <= stored) {
             tester.judge.events().warn("the stored inputs take up all of --runs, so no fresh one is tried; --no-suite leaves them out");
         }
@@ -191,6 +192,9 @@ impl<'a> StressLoop<'a> {
                 break;
             }
             match self.run_batch(schedule, budget)? {
+                // A right program that is slow says nothing against the answers.
+                Some(BatchEnd::Failure(_, failure))
+                    if self.tester.goal.is_some() && failure.result.verdict.is_excess() => {}
                 Some(BatchEnd::Failure(job, failure))
                     if job.parent().is_some() && self.inputs.changes.are_guesses() =>
                 {
@@ -209,8 +213,10 @@ impl<'a> StressLoop<'a> {
     }
 
     fn plan(&mut self, stage: Stage, schedule: &mut Schedule, budget: Budget) -> Result<()> {
-        schedule.changes = self.inputs.changes.is_on && !self.tester.options.slowest
-            || self.tester.source.is_none();
+        let changes = &self.inputs.changes;
+        let is_unwanted =
+            self.tester.options.slowest || self.tester.goal.is_some() && changes.are_guesses();
+        schedule.changes = changes.is_on && !is_unwanted || self.tester.source.is_none();
         if schedule.changes
             && stage == Stage::Explore
             && self.guide.is_none()

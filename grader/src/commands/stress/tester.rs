@@ -10,6 +10,7 @@ use countercase_generator::{Inputs, Spec};
 use super::candidate::{
     AnswerSource, Candidate, Conditions, Expected, ReferenceLimit, TestedInput,
 };
+use super::goal::Goal;
 use super::options::StressOptions;
 use super::store::CounterexampleStore;
 use crate::build::WarmStarts;
@@ -31,6 +32,8 @@ pub(super) struct Tester<'a> {
     pub(super) store: &'a CounterexampleStore<'a>,
     pub(super) options: &'a StressOptions,
     pub(super) submission: &'a Invocation,
+    /// With one, the submission is a right program, and the search is for what the goal wants.
+    pub(super) goal: Option<&'a dyn Goal>,
     pub(super) for_new_inputs: Conditions,
     pub(super) crash_warning: Once,
     pub(super) cold_checks: ColdChecks,

@@ -8,8 +8,9 @@ use super::candidate::{Candidate, Expected, TestedInput};
 use super::confirm::{with_cold_errors, with_cold_failures};
 use super::corpus::Parent;
 use super::feature::{Feature, SHORT_BYTES, features};
+use super::goal::Sighting;
 use super::guide::{Guide, Traces};
-use super::recipe::Job;
+use super::recipe::{Job, Recipe};
 use super::sequence::InputSequence;
 use super::shares::Cost;
 use super::slowest::work_of;
@@ -35,6 +36,7 @@ pub(super) struct Pass {
     pub(super) features: Vec<Feature>,
     /// Only for `--slowest`.
     pub(super) work: u64,
+    pub(super) sighting: Option<Sighting>,
 }
 
 pub(super) struct Trial<'a> {
@@ -123,6 +125,12 @@ impl Trial<'_> {
             false => 0,
         };
         let parent = Parent::new(input, job.parent().map(|parent| &parent.root), &traces);
-        Ok(Step::Passed(Box::new(Pass { tested, parent, features, work })))
+        let sighting = match (tester.goal, &tested.expected) {
+            (Some(goal), Expected::Known(_)) if !matches!(job.recipe, Recipe::Stored) => {
+                goal.observe(input, &tested.test_input(), &|| self.inputs.is_over())?
+            }
+            _ => None,
+        };
+        Ok(Step::Passed(Box::new(Pass { tested, parent, features, work, sighting })))
     }
 }

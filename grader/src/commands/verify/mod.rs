@@ -4,9 +4,11 @@ mod answers;
 mod command;
 mod hashed;
 mod inputs;
+mod leniency;
 mod margins;
 mod plan;
 mod problem;
+mod strength;
 mod submissions;
 #[cfg(test)]
 mod tests;

@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use countercase_generator::Builtin;
-
 use super::answers::check_answers;
 use super::hashed::HashedData;
 use super::inputs::{check_inputs, duplicate_inputs};
+use super::leniency::{lax_checker, lax_validators};
 use super::plan::check_against_plan;
+use super::strength::{check_models, check_mutants};
 use super::submissions::check_submissions;
 use crate::build::Context;
 use crate::commands::generate::is_generated;
 use crate::commands::grading::is_answerable;
-use crate::commands::strength::{program_result, strength_report, try_models};
+use crate::commands::mutation::MutationOptions;
 use crate::formats::{Location, main_file};
 use crate::judge::{Judge, ProblemOptions};
 use crate::model::{Case, Check, Finding, JurySubmission, Problem, ProblemName, ProblemReport};
@@ -25,6 +25,7 @@ pub(super) fn verify_problem(
     context: &Arc<Context>,
     folder: &Path,
     options: &ProblemOptions,
+    mutation: Option<&MutationOptions>,
 ) -> Result<ProblemReport> {
     let started = Instant::now();
     let name = ProblemName { problem: files::relative_name(folder, "".as_ref()), builtin: None };
@@ -33,11 +34,13 @@ pub(super) fn verify_problem(
     if let Some(judge) =
         checks.run(Check::Configuration, |report| open(context, folder, options, report))?
     {
-        run_checks(&mut checks, &judge)?;
+        run_checks(&mut checks, &judge, options, mutation)?;
     }
     let mut report = checks.report;
     let mut seen = HashSet::new();
-    report.findings.retain(|finding| seen.insert((finding.file.clone(), finding.message.clone())));
+    report.findings.retain(|finding| {
+        seen.insert((finding.file.clone(), finding.line, finding.message.clone()))
+    });
     report.elapsed = started.elapsed();
     Ok(report)
 }
@@ -91,7 +94,12 @@ fn open(
     Ok(judge)
 }
 
-fn run_checks(checks: &mut CheckRunner, judge: &Judge) -> Result<()> {
+fn run_checks(
+    checks: &mut CheckRunner,
+    judge: &Judge,
+    options: &ProblemOptions,
+    mutation: Option<&MutationOptions>,
+) -> Result<()> {
     let problem = &judge.problem;
     let Some(data) = checks.run(Check::Configuration, |_| HashedData::new(judge))? else {
         return Ok(());
@@ -109,35 +117,19 @@ fn run_checks(checks: &mut CheckRunner, judge: &Judge) -> Result<()> {
     if cases.is_empty() {
         return Ok(());
     }
+    checks.add(Check::Inputs, lax_validators(&data, &cases))?;
+    checks.add(Check::Answers, lax_checker(&data, &cases))?;
     if !problem.submissions.is_empty() {
         checks.run(Check::Submissions, |report| check_submissions(judge, &cases, report))?;
     }
     if let Some(models) = problem.maps {
-        checks.run(Check::Strength, |report| check_strength(&data, models, &cases, report))?;
+        checks.run(Check::Strength, |report| check_models(&data, models, &cases, report))?;
     }
-    Ok(())
-}
-
-fn check_strength(
-    data: &HashedData<'_>,
-    models: &dyn Builtin,
-    cases: &[&Case],
-    report: &mut ProblemReport,
-) -> Result<()> {
-    let (judge, problem) = (data.judge, &data.judge.problem);
-    let mut mistakes =
-        judge.context().cached(data.key("strength"), || try_models(judge, models, cases))?;
-    for survivor in mistakes.iter().filter(|mistake| mistake.caught_by.is_empty()) {
-        let message = format!("no case catches the mistake {}: {}", survivor.name, survivor.about);
-        report.findings.push(Finding::error(Check::Strength, &main_file(problem.base()), message));
+    if let Some(mutation) = mutation {
+        checks.run(Check::Strength, |report| {
+            check_mutants(&data, options, mutation, &cases, report)
+        })?;
     }
-    let must_fail = |name: &str| {
-        problem.submissions.iter().any(|own| own.program.name == name && own.must_fail())
-    };
-    let wrong =
-        report.submissions.iter().filter(|run| must_fail(&run.name) && !run.cases.is_empty());
-    mistakes.extend(wrong.map(program_result));
-    report.strength = Some(strength_report(problem, cases, mistakes));
     Ok(())
 }
 
@@ -189,7 +181,7 @@ mod tests {
             FakeRun::printing(1).taking(too_slow)
         });
         let report =
-            verify_problem(&problem.context(), &problem.path(""), &ProblemOptions::default());
+            verify_problem(&problem.context(), &problem.path(""), &ProblemOptions::default(), None);
         report.unwrap().findings.into_iter().map(|finding| finding.message).collect()
     }
 

@@ -33,7 +33,7 @@ fn add_submission(problem: &TestProblem, name: &str, results: &'static str) {
 }
 
 fn verified(problem: &TestProblem) -> ProblemReport {
-    verify_problem(&problem.context(), &problem.path(""), &ProblemOptions::default()).unwrap()
+    verify_problem(&problem.context(), &problem.path(""), &ProblemOptions::default(), None).unwrap()
 }
 
 /// Without those that say what the package lacks.

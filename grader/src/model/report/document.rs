@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::grade::{GradeReport, SubmissionReport};
+use super::harden::HardenReport;
 use super::strength::StrengthReport;
 use super::stress::StressReport;
 use super::verify::VerifyReport;
@@ -29,6 +30,7 @@ pub(crate) enum ReportBody {
     /// `shrink` writes this too.
     Stress(Box<StressReport>),
     Strength(StrengthReport),
+    Harden(Box<HardenReport>),
     Verify(VerifyReport),
 }
 
@@ -44,9 +46,8 @@ impl Report {
                 worst(&mut grade.submissions.iter().map(SubmissionReport::exit))
             }
             ReportBody::Stress(stress) => Exit::finding_if(stress.verdict() != Verdict::Ac),
-            ReportBody::Strength(strength) => {
-                Exit::finding_if(strength.survivors().next().is_some())
-            }
+            ReportBody::Strength(strength) => Exit::finding_if(strength.has_findings()),
+            ReportBody::Harden(harden) => Exit::finding_if(harden.strength.has_findings()),
             ReportBody::Verify(verify) => {
                 worst(&mut verify.problems.iter().map(|problem| problem.exit(verify.strict)))
             }

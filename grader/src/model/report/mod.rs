@@ -7,6 +7,8 @@ mod dialogue;
 mod diff;
 mod document;
 mod grade;
+mod harden;
+mod mutation;
 mod problem_name;
 mod strength;
 mod stress;
@@ -18,6 +20,10 @@ pub(crate) use self::diff::{Change, DiffLine};
 pub(crate) use self::document::{REPORT_FORMAT, Report, ReportBody};
 pub(crate) use self::grade::{
     CaseReport, Diagnosis, FailureDetails, GradeReport, GroupReport, StopReason, SubmissionReport,
+};
+pub(crate) use self::harden::{AddedCase, Catches, HardenReport};
+pub(crate) use self::mutation::{
+    Disagreement, MutantClass, MutantResult, MutatedSource, MutationReport, Witness,
 };
 pub(crate) use self::problem_name::ProblemName;
 pub(crate) use self::strength::{MistakeKind, MistakeResult, StrengthReport};

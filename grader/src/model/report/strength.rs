@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::mutation::MutationReport;
 use super::problem_name::ProblemName;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -10,9 +11,16 @@ pub(crate) struct StrengthReport {
     pub(crate) name: ProblemName,
     pub(crate) cases: Vec<String>,
     pub(crate) mistakes: Vec<MistakeResult>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) mutation: Option<MutationReport>,
 }
 
 impl StrengthReport {
+    pub(crate) fn has_findings(&self) -> bool {
+        self.survivors().next().is_some()
+            || self.mutation.iter().any(|it| it.findings().next().is_some())
+    }
+
     pub(crate) fn survivors(&self) -> impl Iterator<Item = &MistakeResult> {
         self.mistakes.iter().filter(|mistake| mistake.caught_by.is_empty())
     }

@@ -81,7 +81,7 @@ impl<'a> MapGallery<'a> {
             ReportBody::Verify(verify) => {
                 verify.problems.iter().map(|problem| failing(&problem.submissions)).sum()
             }
-            ReportBody::Stress(_) | ReportBody::Strength(_) => 0,
+            ReportBody::Stress(_) | ReportBody::Strength(_) | ReportBody::Harden(_) => 0,
         };
         Self {
             players: Vec::new(),

@@ -6,6 +6,7 @@
 mod failures;
 mod gauge;
 mod matrix;
+mod mutants;
 mod page;
 mod sections;
 

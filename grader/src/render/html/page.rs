@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::failures::MapGallery;
-use super::sections::{Problems, Strength, StressSection, Submissions};
+use super::sections::{Hardened, Problems, Strength, StressSection, Submissions};
 use crate::model::{Report, ReportBody};
 use crate::render::picture::svg;
 use crate::util::text;
@@ -42,6 +42,9 @@ pub(crate) fn write_html(report: &Report, out: &mut impl Write) -> io::Result<()
         ),
         ReportBody::Strength(strength) => {
             ("strength", strength.name.problem.clone(), Strength::new(strength).render())
+        }
+        ReportBody::Harden(harden) => {
+            ("harden", harden.strength.name.problem.clone(), Hardened::new(harden).render())
         }
         ReportBody::Verify(verify) => {
             let section = Problems::new(report, verify, &mut gallery);

@@ -5,9 +5,10 @@ use askama::Template;
 use super::failures::{Failure, FailureView, MapGallery};
 use super::gauge::Gauge;
 use super::matrix;
+use super::mutants::Mutants;
 use crate::model::{
-    Finding, ProblemName, ProblemReport, Report, Severity, Shrinking, StrengthReport, StressReport,
-    SubmissionReport, Verdict, VerifyReport,
+    Finding, HardenReport, ProblemName, ProblemReport, Report, Severity, Shrinking, StrengthReport,
+    StressReport, SubmissionReport, Verdict, VerifyReport,
 };
 use crate::render::summary::summary_table;
 use crate::render::table::Table;
@@ -94,11 +95,30 @@ impl<'a> StressSection<'a> {
 pub(super) struct Strength<'a> {
     report: &'a StrengthReport,
     surviving: usize,
+    mutants: Option<Mutants<'a>>,
 }
 
 impl<'a> Strength<'a> {
     pub(super) fn new(report: &'a StrengthReport) -> Self {
-        Self { report, surviving: report.survivors().count() }
+        Self {
+            report,
+            surviving: report.survivors().count(),
+            mutants: report.mutation.as_ref().map(Mutants::new),
+        }
+    }
+}
+
+/// The outcome of `harden`.
+#[derive(Template)]
+#[template(path = "render/html/templates/harden.html")]
+pub(super) struct Hardened<'a> {
+    report: &'a HardenReport,
+    strength: Strength<'a>,
+}
+
+impl<'a> Hardened<'a> {
+    pub(super) fn new(report: &'a HardenReport) -> Self {
+        Self { report, strength: Strength::new(&report.strength) }
     }
 }
 

@@ -74,7 +74,8 @@ pub(super) fn failure_text(
             excerpt(&stderr[stderr.len().saturating_sub(8)..].join("\n").replace('\t', "    "), 8),
         );
     }
-    shown + &section("rerun", [text::line(&details.rerun)])
+    // A mutant is in no file, so there is no command for it.
+    shown + &section("rerun", (!details.rerun.is_empty()).then(|| text::line(&details.rerun)))
 }
 
 fn outputs(details: &FailureDetails) -> String {

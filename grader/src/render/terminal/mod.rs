@@ -1,6 +1,7 @@
 //! The terminal reporter: a progress line for a person, plain lines for a pipe.
 
 mod failure;
+mod mutants;
 mod progress;
 mod reporter;
 mod reports;

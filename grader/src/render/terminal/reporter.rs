@@ -46,7 +46,7 @@ impl Reporter for TerminalReporter {
             Event::Failed(error) => progress.suspend(|| print_error(error)),
             Event::Status(doing) => progress.show_status(doing),
             Event::Advanced => progress.advance(),
-            Event::GradingStarted { submission, cases } => progress.show_bar(cases, submission),
+            Event::StepsStarted { label, steps } => progress.show_bar(steps, label),
             Event::CaseJudged(case) => {
                 progress.advance();
                 let is_plain_pass = case.verdict == Verdict::Ac && case.points.is_none();

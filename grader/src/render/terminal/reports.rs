@@ -1,13 +1,16 @@
 //! The text of each finished report.
 
 use super::failure::{compile_error_text, diagnosis_line, failure_text, message_text, section};
+use super::mutants::{findings_text, harden_total, mutation_total, remark_lines};
 use super::stress::stress_text;
 use crate::model::{
-    CaseReport, GradeReport, Points, ProblemName, ProblemReport, Report, ReportBody, Severity,
-    StrengthReport, SubmissionReport, Verdict, VerifyReport,
+    CaseReport, GradeReport, MistakeResult, Points, ProblemName, ProblemReport, Report, ReportBody,
+    Severity, StrengthReport, SubmissionReport, Verdict, VerifyReport,
 };
 use crate::render::style::{BOLD, DIM, GREEN, RED, YELLOW, paint, style_of};
-use crate::render::summary::{passed_count, submissions_table, summary_table};
+use crate::render::summary::{
+    mistakes_table, mutant_counts, passed_count, submissions_table, summary_table,
+};
 use crate::util::{Exit, text};
 
 const FAILURES_SHOWN: usize = 3;
@@ -34,7 +37,32 @@ pub(super) fn report_text(report: &Report, verbose: bool) -> String {
             failed.map(|run| details(run) + "\n").collect::<String>() + &table()
         }
         ReportBody::Stress(stress) => stress_text(stress),
-        ReportBody::Strength(strength) => table() + &strength_total(strength),
+        ReportBody::Strength(strength) => match &strength.mutation {
+            None => mistakes_text(strength),
+            Some(mutation) => {
+                let mistakes = if strength.mistakes.is_empty() {
+                    String::new()
+                } else {
+                    mistakes_text(strength) + "\n"
+                };
+                mistakes
+                    + &findings_text(mutation, &strength.name, verbose)
+                    + &table()
+                    + &mutation_total(mutation, verbose)
+            }
+        },
+        ReportBody::Harden(harden) => {
+            let added = if harden.added.is_empty() { String::new() } else { table() + "\n" };
+            let findings = harden
+                .strength
+                .mutation
+                .iter()
+                .map(|it| findings_text(it, &harden.strength.name, verbose));
+            findings.collect::<String>()
+                + &added
+                + &survivor_lines(&harden.strength)
+                + &harden_total(harden, verbose)
+        }
         ReportBody::Verify(verify) => format!("\n{}{}", table(), verify_total(verify)),
     }
 }
@@ -162,19 +190,24 @@ fn failure_counts(run: &SubmissionReport) -> String {
     verdicts.chunk_by(PartialEq::eq).map(|same| format!(", {} {}", same.len(), same[0])).collect()
 }
 
-fn strength_total(report: &StrengthReport) -> String {
-    let (all, surviving) = (report.mistakes.len(), report.survivors().count());
-    let survivors = report.survivors().map(|mistake| {
+fn survivor_lines(report: &StrengthReport) -> String {
+    let line = |mistake: &MistakeResult| {
         format!(
             "{} {}: {}\n",
             paint(RED, "survives"),
             text::line(&mistake.name),
             text::line(&mistake.about)
         )
-    });
+    };
+    report.survivors().map(line).collect()
+}
+
+fn mistakes_text(report: &StrengthReport) -> String {
+    let (all, surviving) = (report.mistakes.len(), report.survivors().count());
     format!(
-        "\n{}{} catch {} of {}\n",
-        survivors.collect::<String>(),
+        "{}\n{}{} catch {} of {}\n",
+        mistakes_table(&report.mistakes).render(),
+        survivor_lines(report),
         text::count(report.cases.len(), "case"),
         all - surviving,
         text::count(all, "mistake")
@@ -203,6 +236,12 @@ pub(super) fn problem_text(report: &ProblemReport, strict: bool, verbose: bool) 
     }
     if findings.len() > most {
         shown += &format!("  and {} more; --verbose shows them\n", findings.len() - most);
+    }
+    if let Some(mutation) = report.strength.as_ref().and_then(|it| it.mutation.as_ref()) {
+        shown += &section(
+            "mutants",
+            [mutant_counts(mutation)].into_iter().chain(remark_lines(mutation)),
+        );
     }
     if verbose && !report.submissions.is_empty() {
         shown.extend(

@@ -3,6 +3,7 @@
 // About as many cells as a browser lays out without a pause.
 const CELLS_ON_A_PAGE = 1000;
 const CATCHING_CASES_ON_A_PAGE = 36;
+const SUBMISSIONS_WITH_FIGURES = 6;
 
 function dataOf(section) {
   return JSON.parse(section.querySelector("script").textContent);
@@ -55,12 +56,16 @@ function gauge({ text, percent }) {
   return bar;
 }
 
-function verdictCell(cell) {
-  if (!cell) return element("td", { className: "muted" }, "not run");
+// In a crowded matrix a cell is its verdict over a bar for its time, and tells the rest on hover.
+function verdictCell(cell, isCrowded) {
+  if (!cell) return element("td", { className: "muted", title: "not run" }, isCrowded ? "–" : "not run");
   const className = `badge ${cell.verdict}`;
   const badge = cell.failure
     ? element("a", { className, href: `#failure-${cell.failure}` }, cell.verdict)
-    : element("span", { className, title: cell.message ?? "" }, cell.verdict);
+    : element("span", { className }, cell.verdict);
+  const measures = isCrowded ? `${cell.time.text}, ${cell.memory.text}` : "";
+  badge.title = [measures, cell.message].filter(Boolean).join(": ");
+  if (isCrowded) return element("td", {}, badge, gauge({ ...cell.time, text: "" }));
   const figures = element(
     "div",
     { className: "figures" },
@@ -88,20 +93,26 @@ buildWhenUnfolded(".verdicts", (section) => {
     return chosen.sort((a, b) => highest[b] - highest[a]);
   };
   const shared = sharedFolder(submissions.map(({ name }) => name));
+  const isCrowded = submissions.length > SUBMISSIONS_WITH_FIGURES;
   const heading = ({ name }) =>
-    element("th", { scope: "col", title: name }, name.slice(shared.length));
+    element(
+      "th",
+      { scope: "col", title: name },
+      element("span", { className: isCrowded ? "upright" : "" }, name.slice(shared.length)),
+    );
   const row = (index) =>
     element(
       "tr",
       {},
-      element("th", { scope: "row" }, cases[index]),
-      ...cellsOf(index).map(verdictCell),
+      element("th", { scope: "row", title: cases[index] }, cases[index]),
+      ...cellsOf(index).map((cell) => verdictCell(cell, isCrowded)),
     );
   const tableOf = (page) => [
     element("thead", {}, element("tr", {}, element("th", {}, "Case"), ...submissions.map(heading))),
     element("tbody", {}, ...page.map(row)),
   ];
   section.classList.toggle("many", submissions.length > 3);
+  section.classList.toggle("crowded", isCrowded);
   const pageSize = Math.max(
     10,
     Math.min(200, Math.floor(CELLS_ON_A_PAGE / submissions.length / 10) * 10),

@@ -1,0 +1,243 @@
+//! Tries the mutants of one program on the stored cases: only on those that they could fail, the
+//! likeliest first, and each until it is caught.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
+use std::time::Instant;
+
+use countercase_generator::Reach;
+
+use crate::judge::{Judge, MutatedProgram, Probe, TestInput};
+use crate::model::{Case, CaseData, Event, Verdict, Witness};
+use crate::util::{Error, Result, pool, text};
+
+/// Every mutant gets this many runs before any gets more. Each round has four times as many.
+const FIRST_RUNS: usize = 4;
+/// So many bytes of input take about as long as starting a program.
+const BYTES_PER_START: u64 = 20_000;
+/// A longer case is read again for each run.
+const KEPT_BYTES: u64 = 64 << 10;
+
+pub(crate) struct Study<'a> {
+    pub(crate) program: MutatedProgram<'a>,
+    /// The smallest first.
+    cases: Vec<StudiedCase<'a>>,
+    /// One for each mutant.
+    pub(crate) fates: Vec<Mutex<Fate>>,
+    /// Whether any input, stored or new, has come to each mutant.
+    pub(super) is_run: Vec<AtomicBool>,
+}
+
+#[derive(Default)]
+pub(crate) struct Fate {
+    pub(crate) caught_by: Option<String>,
+    /// The places of the cases that may yet catch it.
+    pub(super) untried: Vec<usize>,
+    pub(super) witness: Option<Witness>,
+}
+
+struct StudiedCase<'a> {
+    case: &'a Case,
+    bytes: u64,
+    probed: OnceLock<Result<Probed>>,
+}
+
+struct Probed {
+    /// `None` if the right program does not pass the case.
+    probe: Option<Probe>,
+    data: Option<CaseData<'static>>,
+}
+
+/// How well a case has done so far.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    runs: u64,
+    catches: u64,
+}
+
+/// One mutant's runs in a round.
+struct Turn {
+    passed: Vec<usize>,
+    caught_by: Option<usize>,
+}
+
+impl<'a> Study<'a> {
+    /// The `cases` must come smallest first.
+    pub(super) fn new(program: MutatedProgram<'a>, cases: &[&'a Case]) -> Result<Self> {
+        let studied = |&case: &&'a Case| StudiedCase {
+            case,
+            bytes: case.input.size(),
+            probed: OnceLock::new(),
+        };
+        let fate = |_| Mutex::new(Fate { untried: (0..cases.len()).collect(), ..Fate::default() });
+        let study = Self {
+            cases: cases.iter().map(studied).collect(),
+            fates: program.mutants.iter().map(fate).collect(),
+            is_run: program.mutants.iter().map(|_| false.into()).collect(),
+            program,
+        };
+        // So that compiling takes none of the time. A mutant in code that seems never to run can wait.
+        pool::map(0..cases.len().min(FIRST_RUNS), |case| study.probed(case).map(drop))?;
+        let is_run = |mutant: &usize| study.is_run[*mutant].load(Relaxed);
+        pool::map((0..study.fates.len()).filter(is_run), |it| {
+            study.program.build_of(it).map(drop)
+        })?;
+        Ok(study)
+    }
+
+    fn judge(&self) -> &'a Judge {
+        self.program.original.judge
+    }
+
+    /// For any input.
+    pub(super) fn probe(&self, test: &TestInput<'_>) -> Result<Option<Probe>> {
+        let probe = self.program.probe(test)?;
+        for (reach, is_run) in probe.iter().flat_map(|it| &it.reach).zip(&self.is_run) {
+            is_run.fetch_or(*reach != Reach::Missed, Relaxed);
+        }
+        Ok(probe)
+    }
+
+    fn probed(&self, place: usize) -> Result<&Probed> {
+        let StudiedCase { case, bytes, probed } = &self.cases[place];
+        let probe = || {
+            let data = self.judge().case_data(case)?;
+            let probe = self
+                .probe(&TestInput::of_case(case, &data))
+                .map_err(|it| it.in_file(case.path()))?;
+            Ok(Probed {
+                probe,
+                data: (*bytes <= KEPT_BYTES || case.answer.is_none()).then(|| data.into_owned()),
+            })
+        };
+        probed.get_or_init(probe).as_ref().map_err(Error::clone)
+    }
+
+    /// Does `work` on a case, unless the mutant is sure to pass it.
+    fn if_affected<T>(
+        &self,
+        mutant: usize,
+        place: usize,
+        work: impl FnOnce(&TestInput<'_>, Option<&Probe>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let (Probed { probe, data }, case) = (self.probed(place)?, self.cases[place].case);
+        if probe.as_ref().is_some_and(|probe| probe.reach[mutant] != Reach::Affected) {
+            return Ok(None);
+        }
+        let data = match data {
+            Some(data) => data,
+            None => &self.judge().case_data(case)?,
+        };
+        work(&TestInput::of_case(case, data), probe.as_ref()).map(Some)
+    }
+
+    /// Goes on with the `mutants` until each is caught or has passed all the cases, or the time is up.
+    pub(super) fn try_cases(&self, mutants: &[usize], deadline: Option<Instant>) -> Result<()> {
+        let label = format!("mutants of {}", self.program.invocation.name);
+        let events = self.judge().events();
+        events.emit(&Event::StepsStarted { label: &label, steps: mutants.len() })?;
+        let (mut open, mut records) = (mutants.to_vec(), vec![Record::default(); self.cases.len()]);
+        let mut most_runs = FIRST_RUNS;
+        while !open.is_empty() && deadline.is_none_or(|end| Instant::now() < end) {
+            let ranks = self.ranks(&records);
+            // A small case is worth a try for any mutant, and then the size is what counts for some.
+            let turn = |mutant: usize| {
+                let mut order = pool::lock(&self.fates[mutant]).untried.clone();
+                if self.program.mutants[mutant].kind.needs_size() && most_runs > FIRST_RUNS {
+                    order.sort_by_key(|&place| Reverse(place));
+                } else {
+                    order.sort_by_key(|&place| ranks[place]);
+                }
+                Ok((mutant, self.take_turn(mutant, &order, most_runs, deadline)?))
+            };
+            pool::for_each(std::mem::take(&mut open).into_iter(), turn, |(mutant, turn)| {
+                turn.passed
+                    .iter()
+                    .chain(&turn.caught_by)
+                    .for_each(|&place| records[place].runs += 1);
+                turn.caught_by.inspect(|&place| records[place].catches += 1);
+                if pool::lock(&self.fates[mutant]).untried.is_empty() {
+                    return events.emit(&Event::Advanced);
+                }
+                open.push(mutant);
+                Ok(())
+            })?;
+            most_runs = most_runs.saturating_mul(4);
+        }
+        Ok(())
+    }
+
+    /// Each case's place in the order of catches to be expected for the time spent.
+    fn ranks(&self, records: &[Record]) -> Vec<usize> {
+        let promise = |place: usize| {
+            let Record { runs, catches } = records[place];
+            (catches + 1) as f64
+                / (runs + 2) as f64
+                / (1 + self.cases[place].bytes / BYTES_PER_START) as f64
+        };
+        let mut order: Vec<_> = (0..records.len()).collect();
+        order.sort_by(|&a, &b| promise(b).total_cmp(&promise(a)).then(b.cmp(&a)));
+        let mut ranks = vec![0; order.len()];
+        order.into_iter().enumerate().for_each(|(rank, place)| ranks[place] = rank);
+        ranks
+    }
+
+    fn take_turn(
+        &self,
+        mutant: usize,
+        order: &[usize],
+        most_runs: usize,
+        deadline: Option<Instant>,
+    ) -> Result<Turn> {
+        let (mut turn, mut rest) = (Turn { passed: Vec::new(), caught_by: None }, order.iter());
+        while turn.passed.len() < most_runs
+            && turn.caught_by.is_none()
+            && deadline.is_none_or(|end| Instant::now() < end)
+            && let Some(&place) = rest.next()
+        {
+            let run = |test: &TestInput<'_>, probe: Option<&Probe>| {
+                probe.map(|probe| self.program.verdict(mutant, test, probe.patience)).transpose()
+            };
+            match self.if_affected(mutant, place, run)?.flatten() {
+                Some(Verdict::Ac) => turn.passed.push(place),
+                Some(_) => turn.caught_by = Some(place),
+                None => {}
+            }
+        }
+        pool::lock(&self.fates[mutant]).untried = rest.copied().collect();
+        turn.caught_by.inspect(|&place| self.mark_caught(mutant, &self.cases[place].case.name));
+        Ok(turn)
+    }
+
+    pub(crate) fn mark_caught(&self, mutant: usize, case: &str) {
+        *pool::lock(&self.fates[mutant]) = Fate { caught_by: Some(case.into()), ..Fate::default() };
+        self.program.release(mutant);
+    }
+
+    /// The first case that could catch the mutant and on which it `fails`.
+    pub(super) fn first_case(
+        &self,
+        mutant: usize,
+        fails: impl Fn(&TestInput<'_>) -> Result<bool>,
+    ) -> Result<Option<&'a Case>> {
+        for (place, studied) in self.cases.iter().enumerate() {
+            if self.if_affected(mutant, place, |test, _| fails(test))? == Some(true) {
+                return Ok(Some(studied.case));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Says on which cases the mutants could not be tried.
+    pub(super) fn note_of_failed_cases(&self) -> Option<String> {
+        let has_failed =
+            |it: &&StudiedCase<'_>| matches!(it.probed.get(), Some(Ok(Probed { probe: None, .. })));
+        let failed: Vec<_> = self.cases.iter().filter(has_failed).collect();
+        let (name, first) = (&self.program.invocation.name, &failed.first()?.case.name);
+        let cases = text::count(failed.len(), "case");
+        Some(format!(
+            "{name} fails or is too slow on {cases}, such as {first}, so those catch none of its mutants"
+        ))
+    }
+}

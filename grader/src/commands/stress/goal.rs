@@ -1,0 +1,29 @@
+//! What a search looks for, when that is no failure of its own submission.
+
+use crate::judge::{GeneratedInput, TestInput};
+use crate::util::Result;
+
+/// An input that serves a goal.
+pub(crate) struct Sighting {
+    pub(crate) input: GeneratedInput,
+    pub(crate) answer: Vec<u8>,
+    /// Which of the goal's places it may be stored in.
+    pub(crate) place: usize,
+    /// Which of the goal's targets fail on it.
+    pub(crate) hits: Vec<usize>,
+}
+
+pub(crate) trait Goal: Sync {
+    /// Runs in parallel, for each new valid input that the submission has passed.
+    fn observe(
+        &self,
+        input: &GeneratedInput,
+        test: &TestInput<'_>,
+        is_over: &dyn Fn() -> bool,
+    ) -> Result<Option<Sighting>>;
+
+    /// Gets the sightings in the order of their inputs.
+    fn take(&self, sighting: Sighting) -> Result<()>;
+
+    fn is_met(&self) -> bool;
+}
