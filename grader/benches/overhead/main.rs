@@ -1,10 +1,11 @@
 //! What the `countercase` binary costs, each time beside a yardstick in the same run.
 //!
-//! `cargo bench -p countercase -- [spawn|scale|stress|mistakes|solve]...` prints Markdown tables.
+//! `cargo bench -p countercase -- [spawn|scale|stress|mistakes|mutants|solve]...` prints Markdown tables.
 //! It needs gcc, g++ and bash; `oj`, `bt`, `verifyproblem` and `javac` join in if they are on `PATH`.
 
 mod grading;
 mod hunting;
+mod mutating;
 mod rig;
 mod solving;
 
@@ -23,6 +24,7 @@ fn main() {
         ("scale", grading::scale),
         ("stress", hunting::stress),
         ("mistakes", hunting::mistakes),
+        ("mutants", mutating::mutants),
         ("solve", solving::solve),
     ];
     let rig = Rig::new();

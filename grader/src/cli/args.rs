@@ -414,7 +414,7 @@ pub(super) struct StrengthArgs {
 pub(super) struct HardenArgs {
     /// A problem's folder
     pub(super) problem: PathBuf,
-    /// The time for trying the mutants and for the search [default: 30s]
+    /// The time for trying the mutants and for the search; 0 means no search [default: 30s]
     #[arg(long = "for", value_name = "TIME", value_parser = parse_duration)]
     pub(super) duration: Option<Duration>,
     /// Decides every random choice [default: 0]

@@ -142,7 +142,7 @@ pub(super) struct MutateArgs {
     /// Put contestants' mistakes into the right programs, and search for one that passes every case
     #[arg(long)]
     pub(super) mutate: bool,
-    /// The time for trying a problem's mutants and for the search [default: 30s]
+    /// The time for trying a problem's mutants and for the search; 0 means no search [default: 30s]
     #[arg(long = "for", value_name = "TIME", value_parser = parse_duration, requires = "mutate")]
     pub(super) duration: Option<Duration>,
     /// Decides every random choice of the search [default: 0]

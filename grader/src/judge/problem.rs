@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once, OnceLock};
+use std::time::Duration;
 
 use countercase_generator::Seed;
 
@@ -10,14 +11,14 @@ use super::admission::refusal;
 use super::case_reader::CaseReader;
 use super::checker::Checker;
 use super::jury_program::JuryProgram;
-use super::reference::Reference;
+use super::reference::{Reference, ReferenceReply, ask_reference};
 use super::setup::{ProblemOptions, build_context};
 use super::validator::Validators;
 use crate::build::{BuildContext, BuiltProgram, CompileError, Context, Side, build_program};
 use crate::formats::{Location, read_loose_cases, read_problem};
 use crate::model::{
     Case, CaseData, CaseFile, CaseSettings, Check, Event, EventSink, Finding, Invocation, Problem,
-    ReferenceSource, Suite,
+    ReferenceSource, RunLimits, Suite,
 };
 use crate::util::{CacheKey, Digest, Error, ReadLocks, Result, case_names, text};
 
@@ -188,6 +189,31 @@ impl Judge {
     /// The reference's output; nothing for an interactive problem.
     pub(crate) fn answer(&self, input: &[u8], settings: &CaseSettings) -> Result<Vec<u8>> {
         self.answer_among(None, input, settings)
+    }
+
+    /// `None` if the reference needs more than `cpu` for it.
+    pub(crate) fn answer_within(
+        &self,
+        input: &[u8],
+        settings: &CaseSettings,
+        cpu: Duration,
+    ) -> Result<Option<Vec<u8>>> {
+        let (Some(program), false) = (self.reference_program(), self.problem.is_interactive())
+        else {
+            return self.answer(input, settings).map(Some);
+        };
+        let RunLimits { memory_mib, output_bytes, .. } = program.limits;
+        match ask_reference(
+            program,
+            RunLimits::generous(cpu, memory_mib, output_bytes),
+            None,
+            input,
+            settings,
+        )? {
+            ReferenceReply::Answer { bytes, .. } => Ok(Some(bytes)),
+            ReferenceReply::TooSlow(_) => Ok(None),
+            ReferenceReply::Crashed { error, .. } => Err(error),
+        }
     }
 
     /// For a case that has `files` of its own.

@@ -18,6 +18,7 @@ mod interruption;
 mod languages;
 mod machine;
 mod manual;
+mod mutants;
 mod output;
 mod packages;
 mod pictures;

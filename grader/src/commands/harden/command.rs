@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::choice::{Choice, Trial, choose};
 use super::extremes::Extremes;
+use super::first_suite::{FirstSuite, has_only_samples};
 use super::places::places;
 use super::purpose::{Candidate, Purpose};
 use super::redundant::{extreme_cases, redundant_cases};
@@ -65,6 +65,7 @@ pub(crate) fn harden(context: &Arc<Context>, options: &HardenOptions) -> Result<
         let hunter = Hunter::new(judge, &options.problem, options.mutation.seed)?;
         let mut mutation = Mutation::start(judge, cases, &right, &options.mutation, wrong)?;
         mutation.hunter = Some(hunter);
+        mutation.is_thorough = has_only_samples(cases);
         Hardening { judge, options, cases, places, mutation, mistakes, candidates: Vec::new() }
             .run()
     })
@@ -93,7 +94,11 @@ impl Hardening<'_> {
     fn run(mut self) -> Result<Exit> {
         // From here on an interrupt waits, so that what has been found is written.
         let cleanup = CleanupGuard::new()?;
-        let (chosen, interrupted) = match self.gather().and_then(|()| self.choose_by_trial()) {
+        let (chosen, interrupted) = match self
+            .gather()
+            .and_then(|()| self.choose_by_trial())
+            .and_then(|it| self.fill_up(it))
+        {
             Ok(chosen) => (chosen, false),
             Err(error) if error.exit() == Exit::Interrupted => {
                 self.take_finds();
@@ -170,8 +175,10 @@ impl Hardening<'_> {
         };
         self.judge.events().status("making inputs at the bounds")?;
         let MutationOptions { seed, time, .. } = self.options.mutation;
-        let (hunt, deadline) =
-            (&self.mutation.hunt(self.places, Vec::new()), Instant::now().checked_add(time));
+        let (hunt, deadline) = (
+            &self.mutation.hunt(self.places, Vec::new()),
+            self.options.mutation.deadline_after(time),
+        );
         let missing = Extremes { judge: self.judge, spec, hunt, seed, deadline }
             .gather(self.cases, &mut self.candidates)?;
         let words = missing.iter().map(|bound| bound.describe(&self.mutation.targets).words);
@@ -198,7 +205,7 @@ impl Hardening<'_> {
         let test = TestInput { input: &find.input.bytes, answer, settings, files: None };
         let shot = self.mutation.targets.aim(&test, targets)?;
         let caught =
-            pool::map(targets.iter(), |&target| Ok(shot.catches(target)?.then_some(target)))?;
+            pool::map(targets.iter(), |&target| Ok(shot.failure(target)?.map(|_| target)))?;
         Ok(caught.into_iter().flatten().collect())
     }
 
@@ -238,6 +245,24 @@ impl Hardening<'_> {
                 &targets.iter().copied().filter(is_worth).collect::<Vec<_>>(),
             )
         })
+    }
+
+    fn fill_up(&mut self, mut chosen: Vec<Choice>) -> Result<Vec<Choice>> {
+        if !self.mutation.is_thorough || self.guesses() {
+            return Ok(chosen);
+        }
+        let suite = FirstSuite {
+            hunt: &self.mutation.hunt(self.places, Vec::new()),
+            spec: self.mutation.hunter.as_ref().and_then(Hunter::spec),
+            seed: self.options.mutation.seed,
+            rare: &self.mutation.rare,
+        };
+        for extra in suite.extras(self.cases, &self.candidates, &chosen)? {
+            chosen
+                .push(Choice { candidate: self.candidates.len(), purposes: extra.serves.clone() });
+            self.candidates.push(extra);
+        }
+        Ok(chosen)
     }
 
     /// Writes the case, and credits it with what it catches.

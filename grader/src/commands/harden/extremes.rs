@@ -14,6 +14,8 @@ use crate::util::{Result, interrupt, pool};
 
 /// The families that are likeliest to show a bug come first, and this many are taken.
 const FULL_SIZE_FAMILIES: usize = 8;
+/// Once they are this long together, half as many will do.
+const FULL_SIZE_BYTES: usize = 20 << 20;
 /// A bound is reached with the first of these sizes that can.
 const SIZES: [u64; 5] = [8, 8, 100, 100, u64::MAX];
 
@@ -91,11 +93,16 @@ impl Extremes<'_> {
             {
                 taken.push(new);
             }
-            Ok(if taken.len() < FULL_SIZE_FAMILIES {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            })
+            let bytes: usize = taken.iter().map(|it| it.find.input.bytes.len()).sum();
+            Ok(
+                if taken.len() < FULL_SIZE_FAMILIES
+                    && (bytes < FULL_SIZE_BYTES || taken.len() < FULL_SIZE_FAMILIES / 2)
+                {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                },
+            )
         });
         // A validator may allow nothing longer than what is stored.
         if taken.iter().any(|it| it.find.input.bytes.len() as u64 > longest.saturating_mul(2)) {

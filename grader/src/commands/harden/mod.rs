@@ -3,6 +3,7 @@
 mod choice;
 mod command;
 mod extremes;
+mod first_suite;
 mod places;
 mod purpose;
 mod redundant;

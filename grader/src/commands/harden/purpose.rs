@@ -16,6 +16,12 @@ pub(super) enum Purpose {
     Catch(Target),
     /// In the spec's words.
     Bound(String),
+    /// For a first suite: it is one more input that catches this.
+    Again(Target),
+    /// For a first suite: it gives a rare kind of answer, or takes a rare path.
+    Rare,
+    /// For a first suite: it is one of many of this size.
+    Varied(&'static str),
 }
 
 /// An input that could be added.
@@ -41,7 +47,7 @@ impl Purpose {
     pub(super) fn target(&self) -> Option<Target> {
         match *self {
             Self::Catch(target) => Some(target),
-            Self::FullSize(_) | Self::Bound(_) => None,
+            _ => None,
         }
     }
 
@@ -53,6 +59,14 @@ impl Purpose {
                 format!("has the full size, in the family {family}"),
             ),
             Self::Bound(ref bound) => (bound.replace(" at its ", " "), format!("has {bound}")),
+            Self::Rare => ("rare".into(), "gives a rare answer, or takes a rare path".into()),
+            Self::Varied(size) => {
+                (format!("{size} varied"), format!("is a {size} input, for variety"))
+            }
+            Self::Again(target) => {
+                let Description { name, words } = Self::Catch(target).describe(targets);
+                (format!("again-{name}"), format!("also {words}"))
+            }
             Self::Catch(Target::Mutant { study, mutant }) => {
                 let program = &targets.studies[study].program;
                 let (kind, lines) = (

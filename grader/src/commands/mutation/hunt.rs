@@ -2,18 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::right::RightPrograms;
 use super::targets::{LARGE_BYTES, Target, Targets};
-use crate::commands::stress::{Goal, Sighting};
+use crate::commands::stress::{Goal, Hit, Sighting};
 use crate::judge::{Answer, GeneratedInput, TestInput};
-use crate::model::CaseSettings;
+use crate::model::{CaseSettings, Verdict};
 use crate::util::{Error, Result, pool, text};
 
 /// A mutant that size does little for is tried on one large input in this many.
 const LARGE_EVERY: usize = 6;
+
+/// The reference gets this many times the time limit.
+const REFERENCE_SLOWDOWN: u32 = 2;
+/// How many inputs a thorough hunt wants for each target.
+const THOROUGH_DEPTH: u32 = 4;
 
 /// A folder in which a new case may be stored.
 pub(crate) struct Place {
@@ -42,8 +47,10 @@ pub(crate) struct Hunt<'a> {
     places: &'a [Place],
     finds: &'a Finds,
     wanted: Vec<Target>,
-    /// One for each of those.
-    is_hit: Vec<AtomicBool>,
+    /// How many inputs have caught each of those.
+    catches: Vec<AtomicU32>,
+    /// Whether it wants each caught several times, and goes on for all of its time.
+    pub(super) is_thorough: bool,
 }
 
 impl<'a> Hunt<'a> {
@@ -55,8 +62,8 @@ impl<'a> Hunt<'a> {
         mut wanted: Vec<Target>,
     ) -> Self {
         wanted.retain(|target| !pool::lock(finds).iter().any(|find| find.hits.contains(target)));
-        let is_hit = wanted.iter().map(|_| false.into()).collect();
-        Self { targets, right, places, finds, wanted, is_hit }
+        let catches = wanted.iter().map(|_| 0.into()).collect();
+        Self { targets, right, places, finds, wanted, catches, is_thorough: false }
     }
 
     /// Where one program's mutants went wrong, another's are likely to.
@@ -86,8 +93,19 @@ impl<'a> Hunt<'a> {
         let judge = self.targets.judge;
         let admit = || {
             let Some((place, settings)) = self.place_for(&input.bytes)? else { return Ok(None) };
-            let answer =
-                judge.context().warm_starts.without(|| judge.answer(&input.bytes, &settings))?;
+            let ask = || {
+                judge.answer_within(
+                    &input.bytes,
+                    &settings,
+                    self.right.time_limit * REFERENCE_SLOWDOWN,
+                )
+            };
+            let Some(answer) = judge.context().warm_starts.without(ask)? else {
+                judge.events().warn(
+                    "the reference is too slow for some valid inputs, so they are passed over",
+                );
+                return Ok(None);
+            };
             let test = TestInput {
                 input: &input.bytes,
                 answer: Answer::Known(&answer),
@@ -128,8 +146,13 @@ impl<'a> Hunt<'a> {
         Ok(None)
     }
 
+    fn depth(&self) -> u32 {
+        if self.is_thorough { THOROUGH_DEPTH } else { 1 }
+    }
+
     fn open(&self) -> impl Iterator<Item = usize> {
-        (0..self.wanted.len()).filter(|&number| !self.is_hit[number].load(Relaxed))
+        (0..self.wanted.len())
+            .filter(move |&number| self.catches[number].load(Relaxed) < self.depth())
     }
 
     pub(super) fn show_status(&self) -> Result<()> {
@@ -156,10 +179,14 @@ impl Goal for Hunt<'_> {
             self.targets.aim(test, &due.iter().map(|&it| self.wanted[it]).collect::<Vec<_>>())?;
         let mut hits = Vec::new();
         for number in due.into_iter().take_while(|_| !is_over()) {
-            let catches = || shot.catches(self.wanted[number]);
-            if catches()? && self.targets.judge.context().warm_starts.without(catches)? {
-                hits.push(number);
-            }
+            let failure = || shot.failure(self.wanted[number]);
+            let verdict = match failure()? {
+                None => None,
+                // It has had two runs already, and each costs as much as hundreds of others.
+                Some(Verdict::Tle) => Some(Verdict::Tle),
+                Some(_) => self.targets.judge.context().warm_starts.without(failure)?,
+            };
+            hits.extend(verdict.map(|verdict| Hit { target: number, verdict }));
         }
         if hits.is_empty() {
             return Ok(None);
@@ -173,9 +200,12 @@ impl Goal for Hunt<'_> {
     }
 
     fn take(&self, Sighting { input, answer, place, hits }: Sighting) -> Result<()> {
-        let is_first = |number: &usize| !self.is_hit[*number].swap(true, Relaxed);
+        let is_wanted = |hit: &Hit| {
+            let weight = if hit.verdict == Verdict::Tle { self.depth() } else { 1 };
+            self.catches[hit.target].fetch_add(weight, Relaxed) < self.depth()
+        };
         let hits: BTreeSet<_> =
-            hits.into_iter().filter(is_first).map(|it| self.wanted[it]).collect();
+            hits.into_iter().filter(is_wanted).map(|it| self.wanted[it.target]).collect();
         if !hits.is_empty() {
             pool::lock(self.finds).push(Find { input, answer, place, hits });
         }
@@ -183,6 +213,6 @@ impl Goal for Hunt<'_> {
     }
 
     fn is_met(&self) -> bool {
-        self.open().next().is_none()
+        !self.is_thorough && self.open().next().is_none()
     }
 }

@@ -11,7 +11,7 @@ use super::study::Study;
 use super::targets::{Target, Targets, WrongProgram};
 use crate::commands::grading::shared_cases;
 use crate::commands::stress::{Goal, Hunter};
-use crate::judge::{Judge, MutatedProgram, ProblemOptions, TestInput};
+use crate::judge::{GeneratedInput, Judge, MutatedProgram, ProblemOptions, TestInput};
 use crate::model::{Case, Event, MutantClass, MutantResult, MutatedSource, MutationReport};
 use crate::util::{CacheKey, Result, files, pool, text};
 
@@ -26,6 +26,10 @@ pub(crate) struct Mutation<'a> {
     pub(crate) targets: Targets<'a>,
     pub(crate) hunter: Option<Hunter<'a>>,
     pub(crate) finds: Finds,
+    /// For a search that is to give more than one input for each target.
+    pub(crate) is_thorough: bool,
+    /// Short inputs of the searches that showed something rare.
+    pub(crate) rare: Vec<GeneratedInput>,
     right: &'a RightPrograms,
     options: &'a MutationOptions,
     time_left: Duration,
@@ -49,7 +53,7 @@ pub(crate) fn mutation_report(
             );
             return Err(mutation.report.notes.iter().fold(error, |error, note| error.with_note(note)));
         }
-        if mutation.survivors().next().is_some() {
+        if options.searches() && mutation.survivors().next().is_some() {
             match Hunter::new(judge, problem, options.seed) {
                 Ok(hunter) => mutation.hunter = Some(hunter),
                 Err(error) if error.is_usage() => mutation.note(format!("there was no search: {error}")),
@@ -110,7 +114,7 @@ impl<'a> Mutation<'a> {
                 / (studies.len() - done) as u32;
             study.try_cases(
                 &(0..study.fates.len()).collect::<Vec<_>>(),
-                Instant::now().checked_add(share),
+                options.deadline_after(share),
             )?;
         }
         let time_left = options.time.saturating_sub(started.elapsed()).max(options.time / 2);
@@ -119,6 +123,8 @@ impl<'a> Mutation<'a> {
             targets,
             hunter: None,
             finds: Finds::default(),
+            is_thorough: false,
+            rare: Vec::new(),
             right,
             options,
             time_left,
@@ -149,14 +155,15 @@ impl<'a> Mutation<'a> {
 
     /// Gives each program a share of the time, to guide the search for its own mutants and the `others`.
     pub(crate) fn search(&mut self, others: &[Target], places: &[Place]) -> Result<()> {
-        let Some(hunter) = &self.hunter else { return Ok(()) };
+        let (Some(hunter), true) = (&self.hunter, self.options.searches()) else { return Ok(()) };
         self.report.inferred_spec = hunter.inferred_spec().map(String::from);
         let (judge, studies, started) = (self.targets.judge, &self.targets.studies, Instant::now());
         let guides = &self.right.all[..self.right.mutated.max(1).min(self.right.all.len())];
         for (done, guide) in guides.iter().enumerate() {
             let is_own = |target: &Target| matches!(*target, Target::Mutant { study, .. } if std::ptr::eq(studies[study].program.invocation, &guide.invocation));
             let wanted = self.survivors().filter(is_own).chain(others.iter().copied()).collect();
-            let hunt = Hunt::new(&self.targets, self.right, places, &self.finds, wanted);
+            let mut hunt = Hunt::new(&self.targets, self.right, places, &self.finds, wanted);
+            hunt.is_thorough = self.is_thorough;
             hunt.show_status()?;
             hunt.try_earlier_finds()?;
             if hunt.is_met() {
@@ -167,6 +174,7 @@ impl<'a> Mutation<'a> {
             let search =
                 hunter.search(&guide.invocation, &self.right.runner(judge, guide), &hunt, time)?;
             self.report.runs += search.runs;
+            self.rare.extend(search.rare);
             search.disputed.inspect(|input| guide.dispute(input));
         }
         self.finish_cases()

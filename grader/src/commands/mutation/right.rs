@@ -102,14 +102,15 @@ impl RightPrograms {
         SubmissionRunner::new(judge, &program.built, self.time_limit)
     }
 
-    /// Whether two of them, run cold, accept the answer. One that does not is noted.
+    /// Whether two of them, run cold, accept the answer. One that does not is noted. Only the
+    /// second may be too slow.
     pub(super) fn agree(
         &self,
         judge: &Judge,
         input: &GeneratedInput,
         test: &TestInput<'_>,
     ) -> Result<bool> {
-        for program in self.all.iter().take(2) {
+        for (place, program) in self.all.iter().take(2).enumerate() {
             let run = || self.runner(judge, program).test(test);
             let verdict = judge.context().warm_starts.without(run)?.verdict;
             if verdict.is_excess() {
@@ -117,6 +118,9 @@ impl RightPrograms {
                 judge.events().warn(&format!(
                     "{name} gets {verdict} on a valid input; `stress` can show one"
                 ));
+                if place == 0 {
+                    return Ok(false);
+                }
             } else if verdict != Verdict::Ac {
                 program.dispute(input);
                 return Ok(false);

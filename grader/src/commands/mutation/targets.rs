@@ -84,13 +84,14 @@ impl<'a> Targets<'a> {
 }
 
 impl Shot<'_> {
-    pub(crate) fn catches(&self, target: Target) -> Result<bool> {
+    /// `None` if the target passes.
+    pub(crate) fn failure(&self, target: Target) -> Result<Option<Verdict>> {
         let (judge, test) = (self.targets.judge, self.test);
         match target {
             Target::Mutant { study, mutant } => {
                 let probe = self.probes.get(&study).and_then(Option::as_ref);
                 let Some(probe) = probe.filter(|it| it.reach[mutant] == Reach::Affected) else {
-                    return Ok(false);
+                    return Ok(None);
                 };
                 let program = &self.targets.studies[study].program;
                 let mut verdict = program.verdict(mutant, test, probe.patience)?;
@@ -98,23 +99,27 @@ impl Shot<'_> {
                 if verdict == Verdict::Tle && longer > probe.patience {
                     verdict = program.verdict(mutant, test, longer)?;
                 }
-                Ok(!matches!(verdict, Verdict::Ac | Verdict::Je))
+                Ok((!matches!(verdict, Verdict::Ac | Verdict::Je)).then_some(verdict))
             }
             Target::Program(program) => {
                 let WrongProgram { submission, built, time_limit } =
                     &self.targets.programs[program];
                 match SubmissionRunner::new(judge, built, *time_limit).test(test) {
-                    Err(error) if error.is_judges() && !error.is_fatal() => Ok(false),
+                    Err(error) if error.is_judges() && !error.is_fatal() => Ok(None),
                     // With another verdict than the expected one, `verify` would fail.
-                    result => result
-                        .map(|it| !it.passed() && submission.permits("secret/added", it.verdict)),
+                    result => result.map(|it| {
+                        (!it.passed() && submission.permits("secret/added", it.verdict))
+                            .then_some(it.verdict)
+                    }),
                 }
             }
             Target::Model(model) => match judge.problem.maps {
                 Some(maps) => {
-                    Ok(maps.solve_mistaken(model, test.input)? != Some(maps.solve(test.input)?))
+                    let differs =
+                        maps.solve_mistaken(model, test.input)? != Some(maps.solve(test.input)?);
+                    Ok(differs.then_some(Verdict::Wa))
                 }
-                None => Ok(false),
+                None => Ok(None),
             },
         }
     }

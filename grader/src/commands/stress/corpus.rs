@@ -1,6 +1,6 @@
 //! The inputs that a search keeps, to make others from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use countercase_generator::{Operands, Seed};
@@ -104,6 +104,17 @@ impl Corpus {
     /// One of any length, each order of magnitude alike.
     pub(super) fn choose_by_length(&self, seed: Seed) -> Option<&Arc<Parent>> {
         Some(&self.holders[*pick(&self.by_length, seed)?].parent)
+    }
+
+    /// The new ones, each once, with those first that show what the fewest others did.
+    pub(super) fn rarest(&self) -> Vec<GeneratedInput> {
+        let mut holders: Vec<_> = self.holders.iter().collect();
+        holders.sort_by_key(|holder| holder.hits);
+        let mut seen: HashSet<_> = self.stored.iter().map(Arc::as_ptr).collect();
+        let distinct = holders
+            .into_iter()
+            .filter(|it| it.parent.is_short() && seen.insert(Arc::as_ptr(&it.parent)));
+        distinct.map(|holder| holder.parent.input.clone()).collect()
     }
 
     /// A few short ones, of different lengths.

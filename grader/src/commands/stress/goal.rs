@@ -1,6 +1,7 @@
 //! What a search looks for, when that is no failure of its own submission.
 
 use crate::judge::{GeneratedInput, TestInput};
+use crate::model::Verdict;
 use crate::util::Result;
 
 /// An input that serves a goal.
@@ -9,8 +10,13 @@ pub(crate) struct Sighting {
     pub(crate) answer: Vec<u8>,
     /// Which of the goal's places it may be stored in.
     pub(crate) place: usize,
-    /// Which of the goal's targets fail on it.
-    pub(crate) hits: Vec<usize>,
+    pub(crate) hits: Vec<Hit>,
+}
+
+/// One of a goal's targets has failed.
+pub(crate) struct Hit {
+    pub(crate) target: usize,
+    pub(crate) verdict: Verdict,
 }
 
 pub(crate) trait Goal: Sync {

@@ -37,6 +37,8 @@ pub(crate) struct Search {
     pub(crate) runs: u64,
     /// An input on which the right program and the reference differ. It ends the search.
     pub(crate) disputed: Option<GeneratedInput>,
+    /// Short inputs that gave a rare answer or took a rare path, the rarest first.
+    pub(crate) rare: Vec<GeneratedInput>,
 }
 
 impl<'a> Hunter<'a> {
@@ -82,7 +84,8 @@ impl<'a> Hunter<'a> {
         let options = StressOptions { seed, duration: Some(time), ..self.options.clone() };
         self.with_loop(program, runner, Some(goal), &options, |search| {
             let disputed = search.run()?.map(|failure| failure.input);
-            Ok(Search { runs: search.gathered.progress.runs, disputed })
+            let (runs, rare) = (search.gathered.progress.runs, search.gathered.corpus.rarest());
+            Ok(Search { runs, disputed, rare })
         })
     }
 

@@ -33,6 +33,6 @@ mod tests;
 mod trial;
 
 pub(crate) use self::command::{stress, stress_on_save};
-pub(crate) use self::goal::{Goal, Sighting};
+pub(crate) use self::goal::{Goal, Hit, Sighting};
 pub(crate) use self::hunter::{Failure, Hunter};
 pub(crate) use self::options::{Aid, StressOptions};

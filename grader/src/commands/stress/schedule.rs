@@ -78,11 +78,15 @@ impl Schedule {
         }
     }
 
-    /// Fills `pending`, unless there is nothing left to try.
-    pub(super) fn plan(&mut self, corpus: &Corpus) {
+    pub(super) fn plan_stored(&mut self) {
         while self.next_position < self.stored {
             self.push(Lane::Small, Recipe::Stored);
         }
+    }
+
+    /// Fills `pending`, unless there is nothing left to try.
+    pub(super) fn plan(&mut self, corpus: &Corpus) {
+        self.plan_stored();
         while let Some(&aim) = self.opening().get((self.next_position - self.stored) as usize) {
             let lane = if matches!(aim, Aim::Small(_)) { Lane::Small } else { Lane::Large };
             self.push(

@@ -37,8 +37,8 @@ enum Stage {
     Explore,
     /// The second half of `--slowest`.
     Climb,
-    /// After a failure on a long input.
-    Shorten,
+    /// After a failure on a long input, and before a goal's targets make each long input costly.
+    Small,
 }
 
 impl<'a> StressLoop<'a> {
@@ -108,7 +108,18 @@ impl<'a> StressLoop<'a> {
         let mut schedule =
             Schedule::new(supply, options.seed, options.shard.unwrap_or(Shard::WHOLE), stored);
         schedule.prefers_large = options.slowest;
-        let mut failure = self.run_stage(Stage::Explore, &mut schedule, first_budget)?;
+        let mut failure = None;
+        if tester.goal.is_some() && schedule.has_spec() {
+            schedule.plan_stored();
+            self.inputs.deadline = budget.half().deadline();
+            failure = self.run_stage(Stage::Small, &mut schedule, budget)?;
+            self.inputs.deadline = budget.deadline();
+            schedule.pending.clear();
+            schedule.repeat_extremes();
+        }
+        if failure.is_none() {
+            failure = self.run_stage(Stage::Explore, &mut schedule, first_budget)?;
+        }
         if climbs && failure.is_none() {
             schedule.pending.clear();
             self.inputs.deadline = budget.deadline();
@@ -124,7 +135,9 @@ impl<'a> StressLoop<'a> {
         }
         // Shrinking has its own time, and needs the room.
         self.inputs.deadline = None;
-        self.gathered.corpus = Corpus::default();
+        if failure.is_some() {
+            self.gathered.corpus = Corpus::default();
+        }
         Ok(failure)
     }
 
@@ -139,7 +152,7 @@ impl<'a> StressLoop<'a> {
             budget.a_little_more(self.gathered.progress.runs, self.tester.options.shrink_time);
         schedule.pending.clear();
         self.inputs.deadline = budget.deadline();
-        match self.run_stage(Stage::Shorten, schedule, budget) {
+        match self.run_stage(Stage::Small, schedule, budget) {
             Ok(found) => Ok(found.filter(|it| it.input.bytes.len() <= READABLE_BYTES * 4)),
             // The failure in hand is worth more than the error.
             Err(error) if error.is_judges() && !error.is_fatal() => {
@@ -218,7 +231,7 @@ impl<'a> StressLoop<'a> {
             self.tester.options.slowest || self.tester.goal.is_some() && changes.are_guesses();
         schedule.changes = changes.is_on && !is_unwanted || self.tester.source.is_none();
         if schedule.changes
-            && stage == Stage::Explore
+            && (stage == Stage::Explore || self.tester.goal.is_some())
             && self.guide.is_none()
             && self.tester.options.uses(Aid::Guidance)
             && budget.is_time_to_guide(self.gathered.progress.runs)
@@ -227,7 +240,7 @@ impl<'a> StressLoop<'a> {
         }
         match stage {
             Stage::Explore => schedule.plan(&self.gathered.corpus),
-            Stage::Shorten => schedule.plan_small(&self.gathered.corpus),
+            Stage::Small => schedule.plan_small(&self.gathered.corpus),
             Stage::Climb if self.suspect.is_none() && !self.gathered.progress.is_stuck() => {
                 schedule.plan_climb(&self.gathered.slowest.parents())
             }

@@ -20,18 +20,18 @@ impl ProgressLine {
     }
 
     pub(super) fn show_status(&self, doing: &str) {
-        self.show("{spinner} {wide_msg}", u64::MAX, doing);
+        self.show("{spinner} {wide_msg}", None, doing);
     }
 
     pub(super) fn show_bar(&self, steps: usize, label: &str) {
-        self.show("[{bar:30}] {pos}/{len} {wide_msg}", steps as u64, label);
+        self.show("[{bar:30}] {pos}/{len} {wide_msg}", Some(steps as u64), label);
     }
 
     pub(super) fn show_rate(&self) {
-        self.show("{spinner} {human_pos} runs, {rate} a second, {elapsed}", u64::MAX, "");
+        self.show("{spinner} {human_pos} runs, {rate} a second, {elapsed}", None, "");
     }
 
-    fn show(&self, template: &str, steps: u64, message: &str) {
+    fn show(&self, template: &str, steps: Option<u64>, message: &str) {
         if !self.is_shown {
             return;
         }
@@ -45,10 +45,11 @@ impl ProgressLine {
             bar.enable_steady_tick(Duration::from_millis(100));
             bar
         });
+        // Each of these may draw it, so the style comes last.
+        steps.inspect(|&steps| bar.set_length(steps));
+        bar.set_message(text::line(message));
         bar.set_style(style.with_key("rate", rate).progress_chars("=> "));
         bar.reset();
-        bar.set_length(steps);
-        bar.set_message(text::line(message));
     }
 
     pub(super) fn advance(&self) {
