@@ -58,7 +58,7 @@ fn connect_by(site: &mut Site<'_, '_>, binary: Binary<'_>, operator: &str) {
     }
 }
 
-/// For a branch or a loop, however long its body.
+/// For a branch, a loop or a range, however long its body.
 pub(super) fn mutate_header(site: &mut Site<'_, '_>) {
     let node = site.node;
     match node.kind() {
@@ -105,17 +105,8 @@ pub(super) fn mutate_header(site: &mut Site<'_, '_>) {
                 shift_bounds(site, &call.arguments[..call.arguments.len().min(2)]);
             }
         }
-        "for_expression" => {
-            let mut value = node.child_by_field_name("value");
-            // As in `(0..n).rev()`.
-            while let Some(outer) = value.filter(|&it| as_range(it).is_none()) {
-                value = as_call(outer).and_then(|call| call.receiver).or_else(|| {
-                    operands(outer).pop().filter(|_| outer.kind() == "parenthesized_expression")
-                });
-            }
-            if let Some(range) = value.and_then(as_range) {
-                shift_bounds(site, &[range.left, range.right]);
-            }
+        "range_expression" => {
+            as_range(node).inspect(|range| shift_bounds(site, &[range.left, range.right]));
         }
         _ => {}
     }

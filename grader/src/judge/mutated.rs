@@ -44,6 +44,7 @@ pub(crate) struct MutatedProgram<'a> {
 /// What a run of the right program on one input says of its mutants.
 pub(crate) struct Probe {
     pub(crate) reach: Vec<Reach>,
+    pub(crate) cpu: Duration,
     /// The time after which a mutant is taken to hang.
     pub(crate) patience: Duration,
 }
@@ -205,6 +206,7 @@ impl<'a> MutatedProgram<'a> {
         let cpu = result.outcome.cpu;
         Ok(Some(Probe {
             reach,
+            cpu,
             patience: (cpu * HANG_FACTOR + HANG_MARGIN).min(limit.max(cpu * 2)),
         }))
     }

@@ -194,7 +194,7 @@ fn case_stem(entry: &PlanEntry) -> Result<String> {
         );
     }
     if stem.starts_with("secret/added/") {
-        refuse!("secret/added is kept for the cases that `stress --add` saves");
+        refuse!("secret/added is kept for the cases that `harden` and `stress --add` save");
     }
     Ok(stem)
 }

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use countercase_generator::Reach;
 
@@ -14,8 +14,10 @@ use crate::util::{Error, Result, pool, text};
 
 /// Every mutant gets this many runs before any gets more. Each round has four times as many.
 const FIRST_RUNS: usize = 4;
-/// So many bytes of input take about as long as starting a program.
-const BYTES_PER_START: u64 = 20_000;
+/// A run counts as this much longer than it was, so that noise does not decide the order of quick ones.
+const LEAST_COST: Duration = Duration::from_millis(10);
+/// The right program gets one part in this many of the time, to show how long each case takes.
+const PROBING_PART: u32 = 4;
 /// A longer case is read again for each run.
 const KEPT_BYTES: u64 = 64 << 10;
 
@@ -139,6 +141,9 @@ impl<'a> Study<'a> {
         events.emit(&Event::StepsStarted { label: &label, steps: mutants.len() })?;
         let (mut open, mut records) = (mutants.to_vec(), vec![Record::default(); self.cases.len()]);
         let mut most_runs = FIRST_RUNS;
+        if !mutants.is_empty() {
+            self.probe_cases(deadline)?;
+        }
         while !open.is_empty() && deadline.is_none_or(|end| Instant::now() < end) {
             let ranks = self.ranks(&records);
             // A small case is worth a try for any mutant, and then the size is what counts for some.
@@ -168,13 +173,25 @@ impl<'a> Study<'a> {
         Ok(())
     }
 
-    /// Each case's place in the order of catches to be expected for the time spent.
+    /// The smallest first, while there is time.
+    fn probe_cases(&self, deadline: Option<Instant>) -> Result<()> {
+        let now = Instant::now();
+        let end = deadline.map(|end| now + end.saturating_duration_since(now) / PROBING_PART);
+        let in_time =
+            (0..self.cases.len()).take_while(|_| end.is_none_or(|end| Instant::now() < end));
+        pool::for_each(in_time, |place| self.probed(place).map(drop), Ok)
+    }
+
+    /// Each case's place in the order of catches to be expected for the time spent. Of two alike, the
+    /// longer comes first. Those whose time is unknown come last, and the shortest of them first.
     fn ranks(&self, records: &[Record]) -> Vec<usize> {
+        let cpu_of =
+            |case: &StudiedCase<'_>| Some(case.probed.get()?.as_ref().ok()?.probe.as_ref()?.cpu);
+        let unit = self.cases.iter().filter_map(cpu_of).min().unwrap_or_default() * 2 + LEAST_COST;
         let promise = |place: usize| {
             let Record { runs, catches } = records[place];
-            (catches + 1) as f64
-                / (runs + 2) as f64
-                / (1 + self.cases[place].bytes / BYTES_PER_START) as f64
+            let Some(cpu) = cpu_of(&self.cases[place]) else { return -(place as f64) };
+            (catches + 1) as f64 / (runs + 2) as f64 / (1.0 + cpu.div_duration_f64(unit).floor())
         };
         let mut order: Vec<_> = (0..records.len()).collect();
         order.sort_by(|&a, &b| promise(b).total_cmp(&promise(a)).then(b.cmp(&a)));

@@ -2,7 +2,8 @@
 
 use super::failure::{failure_text, message_text, section};
 use crate::model::{
-    GUESSED_INPUT, HardenReport, MutantClass, MutantResult, MutationReport, ProblemName, Witness,
+    AddedCase, GUESSED_INPUT, HardenReport, MutantClass, MutantResult, MutationReport, ProblemName,
+    Witness,
 };
 use crate::render::style::{BOLD, DIM, GREEN, RED, YELLOW, paint, style_of};
 use crate::render::summary::{catches_line, mutant_counts, mutation_remarks};
@@ -111,6 +112,15 @@ pub(super) fn mutation_total(report: &MutationReport, verbose: bool) -> String {
         }
     };
     format!("\n{shown}{total}\n")
+}
+
+/// Every purpose of each added case.
+pub(super) fn purposes_text(added: &[AddedCase]) -> String {
+    let case = |AddedCase { name, bytes, purposes, .. }: &AddedCase| {
+        let lines: String = purposes.iter().map(|it| format!("  {}\n", text::line(it))).collect();
+        format!("{}, {}\n{lines}", paint(BOLD, text::line(name)), text::count(*bytes, "byte"))
+    };
+    added.iter().map(case).collect()
 }
 
 pub(super) fn harden_total(report: &HardenReport, verbose: bool) -> String {

@@ -1,7 +1,7 @@
 //! The text of each finished report.
 
 use super::failure::{compile_error_text, diagnosis_line, failure_text, message_text, section};
-use super::mutants::{findings_text, harden_total, mutation_total, remark_lines};
+use super::mutants::{findings_text, harden_total, mutation_total, purposes_text, remark_lines};
 use super::stress::stress_text;
 use crate::model::{
     CaseReport, GradeReport, MistakeResult, Points, ProblemName, ProblemReport, Report, ReportBody,
@@ -52,7 +52,11 @@ pub(super) fn report_text(report: &Report, verbose: bool) -> String {
             }
         },
         ReportBody::Harden(harden) => {
-            let added = if harden.added.is_empty() { String::new() } else { table() + "\n" };
+            let added = match verbose {
+                _ if harden.added.is_empty() => String::new(),
+                true => purposes_text(&harden.added) + "\n",
+                false => table() + "\n",
+            };
             let findings = harden
                 .strength
                 .mutation
