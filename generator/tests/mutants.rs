@@ -174,11 +174,17 @@ fn debugging_code_and_text_are_left_alone() {
 }
 
 #[test]
-fn a_mutant_keeps_the_grouping_of_the_original() {
+fn a_mutant_keeps_the_grouping_and_the_types_of_the_original() {
     assert_gives(
         "bool f() { return a && b && c; }",
         Grammar::Cpp,
         &["comparison: bool f() { return (a || b) && c; }"],
+    );
+    let sum = "long a; long f() { return (a + a) * 3; }";
+    assert_gives(
+        sum,
+        Grammar::C,
+        &["overflow: long a; long f() { return ((long long)(int)(a + a)) * 3; }"],
     );
     assert_gives("x = 2 * abs(a - b)\n", Grammar::Python, &["omission: x = 2 * (a - b)"]);
 }

@@ -123,16 +123,24 @@ fn narrowed(site: &Site<'_, '_>, value: &str, width: Width) -> String {
             format!("(({value}) as {small} as i64)")
         }
         (Grammar::Rust, Width::Wide) => format!("(({value}) as u32 as u64)"),
-        // The result keeps its type, as overloads and templates need.
-        (Grammar::Cpp, Width::Wide) if is_argument(site) => {
-            format!("(long long)({small})({value})")
-        }
+        // It gets its type back, or it would narrow the formula around it too.
+        (Grammar::Java, Width::Wide) if is_inner(site) => format!("(long)({small})({value})"),
+        (_, Width::Wide) if is_inner(site) => format!("(long long)({small})({value})"),
+        (_, Width::Fraction) if is_inner(site) => format!("(double)({small})({value})"),
         _ => format!("({small})({value})"),
     }
 }
 
-fn is_argument(site: &Site<'_, '_>) -> bool {
-    site.parent().is_some_and(|parent| parent.kind() == "argument_list")
+/// Whether the node is an expression whose type may matter to what is around it.
+fn is_inner(site: &Site<'_, '_>) -> bool {
+    let is_whole = |parent: Node<'_>| {
+        as_assignment(parent).is_some_and(|it| it.operator.kind() == "=")
+            || matches!(
+                parent.kind(),
+                "init_declarator" | "variable_declarator" | "return_statement"
+            )
+    };
+    site.node.kind() != "expression_statement" && !site.parent().is_some_and(is_whole)
 }
 
 /// The product without the `1LL` or the cast that it starts with.

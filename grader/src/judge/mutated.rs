@@ -230,6 +230,16 @@ impl<'a> MutatedProgram<'a> {
         }
     }
 
+    /// Under the problem's own time limit.
+    pub(crate) fn patient_verdict(
+        &self,
+        mutant: usize,
+        test: &TestInput<'_>,
+        probe: &Probe,
+    ) -> Result<Verdict> {
+        self.verdict(mutant, test, self.original.limits.time.max(probe.patience))
+    }
+
     /// Ends the processes that are kept for a mutant's further runs.
     pub(crate) fn release(&self, mutant: usize) {
         if let Some(Ok(Some(built))) = self.own_builds[mutant].get() {

@@ -44,13 +44,23 @@ pub(crate) struct Finding {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) line: Option<usize>,
     pub(crate) message: String,
+    /// A warning of what may well be harmless, which not even `--strict` fails on.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) advisory: bool,
 }
 
 impl Finding {
     pub(crate) fn error(check: Check, file: &Path, message: impl Into<String>) -> Self {
         let name = files::relative_name(file, ".".as_ref());
         let file = if name.is_empty() { ".".into() } else { name };
-        Self { severity: Severity::Error, check, file, line: None, message: message.into() }
+        Self {
+            severity: Severity::Error,
+            check,
+            file,
+            line: None,
+            message: message.into(),
+            advisory: false,
+        }
     }
 
     pub(crate) fn warning(check: Check, file: &Path, message: impl Into<String>) -> Self {
@@ -85,7 +95,7 @@ impl Finding {
     }
 
     pub(crate) fn fails(&self, strict: bool) -> bool {
-        strict || self.severity != Severity::Warning
+        strict && !self.advisory || self.severity != Severity::Warning
     }
 }
 

@@ -5,6 +5,7 @@ mod document;
 mod github;
 mod html;
 mod junit;
+mod mutants;
 mod picture;
 mod style;
 mod summary;

@@ -102,6 +102,44 @@ fn a_mutant_that_the_compiler_refuses_costs_no_other_its_place() {
 }
 
 #[test]
+fn a_case_catches_a_narrow_type_though_it_comes_to_no_switch_in_that_function() {
+    needs!("gcc");
+    let source = "#include <stdio.h>\nlong long twice(long long n, int k) {\nlong long sum;\nsum = n;\n\
+                  while (k--) if (n > 3) sum = sum ^ 1;\nreturn sum; }\n\
+                  int main() { long long n; int k; scanf(\"%lld %d\", &n, &k); printf(\"%lld\\n\", twice(n, k)); }\n";
+    let dir = problem("twice.c", source);
+    dir.write("p/input.spec", "n in 1..1e10, k in 0..1\n");
+    dir.case("p/data/secret/low", "1 1", "1");
+    dir.case("p/data/secret/high", "10000000000 0", "10000000000");
+    let caught = mutants(&dir.report("strength p --mutate --for 0", 0), "caught");
+    assert!(caught.iter().any(|it| it["changed"] == "int sum;"), "{caught:?}");
+}
+
+#[test]
+fn an_output_that_the_checker_fails_on_shows_a_slip() {
+    needs!("python3");
+    let dir = problem("over.py", PYTHON);
+    dir.script("p/check", "cmp -s \"$2\" \"$3\" || exit 3");
+    dir.write("p/countercase.toml", "checker = 'check'\nprotocol = 'testlib'\n");
+    let slips = mutants(&dir.report(&format!("strength p --mutate {AMPLE}"), 1), "slips_through");
+    assert_eq!([&slips[0]["witness"]["verdict"], &slips[0]["witness"]["input"]], ["JE", "3\n"]);
+}
+
+#[test]
+fn a_first_suite_is_filled_up_once_and_a_verdict_that_it_breaks_is_warned_of() {
+    let dir = problem("over", "#!/bin/sh\nread n; echo $((n > 3))\n");
+    dir.write("p/input.spec", "n in 1..1000\n");
+    dir.remove("p/data");
+    dir.case("p/data/sample/1", "5", "1");
+    dir.script("p/submissions/wrong_answer/crash", "read n; echo 0; [ $n -lt 1000 ]");
+    dir.run("harden p --for 0")
+        .exits(0)
+        .says("60 cases added")
+        .says("wrong_answer/crash gets RE on secret/added/");
+    dir.run("harden p --for 0").exits(0).says("no case is added").never_says("spare");
+}
+
+#[test]
 fn a_slip_reaches_every_report_of_verify_and_is_cached() {
     needs!("python3");
     let dir = problem("over.py", PYTHON).env("GITHUB_ACTIONS", "true");
@@ -187,6 +225,10 @@ fn harden_keeps_the_groups_and_the_scores() {
         dir.write(format!("p/data/secret/{group}/test_group.yaml"), "max_score: 50\n");
         dir.case(&format!("p/data/secret/{group}/1"), input, answer);
     }
+    dir.script("p/submissions/rejected/odd", "read n; echo $((n == 3))");
+    dir.run(&format!("harden p {AMPLE} --dry-run")).says(
+        "rejected/odd gets WA on secret/a_any/added-comparison-over-line-2, and so loses a group",
+    );
     let report = dir.report(&format!("harden p {AMPLE}"), 0);
     assert_eq!(added(&report), ["secret/a_any/added-comparison-over-line-2"]);
     assert_eq!(
@@ -253,6 +295,10 @@ fn verify_warns_of_a_checker_and_a_validator_that_accept_too_much() {
         .says("p/check: the checker accepts junk as the output for 1")
         .says("p/validate: no validator rejects an empty input, or an input with a line of junk after it, or an input whose last number has 40 digits, or an input that ends before");
     dir.script("p/check", "cmp -s \"$2\" \"$3\"");
+    dir.script("p/validate", "head -n 3 | cmp -s - 1.in");
+    dir.run("verify p --strict")
+        .exits(0)
+        .says("no validator rejects an input with a line of junk after it\n");
     dir.script("p/validate", "cmp -s - 1.in");
-    dir.run("verify p --strict").exits(0);
+    dir.run("verify p --strict").exits(0).never_says("warning:");
 }

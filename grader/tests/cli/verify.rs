@@ -8,7 +8,7 @@ pub(crate) fn add_echo(dir: &TestDir, name: &str) {
     let at = |file: &str| format!("set/{name}/{file}");
     dir.write(at("problem.yaml"), MODERN);
     dir.write(at("statement/problem.en.md"), "Echo a digit.");
-    dir.script(at("input_validators/digit/run"), "grep -qx '[0-9]' && exit 42; exit 43");
+    dir.script(at("input_validators/digit/run"), "case $(cat) in [0-9]) exit 42; esac; exit 43");
     dir.script(at("submissions/accepted/right"), "cat");
     dir.script(at("submissions/wrong_answer/wrong"), "tr 2 x");
     dir.script(at("submissions/run_time_error/crash"), "grep 1");
@@ -169,7 +169,11 @@ fn a_builtin_problems_folder_is_held_to_its_reference_its_plan_and_its_mistakes(
 
 #[track_caller]
 fn assert_init_works(language: &str, extension: &str) {
-    let dir = TestDir::new();
+    // Python starts hundreds of times, and its site packages can take half of each start.
+    let dir = TestDir::with(&[(
+        ".config/countercase/config.toml",
+        "[languages.python3]\nrun_flags = '-S'\n",
+    )]);
     dir.run(&format!("init p --lang {language}")).exits(0);
     if language == "python" {
         // Hundreds of cases take long with a slow start, and the other language checks those.

@@ -15,15 +15,18 @@ use crate::judge::GeneratedInput;
 use crate::model::Case;
 use crate::util::{Result, files, pool};
 
-/// How many cases it gets in all.
+/// How many cases it gets beside the samples.
 const FIRST_SUITE_CASES: usize = 60;
 /// A validator may refuse most inputs, so this many of each kind are offered.
 const OFFERS: usize = 100;
 /// The first small inputs of a search are tiny, and those that catch the mutants cover that.
 const FIRST_SMALL: u64 = 20;
 
-pub(super) fn has_only_samples(cases: &[&Case]) -> bool {
-    cases.iter().all(|case| case.name.starts_with("sample/"))
+/// None unless all its cases are samples or were added, as by a run that was interrupted.
+pub(super) fn room_in_first_suite(cases: &[&Case]) -> usize {
+    let others: Vec<_> = cases.iter().filter(|case| !case.name.starts_with("sample/")).collect();
+    let is_first = others.iter().all(|case| case.name.starts_with("secret/added/"));
+    if is_first { FIRST_SUITE_CASES.saturating_sub(others.len()) } else { 0 }
 }
 
 pub(super) struct FirstSuite<'a> {
@@ -42,7 +45,7 @@ impl FirstSuite<'_> {
     /// The kinds of input take turns.
     pub(super) fn extras(
         &self,
-        samples: &[&Case],
+        stored: &[&Case],
         candidates: &[Candidate],
         chosen: &[Choice],
     ) -> Result<Vec<Candidate>> {
@@ -50,8 +53,8 @@ impl FirstSuite<'_> {
             .iter()
             .map(|it| Arc::clone(&candidates[it.candidate].find.input.bytes))
             .collect();
-        for sample in samples {
-            seen.insert(Arc::new(sample.input.raw(files::DATA_LIMIT)?.into_owned()));
+        for case in stored {
+            seen.insert(Arc::new(case.input.raw(files::DATA_LIMIT)?.into_owned()));
         }
         // The latest finds are those for the mutants that are hardest to catch.
         let mut again = candidates
@@ -74,7 +77,8 @@ impl FirstSuite<'_> {
                 self.drawn("small", Aim::Small(FIRST_SMALL + turn as u64), turn),
             ]
         });
-        let (room, mut extras) = (FIRST_SUITE_CASES.saturating_sub(chosen.len()), Vec::new());
+        let (room, mut extras) =
+            (room_in_first_suite(stored).saturating_sub(chosen.len()), Vec::new());
         let admit = |Offer { input, purpose }| {
             Ok(self.hunt.admit(&input)?.map(|find| Candidate { find, serves: [purpose].into() }))
         };

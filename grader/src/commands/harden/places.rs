@@ -1,5 +1,6 @@
-//! Where new cases may go, so that no score changes.
+//! Where new cases may go, so that no group's worth changes.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use crate::commands::mutation::Place;
@@ -22,9 +23,15 @@ pub(super) fn places(problem: &Problem, suite: &Suite) -> Result<Vec<Place>> {
         .as_ref()
         .and_then(|root| root.find("secret"))
         .inspect(|secret| add_leaves(secret, &mut groups));
-    // The last group is usually the one with no further bounds.
+    // The group with no further bounds usually has the longest input, and comes last.
+    let longest = |group: &Group| {
+        let names: HashSet<_> = group.cases().into_iter().collect();
+        let own = suite.cases.iter().filter(|case| names.contains(&*case.name));
+        own.map(|case| case.input.size()).max().and_then(u64::checked_ilog2)
+    };
+    groups.sort_by_cached_key(|group| longest(group));
     for group in
-        groups.iter().rev().filter(|group| !problem.scoring.is_scored || is_all_or_nothing(group))
+        groups.iter().rev().filter(|group| !problem.scoring.is_scored || goes_by_worst_case(group))
     {
         let own = place(group.name.as_ref(), "added-")?;
         if problem.scoring.is_scored || places.iter().all(|it: &Place| it.settings != own.settings)
@@ -49,7 +56,7 @@ fn add_leaves<'a>(group: &'a Group, leaves: &mut Vec<&'a Group>) {
 }
 
 /// Whether the group is worth as much with one more case, and no more to a program that fails that.
-fn is_all_or_nothing(group: &Group) -> bool {
+fn goes_by_worst_case(group: &Group) -> bool {
     match &group.rule {
         ScoringRule::Subtask(rule) => rule.aggregation != Aggregation::Sum,
         ScoringRule::Grader(rule) => {

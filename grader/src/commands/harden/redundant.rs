@@ -27,15 +27,22 @@ pub(super) fn extreme_cases(
     kept
 }
 
-/// They could all go at once, and the samples, the `kept` and the rest would catch as much.
+/// They could all go at once, and the samples, the added, the `kept` and the rest would catch as much.
 pub(super) fn redundant_cases(report: &StrengthReport, mut kept: HashSet<String>) -> Vec<String> {
     let mutants = || report.mutation.iter().flat_map(|it| it.mutants());
     // A case that a survivor has not been tried on may be the one that catches it.
-    if mutants().any(|mutant| mutant.untried_cases > 0) {
+    let is_measured = mutants().next().is_some() || report.name.builtin.is_some();
+    if !is_measured || mutants().any(|mutant| mutant.untried_cases > 0) {
         return Vec::new();
     }
     kept.extend(mutants().filter_map(|mutant| mutant.caught_by.clone()));
-    kept.extend(report.cases.iter().filter(|name| name.starts_with("sample/")).cloned());
+    kept.extend(
+        report
+            .cases
+            .iter()
+            .filter(|name| name.starts_with("sample/") || name.starts_with("secret/added/"))
+            .cloned(),
+    );
     let mut mistakes: Vec<_> = report.mistakes.iter().collect();
     mistakes.sort_by_key(|mistake| mistake.caught_by.len());
     for mistake in mistakes {

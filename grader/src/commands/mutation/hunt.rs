@@ -37,6 +37,17 @@ pub(crate) struct Find {
     pub(crate) hits: BTreeSet<Target>,
 }
 
+impl Find {
+    pub(crate) fn test_input<'a>(&'a self, settings: &'a CaseSettings) -> TestInput<'a> {
+        TestInput {
+            input: &self.input.bytes,
+            answer: Answer::Known(&self.answer),
+            settings,
+            files: None,
+        }
+    }
+}
+
 /// What the searches have found, in order. It outlives an interrupt.
 pub(crate) type Finds = Mutex<Vec<Find>>;
 
@@ -74,15 +85,8 @@ impl<'a> Hunt<'a> {
             .cloned()
             .collect();
         let settings = &self.targets.judge.problem.data.settings_for_new_inputs()[0];
-        let observe = |Find { input, answer, .. }: &Find| {
-            let test = TestInput {
-                input: &input.bytes,
-                answer: Answer::Known(answer),
-                settings,
-                files: None,
-            };
-            self.observe(input, &test, &|| false)
-        };
+        let observe =
+            |find: &Find| self.observe(&find.input, &find.test_input(settings), &|| false);
         pool::for_each(earlier.iter().rev(), observe, |seen| {
             seen.map_or(Ok(()), |it| self.take(it))
         })
@@ -106,19 +110,8 @@ impl<'a> Hunt<'a> {
                 );
                 return Ok(None);
             };
-            let test = TestInput {
-                input: &input.bytes,
-                answer: Answer::Known(&answer),
-                settings: &settings,
-                files: None,
-            };
-            let is_agreed = self.right.agree(judge, input, &test)?;
-            Ok(is_agreed.then(|| Find {
-                input: input.clone(),
-                answer,
-                place,
-                hits: BTreeSet::new(),
-            }))
+            let find = Find { input: input.clone(), answer, place, hits: BTreeSet::new() };
+            Ok(self.right.agree(judge, input, &find.test_input(&settings))?.then_some(find))
         };
         admit().or_else(|error: Error| {
             if !error.is_judges() || error.is_fatal() {
@@ -182,7 +175,7 @@ impl Goal for Hunt<'_> {
             let failure = || shot.failure(self.wanted[number]);
             let verdict = match failure()? {
                 None => None,
-                // It has had two runs already, and each costs as much as hundreds of others.
+                // Another run would cost as much as hundreds of others.
                 Some(Verdict::Tle) => Some(Verdict::Tle),
                 Some(_) => self.targets.judge.context().warm_starts.without(failure)?,
             };

@@ -30,7 +30,7 @@ pub(crate) struct Mutation<'a> {
     pub(crate) is_thorough: bool,
     /// Short inputs of the searches that showed something rare.
     pub(crate) rare: Vec<GeneratedInput>,
-    right: &'a RightPrograms,
+    pub(crate) right: &'a RightPrograms,
     options: &'a MutationOptions,
     time_left: Duration,
     report: MutationReport,
@@ -177,11 +177,11 @@ impl<'a> Mutation<'a> {
             self.rare.extend(search.rare);
             search.disputed.inspect(|input| guide.dispute(input));
         }
-        self.finish_cases()
+        Ok(())
     }
 
     /// A mutant that an input catches is known to slip through only once it has passed every case.
-    fn finish_cases(&self) -> Result<()> {
+    pub(crate) fn finish_cases(&self) -> Result<()> {
         let mut hit = vec![Vec::new(); self.targets.studies.len()];
         for target in pool::lock(&self.finds).iter().flat_map(|find| &find.hits) {
             if let Target::Mutant { study, mutant } = *target {
@@ -240,6 +240,14 @@ impl<'a> Mutation<'a> {
     pub(crate) fn into_report(mut self) -> MutationReport {
         let studies = &self.targets.studies;
         self.report.notes.extend(studies.iter().filter_map(Study::note_of_failed_cases));
+        for study in studies.iter().filter(|study| study.fates.is_empty()) {
+            self.report
+                .notes
+                .push(format!("{} has nothing to mutate", study.program.invocation.name));
+        }
+        if !self.options.searches() {
+            self.report.notes.push("there was no search, since --for is 0".into());
+        }
         self.report.programs = studies.iter().map(source_report).collect();
         self.report
     }
@@ -297,6 +305,7 @@ fn source_report(study: &Study<'_>) -> MutatedSource {
             changed: text::head(lines.changed.as_bytes(), LINE_BYTES),
             class,
             caught_by: fate.caught_by,
+            seems_to_hang: fate.is_cut_short,
             untried_cases: fate.untried.len(),
             witness: fate.witness.map(Box::new),
         });

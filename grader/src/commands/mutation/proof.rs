@@ -39,7 +39,6 @@ impl Prover<'_> {
             self.hunter.shrink(name, &runner, input.clone(), Duration::ZERO)
         };
         let Some(first) = confirm(input)? else { return Ok(()) };
-        // What undefined behaviour does may differ between this build and the shared one.
         let fails = |test: &TestInput<'_>| match runner.test(test) {
             Err(error) if error.is_judges() && !error.is_fatal() => Ok(true),
             result => result.map(|it| !it.passed()),

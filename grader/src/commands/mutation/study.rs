@@ -2,6 +2,7 @@
 //! likeliest first, and each until it is caught.
 
 use std::cmp::Reverse;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -18,6 +19,8 @@ const FIRST_RUNS: usize = 4;
 const LEAST_COST: Duration = Duration::from_millis(10);
 /// The right program gets one part in this many of the time, to show how long each case takes.
 const PROBING_PART: u32 = 4;
+/// On a case of up to this length, a mutant gets no more than its tight time limit.
+const SHORT_BYTES: u64 = 2 << 10;
 /// A longer case is read again for each run.
 const KEPT_BYTES: u64 = 64 << 10;
 
@@ -34,6 +37,8 @@ pub(crate) struct Study<'a> {
 #[derive(Default)]
 pub(crate) struct Fate {
     pub(crate) caught_by: Option<String>,
+    /// It was caught by its tight time limit.
+    pub(super) is_cut_short: bool,
     /// The places of the cases that may yet catch it.
     pub(super) untried: Vec<usize>,
     pub(super) witness: Option<Witness>,
@@ -116,22 +121,38 @@ impl<'a> Study<'a> {
         probed.get_or_init(probe).as_ref().map_err(Error::clone)
     }
 
-    /// Does `work` on a case, unless the mutant is sure to pass it.
-    fn if_affected<T>(
+    fn with_test<T>(
         &self,
-        mutant: usize,
         place: usize,
-        work: impl FnOnce(&TestInput<'_>, Option<&Probe>) -> Result<T>,
-    ) -> Result<Option<T>> {
-        let (Probed { probe, data }, case) = (self.probed(place)?, self.cases[place].case);
-        if probe.as_ref().is_some_and(|probe| probe.reach[mutant] != Reach::Affected) {
-            return Ok(None);
-        }
-        let data = match data {
-            Some(data) => data,
-            None => &self.judge().case_data(case)?,
+        work: impl FnOnce(&TestInput<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let StudiedCase { case, probed, .. } = &self.cases[place];
+        let data = match probed.get() {
+            Some(Ok(Probed { data: Some(data), .. })) => data,
+            _ => &self.judge().case_data(case)?,
         };
-        work(&TestInput::of_case(case, data), probe.as_ref()).map(Some)
+        work(&TestInput::of_case(case, data))
+    }
+
+    /// Whether the mutant could fail the input of `probe`. A run may enter a function and come to none
+    /// of its switches, so one with a build of its own is tried everywhere once that function has run.
+    pub(super) fn is_affected(&self, mutant: usize, probe: &Probe) -> bool {
+        probe.reach[mutant] == Reach::Affected
+            || !self.program.mutants[mutant].is_switchable() && self.is_run[mutant].load(Relaxed)
+    }
+
+    /// `None` if the case need not be run.
+    fn verdict_on(&self, mutant: usize, place: usize) -> Result<Option<Verdict>> {
+        let probe = self.probed(place)?.probe.as_ref();
+        let Some(probe) = probe.filter(|probe| self.is_affected(mutant, probe)) else {
+            return Ok(None);
+        };
+        // On a long case, a mutant that is slow is likelier than one that hangs.
+        let is_short = self.cases[place].bytes <= SHORT_BYTES;
+        self.with_test(place, |test| match is_short {
+            true => self.program.verdict(mutant, test, probe.patience).map(Some),
+            false => self.program.patient_verdict(mutant, test, probe).map(Some),
+        })
     }
 
     /// Goes on with the `mutants` until each is caught or has passed all the cases, or the time is up.
@@ -208,22 +229,25 @@ impl<'a> Study<'a> {
         deadline: Option<Instant>,
     ) -> Result<Turn> {
         let (mut turn, mut rest) = (Turn { passed: Vec::new(), caught_by: None }, order.iter());
+        let mut is_cut_short = false;
         while turn.passed.len() < most_runs
             && turn.caught_by.is_none()
             && deadline.is_none_or(|end| Instant::now() < end)
             && let Some(&place) = rest.next()
         {
-            let run = |test: &TestInput<'_>, probe: Option<&Probe>| {
-                probe.map(|probe| self.program.verdict(mutant, test, probe.patience)).transpose()
-            };
-            match self.if_affected(mutant, place, run)?.flatten() {
+            match self.verdict_on(mutant, place)? {
                 Some(Verdict::Ac) => turn.passed.push(place),
-                Some(_) => turn.caught_by = Some(place),
+                Some(verdict) => {
+                    turn.caught_by = Some(place);
+                    is_cut_short =
+                        verdict == Verdict::Tle && self.cases[place].bytes <= SHORT_BYTES;
+                }
                 None => {}
             }
         }
         pool::lock(&self.fates[mutant]).untried = rest.copied().collect();
         turn.caught_by.inspect(|&place| self.mark_caught(mutant, &self.cases[place].case.name));
+        pool::lock(&self.fates[mutant]).is_cut_short = is_cut_short;
         Ok(turn)
     }
 
@@ -232,18 +256,19 @@ impl<'a> Study<'a> {
         self.program.release(mutant);
     }
 
-    /// The first case that could catch the mutant and on which it `fails`.
+    /// The first of all the cases on which the mutant `fails`, the untried ones first. None is spared,
+    /// since its own build may differ from the schema, as by undefined behaviour.
     pub(super) fn first_case(
         &self,
         mutant: usize,
-        fails: impl Fn(&TestInput<'_>) -> Result<bool>,
+        fails: impl Fn(&TestInput<'_>) -> Result<bool> + Sync,
     ) -> Result<Option<&'a Case>> {
-        for (place, studied) in self.cases.iter().enumerate() {
-            if self.if_affected(mutant, place, |test, _| fails(test))? == Some(true) {
-                return Ok(Some(studied.case));
-            }
-        }
-        Ok(None)
+        let untried = std::mem::take(&mut pool::lock(&self.fates[mutant]).untried);
+        let tried = (0..self.cases.len()).filter(|place| !untried.contains(place));
+        let try_case = |place| Ok(self.with_test(place, &fails)?.then_some(self.cases[place].case));
+        pool::in_order(untried.iter().copied().chain(tried), try_case, |failed| {
+            Ok(failed.map_or(ControlFlow::Continue(()), ControlFlow::Break))
+        })
     }
 
     /// Says on which cases the mutants could not be tried.

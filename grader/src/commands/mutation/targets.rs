@@ -4,8 +4,6 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::time::Duration;
 
-use countercase_generator::Reach;
-
 use super::study::Study;
 use crate::build::BuiltProgram;
 use crate::judge::{Judge, Probe, SubmissionRunner, TestInput};
@@ -14,8 +12,6 @@ use crate::util::Result;
 
 /// A longer input takes so long that not every target is tried on it.
 pub(crate) const LARGE_BYTES: usize = 32 << 10;
-/// A mutant that seems to hang gets this many times as long, before an input counts as catching it.
-const SECOND_CHANCE: u32 = 8;
 
 /// The jury's own come first, as they name a case best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -89,17 +85,15 @@ impl Shot<'_> {
         let (judge, test) = (self.targets.judge, self.test);
         match target {
             Target::Mutant { study, mutant } => {
-                let probe = self.probes.get(&study).and_then(Option::as_ref);
-                let Some(probe) = probe.filter(|it| it.reach[mutant] == Reach::Affected) else {
+                let (probe, study) = (
+                    self.probes.get(&study).and_then(Option::as_ref),
+                    &self.targets.studies[study],
+                );
+                let Some(probe) = probe.filter(|it| study.is_affected(mutant, it)) else {
                     return Ok(None);
                 };
-                let program = &self.targets.studies[study].program;
-                let mut verdict = program.verdict(mutant, test, probe.patience)?;
-                let longer = (probe.patience * SECOND_CHANCE).min(program.original.limits.time);
-                if verdict == Verdict::Tle && longer > probe.patience {
-                    verdict = program.verdict(mutant, test, longer)?;
-                }
-                Ok((!matches!(verdict, Verdict::Ac | Verdict::Je)).then_some(verdict))
+                let verdict = study.program.patient_verdict(mutant, test, probe)?;
+                Ok((verdict != Verdict::Ac).then_some(verdict))
             }
             Target::Program(program) => {
                 let WrongProgram { submission, built, time_limit } =

@@ -10,7 +10,7 @@ use super::guide::Traces;
 use crate::judge::GeneratedInput;
 
 /// Of the short stored inputs, this many are kept whatever they show.
-pub(super) const MAX_STORED: usize = 64;
+const MAX_STORED: usize = 64;
 /// A parent is that of the rarest among this many features.
 const CONTESTANTS: u64 = 6;
 

@@ -101,15 +101,19 @@ impl<'a> Hunter<'a> {
         self.with_loop(program, runner, None, &options, |search| {
             let conditions = search.tester.for_new_inputs.clone();
             let candidate = Candidate {
-                input,
+                input: input.clone(),
                 case: None,
                 conditions,
                 position: 0,
                 answer_from: AnswerSource::Nowhere,
             };
             let first = match search.run_on(candidate) {
-                // The reference or the checker cannot cope with it, so it proves nothing.
-                Err(error) if error.is_judges() && !error.is_fatal() => None,
+                // A checker that fails on an output has not accepted it.
+                Err(error) if error.is_judges() && !error.is_fatal() => {
+                    let (message, details) =
+                        (Some(error.brief().to_string()), FailureDetails::default());
+                    return Ok(Some(Failure { input, verdict: Verdict::Je, message, details }));
+                }
                 first => first?,
             };
             let Some(first) = first else { return Ok(None) };

@@ -8,7 +8,6 @@ use countercase_generator::{Aim, Draw, Likeness, Seed};
 
 use super::candidate::{AnswerSource, Candidate, Conditions, ReferenceLimit};
 use super::changes::Changes;
-use super::corpus::MAX_STORED;
 use super::feature::SHORT_BYTES;
 use super::reach::{Reach, TINY_SIZE};
 use super::recipe::{Job, Lane, Recipe};
@@ -22,6 +21,9 @@ use crate::util::{Result, interrupt, text};
 const TINY_BYTES: usize = 24;
 const REDRAWS: u64 = 6;
 const MAX_REMEMBERED: usize = 200_000;
+
+/// A search for a goal starts from this many of the shortest cases.
+const STORED_FOR_GOAL: usize = 12;
 
 /// Once the reference is kept to small inputs, one numbered input in this many is beyond it. Every
 /// other one of those has the full size.
@@ -79,7 +81,7 @@ impl<'a> InputSequence<'a> {
         // A goal has seen them all, and they serve only to be changed.
         if self.tester.goal.is_some() {
             let short = self.suite.partition_point(|case| case.input.size() <= SHORT_BYTES as u64);
-            self.suite.truncate(short.clamp(1, MAX_STORED));
+            self.suite.truncate(short.clamp(1, STORED_FOR_GOAL));
         }
         self.changes.gather_constants(&self.suite);
         Ok(())

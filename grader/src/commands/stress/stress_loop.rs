@@ -99,7 +99,10 @@ impl<'a> StressLoop<'a> {
         let climbs = options.slowest && self.inputs.changes.can_climb();
         let first_budget = if climbs { budget.half() } else { budget };
         self.inputs.deadline = first_budget.deadline();
-        self.inputs.check_reference()?;
+        // A goal's right program has passed the cases, and must agree with the reference on each input.
+        if tester.goal.is_none() {
+            self.inputs.check_reference()?;
+        }
         let supply = match (tester.source, tester.spec()) {
             (Some(InputSource::InProcess(_)), Some(spec)) => Supply::Spec(spec.opening()),
             (Some(_), _) => Supply::Numbered,

@@ -54,7 +54,7 @@ pub(super) fn lax_checker(data: &HashedData<'_>, cases: &[&Case]) -> Result<Vec<
 fn accepts(judge: &Judge, case: &Case, output: &str) -> Result<bool> {
     let data = judge.case_data(case)?;
     let test = TestInput::of_case(case, &data);
-    // Many checkers need no answer, and then an empty one says nothing of the output.
+    // Where the answer is empty, so is a right output.
     if output.is_empty() && test.answer.bytes().trim_ascii().is_empty() {
         return Ok(false);
     }
@@ -79,8 +79,8 @@ pub(super) fn lax_validators(data: &HashedData<'_>, cases: &[&Case]) -> Result<V
         tried.extend(cases.iter().max_by_key(|case| case.input.size()));
         let inputs = pool::map(tried.iter(), |case| case.input.raw(files::DATA_LIMIT))?;
         let mut accepted = Vec::new();
-        for (spoil, words) in SPOILS {
-            let accepts = |(case, input): (&&Case, &[u8])| match spoil(input) {
+        for spoil in &SPOILS {
+            let accepts = |(case, input): (&&Case, &[u8])| match (spoil.apply)(input) {
                 Some(spoilt) => {
                     let rejection = judge.validators.rejection_among(
                         case.files.as_deref(),
@@ -94,38 +94,59 @@ pub(super) fn lax_validators(data: &HashedData<'_>, cases: &[&Case]) -> Result<V
             // What one case can take may be legal, but hardly what they all can.
             let mut all = tried.iter().zip(inputs.iter().map(|it| &it[..])).map(accepts);
             if all.find(|accepts| !matches!(accepts, Ok(true))).transpose()?.is_none() {
-                accepted.push(words);
+                accepted.push(spoil);
             }
         }
         let file = first.program.invocation.path().unwrap_or(judge.problem.base());
-        let message = format!("no validator rejects {}", accepted.join(", or "));
-        Ok(if accepted.is_empty() {
-            Vec::new()
-        } else {
-            vec![Finding::warning(Check::Inputs, file, message)]
-        })
+        let words: Vec<_> = accepted.iter().map(|spoil| spoil.words).collect();
+        let warning = Finding::warning(
+            Check::Inputs,
+            file,
+            format!("no validator rejects {}", words.join(", or ")),
+        );
+        let advisory = accepted.iter().all(|spoil| spoil.is_mild);
+        Ok(if accepted.is_empty() { Vec::new() } else { vec![Finding { advisory, ..warning }] })
     })
 }
 
-/// `None` if the input does not lend itself to that.
-type Spoil = fn(&[u8]) -> Option<Vec<u8>>;
+/// A way to make an input invalid.
+struct Spoil {
+    /// `None` if the input does not lend itself to that.
+    apply: fn(&[u8]) -> Option<Vec<u8>>,
+    words: &'static str,
+    /// The result may be legal, or no solution would notice.
+    is_mild: bool,
+}
 
-const SPOILS: [(Spoil, &str); 4] = [
-    (|input| (!input.trim_ascii().is_empty()).then(Vec::new), "an empty input"),
-    (
-        |input| Some([input, b"\x01", JUNK.as_bytes()].concat()),
-        "an input with a line of junk after it",
-    ),
-    (|input| with_last_number(input, HUGE), "an input whose last number has 40 digits"),
-    (with_half_cut_off, "an input that ends before its first line's count is met"),
+const SPOILS: [Spoil; 4] = [
+    Spoil {
+        apply: |input| (!input.trim_ascii().is_empty()).then(Vec::new),
+        words: "an empty input",
+        is_mild: false,
+    },
+    Spoil {
+        apply: |input| Some([input, b"\x01", JUNK.as_bytes()].concat()),
+        words: "an input with a line of junk after it",
+        is_mild: true,
+    },
+    Spoil {
+        apply: with_huge_last_number,
+        words: "an input whose last number has 40 digits",
+        is_mild: true,
+    },
+    Spoil {
+        apply: with_half_cut_off,
+        words: "an input that ends before its first line's count is met",
+        is_mild: false,
+    },
 ];
 
-fn with_last_number(input: &[u8], new: &str) -> Option<Vec<u8>> {
+fn with_huge_last_number(input: &[u8]) -> Option<Vec<u8>> {
     let body = input.trim_ascii_end();
     let start = body.iter().rposition(u8::is_ascii_whitespace).map_or(0, |space| space + 1);
     let digits = body[start..].strip_prefix(b"-").unwrap_or(&body[start..]);
     let is_small = (1..BIG_DIGITS).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
-    is_small.then(|| [&input[..start], new.as_bytes(), &input[body.len()..]].concat())
+    is_small.then(|| [&input[..start], HUGE.as_bytes(), &input[body.len()..]].concat())
 }
 
 /// Only for an input whose first line has the number of the other lines.

@@ -36,9 +36,11 @@ fn verified(problem: &TestProblem) -> ProblemReport {
     verify_problem(&problem.context(), &problem.path(""), &ProblemOptions::default(), None).unwrap()
 }
 
-/// Without those that say what the package lacks.
+/// Without those that say what the package lacks, or that a fake checker is lax.
 fn findings(report: &ProblemReport) -> String {
-    let findings = report.findings.iter().filter(|found| !found.message.contains("package lacks"));
+    let is_beside_the_point =
+        |message: &str| message.contains("package lacks") || message.contains("checker accepts");
+    let findings = report.findings.iter().filter(|found| !is_beside_the_point(&found.message));
     findings.map(|found| format!("{:?}: {found}\n", found.severity)).collect()
 }
 

@@ -166,7 +166,7 @@ impl CaseReport {
 }
 
 /// What a person needs to understand a failure. A long text is cut and then ends in `…`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct FailureDetails {
     pub(crate) input: String,
     pub(crate) expected: String,

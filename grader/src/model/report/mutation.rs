@@ -42,6 +42,9 @@ pub(crate) struct MutantResult {
     pub(crate) class: MutantClass,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) caught_by: Option<String>,
+    /// That case stopped it far past the right program's time, but before the problem's limit.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) seems_to_hang: bool,
     /// The stored cases that there was no time to try it on.
     pub(crate) untried_cases: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use crate::model::{GUESSED_INPUT, MutantClass, MutantResult, MutatedSource, MutationReport};
-use crate::render::summary::{mutant_counts, mutation_remarks};
+use crate::render::mutants::{mutant_counts, mutation_remarks};
 use crate::util::text;
 
 /// The page shows this much of an input or an output.

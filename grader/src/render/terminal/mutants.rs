@@ -5,8 +5,8 @@ use crate::model::{
     AddedCase, GUESSED_INPUT, HardenReport, MutantClass, MutantResult, MutationReport, ProblemName,
     Witness,
 };
+use crate::render::mutants::{catches_line, mutant_counts, mutation_remarks};
 use crate::render::style::{BOLD, DIM, GREEN, RED, YELLOW, paint, style_of};
-use crate::render::summary::{catches_line, mutant_counts, mutation_remarks};
 use crate::util::text;
 
 const SLIPS_SHOWN: usize = 5;
@@ -100,8 +100,7 @@ pub(super) fn remark_lines(report: &MutationReport) -> impl Iterator<Item = Stri
 pub(super) fn mutation_total(report: &MutationReport, verbose: bool) -> String {
     let mut shown: String = remark_lines(report).map(|line| line + "\n").collect();
     if !verbose && report.count(MutantClass::NoDifference) > 0 {
-        shown +=
-            "--verbose lists those with no difference found; most are as right as the original\n";
+        shown += "--verbose lists those with no difference found\n";
     }
     let total = match report.count(MutantClass::SlipsThrough) {
         0 => paint(GREEN, "no mutant is known to slip through"),

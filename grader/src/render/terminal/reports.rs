@@ -7,10 +7,9 @@ use crate::model::{
     CaseReport, GradeReport, MistakeResult, Points, ProblemName, ProblemReport, Report, ReportBody,
     Severity, StrengthReport, SubmissionReport, Verdict, VerifyReport,
 };
+use crate::render::mutants::mutant_counts;
 use crate::render::style::{BOLD, DIM, GREEN, RED, YELLOW, paint, style_of};
-use crate::render::summary::{
-    mistakes_table, mutant_counts, passed_count, submissions_table, summary_table,
-};
+use crate::render::summary::{mistakes_table, passed_count, submissions_table, summary_table};
 use crate::util::{Exit, text};
 
 const FAILURES_SHOWN: usize = 3;

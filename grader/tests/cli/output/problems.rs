@@ -5,8 +5,7 @@ use crate::support::TestDir;
 pub(super) const MODERN: &str =
     "problem_format_version: 2025-09\nname: Double\nlimits:\n  time_limit: 5\n";
 pub(super) const DOUBLE: &str = "read n; echo $((n * 2))";
-pub(super) const VALIDATOR: &str =
-    r#"read n; [ "$n" -le 100 ] && exit 42; echo "$n is over 100" >&2; exit 43"#;
+pub(super) const VALIDATOR: &str = r#"read n; read more && exit 43; [ "$n" -le 100 ] && exit 42; echo "$n is over 100" >&2; exit 43"#;
 pub(super) const CHECKER: &str = r#"read got; [ "$got" = "$(cat "$2")" ] && exit 42
 echo "$got is not twice $(cat "$1")" > "$3judgemessage.txt"; exit 43"#;
 pub(super) const INTERACTOR: &str = r#"cat "$1"; read got; [ "$got" = "$(cat "$2")" ] && exit 42

@@ -37,6 +37,8 @@ const VISITOR: &str = r#"
         window.requestAnimationFrame = (frame) => (nextFrame = frame, 1);
         press(" "); nextFrame(0); nextFrame(1100); note();
     }
+    const matrix = one(".verdicts .tall");
+    seen.overflows = matrix?.scrollWidth > matrix?.clientWidth;
     seen.pagers = [];
     for (const section of document.querySelectorAll(".verdicts, .catches")) {
         const pager = () => seen.pagers.push(section.querySelector(".pager output").value);
@@ -82,7 +84,7 @@ fn visit(dir: &TestDir, pages: &[String], pictures: &[&str]) -> Option<Visit> {
             format!("{number}.html"),
             format!("{page}<script nonce=\"{nonce}\">{{{VISITOR}}}</script>"),
         );
-        frames += &format!("<iframe name={number} src={number}.html></iframe>");
+        frames += &format!("<iframe width=1280 name={number} src={number}.html></iframe>");
     }
     frames.extend(
         pictures.iter().map(|file| format!("<img alt={file} src={file} onload=loaded(this)>")),
@@ -127,7 +129,10 @@ fn the_player_steps_and_the_matrix_turns_its_pages() {
     dir.run("show haunted houses/house.in --at 2 --svg house.svg");
     assert_has(&dir.read("log.svg"), &["<title>answer 9: 9 moves with 1 turn", "M0 1h1v1h2v2h-2"]);
     assert_has(&dir.read("house.svg"), &["<title>second 2 of 6", "class=\"sight\" d=\"M0.5 1h3\""]);
-    let pages = [grade, stress].map(|report| page_of(&dir, &report));
+    let mut crowded = grade.clone();
+    crowded["submissions"][0]["cases"].as_array_mut().unwrap().truncate(3);
+    crowded["submissions"] = vec![crowded["submissions"][0].clone(); 30].into();
+    let pages = [grade, stress, crowded].map(|report| page_of(&dir, &report));
     let Some(Visit { pages, pictures }) = visit(&dir, &pages, &["log.svg", "house.svg"]) else {
         return;
     };
@@ -146,12 +151,14 @@ fn the_player_steps_and_the_matrix_turns_its_pages() {
     );
     assert_eq!(pages[0]["revealed"], "case-149");
     assert_eq!(pages[1]["sight"], json!(["none", "none", "inline", "none"]));
+    assert_eq!(pages[2]["overflows"], false);
     assert_eq!(pictures, json!({"log.svg": true, "house.svg": true}));
 }
 
 #[test]
 fn hostile_text_stays_text() {
-    const KEYWORDS: [&str; 9] = [
+    const KEYWORDS: [&str; 10] = [
+        "class",
         "command",
         "verdict",
         "builtin",
@@ -163,7 +170,13 @@ fn hostile_text_stays_text() {
         "severity",
     ];
     let dir = with_maps();
-    let mut pages = Vec::from(reports(&dir).map(|mut report| {
+    let mut reports = reports(&dir);
+    let witness = json!({"verdict": "WA", "message": "", "bytes": 1, "input": "", "expected": "", "actual": "", "diff": [], "stderr": "", "rerun": ""});
+    let mutant = json!({"line": 1, "kind": "<!--", "original": "", "changed": "", "class": "slips_through", "caught_by": "", "untried_cases": 0, "witness": witness});
+    let program = json!({"file": "", "source": "", "mutants": [mutant], "never_run": 0, "not_compiling": 0, "left_out": 0});
+    let disagreement = json!({"file": "", "reference": "", "witness": witness});
+    reports[2]["mutation"] = json!({"seed": 0, "runs": 1, "notes": [""], "programs": [program], "disagreements": [disagreement]});
+    let mut pages = Vec::from(reports.map(|mut report| {
         pages::edit(&mut report, "", &|field, leaf| {
             if let (Value::String(text), false) = (leaf, KEYWORDS.contains(&field)) {
                 text.push_str(HOSTILE);
