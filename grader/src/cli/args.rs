@@ -412,7 +412,7 @@ pub(super) struct StrengthArgs {
 
 #[derive(Args, Debug)]
 pub(super) struct HardenArgs {
-    /// A problem's folder
+    /// A problem's folder, or a built-in name for its folder under cases/
     pub(super) problem: PathBuf,
     /// The time for trying the mutants and for the search; 0 means no search [default: 30s]
     #[arg(long = "for", value_name = "TIME", value_parser = parse_duration)]

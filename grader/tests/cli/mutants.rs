@@ -116,6 +116,18 @@ fn a_case_catches_a_narrow_type_though_it_comes_to_no_switch_in_that_function() 
 }
 
 #[test]
+fn a_mutant_that_is_only_slower_is_no_slip_and_gets_no_case() {
+    needs!("python3");
+    let source = "import time\nn = int(input())\nwhile n in [3] and time.process_time() < 0.4:\n    if n: break\nprint(int(n in [4, 5]))\n";
+    let dir = problem("over.py", source);
+    dir.case("p/data/secret/two", "2", "0");
+    let report = dir.report("harden p --for 2s", 0);
+    let purposes = report["added"].to_string();
+    assert!(!purposes.contains("over.py:4"), "{purposes}");
+    assert!(mutants(&report, "no_difference").iter().any(|it| it["line"] == 4), "{report:#}");
+}
+
+#[test]
 fn an_output_that_the_checker_fails_on_shows_a_slip() {
     needs!("python3");
     let dir = problem("over.py", PYTHON);
@@ -247,15 +259,17 @@ fn harden_keeps_the_groups_and_the_scores() {
 
 #[test]
 fn harden_catches_the_models_of_a_built_in_problem() {
-    let dir = TestDir::with(&[("p/countercase.toml", "builtin = 'log'\n")]);
-    dir.run("sample log --size 5 --seed 1 --count 2 --out p/data/secret").exits(0);
-    let report = dir.report("harden p", 0);
+    let dir = TestDir::new();
+    dir.run("harden log").exits(2).says("`countercase generate log` writes it");
+    dir.write("cases/log/countercase.toml", "builtin = 'log'\n");
+    dir.run("sample log --size 5 --seed 1 --count 2 --out cases/log/data/secret").exits(0);
+    let report = dir.report("harden log", 0);
     assert!(
         added(&report).len() < 20 && report["before"]["caught"].as_u64() < Some(60),
         "{:#}",
         report["added"]
     );
-    dir.run("strength p").exits(0);
+    dir.run("strength cases/log").exits(0);
 }
 
 #[test]

@@ -17,7 +17,8 @@ use crate::commands::grading::{answerable_cases, problem_time_limit};
 use crate::commands::mutation::{Mutation, RightPrograms, Target, WrongProgram};
 use crate::commands::strength::{strength_report, try_mistakes};
 use crate::commands::stress::Hunter;
-use crate::judge::Judge;
+use crate::formats::Location;
+use crate::judge::{Judge, ProblemOptions};
 use crate::model::{
     AddedCase, Catches, HardenReport, MistakeResult, MutantClass, Report, ReportBody,
     StrengthReport,
@@ -27,22 +28,15 @@ use crate::util::{Exit, Result, files};
 
 pub(crate) fn harden(context: &Arc<Context>, options: &HardenOptions) -> Result<Exit> {
     context.warm_starts.suspend();
-    let judge = &Judge::open(context, &options.problem)?;
-    if judge.problem.folder.is_none() {
-        let name = &judge.problem.name;
-        return Err(judge.problem.lacks(
-            "folder",
-            &format!("`countercase generate {name}` writes cases/{name}, which can be hardened"),
-        ));
-    }
+    let judge = &open_folder(context, &options.problem)?;
     let cases = &answerable_cases(judge)?;
     if !judge.can_answer() {
         return Err(judge.problem.lacks_reference());
     }
-    let places = &places(&judge.problem, judge.suite()?)?;
     let right =
         RightPrograms::choose(judge, &options.mutation.programs, problem_time_limit(judge)?)?;
     let mistakes = try_mistakes(judge, cases, true)?;
+    let places = &places(&judge.problem, judge.suite()?, &mistakes)?;
     let wrong = surviving_programs(judge, &mistakes, &right)?;
     context.warm_starts.resumed(|| {
         let hunter = Hunter::new(judge, &options.problem, options.mutation.seed)?;
@@ -52,6 +46,20 @@ pub(crate) fn harden(context: &Arc<Context>, options: &HardenOptions) -> Result<
         Hardening { judge, options, cases, places, mutation, mistakes, candidates: Vec::new() }
             .run()
     })
+}
+
+/// A built-in problem's name stands for the folder that `generate` has written for it.
+fn open_folder(context: &Arc<Context>, options: &ProblemOptions) -> Result<Judge> {
+    let judge = Judge::open(context, options)?;
+    let (problem, home) = (&judge.problem, judge.problem.home());
+    match problem.folder {
+        Some(_) => Ok(judge),
+        None if home.is_dir() => Judge::open_at(context, Location::Folder(&home), options),
+        None => Err(problem.lacks(
+            "folder to add cases to",
+            &format!("`countercase generate {}` writes it", problem.name),
+        )),
+    }
 }
 
 fn surviving_programs<'a>(

@@ -41,6 +41,7 @@ impl Hardening<'_> {
             self.gather_maps(&programs)?;
             self.gather_extremes()?;
             self.mutation.search(&programs, self.places)?;
+            self.confirm_timeouts()?;
             self.mutation.finish_cases()?;
             self.take_finds();
         }
@@ -99,11 +100,25 @@ impl Hardening<'_> {
         Ok(())
     }
 
+    fn confirm_timeouts(&self) -> Result<()> {
+        self.judge.events().status("confirming the timeouts")?;
+        let finds = pool::lock(&self.mutation.finds).clone();
+        let confirmed = pool::map(finds.iter(), |find| self.caught_by(find, &find.doubtful))?;
+        for (find, confirmed) in pool::lock(&self.mutation.finds).iter_mut().zip(confirmed) {
+            for target in find.doubtful.drain(..).filter(|target| !confirmed.contains(target)) {
+                find.hits.remove(&target);
+            }
+        }
+        Ok(())
+    }
+
     /// Without the mutants that a stored case has caught since.
     pub(super) fn take_finds(&mut self) {
         let mut finds = std::mem::take(&mut *pool::lock(&self.mutation.finds));
         let survivors: HashSet<_> = self.mutation.survivors().collect();
         for find in &mut finds {
+            // After an interrupt, some are still in doubt.
+            find.hits.retain(|it| !find.doubtful.contains(it));
             find.hits.retain(|it| !matches!(it, Target::Mutant { .. }) || survivors.contains(it));
         }
         if !self.guesses() {

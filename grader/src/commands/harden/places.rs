@@ -4,11 +4,15 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::commands::mutation::Place;
-use crate::model::{Aggregation, Group, Problem, SCORE_FLAGS, ScoringRule, Suite};
+use crate::model::{Aggregation, Group, MistakeResult, Problem, SCORE_FLAGS, ScoringRule, Suite};
 use crate::util::Result;
 
 /// The best first. An input goes to the first whose validators accept it.
-pub(super) fn places(problem: &Problem, suite: &Suite) -> Result<Vec<Place>> {
+pub(super) fn places(
+    problem: &Problem,
+    suite: &Suite,
+    mistakes: &[MistakeResult],
+) -> Result<Vec<Place>> {
     let place = |name: &Path, prefix| -> Result<Place> {
         let settings = problem.data.settings_in(name)?;
         Ok(Place { folder: problem.home().join("data").join(name), prefix, settings })
@@ -23,13 +27,14 @@ pub(super) fn places(problem: &Problem, suite: &Suite) -> Result<Vec<Place>> {
         .as_ref()
         .and_then(|root| root.find("secret"))
         .inspect(|secret| add_leaves(secret, &mut groups));
-    // The group with no further bounds usually has the longest input, and comes last.
-    let longest = |group: &Group| {
+    // The group with no further bounds catches the most wrong programs, has the longest input, and comes last.
+    groups.sort_by_cached_key(|group| {
         let names: HashSet<_> = group.cases().into_iter().collect();
+        let caught =
+            mistakes.iter().filter(|it| it.caught_by.iter().any(|case| names.contains(&**case)));
         let own = suite.cases.iter().filter(|case| names.contains(&*case.name));
-        own.map(|case| case.input.size()).max().and_then(u64::checked_ilog2)
-    };
-    groups.sort_by_cached_key(|group| longest(group));
+        (caught.count(), own.map(|case| case.input.size()).max().and_then(u64::checked_ilog2))
+    });
     for group in
         groups.iter().rev().filter(|group| !problem.scoring.is_scored || goes_by_worst_case(group))
     {

@@ -35,6 +35,8 @@ pub(crate) struct Find {
     pub(crate) answer: Vec<u8>,
     pub(crate) place: usize,
     pub(crate) hits: BTreeSet<Target>,
+    /// Those of them that have only seemed to hang, and not had the whole time limit.
+    pub(crate) doubtful: Vec<Target>,
 }
 
 impl Find {
@@ -110,7 +112,13 @@ impl<'a> Hunt<'a> {
                 );
                 return Ok(None);
             };
-            let find = Find { input: input.clone(), answer, place, hits: BTreeSet::new() };
+            let find = Find {
+                input: input.clone(),
+                answer,
+                place,
+                hits: BTreeSet::new(),
+                doubtful: Vec::new(),
+            };
             Ok(self.right.agree(judge, input, &find.test_input(&settings))?.then_some(find))
         };
         admit().or_else(|error: Error| {
@@ -168,8 +176,9 @@ impl Goal for Hunt<'_> {
                 || (length + number).is_multiple_of(LARGE_EVERY)
         };
         let due: Vec<_> = self.open().filter(is_due).collect();
-        let shot =
+        let mut shot =
             self.targets.aim(test, &due.iter().map(|&it| self.wanted[it]).collect::<Vec<_>>())?;
+        shot.is_hasty = true;
         let mut hits = Vec::new();
         for number in due.into_iter().take_while(|_| !is_over()) {
             let failure = || shot.failure(self.wanted[number]);
@@ -197,10 +206,13 @@ impl Goal for Hunt<'_> {
             let weight = if hit.verdict == Verdict::Tle { self.depth() } else { 1 };
             self.catches[hit.target].fetch_add(weight, Relaxed) < self.depth()
         };
-        let hits: BTreeSet<_> =
-            hits.into_iter().filter(is_wanted).map(|it| self.wanted[it.target]).collect();
-        if !hits.is_empty() {
-            pool::lock(self.finds).push(Find { input, answer, place, hits });
+        let new: Vec<_> = hits.into_iter().filter(is_wanted).collect();
+        if !new.is_empty() {
+            let target = |hit: &Hit| self.wanted[hit.target];
+            let doubtful =
+                new.iter().filter(|hit| hit.verdict == Verdict::Tle).map(target).collect();
+            let hits = new.iter().map(target).collect();
+            pool::lock(self.finds).push(Find { input, answer, place, hits, doubtful });
         }
         self.show_status()
     }

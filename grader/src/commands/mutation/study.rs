@@ -20,7 +20,7 @@ const LEAST_COST: Duration = Duration::from_millis(10);
 /// The right program gets one part in this many of the time, to show how long each case takes.
 const PROBING_PART: u32 = 4;
 /// On a case of up to this length, a mutant gets no more than its tight time limit.
-const SHORT_BYTES: u64 = 2 << 10;
+pub(super) const SHORT_BYTES: u64 = 2 << 10;
 /// A longer case is read again for each run.
 const KEPT_BYTES: u64 = 64 << 10;
 

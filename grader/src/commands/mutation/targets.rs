@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::time::Duration;
 
-use super::study::Study;
+use super::study::{SHORT_BYTES, Study};
 use crate::build::BuiltProgram;
 use crate::judge::{Judge, Probe, SubmissionRunner, TestInput};
 use crate::model::{JurySubmission, Verdict};
@@ -39,6 +39,8 @@ pub(crate) struct Shot<'a> {
     targets: &'a Targets<'a>,
     test: &'a TestInput<'a>,
     probes: HashMap<usize, Option<Probe>>,
+    /// A mutant that seems to hang on a short input is stopped early, so its TLE is not yet certain.
+    pub(super) is_hasty: bool,
 }
 
 impl<'a> Targets<'a> {
@@ -56,7 +58,7 @@ impl<'a> Targets<'a> {
                 slot.insert(self.studies[study].probe(test)?);
             }
         }
-        Ok(Shot { targets: self, test, probes })
+        Ok(Shot { targets: self, test, probes, is_hasty: false })
     }
 
     /// What a report lists it as, unless it is a mutant.
@@ -92,7 +94,11 @@ impl Shot<'_> {
                 let Some(probe) = probe.filter(|it| study.is_affected(mutant, it)) else {
                     return Ok(None);
                 };
-                let verdict = study.program.patient_verdict(mutant, test, probe)?;
+                let verdict = if self.is_hasty && test.input.len() as u64 <= SHORT_BYTES {
+                    study.program.verdict(mutant, test, probe.patience * 2)?
+                } else {
+                    study.program.patient_verdict(mutant, test, probe)?
+                };
                 Ok((verdict != Verdict::Ac).then_some(verdict))
             }
             Target::Program(program) => {
