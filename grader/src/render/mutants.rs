@@ -2,7 +2,7 @@
 
 use super::style::{GREEN, RED, YELLOW};
 use super::table::{Cell, Table};
-use crate::model::{AddedCase, Catches, MutantClass, MutatedSource, MutationReport};
+use crate::model::{AddedCase, Catches, MutantClass, MutantResult, MutatedSource, MutationReport};
 use crate::util::text;
 
 pub(super) fn mutants_table(report: &MutationReport) -> Table {
@@ -85,6 +85,14 @@ pub(super) fn mutation_remarks(report: &MutationReport) -> Vec<String> {
             "the time was up before {} had been tried on every case; --for allows longer",
             text::count(unfinished, "mutant")
         ));
+    }
+    let is_unproved = |it: &&MutantResult| {
+        it.class == MutantClass::MaySlipThrough
+            && it.witness.as_ref().is_some_and(|it| !it.rests_on_guesses)
+    };
+    let unproved = report.mutants().filter(is_unproved).count();
+    if unproved > 0 {
+        remarks.push(format!("{unproved} of those that may slip through failed a valid input, but the time was up before the proof"));
     }
     remarks.extend(report.notes.iter().cloned());
     remarks

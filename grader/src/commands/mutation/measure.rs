@@ -1,5 +1,6 @@
 //! Takes the mutants through the cases, the search and the proofs, and writes down their fates.
 
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -17,6 +18,9 @@ use crate::util::{CacheKey, Result, files, pool, text};
 
 /// All the inputs together are shrunk for half of the time, and each for between these.
 const SHRINK_TIMES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(5)];
+
+/// Finishing the stored cases, and running them for the proofs, may each take as long as `--for`, or for this long.
+const LEAST_PROVING_TIME: Duration = Duration::from_secs(20);
 
 /// A report holds this much of a line.
 const LINE_BYTES: usize = 2000;
@@ -182,6 +186,7 @@ impl<'a> Mutation<'a> {
 
     /// A mutant that an input catches is known to slip through only once it has passed every case.
     pub(crate) fn finish_cases(&self) -> Result<()> {
+        let deadline = self.options.deadline_after(self.options.time.max(LEAST_PROVING_TIME));
         let mut hit = vec![Vec::new(); self.targets.studies.len()];
         for target in pool::lock(&self.finds).iter().flat_map(|find| &find.hits) {
             if let Target::Mutant { study, mutant } = *target {
@@ -192,7 +197,7 @@ impl<'a> Mutation<'a> {
             .studies
             .iter()
             .zip(hit)
-            .try_for_each(|(study, hit)| study.try_cases(&hit, None))
+            .try_for_each(|(study, hit)| study.try_cases(&hit, deadline))
     }
 
     fn with_prover<T>(
@@ -204,26 +209,30 @@ impl<'a> Mutation<'a> {
         let shrink_time =
             (self.options.time / 2 / inputs.max(1) as u32).clamp(SHRINK_TIMES[0], SHRINK_TIMES[1]);
         let hunt = &self.hunt(&[], Vec::new());
-        work(&Prover { judge: self.targets.judge, hunter, right: self.right, hunt, shrink_time })
-            .map(Some)
+        let jobs = rayon::current_num_threads() as u32;
+        let case_time = Mutex::new(self.options.time.max(LEAST_PROVING_TIME).saturating_mul(jobs));
+        work(&Prover {
+            judge: self.targets.judge,
+            hunter,
+            right: self.right,
+            hunt,
+            shrink_time,
+            case_time,
+        })
+        .map(Some)
     }
 
     pub(crate) fn prove_slips(&self) -> Result<()> {
-        let input_for = |target| {
-            let finds = pool::lock(&self.finds);
-            Some((target, finds.iter().find(|find| find.hits.contains(&target))?.input.clone()))
-        };
-        let leads: Vec<_> = self.survivors().filter_map(input_for).collect();
+        self.finish_cases()?;
+        let finds = pool::lock(&self.finds).clone();
+        let find_for =
+            |target| Some((target, finds.iter().find(|find| find.hits.contains(&target))?));
+        let leads: Vec<_> = self.survivors().filter_map(find_for).collect();
         let events = self.targets.judge.events();
         events
             .emit(&Event::StepsStarted { label: "confirming and shrinking", steps: leads.len() })?;
         let proved = self.with_prover(leads.len(), |prover| {
-            let prove = |(target, input): &(Target, _)| match *target {
-                Target::Mutant { study, mutant } => {
-                    prover.prove(&self.targets.studies[study], mutant, input)
-                }
-                Target::Program(_) | Target::Model(_) => Ok(()),
-            };
+            let prove = |&(target, find): &(Target, _)| prover.prove(&self.targets, target, find);
             pool::for_each(leads.iter(), prove, |()| events.emit(&Event::Advanced))
         });
         proved.map(drop)
@@ -293,7 +302,9 @@ fn source_report(study: &Study<'_>) -> MutatedSource {
         }
         let class = match (&fate.caught_by, &fate.witness) {
             (Some(_), _) => MutantClass::Caught,
-            (_, Some(witness)) if witness.rests_on_guesses => MutantClass::MaySlipThrough,
+            (_, Some(witness)) if witness.rests_on_guesses || fate.is_unproved => {
+                MutantClass::MaySlipThrough
+            }
             (_, Some(_)) => MutantClass::SlipsThrough,
             (None, None) => MutantClass::NoDifference,
         };

@@ -1,10 +1,12 @@
 //! Proves that a mutant slips through, on a build of its own, and shrinks the input that shows it.
 
-use std::time::Duration;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
-use super::hunt::Hunt;
+use super::hunt::{Find, Hunt};
 use super::right::{RightProgram, RightPrograms};
 use super::study::Study;
+use super::targets::{Target, Targets};
 use crate::commands::stress::{Failure, Hunter};
 use crate::judge::{GeneratedInput, Judge, SubmissionRunner, TestInput};
 use crate::model::{Disagreement, FailureDetails, Verdict, Witness};
@@ -22,16 +24,40 @@ pub(super) struct Prover<'a> {
     /// It vouches for an input.
     pub(super) hunt: &'a Hunt<'a>,
     pub(super) shrink_time: Duration,
+    /// What is left for running mutants on the stored cases, over all the jobs.
+    pub(super) case_time: Mutex<Duration>,
 }
 
 impl Prover<'_> {
-    /// Gives the mutant a witness, unless it passes `input` after all, or a case catches it.
-    pub(super) fn prove(
-        &self,
-        study: &Study<'_>,
-        mutant: usize,
-        input: &GeneratedInput,
-    ) -> Result<()> {
+    /// Gives a mutant a witness, unless it passes the find after all, or a case catches it.
+    pub(super) fn prove(&self, targets: &Targets<'_>, target: Target, find: &Find) -> Result<()> {
+        let Target::Mutant { study, mutant } = target else { return Ok(()) };
+        let study = &targets.studies[study];
+        if pool::lock(&study.fates[mutant]).untried.is_empty() && self.has_time() {
+            return self.prove_alone(study, mutant, &find.input);
+        }
+        // With no time to show that it passes the cases, it is worth neither a build nor shrinking.
+        if find.doubtful.contains(&target) {
+            return Ok(());
+        }
+        let test = find.test_input(&self.judge.problem.data.settings);
+        let failure = targets.aim(&test, &[target])?.failure(target)?.map(|verdict| {
+            let details = FailureDetails {
+                expected: text::head(&find.answer, WITNESS_BYTES),
+                ..FailureDetails::default()
+            };
+            Failure { input: find.input.clone(), verdict, message: None, details }
+        });
+        let fate = &mut *pool::lock(&study.fates[mutant]);
+        (fate.witness, fate.is_unproved) = (failure.map(|it| self.witness(it)), true);
+        Ok(())
+    }
+
+    fn has_time(&self) -> bool {
+        !pool::lock(&self.case_time).is_zero()
+    }
+
+    fn prove_alone(&self, study: &Study<'_>, mutant: usize, input: &GeneratedInput) -> Result<()> {
         let (judge, name) = (self.judge, study.program.invocation);
         let Some(built) = study.program.build_alone(mutant)? else { return Ok(()) };
         let runner = SubmissionRunner::new(judge, &built, self.right.time_limit);
@@ -39,11 +65,16 @@ impl Prover<'_> {
             self.hunter.shrink(name, &runner, input.clone(), Duration::ZERO)
         };
         let Some(first) = confirm(input)? else { return Ok(()) };
-        let fails = |test: &TestInput<'_>| match runner.test(test) {
-            Err(error) if error.is_judges() && !error.is_fatal() => Ok(true),
-            result => result.map(|it| !it.passed()),
+        let fails = |test: &TestInput<'_>| {
+            let (started, result) = (Instant::now(), runner.test(test));
+            let mut left = pool::lock(&self.case_time);
+            *left = left.saturating_sub(started.elapsed());
+            match result {
+                Err(error) if error.is_judges() && !error.is_fatal() => Ok(true),
+                result => result.map(|it| !it.passed()),
+            }
         };
-        if let Some(case) = study.first_case(mutant, fails)? {
+        if let Some(case) = study.first_case(mutant, || self.has_time(), fails)? {
             study.mark_caught(mutant, &case.name);
             return Ok(());
         }
@@ -57,7 +88,9 @@ impl Prover<'_> {
             Some(shrunk) if first.verdict == Verdict::Tle => confirm(&shrunk.input)?,
             shrunk => shrunk,
         };
-        pool::lock(&study.fates[mutant]).witness = Some(self.witness(smaller.unwrap_or(first)));
+        let fate = &mut *pool::lock(&study.fates[mutant]);
+        (fate.witness, fate.is_unproved) =
+            (Some(self.witness(smaller.unwrap_or(first))), !fate.untried.is_empty());
         Ok(())
     }
 

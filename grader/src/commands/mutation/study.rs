@@ -21,6 +21,8 @@ const LEAST_COST: Duration = Duration::from_millis(10);
 const PROBING_PART: u32 = 4;
 /// On a case of up to this length, a mutant gets no more than its tight time limit.
 pub(super) const SHORT_BYTES: u64 = 2 << 10;
+/// A short case is preferred by this factor, since a mutant that hangs costs little there.
+const SHORT_BONUS: f64 = 16.0;
 /// A longer case is read again for each run.
 const KEPT_BYTES: u64 = 64 << 10;
 
@@ -42,6 +44,8 @@ pub(crate) struct Fate {
     /// The places of the cases that may yet catch it.
     pub(super) untried: Vec<usize>,
     pub(super) witness: Option<Witness>,
+    /// There was no time to show that its own build passes every case.
+    pub(super) is_unproved: bool,
 }
 
 struct StudiedCase<'a> {
@@ -212,7 +216,10 @@ impl<'a> Study<'a> {
         let promise = |place: usize| {
             let Record { runs, catches } = records[place];
             let Some(cpu) = cpu_of(&self.cases[place]) else { return -(place as f64) };
-            (catches + 1) as f64 / (runs + 2) as f64 / (1.0 + cpu.div_duration_f64(unit).floor())
+            let bonus = if self.cases[place].bytes <= SHORT_BYTES { SHORT_BONUS } else { 1.0 };
+            bonus * (catches + 1) as f64
+                / (runs + 2) as f64
+                / (1.0 + cpu.div_duration_f64(unit).floor())
         };
         let mut order: Vec<_> = (0..records.len()).collect();
         order.sort_by(|&a, &b| promise(b).total_cmp(&promise(a)).then(b.cmp(&a)));
@@ -256,19 +263,22 @@ impl<'a> Study<'a> {
         self.program.release(mutant);
     }
 
-    /// The first of all the cases on which the mutant `fails`, the untried ones first. None is spared,
-    /// since its own build may differ from the schema, as by undefined behaviour.
+    /// The first case on which the mutant `fails`. None is spared, since its own build may differ from
+    /// the schema, as by undefined behaviour. Those that `has_time` leaves count as untried.
     pub(super) fn first_case(
         &self,
         mutant: usize,
+        has_time: impl Fn() -> bool + Sync,
         fails: impl Fn(&TestInput<'_>) -> Result<bool> + Sync,
     ) -> Result<Option<&'a Case>> {
-        let untried = std::mem::take(&mut pool::lock(&self.fates[mutant]).untried);
-        let tried = (0..self.cases.len()).filter(|place| !untried.contains(place));
+        let (mut done, count) = (0, self.cases.len());
         let try_case = |place| Ok(self.with_test(place, &fails)?.then_some(self.cases[place].case));
-        pool::in_order(untried.iter().copied().chain(tried), try_case, |failed| {
+        let failed = pool::in_order((0..count).take_while(|_| has_time()), try_case, |failed| {
+            done += 1;
             Ok(failed.map_or(ControlFlow::Continue(()), ControlFlow::Break))
-        })
+        })?;
+        pool::lock(&self.fates[mutant]).untried = (done..count).collect();
+        Ok(failed)
     }
 
     /// Says on which cases the mutants could not be tried.

@@ -56,7 +56,7 @@ pub(crate) struct MutantResult {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum MutantClass {
     SlipsThrough,
-    /// Only guessed rules say that its witness is legal.
+    /// Only guessed rules say that its witness is legal, or there was no time for the proof.
     MaySlipThrough,
     NoDifference,
     Caught,

@@ -43,7 +43,7 @@ pub(super) fn findings_text(
     let mut slips: Vec<_> =
         all().filter_map(|(file, mutant)| Some((file, mutant, mutant.witness.as_ref()?))).collect();
     // The smallest are the easiest to understand.
-    slips.sort_by_key(|(.., witness)| witness.bytes);
+    slips.sort_by_key(|(_, mutant, witness)| (mutant.class, witness.bytes));
     let most = if verbose { usize::MAX } else { SLIPS_SHOWN };
     for (file, mutant, witness) in slips.iter().take(most) {
         shown += &(mutant_text(file, mutant) + &witness_text(witness, problem) + "\n");
@@ -79,6 +79,10 @@ fn mutant_text(file: &str, mutant: &MutantResult) -> String {
     format!("{} {place} ({})\n", paint(style, mutant.class), text::line(&mutant.kind))
         + &section("line", line(&mutant.original))
         + &section("mutant", line(&mutant.changed))
+        + &section(
+            "untried",
+            (mutant.untried_cases > 0).then(|| text::count(mutant.untried_cases, "case")),
+        )
 }
 
 fn witness_text(witness: &Witness, problem: &ProblemName) -> String {
