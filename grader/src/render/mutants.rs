@@ -14,7 +14,7 @@ pub(super) fn mutants_table(report: &MutationReport) -> Table {
         "may slip through",
         "no difference found",
     ]);
-    let has_guesses = report.count(MutantClass::MaySlipThrough) > 0;
+    let has_unproved = report.count(MutantClass::MaySlipThrough) > 0;
     for program in &report.programs {
         let slips = program.count(MutantClass::SlipsThrough);
         table.row([
@@ -22,7 +22,7 @@ pub(super) fn mutants_table(report: &MutationReport) -> Table {
             program.mutants.len().into(),
             program.count(MutantClass::Caught).into(),
             Cell::styled(if slips == 0 { GREEN } else { RED }, slips),
-            if has_guesses {
+            if has_unproved {
                 Cell::styled(YELLOW, program.count(MutantClass::MaySlipThrough))
             } else {
                 "".into()

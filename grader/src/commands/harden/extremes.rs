@@ -8,6 +8,7 @@ use countercase_generator::{Aim, BoundsReached, Constants, Draw, Inputs, Sampled
 
 use super::purpose::{Candidate, Purpose};
 use crate::commands::mutation::Hunt;
+use crate::commands::stress::has_passed;
 use crate::judge::{GeneratedInput, Judge};
 use crate::model::Case;
 use crate::util::{Result, interrupt, pool};
@@ -112,7 +113,7 @@ impl Extremes<'_> {
     }
 
     fn is_over(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        has_passed(self.deadline)
     }
 
     fn aims(&self) -> impl Iterator<Item = Aim> + Send {

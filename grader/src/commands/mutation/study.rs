@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use countercase_generator::Reach;
 
+use crate::commands::stress::has_passed;
 use crate::judge::{Judge, MutatedProgram, Probe, TestInput};
 use crate::model::{Case, CaseData, Event, Verdict, Witness};
 use crate::util::{Error, Result, pool, text};
@@ -169,7 +170,7 @@ impl<'a> Study<'a> {
         if !mutants.is_empty() {
             self.probe_cases(deadline)?;
         }
-        while !open.is_empty() && deadline.is_none_or(|end| Instant::now() < end) {
+        while !open.is_empty() && !has_passed(deadline) {
             let ranks = self.ranks(&records);
             // A small case is worth a try for any mutant, and then the size is what counts for some.
             let turn = |mutant: usize| {
@@ -202,8 +203,7 @@ impl<'a> Study<'a> {
     fn probe_cases(&self, deadline: Option<Instant>) -> Result<()> {
         let now = Instant::now();
         let end = deadline.map(|end| now + end.saturating_duration_since(now) / PROBING_PART);
-        let in_time =
-            (0..self.cases.len()).take_while(|_| end.is_none_or(|end| Instant::now() < end));
+        let in_time = (0..self.cases.len()).take_while(|_| !has_passed(end));
         pool::for_each(in_time, |place| self.probed(place).map(drop), Ok)
     }
 
@@ -239,7 +239,7 @@ impl<'a> Study<'a> {
         let mut is_cut_short = false;
         while turn.passed.len() < most_runs
             && turn.caught_by.is_none()
-            && deadline.is_none_or(|end| Instant::now() < end)
+            && !has_passed(deadline)
             && let Some(&place) = rest.next()
         {
             match self.verdict_on(mutant, place)? {

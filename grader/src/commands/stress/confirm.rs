@@ -84,10 +84,7 @@ pub(super) fn confirm(
     };
     // The cost of a server puts every warm run over a limit, and a flaky program only some.
     let passes_warm = |again: TestedInput| again.result.passed() && again.result.outcome.was_warm;
-    if was_warm
-        && matches!(verdict, Verdict::Tle | Verdict::Mle)
-        && !attempt()?.tested().is_some_and(passes_warm)
-    {
+    if was_warm && verdict.is_excess() && !attempt()?.tested().is_some_and(passes_warm) {
         tester.runner.start_cold_for_limits();
         return Ok(cold);
     }

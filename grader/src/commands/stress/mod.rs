@@ -36,3 +36,4 @@ pub(crate) use self::command::{stress, stress_on_save};
 pub(crate) use self::goal::{Goal, Hit, Sighting};
 pub(crate) use self::hunter::{Failure, Hunter};
 pub(crate) use self::options::{Aid, StressOptions};
+pub(crate) use self::tester::has_passed;

@@ -258,6 +258,6 @@ impl Tester<'_> {
     }
 }
 
-pub(super) fn has_passed(deadline: Option<Instant>) -> bool {
+pub(crate) fn has_passed(deadline: Option<Instant>) -> bool {
     deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }
