@@ -10,6 +10,7 @@ use super::generate::draw::{Aim, Likeness, opening};
 use super::generate::schedule::{self, Generator};
 use super::generate::{self, Generated, SpecFamily};
 use super::model::Model;
+use super::standalone::{self, NamedModel};
 use super::{change, compile, read, shrink, syntax};
 use crate::change::Change;
 use crate::constants::Constants;
@@ -108,6 +109,16 @@ impl Spec {
         }
         let names: Vec<_> = self.subtasks.iter().map(|subtask| &*subtask.name).collect();
         Err(not_among("subtask", name, &names))
+    }
+
+    /// A C++17 program that exits with 42 if its standard input is valid, and with 43 if not. Each
+    /// argument pair `--subtask NAME` also holds the input to that subtask.
+    #[doc(hidden)]
+    pub fn validator_source(&self) -> String {
+        let subtasks: Vec<_> = (self.subtasks.iter())
+            .map(|Subtask { name, spec }| NamedModel { name, model: &spec.model })
+            .collect();
+        standalone::source(&self.model, &subtasks)
     }
 
     /// Validates strictly, and tells which bounds the input touches.

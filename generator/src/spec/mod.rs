@@ -36,6 +36,7 @@ mod read;
 mod rounds;
 mod sequence;
 mod shrink;
+mod standalone;
 mod syntax;
 mod var;
 mod writer;

@@ -1,4 +1,5 @@
-//! Reads an input by a spec and checks every rule on the way.
+//! Reads an input by a spec and checks every rule on the way. `standalone` writes the same
+//! strict reading out in C++, so the two change together.
 
 mod cursor;
 mod reader;
