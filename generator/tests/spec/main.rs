@@ -10,6 +10,7 @@ mod refusals;
 mod rules;
 mod searching;
 mod shrinking;
+mod standalone;
 mod suites;
 
 use std::fs;
