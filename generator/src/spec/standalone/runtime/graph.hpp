@@ -94,7 +94,8 @@ private:
             std::size_t vertex = pending.back();
             pending.pop_back();
             for (std::size_t place : places[vertex]) {
-                std::size_t next = edges[place].from == vertex ? edges[place].to : edges[place].from;
+                const Edge &edge = edges[place];
+                std::size_t next = edge.from == vertex ? edge.to : edge.from;
                 if (!is_reached[next]) pending.push_back(next);
                 is_reached[next] = true;
             }

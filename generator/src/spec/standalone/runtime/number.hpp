@@ -29,7 +29,7 @@ template <char... DIGITS> constexpr Int operator""_wide() {
     return value;
 }
 
-// The value of an expression. An overflow, a division by zero or a missing cell leaves it undefined.
+// An expression's value. An overflow, a division by zero or a missing cell leaves it undefined.
 struct Number {
     Int value = 0;
     bool is_defined = false;

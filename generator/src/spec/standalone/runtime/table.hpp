@@ -150,6 +150,7 @@ private:
         numbers.clear();
         letters.clear();
         counts.clear();
+        if (!has_letters()) numbers.reserve(height * width);
     }
 
     void read_row(Reader &in) {
