@@ -24,7 +24,7 @@ s[1..4] of "?{}\\\"/"
 subtask é.1-x: len(s) <= 2"#;
 
 /// Their ranges are so narrow that a small change often breaks one rule and no other.
-const TIGHT: [&str; 24] = [
+const TIGHT: [&str; 23] = [
     AWKWARD,
     "a, b in -4..4 where a / b >= -1 or a % b == 1\nc in -9..9 where c != a / b",
     "a in -3..3, b in -1..3\nc in -30..a^b\nd in -2^63..2^63-1 where d * d != 2^126",
@@ -48,9 +48,26 @@ const TIGHT: [&str; 24] = [
     "(a in 0..2)[0..3], 0\n(k in 0..2, b[k] in 1..2)[1..3]",
     "repeat 0..3: a[0..3] in 0..1\n0, 1\n\"end\"",
     "n in 0..70 where prime(n - 3)\np in 2^64-100..2^64-1 where prime(p)",
-    "p in 3215031740..3215031760 where prime(p) or p % 2 == 0",
     "t in 1..3\nrepeat t {\nn in 1..4\na[n] in 1..5\n}\nsubtask few: sum(n) <= 4\n\
      subtask set: distinct(a) and a[i] <= 4",
+];
+
+/// Specs with an input that a random change seldom gives.
+const RARE: [(&str, &str); 6] = [
+    // A five-pointed star turns left at every corner.
+    ("repeat 5: x, y in -9..9 where convex(x, y)", "0 5\n-3 -4\n5 2\n-5 2\n3 -4\n"),
+    // The last point lies between two others.
+    ("repeat 4: x, y in 0..9 where noncollinear(x, y)", "0 0\n0 2\n2 2\n1 1\n"),
+    // Strong pseudoprimes to the prime bases up to 7, and up to 31.
+    ("p in 2..2^32 where prime(p)", "3215031751\n"),
+    ("p in 2..2^63 where prime(p)", "3825123056546413051\n"),
+    // A bag holds an item twice.
+    (
+        "repeat 2: x in 1..9 where insert(s, x)\nrepeat 2: x in 1..9 where remove(s, x)",
+        "1\n1\n1\n1\n",
+    ),
+    // The end of one row is not next to the start of another.
+    ("g[2][3] of \".#\" where reaches(g[2][1], g[1][3])", ".#.\n.#.\n"),
 ];
 
 /// A packaged crate has no docs folder, and so none of these.
@@ -84,6 +101,7 @@ fn it_accepts_exactly_what_the_spec_accepts() {
     }
     let mut sources = manual_sources();
     sources.extend(CONSTRUCTS.into_iter().chain(TIGHT).map(str::to_owned));
+    sources.extend(RARE.map(|(source, _)| source.to_owned()));
     let specs: Vec<_> = sources.iter().map(|source| spec(source)).collect();
     let (mut runs, mut verdicts, mut spoiler) = (Vec::new(), Vec::new(), Spoiler::new(1));
     for (index, (spec, source)) in specs.iter().zip(&sources).enumerate() {
@@ -91,7 +109,9 @@ fn it_accepts_exactly_what_the_spec_accepts() {
         for name in subtask_names(source) {
             variants.push((format!("--subtask {name}"), spec.subtask(name).unwrap()));
         }
-        let all: Vec<_> = variants.iter().flat_map(|(_, own)| inputs(own, &mut spoiler)).collect();
+        let mut all: Vec<_> =
+            variants.iter().flat_map(|(_, own)| inputs(own, &mut spoiler)).collect();
+        all.extend(RARE.iter().filter(|(own, _)| own == source).map(|&(_, input)| input.into()));
         for (arguments, own) in variants {
             let first = verdicts.len();
             for input in &all {
