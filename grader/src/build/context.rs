@@ -1,7 +1,7 @@
 //! What every step of a command shares: its settings, the cache, the runner and the reporters.
 
-use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -10,7 +10,7 @@ use super::tool::Tools;
 use super::warm::WarmStarts;
 use crate::model::EventSink;
 use crate::run::{Runner, protections};
-use crate::util::{Cache, CacheKey, Digest, Error, Result};
+use crate::util::{Cache, CacheEntry, CacheKey, Digest, Error, Result, pool, zip};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Sandbox {
@@ -38,6 +38,8 @@ pub(crate) struct Context {
     pub(crate) warm_starts: Arc<WarmStarts>,
     pub(super) runner: Arc<dyn Runner>,
     own_digest: OnceLock<Digest>,
+    /// The zips that have been opened, which must not be pruned.
+    unpacked: Mutex<Vec<CacheEntry>>,
 }
 
 impl Context {
@@ -50,7 +52,16 @@ impl Context {
         let tools = Tools::new(Arc::clone(&runner));
         let events = Arc::new(events);
         let warm_starts = Arc::new(WarmStarts::new(settings.starts_warm, Arc::clone(&events)));
-        Self { settings, cache, tools, events, warm_starts, runner, own_digest: OnceLock::new() }
+        Self {
+            settings,
+            cache,
+            tools,
+            events,
+            warm_starts,
+            runner,
+            own_digest: OnceLock::new(),
+            unpacked: Mutex::default(),
+        }
     }
 
     /// Whether submissions are to be confined. What the kernel cannot guard is said, or refused.
@@ -69,6 +80,20 @@ impl Context {
             self.events.warn(&message);
         }
         Ok(true)
+    }
+
+    /// `path` itself, or for a zip the folder in the cache that holds its files.
+    pub(crate) fn unpacked(&self, path: &Path) -> Result<PathBuf> {
+        if !zip::is_zip(path) {
+            return Ok(path.into());
+        }
+        let (entry, folder) = zip::open(path, &self.cache)?;
+        pool::lock(&self.unpacked).push(entry);
+        Ok(folder)
+    }
+
+    pub(crate) fn is_unpacked(&self, folder: &Path) -> bool {
+        pool::lock(&self.unpacked).iter().any(|entry| folder.starts_with(&entry.path))
     }
 
     /// A result that depends on nothing but `key`, this executable and the settings.

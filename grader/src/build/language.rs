@@ -117,7 +117,7 @@ impl Language {
     }
 
     /// Whether `path` could be a part of one of its programs, as a header is.
-    pub(super) fn has_source(&self, path: &Path) -> bool {
+    pub(crate) fn has_source(&self, path: &Path) -> bool {
         self.has_extension(path)
             || self.syntax.source_extensions().contains(&&*files::extension_of(path))
     }

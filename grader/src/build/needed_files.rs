@@ -10,7 +10,7 @@ use crate::model::Invocation;
 use crate::util::{Result, files};
 
 /// Its source, with what its compiler read or, for a script, with the files that it names.
-pub(crate) fn needed_files(build: &BuildContext, program: &Invocation) -> Result<Vec<PathBuf>> {
+pub(super) fn needed_files(build: &BuildContext, program: &Invocation) -> Result<Vec<PathBuf>> {
     let Some(path) = program.path() else { return Ok(Vec::new()) };
     let home = files::real_path(files::folder_of(path))?;
     let imports = match build.languages.by_extension(path) {

@@ -1,5 +1,6 @@
 //! Builds a program, whichever way it is given.
 
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +17,7 @@ use super::hook::is_hooked;
 use super::inputs::{Inputs, with_imports};
 use super::language::Language;
 use super::launch::Launcher;
-use super::placeholders::Placeholders;
+use super::placeholders::{BINARY, Placeholders};
 use super::problem_files::{add_companions, add_problem_files, follows_testlib};
 use super::scope::Scope;
 use super::script::{Modules, hides_a_module, script_home, with_named_modules};
@@ -30,7 +31,7 @@ use super::working_files::WorkingFiles;
 use crate::model::Invocation;
 use crate::run::{Role, ServerKind};
 use crate::util::magic::starts_with;
-use crate::util::{CacheKey, Digest, Error, Result, pool};
+use crate::util::{CacheKey, Digest, Error, Result, files, pool};
 
 pub(crate) fn build_program(
     build: &BuildContext,
@@ -98,6 +99,9 @@ fn build_as_given(
     } else {
         return Err(Error::bad_file(path, "it is not a regular file"));
     };
+    for path in &invocation.extra_files {
+        sources.include(files::folder_of(path), files::name_of(path).into(), languages)?;
+    }
     let facts = add_problem_files(build, &mut sources, side)?;
     let entry_point = invocation.entry_point.as_deref();
     if let Err(failure) =
@@ -147,10 +151,45 @@ fn build_sources(
         (Err(failure), _) => return Ok(Err(CompileError(names.restored(&failure.0)))),
     };
     let mut launcher = launcher_for(&compiler, compiled, &class)?;
+    if side == Side::Jury {
+        start_by_name(&mut launcher, build, &sources.home, named)?;
+    }
     facts.uses_testlib = follows_testlib(&sources, &facts, &launcher.imports);
     names.add_imports(&launcher.imports);
     (launcher.facts, launcher.names) = (facts, names);
     launcher.finish(scope, invocation, side).map(Ok)
+}
+
+/// A generator may go by its own path: BAPCtools' `validation.h` makes a validator generate if that
+/// says so, and several links may lead to one script.
+fn start_by_name(
+    launcher: &mut Launcher<'_>,
+    build: &BuildContext,
+    real: &Path,
+    named: &Path,
+) -> Result<()> {
+    if !files::folder_of(named).ends_with("generators") {
+        return Ok(());
+    }
+    launcher.key = CacheKey::new("named").and(&launcher.key).and(files::name_of(named)).finish();
+    if Path::new(&launcher.argv[0]).ends_with(BINARY) {
+        let name = Path::new("generators").join(files::name_of(named));
+        let key = CacheKey::new("link").and(&launcher.key).path(launcher.argv[0].as_ref()).finish();
+        let link = |draft: &Path| {
+            files::place_link(&draft.join(&name), launcher.argv[0].as_ref())
+                .map(Ok::<_, Infallible>)
+        };
+        let Ok(entry) = build.context.cache.get_or_make(&key, link)?;
+        launcher.argv[0] = entry.path.join(name).into();
+        launcher.entries.push(entry);
+    } else if let (true, Ok(folder)) = (named.is_dir(), std::path::absolute(named)) {
+        for word in &mut launcher.argv {
+            if let Ok(inner) = Path::new(word).strip_prefix(real) {
+                *word = folder.join(inner).into();
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Leaves a mutant's text in its place.

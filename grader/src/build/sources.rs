@@ -128,14 +128,24 @@ impl<'a> Sources<'a> {
 
     /// Lays a package's `include/` files over the submission's own.
     pub(super) fn overlay(&mut self, folder: &Path, languages: &Languages) -> Result<()> {
-        for name in files::files_under(folder)? {
-            let is_code = match self.language.syntax {
-                Syntax::Other => self.language.has_extension(&name),
-                own => languages.by_extension(&name).is_some_and(|other| other.syntax == own),
-            };
-            self.add(folder, &name, is_code)?;
-            self.included.push(name);
-        }
+        files::files_under(folder)?
+            .into_iter()
+            .try_for_each(|name| self.include(folder, name, languages))
+    }
+
+    /// Lays one file of `folder` over the program's own.
+    pub(super) fn include(
+        &mut self,
+        folder: &Path,
+        name: PathBuf,
+        languages: &Languages,
+    ) -> Result<()> {
+        let is_code = match self.language.syntax {
+            Syntax::Other => self.language.has_extension(&name),
+            own => languages.by_extension(&name).is_some_and(|other| other.syntax == own),
+        };
+        self.add(folder, &name, is_code)?;
+        self.included.push(name);
         Ok(())
     }
 

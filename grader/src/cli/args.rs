@@ -8,9 +8,9 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use super::shared_args::{
     JudgingArgs, LimitArgs, MutateArgs, ProgramArgs, ReportArgs, SandboxArgs, SubmissionArgs,
 };
-use super::values::{parse_duration, parse_max_value, parse_shard, writer_parser};
+use super::values::{parse_duration, parse_max_value, parse_shard, parse_warning, writer_parser};
 use crate::formats::{WRITERS, Writer};
-use crate::model::Shard;
+use crate::model::{Shard, WarningKind};
 use crate::render::Speed;
 
 const PROBLEM: &str =
@@ -251,7 +251,7 @@ pub(super) struct RunArgs {
 
 #[derive(Args, Debug)]
 pub(super) struct GenerateArgs {
-    #[arg(help = PROBLEM)]
+    /// A problem, or a folder with problems anywhere under it
     pub(super) problem: PathBuf,
     /// The problem folder to write [default: the problem's own, or cases/NAME]
     #[arg(long, value_name = "DIR")]
@@ -268,6 +268,9 @@ pub(super) struct GenerateArgs {
     /// Move to the newest edition of the default suite
     #[arg(long, conflicts_with = "check")]
     pub(super) upgrade: bool,
+    /// Generate share K of N of the problems, as `verify --shard` splits them
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
+    pub(super) shard: Option<Shard>,
     #[command(flatten)]
     pub(super) programs: ProgramArgs,
 }
@@ -438,12 +441,15 @@ pub(super) struct HardenArgs {
 
 #[derive(Args, Debug)]
 pub(super) struct VerifyArgs {
-    /// A problem, or a folder with problems anywhere under it
+    /// A problem, or a folder or zip with problems anywhere under it
     #[arg(value_name = "DIR", default_value = ".")]
     pub(super) root: PathBuf,
     /// Fail on warnings too
     #[arg(long)]
     pub(super) strict: bool,
+    /// Let the warnings of this name pass, as `allow` in countercase.toml does
+    #[arg(long, value_name = "NAME", value_parser = parse_warning, value_delimiter = ',')]
+    pub(super) allow: Vec<WarningKind>,
     /// Run everything again, whatever results are cached
     #[arg(long)]
     pub(super) no_cache: bool,

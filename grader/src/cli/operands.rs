@@ -7,7 +7,7 @@ use crate::build::Languages;
 use crate::formats::{definition_files, marker_files};
 use crate::model::find_builtin;
 use crate::util::magic::looks_runnable;
-use crate::util::{Result, case_names, files, refuse, text};
+use crate::util::{Result, case_names, files, refuse, text, zip};
 
 /// The words of a command that are not options.
 #[derive(Debug, PartialEq)]
@@ -71,7 +71,8 @@ fn is_program_file(word: &Path) -> bool {
     if word.to_str().and_then(find_builtin).is_some() {
         return false;
     }
-    let is_data = case_names::is_case_data(word) && !looks_runnable(word)
+    let is_data = zip::is_zip(word)
+        || case_names::is_case_data(word) && !looks_runnable(word)
         || definition_files("".as_ref()).any(|name| word.ends_with(name));
     word.is_file() && !is_data
         || !word.exists() && Languages::built_in().by_extension(word).is_some()

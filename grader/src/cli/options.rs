@@ -190,6 +190,7 @@ impl GenerateArgs {
             seed: self.seed.map(Seed),
             mode,
             upgrades: self.upgrade,
+            shard: self.shard,
         }
     }
 }
@@ -294,6 +295,7 @@ impl VerifyArgs {
         VerifyOptions {
             root: self.root.clone(),
             strict: self.strict,
+            allowed: self.allow.clone(),
             shard: self.shard,
             problem: self.limits.added_to(problem),
             mutation: self.mutate.options(&[]),

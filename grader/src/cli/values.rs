@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::build::CommandLine;
 use crate::formats::{FileName, Mebibytes, Seconds, WRITERS, Writer};
+use crate::model::WarningKind;
 use crate::model::{Protocol, Shard};
 use crate::util::Result;
 
@@ -59,4 +60,9 @@ pub(super) fn writer_parser() -> impl TypedValueParser<Value = Writer> {
     PossibleValuesParser::new(WRITERS.iter().map(|writer| writer.name)).try_map(|name| {
         WRITERS.iter().copied().find(|writer| writer.name == name).ok_or("no such format")
     })
+}
+
+pub(super) fn parse_warning(name: &str) -> Result<WarningKind, String> {
+    serde_json::from_value(name.into())
+        .map_err(|error| error.to_string().replace("variant", "warning"))
 }

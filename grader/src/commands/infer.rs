@@ -7,7 +7,8 @@ use countercase_generator::Purpose;
 
 use super::saving::keep;
 use crate::build::Context;
-use crate::judge::{Judge, LearntSpec, ProblemOptions, learn_spec};
+use crate::commands::generate::open_with_data;
+use crate::judge::{LearntSpec, ProblemOptions, learn_spec};
 use crate::model::Event;
 use crate::util::{Exit, Result, files, text};
 
@@ -18,7 +19,7 @@ pub(crate) struct InferOptions {
 }
 
 pub(crate) fn infer(context: &Arc<Context>, options: &InferOptions) -> Result<Exit> {
-    let judge = Judge::open(context, &options.problem)?;
+    let judge = open_with_data(context, &options.problem)?;
     let suite = judge.suite()?;
     suite.notes.iter().for_each(|note| context.events.warn(&note.to_string()));
     let cases: Vec<_> = suite.cases.iter().collect();

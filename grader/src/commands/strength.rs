@@ -8,6 +8,7 @@ use countercase_solver::InputError;
 use super::grading::{JuryGrader, RunState, answerable_cases, problem_time_limit};
 use super::mutation::{MutationOptions, RightPrograms, mutation_report};
 use crate::build::Context;
+use crate::commands::generate::open_with_data;
 use crate::judge::{Judge, ProblemOptions};
 use crate::model::{
     Case, JurySubmission, MistakeKind, MistakeResult, Problem, Report, ReportBody, StrengthReport,
@@ -26,7 +27,7 @@ pub(crate) fn strength(context: &Arc<Context>, options: &StrengthOptions) -> Res
     if options.mutation.is_some() {
         context.warm_starts.suspend();
     }
-    let judge = Judge::open(context, &options.problem)?;
+    let judge = open_with_data(context, &options.problem)?;
     let cases = answerable_cases(&judge)?;
     let mistakes = try_mistakes(&judge, &cases, !options.models_only)?;
     let mut report = strength_report(&judge.problem, &cases, mistakes);

@@ -10,6 +10,7 @@ use std::time::Duration;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::build::{Context, named_paths};
+use crate::commands::generate::open_with_data;
 use crate::formats::definition_files;
 use crate::judge::{Judge, ProblemOptions};
 use crate::model::{CaseFile, Event, Invocation};
@@ -51,7 +52,7 @@ impl Watch<'_> {
         }
         let mut ends_on_error = !self.outlasts_first_error;
         loop {
-            let loaded = Judge::open(context, self.problem)
+            let loaded = open_with_data(context, self.problem)
                 .and_then(|judge| Ok((find_submissions(&judge)?, judge)));
             if let Ok((submissions, judge)) = &loaded {
                 watcher.paths.extend(files_to_watch(judge, submissions));

@@ -7,11 +7,15 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::values::{FileName, Mebibytes, Seconds, line_of_key};
-use crate::build::{LanguageConfig, Languages};
-use crate::model::{Protocol, StatedLimits};
-use crate::util::{Error, Position, Result, StoredFormat, files, text, user_config_folder};
+use crate::build::{CommandLine, LanguageConfig};
+use crate::model::{Aggregation, Protocol, StatedLimits, WarningKind};
+use crate::util::{Error, Position, Result, StoredFormat, files, text};
 
 pub(super) const CONFIG_FILE: &str = "countercase.toml";
+/// A file that has C++ built as the ICPC's tools build it.
+pub(super) const NEWEST_CPP: &str =
+    "[languages.cpp]\ntitle = \"C++23\"\nflags = \"-O2 -std=gnu++2b -DONLINE_JUDGE\"\n";
+
 const FORMAT: StoredFormat =
     StoredFormat { key: "version", version: 1, remedy: "; upgrade countercase" };
 
@@ -43,7 +47,11 @@ pub(super) struct Config {
     #[serde(default)]
     pub(super) cases: Vec<Spanned<CaseTable>>,
     #[serde(default)]
-    languages: BTreeMap<String, LanguageConfig>,
+    pub(super) groups: Vec<Spanned<GroupTable>>,
+    #[serde(default)]
+    pub(super) allow: Vec<WarningKind>,
+    #[serde(default)]
+    pub(super) languages: BTreeMap<String, LanguageConfig>,
     #[serde(skip)]
     pub(super) path: PathBuf,
     #[serde(skip)]
@@ -85,9 +93,29 @@ pub(super) struct CaseTable {
     pub(super) file: Option<String>,
     pub(super) text: Option<String>,
     pub(super) family: Option<String>,
+    pub(super) answer: Option<String>,
+    pub(super) answer_file: Option<String>,
     pub(super) size: Option<u64>,
     #[serde(default)]
     pub(super) depends: Vec<String>,
+}
+
+/// One `[[groups]]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GroupTable {
+    pub(super) name: String,
+    pub(super) score: Option<f64>,
+    pub(super) aggregation: Option<Aggregation>,
+    /// A condition in the language of specs.
+    pub(super) limits: Option<String>,
+    pub(super) validator_args: Option<CommandLine>,
+    #[serde(default)]
+    pub(super) requires: Vec<String>,
+    #[serde(default)]
+    pub(super) include: Vec<String>,
+    #[serde(default)]
+    pub(super) suite: bool,
 }
 
 impl Config {
@@ -101,7 +129,7 @@ impl Config {
         Ok(Self { path: path.into(), text, ..config })
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    pub(super) fn parse(text: &str) -> Result<Self> {
         let located = |error: toml::de::Error| {
             let cause = Error::usage(with_suggestion(error.message()));
             match error.span() {
@@ -125,13 +153,29 @@ impl Config {
             &self.interactor,
             &self.spec,
         ];
-        parts.iter().any(|part| part.is_some()) || !self.cases.is_empty()
+        parts.iter().any(|part| part.is_some()) || self.has_tables()
+    }
+
+    /// Whether it plans cases or groups.
+    pub(super) fn has_tables(&self) -> bool {
+        !self.cases.is_empty() || !self.groups.is_empty()
     }
 
     /// Each `[[cases]]` table, with the line that it starts at.
     pub(super) fn cases_by_line(&self) -> impl Iterator<Item = (usize, &CaseTable)> {
+        self.by_line(&self.cases)
+    }
+
+    pub(super) fn groups_by_line(&self) -> impl Iterator<Item = (usize, &GroupTable)> {
+        self.by_line(&self.groups)
+    }
+
+    fn by_line<'a, T>(
+        &self,
+        tables: &'a [Spanned<T>],
+    ) -> impl Iterator<Item = (usize, &'a T)> + use<'a, T> {
         let newlines: Vec<_> = memchr::memchr_iter(b'\n', self.text.as_bytes()).collect();
-        self.cases.iter().map(move |table| {
+        tables.iter().map(move |table| {
             (newlines.partition_point(|&newline| newline < table.span().start) + 1, table.get_ref())
         })
     }
@@ -142,33 +186,21 @@ impl Config {
     }
 }
 
-/// The language table, with the changes of the user, the current folder, the problem's `folder`
-/// and an `extra` file, in that order.
-pub(crate) fn read_languages(folder: Option<&Path>, extra: Option<&Path>) -> Result<Languages> {
-    if let Some(path) = extra {
-        files::real_path(path)?;
-    }
-    let own = [
-        Some(CONFIG_FILE.into()),
-        folder.map(|folder| folder.join(CONFIG_FILE)),
-        extra.map(PathBuf::from),
-    ];
-    let mut layers = Vec::new();
-    // The user's own settings go with them from folder to folder.
-    layers.extend(
-        user_config_folder().map(|folder| (folder.join("config.toml"), PathBuf::from("."))),
-    );
-    for path in own.into_iter().flatten() {
-        let base = files::folder_of(&path).canonicalize().unwrap_or_default();
-        layers.push((path, base));
-    }
-    let mut languages = Languages::built_in();
-    for (path, base) in layers {
-        let tables = Config::read(&path)?.languages.into_iter();
-        let tables = tables.map(|(name, table)| (name, table.anchored_at(&base))).collect();
-        languages.configure(&tables).map_err(|error| error.in_file(&path))?;
-    }
-    Ok(languages)
+/// The warnings that are allowed for the problem in `folder` of the set at `root`: by the current
+/// folder, by each above it up to the root, and by an `extra` file.
+pub(crate) fn read_allowed(
+    root: &Path,
+    folder: &Path,
+    extra: Option<&Path>,
+) -> Result<Vec<WarningKind>> {
+    let folders = folder
+        .ancestors()
+        .skip(1)
+        .take_while(|above| above.starts_with(root))
+        .chain([Path::new("")]);
+    let paths = folders.map(|folder| folder.join(CONFIG_FILE)).chain(extra.map(PathBuf::from));
+    let lists = paths.map(|path| Ok(Config::read(&path)?.allow)).collect::<Result<Vec<_>>>()?;
+    Ok(lists.concat())
 }
 
 /// Serde gives an unknown name only as text: first that name, then the known ones, in backticks.

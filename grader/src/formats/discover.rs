@@ -5,18 +5,24 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::registry::{is_problem_folder, read_loose_cases};
-use crate::util::{Error, Result, files, text};
+use super::registry::{is_problem_folder, marker_files, read_loose_cases, unreadable_format};
+use crate::util::{Error, Result, files, text, zip};
 
-/// In natural order, so that every shard sees the same list.
-pub(crate) fn find_problems(root: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) struct ProblemSet {
+    /// In natural order, so that every shard sees the same list.
+    pub(crate) folders: Vec<PathBuf>,
+    /// The zips outside those folders that hold a problem.
+    pub(crate) zips: Vec<PathBuf>,
+}
+
+pub(crate) fn find_problems(root: &Path) -> Result<ProblemSet> {
     if !root.metadata().map_err(|error| Error::reading(root, &error))?.is_dir() {
         return Err(Error::bad_file(
             root,
-            "this is a file; give the folder of a problem or of a problem set",
+            "this is a file; give the folder or the zip of a problem or of a problem set",
         ));
     }
-    let candidates = candidate_folders(root)?;
+    let ProblemSet { folders: candidates, mut zips } = candidates(root)?;
     // A stray file such as `requirements.in` does not make a set's top folder a problem.
     let is_only_above = |folder: &PathBuf| {
         candidates.iter().any(|inner| inner != folder && inner.starts_with(folder))
@@ -32,17 +38,24 @@ pub(crate) fn find_problems(root: &Path) -> Result<Vec<PathBuf>> {
     if found.is_empty() && has_samples() {
         found.push(root.into());
     }
-    found.sort_by(|a, b| text::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
-    Ok(found)
+    zips.retain(|zip| !found.iter().any(|folder| folder == root || zip.starts_with(folder)));
+    for paths in [&mut found, &mut zips] {
+        paths.sort_by(|a, b| text::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    }
+    Ok(ProblemSet { folders: found, zips })
 }
 
-fn candidate_folders(root: &Path) -> Result<Vec<PathBuf>> {
-    let mut found: Vec<PathBuf> = Vec::new();
+fn candidates(root: &Path) -> Result<ProblemSet> {
+    let (mut found, mut zips): (Vec<PathBuf>, _) = (Vec::new(), Vec::new());
+    let markers: Vec<_> = marker_files().collect();
     let mut walk = WalkDir::new(root).into_iter();
     while let Some(entry) = walk.next() {
         let entry = entry.map_err(|error| files::walk_error(root, &error))?;
         let path = entry.path();
         if !path.is_dir() {
+            if zip::is_zip(path) && !files::is_clutter(path) && zip::holds_any(path, &markers) {
+                zips.push(without_dot(path));
+            }
             continue;
         }
         let is_ignored =
@@ -62,13 +75,14 @@ fn candidate_folders(root: &Path) -> Result<Vec<PathBuf>> {
             found.push(path.to_owned());
         }
     }
-    Ok(found)
+    Ok(ProblemSet { folders: found, zips })
 }
 
 fn is_marked(folder: &Path) -> bool {
     is_problem_folder(folder)
         || folder.join("submissions/accepted").is_dir()
         || folder.join("data/secret").is_dir()
+        || unreadable_format(folder).is_some()
 }
 
 fn has_inputs(folder: &Path) -> bool {

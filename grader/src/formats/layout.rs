@@ -57,7 +57,19 @@ pub(super) fn keep_legal_names(paths: &mut Vec<PathBuf>, check: Check, notes: &m
     notes.extend(ignored.map(|path| Finding::warning(check, &path, message)));
 }
 
-pub(super) fn is_legal_in_name(character: char) -> bool {
+pub(super) fn is_legal_name(name: &str) -> bool {
+    (1..=200).contains(&name.len())
+        && !name.starts_with(['-', '.'])
+        && name.chars().all(is_legal_in_name)
+}
+
+/// With `_` for each character that a package does not allow there.
+pub(super) fn legal_name(name: &str) -> String {
+    let is_legal = |index, c| is_legal_in_name(c) && (index > 0 || !"-.".contains(c));
+    name.chars().enumerate().map(|(index, c)| if is_legal(index, c) { c } else { '_' }).collect()
+}
+
+fn is_legal_in_name(character: char) -> bool {
     character.is_ascii_alphanumeric() || "_.-".contains(character)
 }
 

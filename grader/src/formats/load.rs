@@ -6,10 +6,12 @@ use countercase_generator::Builtin;
 
 use super::builtin;
 use super::config::{CONFIG_FILE, Config};
+use super::foreign::data_script;
+use super::groups::apply_groups;
 use super::overrides::{Overrides, apply_overrides};
 use super::plan::{drop_sources_from_suite, read_plan};
-use super::registry::read_by_format;
-use crate::model::{Problem, builtin_names, find_builtin};
+use super::registry::{read_by_format, unreadable_format};
+use crate::model::{Check, Finding, Problem, WarningKind, builtin_names, find_builtin};
 use crate::util::{Error, Result, refuse, text};
 
 /// Where a problem comes from.
@@ -31,7 +33,7 @@ impl<'a> Location<'a> {
         if named.is_file() {
             return Err(Error::bad_file(
                 named,
-                "a problem is a folder or a built-in name, and this is a file",
+                "a problem is a folder, a zip or a built-in name, and this is a file",
             ));
         }
         let mut hint = text::suggest(&named.to_string_lossy(), builtin_names());
@@ -68,9 +70,25 @@ pub(crate) fn read_problem(location: Location<'_>, overrides: &Overrides) -> Res
     };
     builtin::apply_key(&mut problem, &config)?;
     apply_overrides(&mut problem, &config, overrides)?;
-    read_plan(&mut problem, &config);
+    read_plan(&mut problem, &config)?;
     drop_sources_from_suite(&mut problem);
+    apply_groups(&mut problem, &config)?;
+    problem.notes.extend(location.folder().and_then(|folder| unread_part(folder, &problem)));
+    problem.allowed = config.allow;
     Ok(problem)
+}
+
+/// For the commands that can do with the cases that are there.
+fn unread_part(folder: &Path, problem: &Problem) -> Option<Finding> {
+    if let Some(error) = unreadable_format(folder) {
+        let Finding { file, message, .. } = Finding::of_error(Check::Configuration, error, folder);
+        return Some(
+            Finding::warning(Check::Configuration, file.as_ref(), message)
+                .named(WarningKind::Unsupported),
+        );
+    }
+    let script = data_script(folder).filter(|_| problem.plan.is_empty())?;
+    Some(Finding::unsupported(&script, "it is not run, so the data is taken as it is"))
 }
 
 #[cfg(test)]

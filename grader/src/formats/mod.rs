@@ -3,15 +3,19 @@
 //! Each format has a folder here and a line in `registry`. The files beside them are what the
 //! formats share.
 
+mod bapctools;
 mod builtin;
 mod config;
 mod discover;
+mod foreign;
+mod groups;
 mod icpc;
 mod layout;
 mod load;
 mod overrides;
 mod plain;
 mod plan;
+mod polygon;
 mod registry;
 mod spec;
 mod submissions;
@@ -21,13 +25,15 @@ mod writer;
 mod yaml;
 
 pub(crate) use self::builtin::is_home_of;
-pub(crate) use self::config::read_languages;
-pub(crate) use self::discover::find_problems;
+pub(crate) use self::config::read_allowed;
+pub(crate) use self::discover::{ProblemSet, find_problems};
+pub(crate) use self::icpc::settings_with_case_file;
 pub(crate) use self::load::{Location, folder_argument, read_problem};
 pub(crate) use self::overrides::Overrides;
 pub(crate) use self::registry::{
-    WRITERS, definition_files, main_file, marker_files, read_loose_cases,
+    WRITERS, definition_files, main_file, marker_files, read_languages, read_loose_cases,
+    unreadable_format,
 };
 pub(crate) use self::spec::SPEC_FILE;
 pub(crate) use self::values::{FileName, Mebibytes, Seconds};
-pub(crate) use self::writer::{ExportSource, Writer};
+pub(crate) use self::writer::{CaseOutcome, ExportSource, Writer};

@@ -53,8 +53,10 @@ pub(super) fn apply_overrides(
     let chosen = |flag: &Option<FileName>, key: &Option<FileName>| {
         Some(flag.as_ref().or(key.as_ref())?.0.clone())
     };
-    problem.judging.input_file = chosen(&flags.input_file, &config.input_file);
-    problem.judging.output_file = chosen(&flags.output_file, &config.output_file);
+    problem.judging.input_file =
+        chosen(&flags.input_file, &config.input_file).or(problem.judging.input_file.take());
+    problem.judging.output_file =
+        chosen(&flags.output_file, &config.output_file).or(problem.judging.output_file.take());
     problem.judging.is_raw = flags.raw;
     Ok(())
 }
@@ -133,11 +135,11 @@ fn apply_spec(problem: &mut Problem, config: &Config, flags: &Overrides) -> Resu
             return Ok(());
         }
     };
-    let (mut spec, subtask) = (read_spec(&path)?, flags.subtask.clone());
+    let ((mut spec, added), subtask) = (read_spec(&path, config)?, flags.subtask.clone());
     if let Some(name) = &subtask {
         spec = spec.into_subtask(name).map_err(|error| Error::from(error).in_file(&path))?;
     }
-    problem.inputs = Some(InputRules::Spec { spec: Box::new(spec), path, subtask });
+    problem.inputs = Some(InputRules::Spec { spec: Box::new(spec), path, added, subtask });
     for validator in &mut problem.programs.validators {
         validator.repeats_rules = false;
     }

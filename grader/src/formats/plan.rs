@@ -2,18 +2,32 @@
 
 use std::path::{Path, PathBuf};
 
-use super::config::{CONFIG_FILE, CaseTable, Config};
-use crate::model::{PlanEntry, PlannedInput, Problem};
-use crate::util::{Error, MANIFEST_FILE};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-pub(super) fn read_plan(problem: &mut Problem, config: &Config) {
+use super::config::{CONFIG_FILE, CaseTable, Config};
+use super::spec::SPEC_FILE;
+use crate::model::{PlanEntry, PlannedAnswer, PlannedInput, Problem};
+use crate::util::{Error, MANIFEST_FILE, Result, files, text};
+
+pub(super) fn read_plan(problem: &mut Problem, config: &Config) -> Result<()> {
+    if problem.plan.list.is_some() {
+        if config.has_tables() || config.suite == Some(true) {
+            let cause = format!(
+                "the problem has its plan in {}, so it cannot have one here",
+                text::path(&problem.plan.file)
+            );
+            return Err(Error::bad_file(&config.path, cause));
+        }
+        return Ok(());
+    }
     let base = problem.base().to_owned();
     problem.plan.file = base.join(CONFIG_FILE);
     problem
         .plan
         .entries
         .extend(config.cases_by_line().map(|(line, table)| entry(table, line, &base)));
-    let by_default = problem.plan.entries.is_empty() || problem.maps.is_some();
+    let by_default = !config.has_tables() || problem.maps.is_some();
     problem.plan.has_suite = match (config.suite, &problem.inputs) {
         (Some(true), None) => {
             Err(config.locate("suite", Error::usage("`suite` needs an input.spec or `builtin`")))
@@ -21,6 +35,34 @@ pub(super) fn read_plan(problem: &mut Problem, config: &Config) {
         (_, None) => Ok(false),
         (stated, Some(_)) => Ok(stated.unwrap_or(by_default)),
     };
+    Ok(())
+}
+
+/// Whether `countercase.toml` or the spec makes the folder's data, whatever other plan lies there.
+pub(super) fn has_own_plan(folder: &Path) -> Result<bool> {
+    #[derive(Deserialize)]
+    struct Manifest {
+        /// Present if another plan has made the data.
+        plan: Option<IgnoredAny>,
+    }
+    let config = Config::read(&folder.join(CONFIG_FILE))?;
+    let has_spec = config.spec.is_some() || folder.join(SPEC_FILE).exists();
+    let has_made_suite = || {
+        let stored =
+            files::read(&folder.join(MANIFEST_FILE), files::DATA_LIMIT).unwrap_or_default();
+        serde_json::from_slice(&stored).is_ok_and(|manifest: Manifest| manifest.plan.is_none())
+    };
+    Ok(config.has_tables()
+        || config.suite == Some(true)
+        || config.builtin.is_some()
+        || has_spec && has_made_suite())
+}
+
+/// For a group or a case, whose `secret/` a plan may leave out.
+pub(super) fn path_in_data(written: &str) -> String {
+    let path = written.trim_matches('/');
+    let is_rooted = matches!(path.split('/').next(), Some("sample" | "secret"));
+    if is_rooted { path.into() } else { format!("secret/{path}") }
 }
 
 /// In a folder that is searched for cases, the inputs that the plan reads are not cases themselves
@@ -48,14 +90,20 @@ fn entry(table: &CaseTable, line: usize, base: &Path) -> PlanEntry {
             Err(Error::usage("a case needs exactly one of `command`, `file`, `text` and `family`"))
         }
     };
-    let group = table.group.as_deref().unwrap_or("secret").trim_matches('/');
-    let is_rooted = matches!(group.split('/').next(), Some("sample" | "secret"));
+    let answer = table.answer.clone().map(PlannedAnswer::Text);
+    let in_file = table.answer_file.as_ref().map(|file| PlannedAnswer::File(base.join(file)));
+    let has_two_answers = answer.is_some() && in_file.is_some();
     PlanEntry {
         line,
         name: table.name.clone(),
-        group: if is_rooted { group.into() } else { format!("secret/{group}") },
+        group: path_in_data(table.group.as_deref().unwrap_or("secret")),
         count: table.count.unwrap_or(1) as usize,
-        input,
+        input: if has_two_answers {
+            Err(Error::usage("a case takes `answer` or `answer_file`, not both"))
+        } else {
+            input
+        },
+        answer: answer.or(in_file),
         size: table.size,
         depends: table.depends.iter().map(|path| base.join(path)).collect(),
     }

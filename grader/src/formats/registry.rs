@@ -5,17 +5,28 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::config::{CONFIG_FILE, Config};
+use super::foreign::{foreign_format, unmade_data};
 use super::overrides::Overrides;
 use super::plain::Wanted;
+use super::plan::has_own_plan;
 use super::spec::SPEC_FILE;
 use super::time_limit::TIME_LIMIT_FILES;
 use super::writer::Writer;
-use super::{icpc, plain};
+use super::{bapctools, icpc, plain, polygon};
+use crate::build::Languages;
 use crate::model::{CaseSettings, Problem, Suite};
-use crate::util::Result;
+use crate::util::{Error, Result, files, user_config_folder};
 
-/// A folder is read by the first of these whose marker it holds, and else as a plain folder.
-const READERS: &[Reader] = &[Reader { marker: icpc::PACKAGE_FILE, read: icpc::read }];
+/// A folder is read by the first of these whose markers it holds, and else as a plain folder.
+const READERS: &[Reader] = &[
+    Reader {
+        markers: &[icpc::PACKAGE_FILE, bapctools::GENERATORS_FILE],
+        read: bapctools::read,
+        languages: bapctools::languages,
+    },
+    Reader { markers: &[icpc::PACKAGE_FILE], read: icpc::read, languages: |_| "" },
+    Reader { markers: &[polygon::PROBLEM_FILE], read: polygon::read, languages: |_| "" },
+];
 
 /// The first is the default of `export --format`.
 pub(crate) const WRITERS: &[Writer] = &[
@@ -24,13 +35,15 @@ pub(crate) const WRITERS: &[Writer] = &[
 ];
 
 struct Reader {
-    /// The file by which a folder in this format is known.
-    marker: &'static str,
+    /// The files by which a folder in this format is known. The first stands for the problem.
+    markers: &'static [&'static str],
     read: fn(&Path) -> Result<Problem>,
+    /// `[languages]` tables for how the format's own tools build programs.
+    languages: fn(&Path) -> &'static str,
 }
 
 fn reader_of(folder: &Path) -> Option<&'static Reader> {
-    READERS.iter().find(|reader| folder.join(reader.marker).exists())
+    READERS.iter().find(|reader| reader.markers.iter().all(|name| folder.join(name).exists()))
 }
 
 /// The problem as its own format states it, without its configuration.
@@ -76,18 +89,61 @@ pub(super) fn is_problem_folder(folder: &Path) -> bool {
     reader_of(folder).is_some() || folder.join(SPEC_FILE).exists() || has_own_config()
 }
 
+/// The refusal of a folder whose cases, if it seems to have any, are not the whole problem.
+pub(crate) fn unreadable_format(folder: &Path) -> Option<Error> {
+    let foreign = foreign_format(folder).filter(|_| !is_problem_folder(folder));
+    foreign.or_else(|| unmade_data(folder).filter(|_| !has_own_plan(folder).unwrap_or(true)))
+}
+
 /// The names of the files that make a folder a problem.
 pub(crate) fn marker_files() -> impl Iterator<Item = &'static str> {
-    READERS.iter().map(|reader| reader.marker).chain([CONFIG_FILE, SPEC_FILE])
+    let mut names: Vec<_> = READERS.iter().map(|reader| reader.markers[0]).collect();
+    names.dedup();
+    names.into_iter().chain([CONFIG_FILE, SPEC_FILE])
 }
 
 /// The files that would describe a problem in `folder`, whether or not they exist.
 pub(crate) fn definition_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    marker_files().chain(TIME_LIMIT_FILES).map(|name| folder.join(name))
+    let others = READERS.iter().flat_map(|reader| &reader.markers[1..]).copied();
+    marker_files().chain(others).chain(TIME_LIMIT_FILES).map(|name| folder.join(name))
 }
 
 /// The file that stands for the problem as a whole, or else its folder.
 pub(crate) fn main_file(folder: &Path) -> PathBuf {
-    let path = folder.join(reader_of(folder).map_or(CONFIG_FILE, |reader| reader.marker));
+    let path = folder.join(reader_of(folder).map_or(CONFIG_FILE, |reader| reader.markers[0]));
     if path.exists() { path } else { folder.into() }
+}
+
+/// The language table, with the changes of the problem's format, the user, the current folder, the problem's `folder`
+/// and an `extra` file, in that order.
+pub(crate) fn read_languages(folder: Option<&Path>, extra: Option<&Path>) -> Result<Languages> {
+    if let Some(path) = extra {
+        files::real_path(path)?;
+    }
+    let own = [
+        Some(CONFIG_FILE.into()),
+        folder.map(|folder| folder.join(CONFIG_FILE)),
+        extra.map(PathBuf::from),
+    ];
+    let mut layers = Vec::new();
+    // The user's own settings go with them from folder to folder.
+    layers.extend(
+        user_config_folder().map(|folder| (folder.join("config.toml"), PathBuf::from("."))),
+    );
+    for path in own.into_iter().flatten() {
+        let base = files::folder_of(&path).canonicalize().unwrap_or_default();
+        layers.push((path, base));
+    }
+    let mut languages = Languages::built_in();
+    if let Some(folder) = folder
+        && let Some(reader) = reader_of(folder)
+    {
+        languages.configure(&Config::parse((reader.languages)(folder))?.languages)?;
+    }
+    for (path, base) in layers {
+        let tables = Config::read(&path)?.languages.into_iter();
+        let tables = tables.map(|(name, table)| (name, table.anchored_at(&base))).collect();
+        languages.configure(&tables).map_err(|error| error.in_file(&path))?;
+    }
+    Ok(languages)
 }

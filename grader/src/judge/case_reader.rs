@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::{Arc, Once};
 
-use countercase_solver::text::{Quirk, tidy};
+use countercase_solver::text::{Quirk, crlf_to_lf, tidy};
 
 use crate::build::Context;
 use crate::model::{Case, CaseFile, Problem};
@@ -32,6 +32,14 @@ impl CaseReader {
             }
             _ => Ok(tidy(raw).bytes),
         }
+    }
+
+    /// Takes out CRLF only where that is no fault of the problem's.
+    pub(crate) fn with_plain_line_ends<'a>(&self, raw: Cow<'a, [u8]>) -> Cow<'a, [u8]> {
+        if self.problem.judging.has_any_line_ends && raw.contains(&b'\r') {
+            return crlf_to_lf(&raw).into_owned().into();
+        }
+        raw
     }
 
     /// A file in its exact form, with a warning if it was not saved so.
@@ -66,6 +74,9 @@ impl CaseReader {
     }
 
     fn warn(&self, path: &Path, quirks: &str) {
+        if self.problem.judging.has_any_line_ends && quirks == Quirk::Crlf.to_string() {
+            return;
+        }
         self.warning.call_once(|| {
             self.context.events.warn(&format!(
                 "{} has {quirks}; such files are read as if they were clean (--raw leaves them alone)",

@@ -18,6 +18,7 @@ pub(crate) struct Checker {
     protocol: Option<Protocol>,
     /// Without a score to add to, a case passes only with full marks.
     pub(super) is_scored: bool,
+    has_percentages: bool,
     /// What the jury's submissions are expected to be told. It is kept when a message is cut.
     pub(super) expected_messages: Vec<String>,
 }
@@ -48,6 +49,7 @@ impl Checker {
             program,
             protocol: problem.programs.protocol,
             is_scored: problem.scoring.is_scored,
+            has_percentages: problem.scoring.is_scored && problem.scoring.has_percentages,
             expected_messages: rules.filter_map(|rule| rule.message.clone()).collect(),
         }
     }
@@ -195,7 +197,13 @@ impl<'a> CheckerSession<'a> {
         Some(CheckResult {
             accepted: self.checker.passes(report.verdict),
             message,
-            points: points.map(Points::Score),
+            points: points.map(|points| {
+                if self.checker.has_percentages {
+                    Points::Multiplier(points.clamp(0.0, 100.0) / 100.0)
+                } else {
+                    Points::Score(points)
+                }
+            }),
             next_pass: None,
         })
     }

@@ -1,5 +1,6 @@
 //! Where random inputs come from: a generator program, or the problem's rules in process.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use countercase_generator::{Inputs, Likeness, Request, Sampled, Seed};
@@ -7,11 +8,14 @@ use countercase_solver::text::crlf_to_lf;
 
 use super::arguments::ArgumentTemplate;
 use super::jury_program::JuryProgram;
+use super::listed::{Generated, ListedPrograms, arguments_note};
 use super::problem::Judge;
 use super::shell_seed::with_seed;
 use super::validator::Rejection;
 use crate::build::{parse_invocation, shell_line};
-use crate::model::{EventSink, Invocation, Problem};
+use crate::model::{
+    CaseFile, EventSink, INPUT, Invocation, ListedCase, ListedGenerator, Problem, is_judged,
+};
 use crate::util::{Error, Result, refuse, text};
 
 const DEFAULT_MAX_SIZE: u64 = 100;
@@ -31,17 +35,25 @@ pub(crate) fn generator_program(judge: &Judge, invocation: &Invocation) -> JuryP
 }
 
 pub(crate) fn run_generator(program: &JuryProgram, arguments: &[String]) -> Result<Vec<u8>> {
-    let output = program.output(arguments, b"").map_err(|error| {
-        let words: Vec<_> =
-            arguments.iter().map(|word| text::shell_word(word.as_bytes())).collect();
-        error.with_note(format_args!("its arguments were: {}", words.join(" ")))
-    })?;
+    let output = program
+        .output(arguments, b"")
+        .map_err(|error| error.with_note(arguments_note(arguments)))?;
     Ok(crlf_to_lf(&output).into_owned())
 }
 
 pub(crate) enum InputSource<'a> {
     InProcess(&'a dyn Inputs),
-    Program { program: Box<JuryProgram>, template: ArgumentTemplate },
+    Program {
+        program: Box<JuryProgram>,
+        template: ArgumentTemplate,
+    },
+    /// Those of a listed plan that take a seed, by the length of their stored inputs.
+    Listed(Vec<SeededGenerator<'a>>),
+}
+
+pub(crate) struct SeededGenerator<'a> {
+    program: Arc<JuryProgram>,
+    listed: &'a ListedGenerator,
 }
 
 /// How large a random input may be.
@@ -76,6 +88,7 @@ impl<'a> InputSource<'a> {
         let invocation = match (&problem.programs.generator, problem.input_rules()) {
             (Some(generator), _) => generator.clone(),
             (None, Some(rules)) => return Ok(Self::InProcess(rules)),
+            (None, None) if Self::is_listed(problem) => return Ok(Self::listed(judge)),
             (None, None) => planned_generator(problem)?,
         };
         let mut template = ArgumentTemplate(invocation.arguments.clone());
@@ -86,17 +99,42 @@ impl<'a> InputSource<'a> {
         Ok(Self::Program { program: Box::new(generator_program(judge, &invocation)), template })
     }
 
-    /// Whether [`Self::of`] has anything to go by.
+    fn listed(judge: &'a Judge) -> Self {
+        let (programs, mut seen) = (ListedPrograms::new(judge), HashSet::new());
+        let mut cases: Vec<_> = seeded_cases(&judge.problem).collect();
+        cases.retain(|(_, listed)| seen.insert((&listed.program.name, &listed.arguments)));
+        cases.sort_by_cached_key(|(case, _)| {
+            CaseFile::OnDisk(judge.problem.base().join(&case.input_path)).size()
+        });
+        let seeded = |(_, listed)| SeededGenerator {
+            program: Arc::clone(programs.generator(listed)),
+            listed,
+        };
+        Self::Listed(cases.into_iter().map(seeded).collect())
+    }
+
+    /// Whether [`Self::of`] has a listed plan to go by.
+    pub(crate) fn is_listed(problem: &Problem) -> bool {
+        seeded_cases(problem).next().is_some()
+    }
+
+    /// Whether [`Self::of`] has anything else to go by.
     pub(crate) fn is_available(problem: &Problem) -> bool {
         problem.programs.generator.is_some()
             || problem.inputs.is_some()
             || problem.plan.commands().any(|command| command.contains("{seed}"))
     }
 
+    /// The first of its programs.
     pub(crate) fn program(&self) -> Option<&JuryProgram> {
+        self.programs().into_iter().next()
+    }
+
+    pub(crate) fn programs(&self) -> Vec<&JuryProgram> {
         match self {
-            Self::InProcess(_) => None,
-            Self::Program { program, .. } => Some(program),
+            Self::InProcess(_) => Vec::new(),
+            Self::Program { program, .. } => vec![program],
+            Self::Listed(all) => all.iter().map(|generator| &*generator.program).collect(),
         }
     }
 
@@ -104,6 +142,7 @@ impl<'a> InputSource<'a> {
         match self {
             Self::InProcess(_) => true,
             Self::Program { template, .. } => template.has("{size}"),
+            Self::Listed(_) => false,
         }
     }
 
@@ -111,13 +150,14 @@ impl<'a> InputSource<'a> {
         match self {
             Self::InProcess(rules) => rules.has_values(),
             Self::Program { template, .. } => template.has("{value}"),
+            Self::Listed(_) => false,
         }
     }
 
     pub(crate) fn largest_size(&self, chosen: Option<u64>) -> u64 {
         match self {
             Self::InProcess(rules) => rules.largest_size().min(chosen.unwrap_or(u64::MAX)),
-            Self::Program { .. } => chosen.unwrap_or(DEFAULT_MAX_SIZE),
+            Self::Program { .. } | Self::Listed(_) => chosen.unwrap_or(DEFAULT_MAX_SIZE),
         }
     }
 
@@ -125,7 +165,7 @@ impl<'a> InputSource<'a> {
     fn sample(&self, request: &Request) -> Result<GeneratedInput> {
         match self {
             Self::InProcess(rules) => Ok(rules.sample(request)?.into()),
-            Self::Program { .. } if request.family.is_some() || request.density.is_some() => {
+            _ if request.family.is_some() || request.density.is_some() => {
                 refuse!(
                     "a generator program has no families or density; those need a built-in problem or a spec"
                 )
@@ -137,6 +177,15 @@ impl<'a> InputSource<'a> {
                 let origin = format!("the generator, with arguments {}", arguments.join(" "));
                 let input = GeneratedInput::new(run_generator(program, &arguments)?, origin);
                 Ok(GeneratedInput { size: template.has("{size}").then_some(size), ..input })
+            }
+            Self::Listed(all) => {
+                // The least of three draws, since short inputs are quick and their failures are clear.
+                let draws = (0..3).map(|draw| request.seed.nth(draw).0 % all.len() as u64);
+                let SeededGenerator { program, listed } = &all[draws.min().unwrap_or(0) as usize];
+                let generated = Generated::by(program, listed, request.seed.nth(3).0 as u32)?;
+                let input = generated.parts(program, listed)?.remove(INPUT).unwrap_or_default();
+                let origin = format!("{} {}", listed.program.name, generated.arguments.join(" "));
+                Ok(GeneratedInput::new(input, origin))
             }
         }
     }
@@ -191,6 +240,10 @@ impl<'a> InputSource<'a> {
         let Some(program) = self.program() else {
             return judge.validators.filter(input, settings);
         };
+        // A setter tries only the seeds in the plan, so another may well give an invalid input.
+        if let Self::Listed(_) = self {
+            return judge.validators.rejection(input, settings);
+        }
         if input.trim_ascii().is_empty() {
             let name = text::line(&program.invocation.name);
             judge
@@ -202,6 +255,11 @@ impl<'a> InputSource<'a> {
             None => Ok(None),
         }
     }
+}
+
+fn seeded_cases(problem: &Problem) -> impl Iterator<Item = (&ListedCase, &ListedGenerator)> {
+    let judged = problem.plan.listed_cases().iter().filter(|case| is_judged(&case.name));
+    judged.filter_map(|case| Some((case, case.generator.as_ref().filter(|it| it.takes_seed())?)))
 }
 
 /// As the last argument; but that would reach a shell only as its `$0`.

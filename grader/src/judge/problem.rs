@@ -13,14 +13,14 @@ use super::checker::Checker;
 use super::jury_program::JuryProgram;
 use super::reference::{Reference, ReferenceReply, ask_reference};
 use super::setup::{ProblemOptions, build_context};
-use super::validator::Validators;
+use super::validator::{Rejection, Validators};
 use crate::build::{BuildContext, BuiltProgram, CompileError, Context, Side, build_program};
 use crate::formats::{Location, read_loose_cases, read_problem};
 use crate::model::{
-    Case, CaseData, CaseFile, CaseSettings, Check, Event, EventSink, Finding, Invocation, Problem,
-    ReferenceSource, RunLimits, Suite,
+    Case, CaseData, CaseFile, CaseSettings, Check, Event, EventSink, Finding, InputRules,
+    Invocation, Problem, ReferenceSource, RunLimits, Suite,
 };
-use crate::util::{CacheKey, Digest, Error, ReadLocks, Result, case_names, text};
+use crate::util::{CacheKey, Digest, Error, ReadLocks, Result, case_names, files, text};
 
 pub(crate) struct Judge {
     pub(crate) problem: Arc<Problem>,
@@ -28,6 +28,7 @@ pub(crate) struct Judge {
     pub(crate) reader: CaseReader,
     pub(crate) reference: Option<Reference>,
     pub(crate) validators: Validators,
+    pub(crate) answer_validators: Validators,
     pub(crate) checkers: Vec<Checker>,
     pub(crate) interactor: Option<Checker>,
     pub(crate) grader: Option<JuryProgram>,
@@ -46,7 +47,7 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub(crate) fn open(context: &Arc<Context>, options: &ProblemOptions) -> Result<Self> {
-        Self::open_at(context, Location::of(&options.named)?, options)
+        Self::open_at(context, Location::of(&context.unpacked(&options.named)?)?, options)
     }
 
     pub(crate) fn open_at(
@@ -68,7 +69,18 @@ impl Judge {
         Ok(Self {
             reader: CaseReader::new(&problem, context),
             reference: Reference::of(&problem, &build, options),
-            validators: Validators::new(&problem, &build, !options.reports_skips),
+            validators: Validators::new(
+                &problem,
+                &programs.validators,
+                &build,
+                !options.reports_skips,
+            ),
+            answer_validators: Validators::new(
+                &problem,
+                &programs.answer_validators,
+                &build,
+                !options.reports_skips,
+            ),
             checkers: programs.checkers.iter().map(|program| checker("checker", program)).collect(),
             interactor: programs.interactor.as_ref().map(|program| checker("interactor", program)),
             grader: programs.grader.as_ref().map(|program| checking("grader", program)),
@@ -161,7 +173,12 @@ impl Judge {
     }
 
     pub(crate) fn spec_digest(&self) -> Result<Option<Digest>> {
-        let digest = self.problem.spec_path().map(Digest::of_file).transpose()?;
+        let mut digest = self.problem.spec_path().map(Digest::of_file).transpose()?;
+        if let Some(InputRules::Spec { added, .. }) = &self.problem.inputs
+            && !added.is_empty()
+        {
+            digest = Some(CacheKey::new("limits").all(digest).and(added).finish());
+        }
         Ok(match self.problem.subtask() {
             Some(name) => Some(CacheKey::new("subtask").all(digest).and(name).finish()),
             None => digest,
@@ -180,6 +197,22 @@ impl Judge {
             }
         };
         Ok(CaseData { input, answer })
+    }
+
+    /// Why `input` may not be the case `name`, which need not exist yet.
+    pub(crate) fn rejection_in_group(
+        &self,
+        name: &str,
+        input: &[u8],
+        settings: &CaseSettings,
+    ) -> Result<Option<Rejection>> {
+        let subtasks = self.problem.subtasks_in(files::folder_of(name.as_ref()));
+        let rejection = self.validators.rejection(input, settings)?;
+        Ok(rejection.or_else(|| subtasks.iter().find_map(|subtask| subtask.violation(input))))
+    }
+
+    pub(crate) fn has_named_reference(&self) -> bool {
+        matches!(self.reference, Some(Reference::Program(_)))
     }
 
     pub(crate) fn can_answer(&self) -> bool {
@@ -238,7 +271,13 @@ impl Judge {
         &self,
         submission: &Invocation,
     ) -> Result<Result<BuiltProgram, CompileError>> {
-        let built = build_program(&self.build, submission, Side::Submission)?;
+        let language = submission.path().and_then(|path| self.build.languages.by_extension(path));
+        let mut whole = submission.clone();
+        if let (Some(language), []) = (language, &whole.extra_files[..]) {
+            let own = self.problem.solution_files.iter().filter(|path| language.has_source(path));
+            whole.extra_files.extend(own.cloned());
+        }
+        let built = build_program(&self.build, &whole, Side::Submission)?;
         if let (Ok(built), Some(path)) = (&built, submission.path())
             && let Some(refusal) = refusal(&self.problem, &self.build.languages, path, built)?
         {
@@ -264,7 +303,9 @@ impl Judge {
             if note.fails(false) {
                 return Err(note.to_error());
             }
-            self.events().warn(&note.to_string());
+            if !note.is_among(&self.problem.allowed) {
+                self.events().warn(&note.to_string());
+            }
         }
         Ok(())
     }
@@ -303,7 +344,7 @@ impl Judge {
         }
         let problem = &self.problem;
         Ok(key.settings((
-            problem.scoring.is_scored,
+            problem.scoring,
             problem.programs.protocol,
             &problem.judging,
             problem.limits.checking(),

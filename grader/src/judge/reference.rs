@@ -34,10 +34,7 @@ impl Reference {
             return None;
         }
         let (input, output) = (&problem.judging.input_file, &problem.judging.output_file);
-        let program = |invocation| {
-            JuryProgram::new(build, "reference", invocation, problem.limits.producing())
-                .with_named_files(NamedFiles { input: input.clone(), output: output.clone() })
-        };
+        let program = |invocation| reference_program(problem, build, invocation);
         Some(match &problem.programs.reference {
             ReferenceSource::InProcess(solver) => Self::InProcess(*solver),
             ReferenceSource::Program(invocation) => Self::Program(program(Invocation {
@@ -76,12 +73,7 @@ impl Reference {
         match self {
             Self::InProcess(solver) => Ok(solver.solve(input)?.into_bytes()),
             Self::Program(program) | Self::Accepted(program) => {
-                match ask_reference(program, program.limits, files, input, settings)? {
-                    ReferenceReply::Answer { bytes, .. } => Ok(bytes),
-                    ReferenceReply::TooSlow(error) | ReferenceReply::Crashed { error, .. } => {
-                        Err(error)
-                    }
-                }
+                reference_answer(program, files, input, settings)
             }
         }
     }
@@ -92,6 +84,28 @@ impl Reference {
             Some(program) => Ok(program.built()?.key.get().clone()),
             None => Ok(Digest::default()),
         }
+    }
+}
+
+pub(super) fn reference_program(
+    problem: &Problem,
+    build: &Arc<BuildContext>,
+    invocation: Invocation,
+) -> JuryProgram {
+    let (input, output) = (problem.judging.input_file.clone(), problem.judging.output_file.clone());
+    JuryProgram::new(build, "reference", invocation, problem.limits.producing())
+        .with_named_files(NamedFiles { input, output })
+}
+
+pub(crate) fn reference_answer(
+    program: &JuryProgram,
+    files: Option<&Path>,
+    input: &[u8],
+    settings: &CaseSettings,
+) -> Result<Vec<u8>> {
+    match ask_reference(program, program.limits, files, input, settings)? {
+        ReferenceReply::Answer { bytes, .. } => Ok(bytes),
+        ReferenceReply::TooSlow(error) | ReferenceReply::Crashed { error, .. } => Err(error),
     }
 }
 

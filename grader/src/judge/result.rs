@@ -64,6 +64,8 @@ pub(crate) struct TestResult {
     pub(crate) points: Option<Points>,
     pub(crate) rerun_alone: bool,
     pub(super) dialogue: Option<Vec<DialogueLine>>,
+    /// What a testlib interactor wrote for the checker, if no answer is known.
+    pub(super) interactor_output: Vec<u8>,
     /// What a report shows in place of the end of standard error.
     pub(super) stderr_excerpt: Option<String>,
 }

@@ -104,6 +104,16 @@ impl<'a> SubmissionRunner<'a> {
         test: &TestInput<'_>,
         concurrency: Concurrency,
     ) -> Result<TestResult> {
+        self.run_recorded_passes(test, concurrency, &mut |_, _| {})
+    }
+
+    /// `record` gets the input and the result of each pass.
+    pub(super) fn run_recorded_passes(
+        &self,
+        test: &TestInput<'_>,
+        concurrency: Concurrency,
+        record: &mut dyn FnMut(&[u8], &TestResult),
+    ) -> Result<TestResult> {
         let passes = self.judge.problem.judging.passes;
         let options = self.run_options(test, concurrency);
         let lasting = self.lasting_checker();
@@ -116,6 +126,7 @@ impl<'a> SubmissionRunner<'a> {
             let pass =
                 self.run_pass(&TestInput { input: &input, ..*test }, &options, session.as_mut())?;
             let (mut result, next_input) = self.conclude(pass)?;
+            record(&input, &result);
             if let Some(earlier) = slowest.filter(|earlier| earlier.cpu > result.outcome.cpu) {
                 (result.outcome.cpu, result.outcome.wall) = (earlier.cpu, earlier.wall);
             }
@@ -231,7 +242,12 @@ impl<'a> SubmissionRunner<'a> {
         }
         if check.accepted && !self.judge.checkers.is_empty() {
             let points = check.points;
-            check = run_checkers(&self.judge.checkers, test, &session.transcript()?)?;
+            let (output, mut test) = (session.transcript()?, TestInput { ..*test });
+            if let Answer::OwnOutput = test.answer {
+                result.interactor_output.clone_from(&output);
+                test.answer = Answer::Known(&output);
+            }
+            check = run_checkers(&self.judge.checkers, &test, &output)?;
             if check.accepted {
                 check.points = check.points.or(points);
             }
@@ -372,6 +388,7 @@ impl<'a> SubmissionRunner<'a> {
             points: None,
             rerun_alone: false,
             dialogue: None,
+            interactor_output: Vec::new(),
             stderr_excerpt: None,
         };
         let failure = failure.or_else(|| self.excess_with_stderr(&result));

@@ -8,7 +8,7 @@ use super::jury_program::JuryProgram;
 use crate::build::{BuildContext, Context};
 use crate::model::{CaseSettings, InputValidator, Invocation, Problem, Protocol, WorkingFolder};
 use crate::run::{ExitStatus, Outcome, Run};
-use crate::util::{Error, Result, text};
+use crate::util::{Error, Result, files, text};
 
 /// Why an input is invalid. It names no file, since the input may have none.
 pub(crate) type Rejection = Error;
@@ -37,6 +37,7 @@ pub(crate) struct Validators {
 impl Validators {
     pub(super) fn new(
         problem: &Arc<Problem>,
+        programs: &[InputValidator],
         build: &Arc<BuildContext>,
         warns_of_skips: bool,
     ) -> Self {
@@ -60,7 +61,7 @@ impl Validators {
             conventions: conventions.clone(),
         };
         Self {
-            all: problem.programs.validators.iter().map(validator).collect(),
+            all: programs.iter().map(validator).collect(),
             problem: Arc::clone(problem),
             context: Arc::clone(&build.context),
             warns_of_skips,
@@ -108,6 +109,31 @@ impl Validators {
             return Ok(Some(error.into()));
         }
         self.first_rejection(&self.usable()?, files, input, settings)
+    }
+
+    /// For the validators of answers, which get the input as a file.
+    pub(crate) fn answer_rejection(
+        &self,
+        input: &[u8],
+        answer: &[u8],
+        settings: &CaseSettings,
+    ) -> Result<Option<Rejection>> {
+        for validator in self.usable()? {
+            let mut lease = validator.program.built()?.program.lease()?;
+            let file = lease.folder().join("testcase.in");
+            files::place(&file, input)?;
+            let mut options = validator.program.run_options();
+            if !validator.is_checktestdata()? {
+                let own = settings.answer_validator_arguments.of(validator.path());
+                options = options.with_arguments([file]).with_arguments(own);
+            }
+            if let Some(rejection) =
+                validator.result(&lease.run(&options, answer)?, answer, None)?
+            {
+                return Ok(Some(rejection));
+            }
+        }
+        Ok(None)
     }
 
     /// For an input that the in-process rules have made, and that so needs only the other checks.
@@ -187,17 +213,37 @@ impl Validator {
         settings: &CaseSettings,
         protocol: Option<Protocol>,
     ) -> Result<Option<Rejection>> {
-        let (program, built) = (&self.program, self.program.built()?);
-        // Checktestdata takes no arguments, and accepts with 0.
-        let is_checktestdata = built.language.as_deref() == Some("Checktestdata");
-        let mut options = program.run_options();
-        if !is_checktestdata {
-            let own =
-                settings.validator_arguments.of(program.invocation.path().unwrap_or("".as_ref()));
+        let mut options = self.program.run_options();
+        if !self.is_checktestdata()? {
+            let own = settings.validator_arguments.of(self.path());
             options = options.with_arguments(own).with_arguments(&settings.arguments);
+            if let Some(group) = &settings.group
+                && self.program.protocol(None)? == Protocol::Testlib
+                && !own.iter().any(|word| word == "--group")
+            {
+                options = options.with_arguments(["--group", group]);
+            }
         }
-        let run = program.run_among(files, &options, input)?;
-        let accepts_with_zero = is_checktestdata
+        self.result(&self.program.run_among(files, &options, input)?, input, protocol)
+    }
+
+    fn path(&self) -> &Path {
+        self.program.invocation.path().unwrap_or("".as_ref())
+    }
+
+    /// It takes no arguments, and accepts with 0.
+    fn is_checktestdata(&self) -> Result<bool> {
+        Ok(self.program.built()?.language.as_deref() == Some("Checktestdata"))
+    }
+
+    fn result(
+        &self,
+        run: &Run,
+        input: &[u8],
+        protocol: Option<Protocol>,
+    ) -> Result<Option<Rejection>> {
+        let program = &self.program;
+        let accepts_with_zero = self.is_checktestdata()?
             || !self.conventions.requires_42
             || program.protocol(protocol)? == Protocol::Testlib;
         match run.outcome.code() {
@@ -206,7 +252,7 @@ impl Validator {
             _ if has_crashed(&run.outcome) || run.outcome.was_hindered() => {
                 Err(program.failure(&run.outcome))
             }
-            _ => Ok(Some(self.rejection_in(&run, input))),
+            _ => Ok(Some(self.rejection_in(run, input))),
         }
     }
 

@@ -112,6 +112,9 @@ pub(crate) struct CaseSettings {
     /// Those of the problem's checkers that are not for this case.
     pub(crate) skipped_checkers: Vec<PathBuf>,
     pub(crate) validator_arguments: ValidatorArguments,
+    pub(crate) answer_validator_arguments: ValidatorArguments,
+    /// What a testlib validator is told to be the case's group.
+    pub(crate) group: Option<String>,
     /// For the submission.
     pub(crate) arguments: Vec<String>,
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::warning::WarningKind;
 use crate::util::{Error, ErrorKind, files, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -47,6 +48,9 @@ pub(crate) struct Finding {
     /// A warning of what may well be harmless, which not even `--strict` fails on.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) advisory: bool,
+    /// Every warning has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) name: Option<WarningKind>,
 }
 
 impl Finding {
@@ -60,11 +64,36 @@ impl Finding {
             line: None,
             message: message.into(),
             advisory: false,
+            name: None,
         }
     }
 
+    /// It has the usual name for its check, until it is given another.
     pub(crate) fn warning(check: Check, file: &Path, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(check, file, message) }
+        let name = match check {
+            Check::Configuration | Check::Inputs => WarningKind::IrregularSetting,
+            Check::Data => WarningKind::IrregularData,
+            Check::Answers => WarningKind::MissingAnswer,
+            Check::Duplicates => WarningKind::DuplicateInput,
+            Check::Submissions => WarningKind::UnjudgedSubmission,
+            Check::Margins => WarningKind::TightLimit,
+            Check::Strength => WarningKind::NothingToMutate,
+        };
+        Self { severity: Severity::Warning, name: Some(name), ..Self::error(check, file, message) }
+    }
+
+    pub(crate) fn named(self, name: WarningKind) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
+    /// The advisory warning for a part of a problem that is passed over, and bears on no verdict.
+    pub(crate) fn unsupported(file: &Path, message: impl Into<String>) -> Self {
+        let warning = Self::warning(Check::Configuration, file, message);
+        Self { advisory: true, ..warning.named(WarningKind::Unsupported) }
+    }
+
+    pub(crate) fn is_among(&self, allowed: &[WarningKind]) -> bool {
+        self.severity == Severity::Warning && self.name.is_some_and(|name| allowed.contains(&name))
     }
 
     /// The finding for a check that ended in `error`, which is about `fallback` unless it names a
@@ -81,12 +110,14 @@ impl Finding {
             }
             _ => (fallback.to_owned(), error),
         };
-        Self { severity, line: error.line(), ..Self::error(check, &file, error.to_string()) }
+        let name = (severity == Severity::Warning).then_some(WarningKind::SkippedProgram);
+        Self { severity, name, line: error.line(), ..Self::error(check, &file, error.to_string()) }
     }
 
     /// The warning for the program in `file`, which cannot run on this machine.
     pub(crate) fn skipped(check: Check, file: &Path, why: &Error) -> Self {
         Self::warning(check, file, format!("skipped: {}", why.within(file)))
+            .named(WarningKind::SkippedProgram)
     }
 
     /// For a command that cannot go on with this fault.

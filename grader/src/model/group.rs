@@ -101,6 +101,17 @@ impl Group {
         })
     }
 
+    /// A case that lies beside the subtasks of `secret`, and so is in none.
+    pub(crate) fn loose_case(&self) -> Option<&str> {
+        let secret =
+            self.find("secret").filter(|secret| secret.scored && !secret.decides_verdict())?;
+        secret.subgroups().next()?;
+        secret.members.iter().find_map(|member| match member {
+            Member::Case(name) => Some(name.as_str()),
+            Member::Group(_) => None,
+        })
+    }
+
     /// The group itself or one below it.
     pub(crate) fn find(&self, name: &str) -> Option<&Self> {
         if self.name == name {
@@ -128,5 +139,26 @@ impl Group {
         let ScoringRule::Grader(rule) = &self.rule else { return true };
         rule.lowest.is_none_or(|lowest| score >= lowest - 1e-6)
             && rule.highest.is_none_or(|highest| score <= highest + 1e-6)
+    }
+
+    pub(crate) fn subtask(name: String, rule: SubtaskRule, members: Vec<Member>) -> Self {
+        Self { name, rule: ScoringRule::Subtask(rule), members, scored: true }
+    }
+
+    /// The root of a problem whose score is the sum of its `subtasks`.
+    pub(crate) fn of_subtasks(samples: Vec<Member>, subtasks: Vec<Self>) -> Self {
+        let rule = |max_score, aggregation| SubtaskRule {
+            max_score: Some(max_score),
+            aggregation,
+            require_pass: Vec::new(),
+        };
+        let total = subtasks.iter().filter_map(|group| group.best_score(false)).sum();
+        let subtasks = subtasks.into_iter().map(Member::Group).collect();
+        let parts = [
+            Self::subtask("sample".into(), rule(0.0, Aggregation::PassFail), samples),
+            Self::subtask("secret".into(), rule(total, Aggregation::Sum), subtasks),
+        ];
+        let parts = parts.into_iter().filter(|part| !part.members.is_empty()).map(Member::Group);
+        Self::subtask(String::new(), rule(total, Aggregation::Sum), parts.collect())
     }
 }

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod case;
+mod case_list;
 mod comparison;
 mod event;
 mod finding;
@@ -18,10 +19,15 @@ mod submission;
 mod summary;
 mod test_data;
 mod verdict;
+mod warning;
 
 pub(crate) use self::builtin::{builtin_names, find_builtin};
 pub(crate) use self::case::{
     Case, CaseData, CaseDigests, CaseFile, CaseSettings, ValidatorArguments,
+};
+pub(crate) use self::case_list::{
+    ANSWER, CASE_SUFFIXES, CaseList, CasePart, INPUT, ListedCase, ListedFile, ListedGenerator,
+    PartLink, Solution, is_judged,
 };
 pub(crate) use self::comparison::Comparison;
 pub(crate) use self::event::{Event, EventSink, Reporter};
@@ -35,8 +41,10 @@ pub(crate) use self::limits::{
     TimeMargins,
 };
 pub(crate) use self::pattern::Pattern;
-pub(crate) use self::plan::{PlanEntry, PlannedInput, StarterFile};
-pub(crate) use self::problem::{InputRules, Problem, Requirements, Scoring};
+pub(crate) use self::plan::{
+    Plan, PlanEntry, PlannedAnswer, PlannedGroup, PlannedInput, StarterFile,
+};
+pub(crate) use self::problem::{InputRules, Problem, Requirements, Scoring, Statement};
 pub(crate) use self::program::{
     InputValidator, Invocation, JuryPrograms, Protocol, ReferenceSource, Target, WorkingFolder,
 };
@@ -57,3 +65,4 @@ pub(crate) use self::summary::{
 };
 pub(crate) use self::test_data::{ExampleKind, ExampleOutput, Suite, TestData};
 pub(crate) use self::verdict::{Points, Verdict};
+pub(crate) use self::warning::WarningKind;

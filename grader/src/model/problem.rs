@@ -15,6 +15,7 @@ use super::program::JuryPrograms;
 use super::report::ProblemName;
 use super::submission::JurySubmission;
 use super::test_data::TestData;
+use super::warning::WarningKind;
 use crate::util::{Error, Result, files, text};
 
 pub(crate) struct Problem {
@@ -31,11 +32,28 @@ pub(crate) struct Problem {
     pub(crate) judging: Judging,
     pub(crate) scoring: Scoring,
     pub(crate) submissions: Vec<JurySubmission>,
+    /// Built into each submission of their language, such as a grader that calls its functions.
+    pub(crate) solution_files: Vec<PathBuf>,
     /// The text for each `{{name}}` or `{{name.variant}}` in its sources.
     pub(crate) constants: BTreeMap<String, String>,
     pub(crate) requirements: Requirements,
+    /// Those that are not in the form of a package.
+    pub(crate) statements: Vec<Statement>,
     /// Where its files bend the rules.
     pub(crate) notes: Vec<Finding>,
+    /// The warnings that its configuration allows.
+    pub(crate) allowed: Vec<WarningKind>,
+}
+
+/// A statement in one language.
+pub(crate) struct Statement {
+    /// Such as `en`.
+    pub(crate) language: String,
+    pub(crate) title: String,
+    /// Its sections, without the title and the samples.
+    pub(crate) latex: String,
+    pub(crate) source: PathBuf,
+    pub(crate) pictures: Vec<PathBuf>,
 }
 
 /// What makes, validates and shrinks inputs without starting a program.
@@ -44,6 +62,8 @@ pub(crate) enum InputRules {
     Spec {
         spec: Box<Spec>,
         path: PathBuf,
+        /// The `subtask` lines that the plan's groups add to that file.
+        added: String,
         subtask: Option<String>,
     },
     Maps(&'static dyn Builtin),
@@ -52,6 +72,13 @@ pub(crate) enum InputRules {
 pub(crate) struct GroupSubtask<'a> {
     pub(crate) name: String,
     spec: &'a Spec,
+}
+
+impl GroupSubtask<'_> {
+    pub(crate) fn violation(&self, input: &[u8]) -> Option<Error> {
+        let (error, name) = (Error::from(self.spec.validate(input).err()?), text::line(&self.name));
+        Some(error.with_note(format_args!("that is a rule of the subtask {name}")))
+    }
 }
 
 /// How a submission gets its input and gives its output.
@@ -68,6 +95,10 @@ pub(crate) struct Judging {
     pub(crate) languages: Vec<String>,
     /// Case files and outputs keep their CRLF, BOM and UTF-16.
     pub(crate) is_raw: bool,
+    /// Case files have the line ends of the system that they were packed for, which is no fault.
+    pub(crate) has_any_line_ends: bool,
+    /// The checker compares what the interactor writes with what that wrote for the reference.
+    pub(crate) interactor_writes_answers: bool,
     /// The configuration or a flag has replaced the comparison that the cases themselves state.
     pub(crate) overrides_comparison: bool,
 }
@@ -77,6 +108,8 @@ pub(crate) struct Judging {
 pub(crate) struct Scoring {
     pub(crate) is_scored: bool,
     pub(crate) lower_is_better: bool,
+    /// A testlib checker's points are hundredths of what the case is worth.
+    pub(crate) has_percentages: bool,
     /// The jury's submissions skip the rest of a group that has failed.
     pub(crate) skips_failed_groups: bool,
 }
@@ -111,13 +144,18 @@ impl Problem {
                 counts_stderr: false,
                 languages: Vec::new(),
                 is_raw: false,
+                has_any_line_ends: false,
+                interactor_writes_answers: false,
                 overrides_comparison: false,
             },
             scoring: Scoring::default(),
             submissions: Vec::new(),
+            solution_files: Vec::new(),
             constants: BTreeMap::new(),
             requirements: Requirements::default(),
+            statements: Vec::new(),
             notes: Vec::new(),
+            allowed: Vec::new(),
         }
     }
 
@@ -157,6 +195,16 @@ impl Problem {
         }
     }
 
+    /// The rules by which inputs are drawn for `folder`, a path under `data/`.
+    pub(crate) fn rules_in_group(&self, folder: &str) -> Option<&dyn Inputs> {
+        let group =
+            self.plan.groups.iter().find(|group| Path::new(folder).starts_with(group.folder()));
+        match group.and_then(|group| self.spec()?.subtask(&group.name)) {
+            Some(narrowed) => Some(narrowed),
+            None => self.input_rules(),
+        }
+    }
+
     pub(crate) fn spec(&self) -> Option<&Spec> {
         match self.inputs.as_ref()? {
             InputRules::Spec { spec, .. } => Some(spec),
@@ -180,22 +228,22 @@ impl Problem {
 
     /// The subtasks that have the name of a group in which `file` lies.
     pub(crate) fn subtasks_at(&self, file: &Path) -> Vec<GroupSubtask<'_>> {
-        let Some(InputRules::Spec { spec, .. }) = &self.inputs else { return Vec::new() };
+        self.subtasks_in(&self.folder_in_data(file).unwrap_or_default())
+    }
+
+    /// `folder` is a path under `data/`, which need not exist.
+    pub(crate) fn subtasks_in(&self, folder: &Path) -> Vec<GroupSubtask<'_>> {
+        let Some(spec) = self.spec() else { return Vec::new() };
         let subtask = |group: &OsStr| {
             let name = group.to_str()?;
             Some(GroupSubtask { spec: spec.subtask(name)?, name: name.to_owned() })
         };
-        self.folder_in_data(file).unwrap_or_default().iter().filter_map(subtask).collect()
+        folder.iter().filter_map(subtask).collect()
     }
 
     /// Why `input` may not be the case at `file`, though the whole spec allows it.
     pub(crate) fn subtask_violation(&self, file: &Path, input: &[u8]) -> Option<Error> {
-        self.subtasks_at(file).iter().find_map(|GroupSubtask { name, spec }| {
-            let error = Error::from(spec.validate(input).err()?);
-            Some(
-                error.with_note(format_args!("that is a rule of the subtask {}", text::line(name))),
-            )
-        })
+        self.subtasks_at(file).iter().find_map(|subtask| subtask.violation(input))
     }
 
     /// The most bytes that an input can have.
@@ -213,7 +261,10 @@ impl Problem {
         match (self.case_at(file), self.folder_in_data(file)) {
             (Some(case), _) => Ok(Arc::clone(&case.settings)),
             (None, Some(folder)) => self.data.settings_in(&folder),
-            (None, None) => Ok(Arc::clone(&self.data.settings)),
+            (None, None) => {
+                let stored = self.data.cases_by_place().get(file);
+                Ok(Arc::clone(stored.map_or(&self.data.settings, |case| &case.settings)))
+            }
         }
     }
 

@@ -41,6 +41,8 @@ pub(crate) struct Invocation {
     pub(crate) language: Option<String>,
     /// The main file or class of a program with several.
     pub(crate) entry_point: Option<String>,
+    /// Files that are built with it, as if they lay beside it.
+    pub(crate) extra_files: Vec<PathBuf>,
     /// The real paths of the submissions that it is graded with, which it may not import.
     pub(crate) other_submissions: Arc<[PathBuf]>,
     /// It is built to tell where it goes.
@@ -59,6 +61,7 @@ impl Invocation {
             working_folder: WorkingFolder::Own,
             language: None,
             entry_point: None,
+            extra_files: Vec::new(),
             other_submissions: Arc::default(),
             is_traced: false,
             mutated_source: None,
@@ -115,6 +118,8 @@ pub(crate) struct JuryPrograms {
     pub(crate) reference: ReferenceSource,
     pub(crate) generator: Option<Invocation>,
     pub(crate) validators: Vec<InputValidator>,
+    /// Each gets the path of an input, and that input's answer to check.
+    pub(crate) answer_validators: Vec<InputValidator>,
     /// All must accept. With none, the default comparison decides.
     pub(crate) checkers: Vec<Invocation>,
     pub(crate) interactor: Option<Invocation>,

@@ -32,12 +32,16 @@ pub(crate) struct ExampleOutput {
     pub(crate) case: Case,
     pub(crate) output: PathBuf,
     pub(crate) kind: ExampleKind,
+    /// The validators must accept the case's input.
+    pub(crate) has_valid_input: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ExampleKind {
     Valid,
     Invalid,
+    /// The checker must fail on it, as on an output that is better than the answer.
+    Fatal,
     /// Solvers see it as the right output for a case of the suite.
     Shown,
 }
@@ -49,6 +53,10 @@ pub(crate) struct TestData {
     pub(crate) suite: Option<Result<Suite>>,
     /// Inputs that a validator must reject.
     pub(crate) invalid_inputs: Result<Vec<Case>>,
+    /// Inputs that the validators must accept, and on which no submission is judged.
+    pub(crate) valid_inputs: Vec<Case>,
+    /// Cases whose answers must be rejected.
+    pub(crate) invalid_answers: Result<Vec<Case>>,
     pub(crate) example_outputs: Result<Vec<ExampleOutput>>,
     /// For an input that is in no group.
     pub(crate) settings: Arc<CaseSettings>,
@@ -61,6 +69,8 @@ impl Default for TestData {
         Self {
             suite: Some(Ok(Suite::default())),
             invalid_inputs: Ok(Vec::new()),
+            valid_inputs: Vec::new(),
+            invalid_answers: Ok(Vec::new()),
             example_outputs: Ok(Vec::new()),
             settings: Arc::default(),
             folder_settings: BTreeMap::new(),
@@ -73,7 +83,8 @@ impl TestData {
     pub(crate) fn cases(&self) -> impl Iterator<Item = &Case> {
         let suite = self.suite.iter().flatten().flat_map(|suite| &suite.cases);
         let examples = self.example_outputs.iter().flatten().map(|example| &example.case);
-        suite.chain(self.invalid_inputs.iter().flatten()).chain(examples)
+        let invalid = self.invalid_inputs.iter().chain(&self.invalid_answers).flatten();
+        suite.chain(invalid).chain(&self.valid_inputs).chain(examples)
     }
 
     /// The settings for an input in `folder`, a path under `data/`.
@@ -115,7 +126,7 @@ impl TestData {
     /// Changes the comparison of every case and folder.
     pub(crate) fn change_comparison(&mut self, change: impl Fn(Comparison) -> Comparison) {
         let suite = self.suite.iter_mut().flatten().flat_map(|suite| &mut suite.cases);
-        let invalid = self.invalid_inputs.iter_mut().flatten();
+        let invalid = self.invalid_inputs.iter_mut().chain(&mut self.invalid_answers).flatten();
         let examples = self.example_outputs.iter_mut().flatten().map(|example| &mut example.case);
         let of_cases = suite.chain(invalid).chain(examples).map(|case| &mut case.settings);
         // Neighbouring cases share their settings, and go on doing so.

@@ -3,14 +3,14 @@
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use countercase_solver::text::tidy;
 use walkdir::{DirEntry, WalkDir};
 
 use super::error::{Error, ErrorKind, Position, Result};
 use super::interrupt::CleanupGuard;
-use super::text;
+use super::{alias, text};
 
 pub(crate) const MIB: u64 = 1 << 20;
 /// The largest case, answer or report that is read.
@@ -118,6 +118,12 @@ pub(crate) fn place(path: &Path, bytes: &[u8]) -> Result<()> {
     fs::write(path, bytes).map_err(|error| Error::writing(path, &error))
 }
 
+/// Like [`place`], for a symbolic link.
+pub(crate) fn place_link(path: &Path, target: &Path) -> Result<()> {
+    create_folder(folder_of(path))?;
+    std::os::unix::fs::symlink(target, path).map_err(|error| Error::writing(path, &error))
+}
+
 pub(crate) fn make_executable(path: &Path) -> Result<()> {
     fs::set_permissions(path, Permissions::from_mode(0o755))
         .map_err(|error| Error::writing(path, &error))
@@ -160,6 +166,11 @@ pub(crate) fn is_case_file(path: &Path) -> bool {
     matches!(&*extension_of(path), "in" | "ans" | "out")
 }
 
+/// Whether it stays inside the folder that it starts from.
+pub(crate) fn is_inward(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
 /// A folder of a package manager's or a compiler's, which is never searched.
 pub(crate) fn is_build_folder(folder: &Path) -> bool {
     folder.ends_with("node_modules")
@@ -173,7 +184,8 @@ pub(crate) fn is_support_file(path: &Path) -> bool {
 
 /// `path` without the leading `folder`, as a name in reports.
 pub(crate) fn relative_name(path: &Path, folder: &Path) -> String {
-    text::decode(path.strip_prefix(folder).unwrap_or(path).as_os_str().as_encoded_bytes())
+    let relative = alias::shown(path.strip_prefix(folder).unwrap_or(path));
+    text::decode(relative.as_os_str().as_encoded_bytes())
 }
 
 /// Hidden entries, editors' backups and Python's caches are nobody's cases or programs.

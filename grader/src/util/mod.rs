@@ -1,5 +1,6 @@
 //! Plumbing that knows nothing of problems: files, text, hashes, the pool, the cache and errors.
 
+pub(crate) mod alias;
 mod cache;
 pub(crate) mod case_names;
 mod digest;
@@ -16,6 +17,7 @@ mod snippet;
 mod staging;
 pub(crate) mod text;
 mod version;
+pub(crate) mod zip;
 
 pub(crate) use self::cache::{Cache, CacheEntry, Draft};
 pub(crate) use self::digest::{CacheKey, Digest, LazyDigest};

@@ -75,7 +75,7 @@ fn is_invisible(character: char) -> bool {
 
 /// A path as one visible line.
 pub(crate) fn path(path: &Path) -> String {
-    line(&decode(path.as_os_str().as_bytes()))
+    line(&decode(super::alias::shown(path).as_os_str().as_bytes()))
 }
 
 /// A word that a POSIX shell reads back unchanged, and that is safe to print.

@@ -1,20 +1,45 @@
-//! The ways into `generate`, for the command itself and for `init`, `export` and `verify`.
+//! The ways into `generate`, for the command itself and for those that need a problem's data.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::folder::UpdateMode;
-use super::update::{UpdateOptions, update_data};
+use super::set::generate_set;
+use super::update::{UpdateOptions, report, update_data};
 use crate::build::Context;
-use crate::formats::{Location, is_home_of};
+use crate::formats::{Location, find_problems, is_home_of, unreadable_format};
 use crate::judge::{Judge, ProblemOptions};
-use crate::model::{Event, GenerateSummary, Problem};
-use crate::util::{Exit, MANIFEST_FILE, Result};
+use crate::model::{GenerateSummary, ListedCase, Shard, is_judged};
+use crate::util::{Error, Exit, Result, refuse, zip};
 
 pub(crate) fn generate(
     context: &Arc<Context>,
     problem: &ProblemOptions,
     options: &UpdateOptions,
 ) -> Result<Exit> {
+    let named = &problem.named;
+    if zip::is_zip(named) {
+        if options.out.is_none() && options.mode != UpdateMode::Check {
+            return Err(Error::bad_file(
+                named,
+                "a zip is only read; unpack it to generate its data",
+            ));
+        }
+    } else if let Location::Folder(root) = Location::of(named)? {
+        // A folder with nothing in it yet is a problem if a spec is named for it.
+        let folders = find_problems(root)?.folders;
+        if problem.overrides.spec.is_none() && folders.iter().any(|folder| is_below(folder, root)) {
+            if options.out.is_some() {
+                refuse!("--out is for one problem, and this folder holds a set of them");
+            }
+            return generate_set(context, &folders, problem, options);
+        }
+        unreadable_format(root).map_or(Ok(()), Err)?;
+    }
+    if options.shard.unwrap_or(Shard::WHOLE).share_of([()].into_iter()).next().is_none() {
+        return Ok(Exit::Passed);
+    }
+
     let mut judge = Judge::open(context, problem)?;
     judge.report_notes(&[])?;
     // A problem without a folder may have been given one before, which can add cases to the plan.
@@ -29,22 +54,52 @@ pub(crate) fn generate(
     generate_and_report(&judge, options)
 }
 
-pub(crate) fn generate_and_report(judge: &Judge, options: &UpdateOptions) -> Result<Exit> {
-    let summary = update_data(judge, options)?;
-    for remark in summary.findings.iter().filter(|finding| !finding.fails(false)) {
-        judge.events().warn(&remark.to_string());
-    }
-    judge.events().emit(&Event::Generated(&summary))?;
-    Ok(Exit::finding_if(summary.differences().next().is_some()))
+/// Bare cases in a folder's `data/` are that folder's own.
+fn is_below(folder: &Path, root: &Path) -> bool {
+    let inner = folder.strip_prefix(root).unwrap_or(folder);
+    inner.iter().next().is_some_and(|first| first != "data")
 }
 
-/// Whether the folder's data is meant to come from a plan.
-pub(crate) fn is_generated(problem: &Problem) -> bool {
-    !problem.plan.entries.is_empty()
-        || problem.folder.as_ref().is_some_and(|folder| folder.join(MANIFEST_FILE).exists())
+pub(crate) fn generate_and_report(judge: &Judge, options: &UpdateOptions) -> Result<Exit> {
+    report(judge.events(), &update_data(judge, options)?)
 }
 
 /// Compares the data with its plan, and writes nothing.
 pub(crate) fn check_data(judge: &Judge) -> Result<GenerateSummary> {
-    update_data(judge, &UpdateOptions { mode: UpdateMode::Check, ..UpdateOptions::default() })
+    let mode =
+        if judge.context().settings.no_cache { UpdateMode::Check } else { UpdateMode::QuickCheck };
+    update_data(judge, &UpdateOptions { mode, ..UpdateOptions::default() })
+}
+
+/// Opens a problem for a command that needs its cases.
+pub(crate) fn open_with_data(context: &Arc<Context>, options: &ProblemOptions) -> Result<Judge> {
+    with_data(Judge::open(context, options)?, options)
+}
+
+/// Nobody can run `generate` in a zip, so what its plan has not made yet is made in the cache.
+pub(crate) fn with_data(judge: Judge, options: &ProblemOptions) -> Result<Judge> {
+    let (context, folder) = (Arc::clone(judge.context()), judge.problem.base().to_owned());
+    let plan = &judge.problem.plan;
+    let is_missing = |case: &ListedCase| {
+        let has = |name: &String| folder.join(name).exists();
+        is_judged(&case.name) && !(has(&case.input_path) && has(&case.answer_path))
+    };
+    let lacks_data = || match plan.list {
+        Some(_) => plan.listed_cases().iter().any(is_missing),
+        None => !plan.is_empty() && !folder.join("data/secret").exists(),
+    };
+    if !context.is_unpacked(&folder) || options.overrides.skips_cases || !lacks_data() {
+        return Ok(judge);
+    }
+    drop(judge);
+    // What the command line says must not get into the cache.
+    let plain = ProblemOptions {
+        language_file: options.language_file.clone(),
+        ..ProblemOptions::default()
+    };
+    let maker = Judge::open_at(&context, Location::Folder(&folder), &plain)?;
+    if let Some(difference) = update_data(&maker, &UpdateOptions::default())?.differences().next() {
+        return Err(difference.to_error());
+    }
+    Judge::open_at(&context, Location::Folder(&folder), options)
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Mutex;
 
+use super::made::MadeFile;
 use super::manifest::{Manifest, ManifestEntry};
 use super::remake::Remakeable;
 use super::surroundings::Since;
@@ -22,6 +23,8 @@ pub(crate) enum UpdateMode {
     Force,
     /// Redo everything and write nothing.
     Check,
+    /// Redo what has changed, and write nothing.
+    QuickCheck,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,20 +36,6 @@ enum FileState {
     Edited,
     /// The manifest does not list it, so it is the user's.
     Unlisted,
-}
-
-/// A file as the plan gives it.
-pub(super) struct MadeFile {
-    /// From the problem's folder.
-    pub(super) name: String,
-    pub(super) entry: ManifestEntry,
-    pub(super) bytes: Vec<u8>,
-}
-
-impl MadeFile {
-    pub(super) fn new(name: String, recipe: Option<Digest>, bytes: Vec<u8>) -> Self {
-        Self { name, entry: ManifestEntry { blake3: Digest::of(&bytes), recipe }, bytes }
-    }
 }
 
 /// A made file that has been compared with the disk, and staged if it is to be written.
@@ -61,6 +50,8 @@ pub(super) struct DataFolder<'a> {
     pub(super) old: Option<Manifest>,
     surroundings: Since,
     mode: UpdateMode,
+    /// The plan is another tool's, which may have made any of the files and keeps no manifest.
+    is_listed: bool,
     /// `None` when only checking.
     staging: Option<Staging>,
     /// Files that are as they were generated, and that are to be replaced or removed.
@@ -73,9 +64,14 @@ impl<'a> DataFolder<'a> {
         old: Option<Manifest>,
         surroundings: Since,
         mode: UpdateMode,
+        is_listed: bool,
     ) -> Result<Self> {
-        let staging = if mode == UpdateMode::Check { None } else { Some(Staging::begin(folder)?) };
-        Ok(Self { folder, old, surroundings, mode, staging, outgoing: Mutex::default() })
+        let staging = if matches!(mode, UpdateMode::Check | UpdateMode::QuickCheck) {
+            None
+        } else {
+            Some(Staging::begin(folder)?)
+        };
+        Ok(Self { folder, old, surroundings, mode, is_listed, staging, outgoing: Mutex::default() })
     }
 
     /// The file on disk, if this recipe made it, and neither it nor what a program could read has changed.
@@ -93,18 +89,63 @@ impl<'a> DataFolder<'a> {
         Ok((Digest::of(&bytes) == recorded.blake3).then_some(bytes))
     }
 
+    /// Those of `names` that were made, if they all were by this recipe and are still as they were.
+    pub(super) fn unchanged(
+        &self,
+        names: impl Iterator<Item = String>,
+        recipe: &Digest,
+    ) -> Result<Option<Vec<ComparedFile>>> {
+        if self.surroundings != Since::Unchanged
+            || matches!(self.mode, UpdateMode::Force | UpdateMode::Check)
+        {
+            return Ok(None);
+        }
+        let mut kept = Vec::new();
+        for name in names {
+            let Some(entry) = self.recorded(&name) else { continue };
+            if entry.recipe.as_ref() != Some(recipe)
+                || self.state(&name, Some(entry))? != FileState::Current
+            {
+                return Ok(None);
+            }
+            kept.push(ComparedFile { name, entry: entry.clone(), state: FileState::Current });
+        }
+        Ok(Some(kept))
+    }
+
+    /// Whether a file of this name would be left alone, as one that `generate` did not make.
+    pub(super) fn is_users(&self, name: &str) -> bool {
+        self.mode != UpdateMode::Force && self.recorded(name).is_none()
+    }
+
+    pub(super) fn is_home_of(&self, problem: &Problem) -> bool {
+        self.folder.canonicalize().ok() == problem.base().canonicalize().ok()
+    }
+
     fn recorded(&self, name: &str) -> Option<&ManifestEntry> {
         self.old.as_ref()?.files.get(name)
     }
 
-    fn state(&self, name: &str, wanted: Option<&Digest>) -> Result<FileState> {
+    fn state(&self, name: &str, wanted: Option<&ManifestEntry>) -> Result<FileState> {
         let path = self.folder.join(name);
         if path.symlink_metadata().is_err() {
             return Ok(FileState::Missing);
         }
+        let (link, recorded) = (wanted.and_then(|entry| entry.link.as_ref()), self.recorded(name));
+        // No content is lost with a link. One of the user's to the right content will do.
+        if let Ok(target) = path.read_link()
+            && (link.is_some()
+                || recorded.is_some_and(|entry| entry.link.is_some())
+                || !path.exists())
+        {
+            return Ok(if link == Some(&target) { FileState::Current } else { FileState::Stale });
+        }
         let found = Digest::of_file(&path)?;
-        Ok(match self.recorded(name) {
-            _ if Some(&found) == wanted => FileState::Current,
+        let is_wanted = wanted.is_some_and(|entry| entry.blake3 == found);
+        Ok(match recorded {
+            // Zips and some checkouts have a copy in place of each link.
+            _ if is_wanted && link.is_some() && self.staging.is_some() => FileState::Stale,
+            _ if is_wanted => FileState::Current,
             Some(recorded) if recorded.blake3 == found => FileState::Stale,
             Some(_) => FileState::Edited,
             None => FileState::Unlisted,
@@ -113,11 +154,14 @@ impl<'a> DataFolder<'a> {
 
     /// Stages a file that differs from the one on disk.
     pub(super) fn stage(&self, MadeFile { name, entry, bytes }: MadeFile) -> Result<ComparedFile> {
-        let state = self.state(&name, Some(&entry.blake3))?;
+        let state = self.state(&name, Some(&entry))?;
         if state != FileState::Current
             && let Some(staging) = &self.staging
         {
-            staging.write(name.as_ref(), &bytes)?;
+            match &entry.link {
+                Some(target) => staging.link(name.as_ref(), target)?,
+                None => staging.write(name.as_ref(), &bytes)?,
+            }
         }
         Ok(ComparedFile { name, entry, state })
     }
@@ -151,7 +195,7 @@ impl<'a> DataFolder<'a> {
             FileState::Current => return Ok(()),
             FileState::Missing => {}
             FileState::Stale => drop(pool::lock(&self.outgoing).insert(file.name.clone())),
-            FileState::Unlisted if self.mode != UpdateMode::Force => {
+            FileState::Unlisted if self.mode != UpdateMode::Force && !self.is_listed => {
                 let cause = "the plan has a case of this name, but `generate` did not make this file; \
                              rename the case, or pass --force to set the file aside";
                 return Err(Error::bad_file(&path, cause));
@@ -224,12 +268,15 @@ impl<'a> DataFolder<'a> {
         let into = set_aside_folder(&Digest::of(old.to_json().as_bytes()));
         let mut kept = Vec::new();
         for name in outgoing.iter() {
-            let Some(stem) = name.strip_suffix(".in") else { continue };
-            if remakeable.covers(name, &old.files[name]) {
+            let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "in"));
+            let is_lost =
+                |entry: &ManifestEntry| entry.link.is_none() && !remakeable.covers(name, entry);
+            if extension != "in" || !old.files.get(name).is_some_and(is_lost) {
                 continue;
             }
             staging.copy(name.as_ref(), &into)?;
-            if let Some(answer) = outgoing.get(&format!("{stem}.ans")) {
+            for answer in ["ans", "a"].iter().filter_map(|it| outgoing.get(&format!("{stem}.{it}")))
+            {
                 staging.copy(answer.as_ref(), &into)?;
             }
             kept.push(name);
@@ -288,6 +335,7 @@ impl<'a> DataFolder<'a> {
         let state = match &self.old {
             Some(old) if old.has_same_hashes(manifest) => return None,
             Some(_) => "stale",
+            None if self.is_listed => return None,
             None => "missing",
         };
         let message = format!("{state}; `countercase generate` writes it");

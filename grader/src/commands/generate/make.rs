@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex};
 
 use countercase_solver::text::tidy;
 
-use super::folder::{DataFolder, MadeFile};
+use super::folder::DataFolder;
+use super::made::{MadeCase, MadeFile};
 use super::planned::{GeneratorCall, InputOrigin, PlannedCase};
-use crate::judge::{InputSource, Judge, Rejection, wrote_invalid_input};
-use crate::model::CaseSettings;
+use crate::judge::{InputSource, Judge, JuryProgram, Rejection, wrote_invalid_input};
+use crate::model::{CaseSettings, INPUT, PlannedAnswer, is_judged};
 use crate::util::{CacheKey, Error, Result, files, pool, text};
 
 /// A generator that gives one output for this many other seeds is taken to ignore them.
@@ -24,10 +25,10 @@ pub(super) struct CaseMaker<'a> {
 }
 
 impl CaseMaker<'_> {
-    /// The case's files; none if a validator filters it out.
-    pub(super) fn make(&self, case: &PlannedCase) -> Result<Vec<MadeFile>> {
+    /// The case's files; `None` if a validator filters it out.
+    pub(super) fn make(&self, case: &PlannedCase) -> Result<Option<MadeCase>> {
         let settings = self.judge.problem.data.settings_in(files::folder_of(case.name.as_ref()))?;
-        let input = self.make_input(case, &settings)?;
+        let input = self.make_input(case, &case.origin, &settings)?;
         if matches!(case.origin, InputOrigin::Suite { is_filtered: false, .. })
             && self
                 .judge
@@ -39,25 +40,71 @@ impl CaseMaker<'_> {
                 "the validator rejects the planned case {}, so it is left out",
                 case.name
             ));
-            return Ok(Vec::new());
+            return Ok(None);
+        }
+        let subtasks = self.judge.problem.subtasks_in(files::folder_of(case.name.as_ref()));
+        let is_declared =
+            |name: &str| self.judge.problem.plan.groups.iter().any(|group| group.name == name);
+        if let Some(why) = subtasks
+            .iter()
+            .filter(|it| is_declared(&it.name))
+            .find_map(|it| it.violation(&input.bytes))
+        {
+            return Err(why.about(&case.name).in_file(&self.judge.problem.plan.file));
         }
         let answer = self.make_answer(case, &input, &settings)?;
-        Ok(if matches!(case.origin, InputOrigin::InPlace) {
-            vec![answer]
-        } else {
-            vec![input, answer]
-        })
+        Ok(Some(match case.origin {
+            InputOrigin::Stored => MadeCase { files: Vec::new(), given: vec![input, answer] },
+            InputOrigin::InPlace | InputOrigin::Linked(_) => {
+                MadeCase { files: vec![answer], given: vec![input] }
+            }
+            _ => MadeCase { files: vec![input, answer], given: Vec::new() },
+        }))
     }
 
-    fn make_input(&self, case: &PlannedCase, settings: &CaseSettings) -> Result<MadeFile> {
+    /// The links of the groups that share the case, each of whose own rules it must keep.
+    pub(super) fn links_to(&self, case: &PlannedCase, made: &MadeCase) -> Result<Vec<MadeFile>> {
+        let (problem, stem) = (&self.judge.problem, format!("data/{}", case.name));
+        let input = made.all().find(|file| file.name.strip_prefix(&stem) == Some(INPUT));
+        let own_folder = files::folder_of(case.name.as_ref());
+        let mut links = Vec::new();
+        for name in &case.shared_as {
+            let folder = files::folder_of(name.as_ref());
+            let settings = problem.data.settings_in(folder)?;
+            let has_other_rules = !is_judged(&case.name)
+                || settings != problem.data.settings_in(own_folder)?
+                || !problem.subtasks_in(folder).is_empty();
+            if let Some(input) = input.filter(|_| is_judged(name) && has_other_rules)
+                && let Some(why) = self.judge.rejection_in_group(name, &input.bytes, &settings)?
+            {
+                let subject = format!("{}, as it is included in {}", case.name, text::path(folder));
+                return Err(why.about(&subject).in_file(&problem.plan.file));
+            }
+            let link = |file: &MadeFile| {
+                Some(file.link(format!("data/{name}{}", file.name.strip_prefix(&stem)?)))
+            };
+            links.extend(made.all().filter_map(link));
+        }
+        Ok(links)
+    }
+
+    fn make_input(
+        &self,
+        case: &PlannedCase,
+        origin: &InputOrigin,
+        settings: &CaseSettings,
+    ) -> Result<MadeFile> {
         let problem = &self.judge.problem;
         let name = format!("data/{}.in", case.name);
-        let bytes = match &case.origin {
+        let bytes = match origin {
             InputOrigin::Command(command) => return self.generated_input(name, command, settings),
             InputOrigin::Suite { text, .. } => text.clone().into_bytes(),
             InputOrigin::Sample(request) => {
                 let rules = problem
-                    .input_rules()
+                    .rules_in_group(&files::relative_name(
+                        files::folder_of(case.name.as_ref()),
+                        "".as_ref(),
+                    ))
                     .ok_or_else(|| problem.lacks("families", "add an input.spec"))?;
                 Arc::unwrap_or_clone(
                     InputSource::InProcess(rules).valid_sample(self.judge, request.clone())?.bytes,
@@ -73,7 +120,9 @@ impl CaseMaker<'_> {
                 let raw = files::read(path, problem.input_limit())?;
                 self.written_input(&raw, settings, |error| error.in_file(path))?
             }
-            InputOrigin::InPlace => {
+            InputOrigin::Linked(target) => return self.make_input(case, target, settings),
+            InputOrigin::Listed(_) => unreachable!("a listed case has its own maker"),
+            InputOrigin::InPlace | InputOrigin::Stored => {
                 let path = self.data.folder.join(&name);
                 let input = self.judge.reader.input_file(&path)?;
                 let files = self.files_of(case);
@@ -93,14 +142,11 @@ impl CaseMaker<'_> {
         settings: &CaseSettings,
         locate: impl Fn(Error) -> Error,
     ) -> Result<Vec<u8>> {
-        let mut input = match self.judge.problem.input_rules() {
+        let input = match self.judge.problem.input_rules() {
             Some(rules) => rules.normalise(raw).map_err(|error| locate(error.into()))?.into_bytes(),
             None => tidy(raw).bytes.into_owned(),
         };
-        if input.last().is_some_and(|&last| last != b'\n') {
-            input.push(b'\n');
-        }
-        self.validated(input, settings, locate)
+        self.validated(with_final_newline(input), settings, locate)
     }
 
     fn validated(
@@ -140,24 +186,44 @@ impl CaseMaker<'_> {
 
     fn run_generator(&self, command: &GeneratorCall) -> Result<Vec<u8>> {
         let input = command.run(command.seed)?;
-        if !command.is_first {
-            return Ok(input);
+        if command.is_first {
+            let input_at = |step: u64| {
+                command
+                    .run(step.checked_sub(1).map_or(command.seed, |index| command.seed.nth(index)))
+            };
+            self.test_generator(
+                &command.program,
+                &input,
+                command.template.has("{seed}"),
+                &input_at,
+            )?;
         }
-        if command.run(command.seed)? != input {
-            return Err(command.program.fault(
+        Ok(input)
+    }
+
+    /// `input_at` runs it again: at 0 as it ran for `input`, and otherwise with another seed.
+    pub(super) fn test_generator(
+        &self,
+        program: &JuryProgram,
+        input: &[u8],
+        takes_seed: bool,
+        input_at: &dyn Fn(u64) -> Result<Vec<u8>>,
+    ) -> Result<()> {
+        if input_at(0)? != input {
+            return Err(program.fault(
                 "is not deterministic: two runs with the same arguments wrote different inputs; seed it from {seed}",
             ));
         }
-        let gives_the_same =
-            |index| command.run(command.seed.nth(index)).is_ok_and(|other| other == input);
-        if command.template.has("{seed}") && (0..SEEDS_TRIED).all(gives_the_same) {
-            let name = text::line(&command.program.invocation.name);
+        if takes_seed
+            && (1..=SEEDS_TRIED).all(|step| input_at(step).is_ok_and(|other| other == input))
+        {
+            let name = text::line(&program.invocation.name);
             self.remark(format!(
                 "the generator {name} ignores its seed: {} seeds gave the same input",
                 SEEDS_TRIED + 1
             ));
         }
-        Ok(input)
+        Ok(())
     }
 
     fn make_answer(
@@ -166,6 +232,21 @@ impl CaseMaker<'_> {
         input: &MadeFile,
         settings: &CaseSettings,
     ) -> Result<MadeFile> {
+        let name = format!("data/{}.ans", case.name);
+        let written = |raw: &[u8]| with_final_newline(tidy(raw).bytes.into_owned());
+        let given = match (&case.answer, &case.origin) {
+            (Some(PlannedAnswer::Text(text)), _) => Some(written(text.as_bytes())),
+            (Some(PlannedAnswer::File(path)), _) => {
+                Some(written(&files::read(path, files::DATA_LIMIT)?))
+            }
+            (None, InputOrigin::Stored) => {
+                Some(files::read(&self.data.folder.join(&name), files::DATA_LIMIT)?)
+            }
+            (None, _) => None,
+        };
+        if let Some(bytes) = given {
+            return Ok(MadeFile::new(name, None, bytes));
+        }
         let mut recipe = None;
         if !self.judge.problem.is_interactive()
             && let Some(reference) = self.judge.reference_program()
@@ -174,7 +255,6 @@ impl CaseMaker<'_> {
                 CacheKey::new("answer").and(&reference.built()?.source).and(&input.entry.blake3);
             recipe = Some(key.all(&settings.arguments).finish());
         }
-        let name = format!("data/{}.ans", case.name);
         let bytes = match self.data.reusable(&name, recipe.as_ref())? {
             Some(bytes) => bytes,
             None => {
@@ -189,7 +269,14 @@ impl CaseMaker<'_> {
             .filter(|path| path.is_dir())
     }
 
-    fn remark(&self, remark: String) {
+    pub(super) fn remark(&self, remark: String) {
         pool::lock(&self.remarks).insert(remark);
     }
+}
+
+fn with_final_newline(mut text: Vec<u8>) -> Vec<u8> {
+    if text.last().is_some_and(|&last| last != b'\n') {
+        text.push(b'\n');
+    }
+    text
 }

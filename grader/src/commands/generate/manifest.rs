@@ -1,7 +1,7 @@
 //! The manifest: which files `generate` made, from what, and their hashes.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use countercase_generator::Seed;
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,9 @@ pub(super) struct Manifest {
     pub(super) seed: u64,
     #[serde(default, skip_serializing_if = "Edition::is_first")]
     pub(super) suite_edition: Edition,
+    /// The name of the other tool's plan that made the files, if one did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) plan: Option<String>,
     /// Of the validators' sources and the spec.
     pub(super) validated_by: Digest,
     /// By path from the problem's folder.
@@ -30,14 +33,18 @@ pub(super) struct ManifestEntry {
     /// Of the program and arguments that wrote it; absent for what is made in process.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) recipe: Option<Digest>,
+    /// Where it leads, if it is a symbolic link. The hash is that of the file there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) link: Option<PathBuf>,
 }
 
 impl Manifest {
-    pub(super) fn new(key: SuiteKey, validated_by: Digest) -> Self {
+    pub(super) fn new(key: SuiteKey, plan: Option<String>, validated_by: Digest) -> Self {
         Self {
             version: FORMAT.version,
             seed: key.seed.0,
             suite_edition: key.edition,
+            plan,
             validated_by,
             files: BTreeMap::new(),
         }
@@ -68,8 +75,7 @@ impl Manifest {
         // What it lists may be deleted, so it must not reach outside the data.
         let is_data = |name: &&String| {
             let path = Path::new(name);
-            path.starts_with("data")
-                && files::is_case_file(path)
+            (manifest.plan.is_some() || path.starts_with("data") && files::is_case_file(path))
                 && path.components().all(|part| matches!(part, Component::Normal(_)))
         };
         match manifest.files.keys().find(|name| !is_data(name)) {

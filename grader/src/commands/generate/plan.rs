@@ -7,16 +7,30 @@ use std::sync::Arc;
 use countercase_generator::{Request, Seed};
 
 use super::planned::{GeneratorCall, InputOrigin, PlannedCase, generator_dependencies};
-use super::suite::{DefaultSuite, SuiteKey, default_suite};
+use super::suite::{DefaultSuite, SuiteKey, default_suite, group_suite};
 use crate::build::parse_invocation;
 use crate::judge::{ArgumentTemplate, Judge, JuryProgram, generator_program};
-use crate::model::{Invocation, PlanEntry, PlannedInput};
+use crate::model::{Invocation, ListedCase, PlanEntry, PlannedInput};
 use crate::util::{Error, Position, Result, files, refuse, text};
 
 const MAX_CASES: usize = 100_000;
 
 pub(super) fn expand_plan(judge: &Judge, key: SuiteKey) -> Result<Vec<PlannedCase>> {
     let plan = &judge.problem.plan;
+    if let Some(list) = &plan.list {
+        let case = |(index, case): (usize, &ListedCase)| PlannedCase {
+            shared_as: case.shared_as.clone(),
+            ..PlannedCase::new(case.name.clone(), InputOrigin::Listed(index))
+        };
+        return Ok(list
+            .as_ref()
+            .map_err(Error::clone)?
+            .cases
+            .iter()
+            .enumerate()
+            .map(case)
+            .collect());
+    }
     let mut expander = Expander {
         judge,
         seed: key.seed,
@@ -28,6 +42,13 @@ pub(super) fn expand_plan(judge: &Judge, key: SuiteKey) -> Result<Vec<PlannedCas
         let DefaultSuite { inputs, is_filtered } = default_suite(judge, key)?;
         for input in inputs {
             expander.add(input.name, InputOrigin::Suite { text: input.text, is_filtered })?;
+        }
+    }
+    for group in plan.groups.iter().filter(|group| group.has_suite) {
+        let locate = |error: Error| error.at(Position::of_line(group.line)).in_file(&plan.file);
+        for input in group_suite(judge, group, key.seed).map_err(locate)? {
+            let origin = InputOrigin::Suite { text: input.text, is_filtered: true };
+            expander.add(input.name, origin).map_err(locate)?;
         }
     }
     for entry in &plan.entries {
@@ -53,7 +74,7 @@ impl Expander<'_> {
         if !self.names.insert(name.to_lowercase()) {
             refuse!("there is already a case called `{name}`");
         }
-        self.cases.push(PlannedCase { name, origin });
+        self.cases.push(PlannedCase::new(name, origin));
         if self.cases.len() > MAX_CASES { Err(too_many()) } else { Ok(()) }
     }
 
@@ -61,6 +82,19 @@ impl Expander<'_> {
         if !(1..=MAX_CASES).contains(&entry.count) {
             refuse!("`count` must be from 1 to {MAX_CASES}");
         }
+        let first = self.cases.len();
+        self.add_inputs(entry)?;
+        match &mut self.cases[first..] {
+            [only] => only.answer.clone_from(&entry.answer),
+            _ if entry.answer.is_some() => {
+                refuse!("an answer is for one case, and this entry makes several")
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add_inputs(&mut self, entry: &PlanEntry) -> Result<()> {
         match entry.input.clone()? {
             PlannedInput::Command(command) => self.add_commands(entry, &command),
             PlannedInput::Family(family) => self.add_samples(entry, &family),
@@ -82,7 +116,7 @@ impl Expander<'_> {
     }
 
     fn add_samples(&mut self, entry: &PlanEntry, family: &str) -> Result<()> {
-        let Some(rules) = self.judge.problem.input_rules() else {
+        let Some(rules) = self.judge.problem.rules_in_group(&entry.group) else {
             refuse!("`family` needs an input.spec or `builtin`")
         };
         let known: Vec<_> = rules.families().iter().map(|known| known.name).collect();

@@ -1,15 +1,14 @@
 //! One case that the plan asks for.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use countercase_generator::{Request, Seed};
 
-use super::manifest::Manifest;
 use crate::build::{named_paths, source_with_arguments};
 use crate::judge::{ArgumentTemplate, Judge, JuryProgram, run_generator};
-use crate::model::{Invocation, PlanEntry};
+use crate::model::{Invocation, PlanEntry, PlannedAnswer};
 use crate::util::magic::looks_runnable;
 use crate::util::{CacheKey, Digest, Result, files};
 
@@ -17,8 +16,18 @@ pub(super) struct PlannedCase {
     /// Its path under `data/`, without an extension.
     pub(super) name: String,
     pub(super) origin: InputOrigin,
+    pub(super) answer: Option<PlannedAnswer>,
+    /// The names of the cases that are links to it.
+    pub(super) shared_as: Vec<String>,
 }
 
+impl PlannedCase {
+    pub(super) fn new(name: String, origin: InputOrigin) -> Self {
+        Self { name, origin, answer: None, shared_as: Vec::new() }
+    }
+}
+
+#[derive(Clone)]
 pub(super) enum InputOrigin {
     /// From the standard suite, so valid unless it is not filtered and a validator asks for more.
     Suite {
@@ -35,8 +44,15 @@ pub(super) enum InputOrigin {
     Command(GeneratorCall),
     /// The user's own input in `data/`, which only lacks its answer.
     InPlace,
+    /// The user's own link in `data/` to the input of this origin.
+    Linked(Box<InputOrigin>),
+    /// The user's own input and answer, which a group shares.
+    Stored,
+    /// The case at this index of another tool's plan.
+    Listed(usize),
 }
 
+#[derive(Clone)]
 pub(super) struct GeneratorCall {
     pub(super) program: Arc<JuryProgram>,
     /// With its ranges filled in.
@@ -87,38 +103,40 @@ pub(crate) fn generator_dependencies(
     Ok(CacheKey::new("depends").all(digests).finish())
 }
 
-/// The user's inputs under `data/` whose answers are missing or were generated.
+/// Takes out of the user's `cases` those whose answers are missing or were generated.
 pub(super) fn unanswered_inputs(
     folder: &Path,
     planned: &[PlannedCase],
-    old: Option<&Manifest>,
+    cases: &mut Vec<String>,
+    was_made: impl Fn(&str) -> bool,
 ) -> Vec<PlannedCase> {
-    let data = folder.join("data");
-    let names: HashSet<_> = planned.iter().map(|case| case.name.as_str()).collect();
-    let was_made = |name: &str, extension: &str| {
-        old.is_some_and(|manifest| manifest.files.contains_key(&format!("data/{name}.{extension}")))
+    let has_answer = |name: &str| {
+        let answers = ["ans", "out"].map(|extension| format!("data/{name}.{extension}"));
+        answers.iter().any(|answer| folder.join(answer).exists() && !was_made(answer))
     };
-    let mut found = Vec::new();
-    for root in ["sample", "secret"].map(|part| data.join(part)) {
-        for entry in
-            files::walk(&root, |entry| files::extension_of(entry.path()) != "files").flatten()
-        {
-            let path = entry.path();
-            if path.extension().is_none_or(|extension| extension != "in") {
-                continue;
+    let origins: HashMap<_, _> = planned.iter().map(|case| (&*case.name, &case.origin)).collect();
+    let case = |name: String| {
+        let target = link_target(folder, &name);
+        match target.and_then(|target| origins.get(&*target)) {
+            Some(InputOrigin::Listed(_) | InputOrigin::InPlace) | None => {
+                PlannedCase::new(name, InputOrigin::InPlace)
             }
-            let name = files::relative_name(&path.with_extension(""), &data);
-            let is_users = |extension: &&str| {
-                path.with_extension(extension).exists() && !was_made(&name, extension)
-            };
-            if !names.contains(name.as_str())
-                && !was_made(&name, "in")
-                && !["ans", "out"].iter().any(is_users)
-            {
-                found.push(PlannedCase { name, origin: InputOrigin::InPlace });
-            }
+            Some(&origin) => PlannedCase::new(name, InputOrigin::Linked(Box::new(origin.clone()))),
+        }
+    };
+    cases.extract_if(.., |name| !has_answer(name)).map(case).collect()
+}
+
+/// The case to whose input that of `name` is a link. That case need not exist yet.
+fn link_target(folder: &Path, name: &str) -> Option<String> {
+    let target = folder.join(format!("data/{name}.in")).read_link().ok()?;
+    let mut path = Path::new("data").join(name).parent()?.to_owned();
+    for part in target.components() {
+        match part {
+            Component::ParentDir => drop(path.pop()),
+            Component::CurDir => {}
+            part => path.push(part),
         }
     }
-    found.sort_by(|a, b| a.name.cmp(&b.name));
-    found
+    Some(path.to_str()?.strip_prefix("data/")?.strip_suffix(".in")?.into())
 }

@@ -46,6 +46,10 @@ impl<'a> Remakeable<'a> {
         if self.new_contents.contains(&old.blake3) {
             return true;
         }
+        let mut listed = self.judge.problem.plan.listed_cases().iter();
+        if listed.any(|case| case.input_path == file && case.generator.is_some()) {
+            return true;
+        }
         if old.recipe.is_some() {
             return self.entry_makes(name, |input, _| matches!(input, PlannedInput::Command(_)));
         }

@@ -7,7 +7,7 @@ use countercase_generator::{Inputs, NamedInput, Seed, Spec};
 use serde::{Deserialize, Serialize};
 
 use crate::judge::{Judge, Rejection};
-use crate::model::{PlannedInput, Problem};
+use crate::model::{CaseSettings, PlannedGroup, PlannedInput, Problem};
 use crate::util::{CacheKey, Digest, Error, Result, files, interrupt, pool};
 
 const SAMPLE_BYTES: u64 = 4000;
@@ -63,17 +63,44 @@ pub(super) fn default_suite(
     SuiteKey { seed, edition }: SuiteKey,
 ) -> Result<DefaultSuite> {
     let (inputs, is_filtered) = match (judge.problem.spec(), judge.problem.input_rules()) {
-        (Some(spec), _) if edition == Edition::Second => (second_edition(judge, spec, seed)?, true),
+        (Some(spec), _) if edition == Edition::Second => {
+            let key = CacheKey::new("refused");
+            (second_edition(judge, spec, &judge.problem.data.settings, seed, key)?, true)
+        }
         (_, Some(rules)) => (rules.suite(seed)?, false),
         (_, None) => (Vec::new(), false),
     };
     Ok(DefaultSuite { inputs, is_filtered })
 }
 
-/// The validators may be asked a thousand times, so what they refused is remembered.
-fn second_edition(judge: &Judge, spec: &Spec, seed: Seed) -> Result<Vec<NamedInput>> {
-    let settings = &judge.problem.data.settings;
-    let mut key = CacheKey::new("refused").all(judge.spec_digest()?).settings((seed, settings));
+/// The suite within a group's limits. No manifest records its edition, so that stays the second.
+pub(super) fn group_suite(
+    judge: &Judge,
+    group: &PlannedGroup,
+    seed: Seed,
+) -> Result<Vec<NamedInput>> {
+    let (problem, folder) = (&judge.problem, group.folder());
+    let whole = problem.spec().ok_or_else(|| Error::usage("`suite` needs an input.spec"))?;
+    let (spec, settings) =
+        (whole.subtask(&group.name).unwrap_or(whole), problem.data.settings_in(folder.as_ref())?);
+    let key = CacheKey::new("refused").and(&folder);
+    let mut inputs = second_edition(judge, spec, &settings, seed.named(&folder), key)?;
+    for input in &mut inputs {
+        input.name =
+            format!("{folder}/{}", input.name.trim_start_matches("secret/").replace('/', "-"));
+    }
+    Ok(inputs)
+}
+
+/// The validators may be asked a thousand times, so what they refused is remembered under `key`.
+fn second_edition(
+    judge: &Judge,
+    spec: &Spec,
+    settings: &CaseSettings,
+    seed: Seed,
+    key: CacheKey,
+) -> Result<Vec<NamedInput>> {
+    let mut key = key.all(judge.spec_digest()?).settings((seed, settings));
     for validator in judge.validators.usable()? {
         key = key
             .and(&validator.program.built()?.key)
@@ -86,7 +113,7 @@ fn second_edition(judge: &Judge, spec: &Spec, seed: Seed) -> Result<Vec<NamedInp
     let mut made = None;
     let refused =
         judge.context().cached(key.settings(judge.problem.limits.validating()), || {
-            let asked = ask_validators(judge, spec, seed, &samples)?;
+            let asked = ask_validators(judge, spec, settings, seed, &samples)?;
             made = Some(asked.inputs);
             Ok(asked.refused)
         })?;
@@ -129,11 +156,17 @@ struct Replies {
     failure: Option<Error>,
 }
 
-fn ask_validators(judge: &Judge, spec: &Spec, seed: Seed, samples: &[String]) -> Result<Asked> {
+fn ask_validators(
+    judge: &Judge,
+    spec: &Spec,
+    settings: &CaseSettings,
+    seed: Seed,
+    samples: &[String],
+) -> Result<Asked> {
     let replies = Mutex::new(Replies::default());
     let ask = |input: &str| {
-        let reply = interrupt::check()
-            .and_then(|()| judge.validators.filter(input.as_bytes(), &judge.problem.data.settings));
+        let reply =
+            interrupt::check().and_then(|()| judge.validators.filter(input.as_bytes(), settings));
         let replies = &mut *pool::lock(&replies);
         let Some(why) = reply.map_err(|error| replies.failure = Some(error)).ok()? else {
             return Some(true);

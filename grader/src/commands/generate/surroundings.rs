@@ -3,11 +3,13 @@
 //! Their digest changes with any edit in the problem's folder, and differs between checkouts. So it
 //! is kept in the cache, and not in the manifest that users commit.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::manifest::Manifest;
 use crate::build::{parse_invocation, surroundings_except};
 use crate::judge::Judge;
+use crate::model::{CaseList, Solution};
 use crate::util::{CacheKey, Digest, MANIFEST_FILE, Result, files};
 
 /// How the surroundings stand to those in which the files on disk were made.
@@ -32,6 +34,16 @@ impl<'a> Surroundings<'a> {
         let problem = &judge.problem;
         let commands = problem.plan.commands().map(|line| parse_invocation(line, problem.base()));
         let mut programs = commands.collect::<Result<Vec<_>>>()?;
+        let mut seen = HashSet::new();
+        for case in problem.plan.listed_cases() {
+            let solution = if let Solution::Program(program) = &case.solution {
+                Some(&**program)
+            } else {
+                None
+            };
+            let named = case.generator.iter().map(|it| &it.program).chain(solution);
+            programs.extend(named.filter(|program| seen.insert(&program.name)).cloned());
+        }
         if !programs.is_empty() {
             programs.extend(problem.programs.validators.iter().map(|own| own.program.clone()));
         }
@@ -40,11 +52,14 @@ impl<'a> Surroundings<'a> {
             return Ok(Self { judge, out, digest: None });
         }
         let real_out = out.canonicalize().unwrap_or_default();
+        // Another tool may have made these, and then they become ours with the next manifest.
+        let of_list: HashSet<_> =
+            problem.plan.list.iter().flatten().flat_map(CaseList::paths).collect();
         let is_made = |path: &Path| {
+            let name = files::relative_name(path, &real_out);
             let is_listed =
-                |old: &Manifest| old.files.contains_key(&files::relative_name(path, &real_out));
-            path.ends_with(MANIFEST_FILE)
-                || path.starts_with(&real_out) && old.is_some_and(is_listed)
+                of_list.contains(&name) || old.is_some_and(|old| old.files.contains_key(&name));
+            path.ends_with(MANIFEST_FILE) || path.starts_with(&real_out) && is_listed
         };
         let digest = surroundings_except(&judge.build, &programs, &is_made)?;
         Ok(Self { judge, out, digest: Some(digest) })

@@ -1,11 +1,14 @@
 //! Makes every planned case, and compares or replaces the files on disk.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use countercase_generator::Seed;
 
-use super::folder::{DataFolder, UpdateMode};
+use super::folder::{ComparedFile, DataFolder, UpdateMode};
+use super::include::{add_shares, users_cases};
+use super::listed::ListedMaker;
+use super::made::MadeFile;
 use super::make::CaseMaker;
 use super::manifest::Manifest;
 use super::plan::expand_plan;
@@ -13,9 +16,11 @@ use super::planned::{InputOrigin, PlannedCase, unanswered_inputs};
 use super::remake::{Remakeable, sources_in_data};
 use super::suite::{Edition, SuiteKey};
 use super::surroundings::Surroundings;
-use crate::judge::Judge;
-use crate::model::{Check, Finding, GenerateSummary, Problem};
-use crate::util::{CacheKey, Digest, Error, Result, files, pool, text};
+use crate::judge::{Judge, JuryProgram};
+use crate::model::{
+    Check, Event, EventSink, Finding, GenerateSummary, Problem, Shard, WarningKind,
+};
+use crate::util::{CacheKey, Digest, Error, Exit, MANIFEST_FILE, Result, files, pool, text};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct UpdateOptions {
@@ -25,6 +30,8 @@ pub(crate) struct UpdateOptions {
     pub(crate) mode: UpdateMode,
     /// Whether to leave the manifest's edition of the suite for the newest.
     pub(crate) upgrades: bool,
+    /// Of the problems in a set.
+    pub(crate) shard: Option<Shard>,
 }
 
 impl UpdateOptions {
@@ -44,25 +51,37 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
     let mut planned = expand_plan(judge, key)?;
     let sources = sources_in_data(problem, &folder, &planned);
     // A generated input that the plan now reads has become the user's own.
-    let mut still_generated = old.clone();
-    if let Some(manifest) = &mut still_generated {
-        manifest.files.retain(|name, _| !sources.contains(name));
-    }
-    planned.extend(unanswered_inputs(&folder, &planned, still_generated.as_ref()));
+    let was_made = |name: &str| {
+        old.as_ref().is_some_and(|old| old.files.contains_key(name)) && !sources.contains(name)
+    };
+    let mut stored = users_cases(&folder, &planned, was_made);
+    let mut summary = GenerateSummary { folder: folder.clone(), ..GenerateSummary::default() };
+    summary.findings.extend(unplanned_warning(problem, &folder, &stored));
+    planned.extend(unanswered_inputs(&folder, &planned, &mut stored, was_made));
+    add_shares(&problem.plan, &mut planned, stored)?;
     if planned.is_empty() && problem.plan.is_empty() && old.is_none() {
         return Err(
             problem.lacks("plan", "add [[cases]] to its countercase.toml, or write an input.spec")
         );
     }
-    if !judge.can_answer() {
+    let needs_reference = |case: &PlannedCase| {
+        case.answer.is_none()
+            && !matches!(case.origin, InputOrigin::Listed(_) | InputOrigin::Stored)
+    };
+    if !judge.can_answer()
+        && (planned.is_empty() || planned.iter().any(needs_reference))
+        && problem.plan.list.is_none()
+    {
         return Err(problem.lacks_reference());
     }
     let surroundings = Surroundings::now(judge, &folder, old.as_ref())?;
     let since = surroundings.since(old.as_ref())?;
-    let data = DataFolder::open(&folder, old, since, options.mode)?;
-    let mut summary = GenerateSummary { folder: folder.clone(), ..GenerateSummary::default() };
-    let mut manifest = Manifest::new(key, validators_digest(judge, &planned)?);
-    make_all(judge, &planned, &data, &mut manifest, &mut summary)?;
+    let listed_in = problem.plan.list.as_ref().map(|_| files::name_of(&problem.plan.file));
+    let data = DataFolder::open(&folder, old, since, options.mode, listed_in.is_some())?;
+    let listed = ListedMaker::new(judge, &data);
+    build_together(judge, listed.programs())?;
+    let mut manifest = Manifest::new(key, listed_in, validators_digest(judge, &planned)?);
+    make_all(judge, &planned, &listed, &data, &mut manifest, &mut summary)?;
     data.drop_surplus(&manifest, &sources, &mut summary)?;
     if let Some(old) = &data.old {
         let remakeable = Remakeable::new(judge, &planned, &manifest, old.suite_key());
@@ -73,6 +92,45 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
         surroundings.record(&manifest);
     }
     Ok(summary)
+}
+
+/// Whether the folder's data is meant to come from a plan.
+pub(crate) fn is_generated(problem: &Problem) -> bool {
+    problem.plan.names_cases()
+        || problem.folder.as_ref().is_some_and(|folder| folder.join(MANIFEST_FILE).exists())
+}
+
+pub(super) fn report(events: &EventSink, summary: &GenerateSummary) -> Result<Exit> {
+    for remark in summary.findings.iter().filter(|finding| !finding.fails(false)) {
+        events.warn(&remark.to_string());
+    }
+    events.emit(&Event::Generated(summary))?;
+    Ok(Exit::finding_if(summary.differences().next().is_some()))
+}
+
+/// Another tool takes its plan for the whole of `data/`.
+fn unplanned_warning(problem: &Problem, folder: &Path, users_cases: &[String]) -> Option<Finding> {
+    let (first, others) = users_cases.split_first().filter(|_| problem.plan.list.is_some())?;
+    let plan = files::name_of(&problem.plan.file);
+    let message = match others.len() {
+        0 => format!("it is not in {plan}, and is kept as it is"),
+        count => format!(
+            "it and {} are not in {plan}, and are kept as they are",
+            text::count(count, "other case")
+        ),
+    };
+    let warning = Finding::unsupported(&folder.join(format!("data/{first}.in")), message);
+    Some(Finding { check: Check::Data, ..warning.named(WarningKind::UnplannedCase) })
+}
+
+/// Otherwise all the workers would wait for whichever program the first case needs. A failure is
+/// reported when that program is first used.
+fn build_together<'a>(judge: &'a Judge, mut programs: Vec<&'a JuryProgram>) -> Result<()> {
+    if !programs.is_empty() {
+        let validators = judge.validators.all.iter().chain(&judge.answer_validators.all);
+        programs.extend(validators.map(|validator| &validator.program));
+    }
+    pool::map(programs.into_iter(), |program| Ok(program.built().is_ok())).map(drop)
 }
 
 /// Data that has a default suite keeps its edition, and so does a copy that `--out` makes. The first
@@ -97,7 +155,10 @@ fn edition_for(
 /// Of the spec, and of the validators if a generator's output depends on their word.
 fn validators_digest(judge: &Judge, planned: &[PlannedCase]) -> Result<Digest> {
     let mut sources = Vec::new();
-    if planned.iter().any(|case| matches!(case.origin, InputOrigin::Command(_))) {
+    if planned
+        .iter()
+        .any(|case| matches!(case.origin, InputOrigin::Command(_) | InputOrigin::Listed(_)))
+    {
         for validator in judge.validators.usable()? {
             sources.push(&validator.program.built()?.source);
         }
@@ -108,6 +169,7 @@ fn validators_digest(judge: &Judge, planned: &[PlannedCase]) -> Result<Digest> {
 fn make_all(
     judge: &Judge,
     planned: &[PlannedCase],
+    listed: &ListedMaker<'_>,
     data: &DataFolder<'_>,
     manifest: &mut Manifest,
     summary: &mut GenerateSummary,
@@ -127,23 +189,61 @@ fn make_all(
         text::count(planned.len(), "case")
     ))?;
     let results = pool::map(planned.iter(), |case| {
-        let made = maker
-            .make(case)
-            .map_err(|error| if error.is_usage() { error } else { error.about(&case.name) })?;
-        made.into_iter().map(|file| data.stage(file)).collect::<Result<Vec<_>>>()
+        stage_case(&maker, listed, case)
+            .map_err(|error| if error.is_usage() { error } else { error.about(&case.name) })
     })?;
-    summary.cases = results.iter().filter(|files| !files.is_empty()).count();
-    summary.left_out = planned.len() - summary.cases;
+    let made = planned.iter().zip(&results).filter(|(_, files)| files.is_some());
+    summary.cases = made.map(|(case, _)| 1 + case.shared_as.len()).sum();
+    summary.left_out = results.iter().filter(|files| files.is_none()).count();
     check_filter(judge, planned, summary.left_out)?;
-    let plan_file = data.folder.join(files::name_of(&judge.problem.plan.file));
+    let plan = &judge.problem.plan;
+    let plan_file = if plan.list.is_some() {
+        plan.file.clone()
+    } else {
+        data.folder.join(files::name_of(&plan.file))
+    };
     for remark in pool::lock(&maker.remarks).iter() {
-        summary.findings.push(Finding::warning(Check::Data, &plan_file, remark));
+        summary.findings.push(
+            Finding::warning(Check::Data, &plan_file, remark).named(WarningKind::SuspectGenerator),
+        );
     }
-    for file in results.into_iter().flatten() {
+    let others = plan.list.iter().flatten().flat_map(|list| &list.files);
+    let others = others.map(|file| {
+        data.stage(MadeFile::new(file.path.clone(), None, file.text.clone().into_bytes()))
+    });
+    for file in results.into_iter().flatten().flatten().chain(others.collect::<Result<Vec<_>>>()?) {
         data.account_for(&file, summary)?;
         manifest.files.insert(file.name, file.entry);
     }
     Ok(())
+}
+
+/// `None` if a validator filters it out.
+fn stage_case(
+    maker: &CaseMaker<'_>,
+    listed: &ListedMaker<'_>,
+    case: &PlannedCase,
+) -> Result<Option<Vec<ComparedFile>>> {
+    let made = if let InputOrigin::Listed(index) = case.origin {
+        let own = &maker.judge.problem.plan.listed_cases()[index];
+        let recipe = listed.recipe(own)?;
+        if !maker.validators_changed
+            && let Some(kept) = maker.data.unchanged(own.paths(), &recipe)?
+        {
+            return Ok(Some(kept));
+        }
+        listed.make(maker, own, recipe)?
+    } else {
+        let Some(made) = maker.make(case)? else { return Ok(None) };
+        made
+    };
+    let links = maker.links_to(case, &made)?;
+    made.files
+        .into_iter()
+        .chain(links)
+        .map(|file| maker.data.stage(file))
+        .collect::<Result<_>>()
+        .map(Some)
 }
 
 /// A validator that filters out the whole suite is broken, and must not cost the old data.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::select::select_cases;
 use super::submissions::SubmissionOptions;
 use crate::build::{BuiltProgram, CompileError, Context};
+use crate::commands::generate::open_with_data;
 use crate::commands::grading::{
     GradingRound, RerunCommand, StopPolicy, answerable_cases, diagnose_graded, problem_time_limit,
 };
@@ -33,7 +34,7 @@ pub(crate) struct GradeOptions {
 }
 
 pub(crate) fn grade(context: &Arc<Context>, options: &GradeOptions) -> Result<Exit> {
-    let judge = Judge::open(context, &options.problem)?;
+    let judge = open_with_data(context, &options.problem)?;
     let submissions = options.submissions.find_all(&judge)?;
     context.events.finish(&grade_all(&judge, &submissions, options)?)
 }

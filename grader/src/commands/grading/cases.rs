@@ -49,7 +49,7 @@ fn no_cases(judge: &Judge) -> Error {
     );
     match &judge.given_cases {
         Some(path) => error.in_file(path),
-        None if problem.inputs.is_some() || !problem.plan.entries.is_empty() => {
+        None if problem.inputs.is_some() || problem.plan.names_cases() => {
             error.with_remedy("`countercase generate` writes them").about(&problem.name)
         }
         None if problem.base().join("input.txt").is_file() => error

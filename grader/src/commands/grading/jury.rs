@@ -64,7 +64,10 @@ impl<'a> JuryGrader<'a> {
         Ok(Self { judge, cases, groups, skips_failed_groups, digest: key.finish() })
     }
 
-    pub(crate) fn build(&self, is_wanted: fn(&JurySubmission) -> bool) -> Result<Vec<JuryRun<'a>>> {
+    pub(crate) fn build(
+        &self,
+        is_wanted: impl Fn(&JurySubmission) -> bool + Sync,
+    ) -> Result<Vec<JuryRun<'a>>> {
         let problem = &*self.judge.problem;
         let limits = problem.limits.with_time(problem.limits.time().unwrap_or(DEFAULT_TIME_LIMIT));
         pool::map(

@@ -24,7 +24,7 @@ use crate::model::{
     StrengthReport,
 };
 use crate::util::interrupt::CleanupGuard;
-use crate::util::{Exit, Result, files};
+use crate::util::{Error, Exit, Result, files, zip};
 
 pub(crate) fn harden(context: &Arc<Context>, options: &HardenOptions) -> Result<Exit> {
     context.warm_starts.suspend();
@@ -50,6 +50,9 @@ pub(crate) fn harden(context: &Arc<Context>, options: &HardenOptions) -> Result<
 
 /// A built-in problem's name stands for the folder that `generate` has written for it.
 fn open_folder(context: &Arc<Context>, options: &ProblemOptions) -> Result<Judge> {
+    if zip::is_zip(&options.named) {
+        return Err(Error::bad_file(&options.named, "a zip is only read; unpack it to add cases"));
+    }
     let judge = Judge::open(context, options)?;
     let (problem, home) = (&judge.problem, judge.problem.home());
     match problem.folder {

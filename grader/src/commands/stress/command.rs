@@ -7,13 +7,14 @@ use std::time::Instant;
 
 use super::candidate::{AnswerSource, Candidate, Conditions, TestedInput};
 use super::counterexample::{counterexample_from, possible_counterexample};
-use super::learnt::{announce, learn_if_needed};
+use super::learnt::{Learnt, announce, learn_if_needed};
 use super::options::StressOptions;
 use super::slowest::report_slowest;
 use super::store::CounterexampleStore;
 use super::stress_loop::StressLoop;
 use super::tester::{ColdChecks, Tester};
 use crate::build::{CompileError, Context};
+use crate::commands::generate::open_with_data;
 use crate::commands::grading::problem_time_limit;
 use crate::commands::watch::Watch;
 use crate::judge::{
@@ -25,7 +26,7 @@ use crate::model::{
 use crate::util::{CacheKey, Digest, Error, Exit, Result, case_names, files, text};
 
 pub(crate) fn stress(context: &Arc<Context>, options: &StressOptions) -> Result<Exit> {
-    let judge = Judge::open(context, &options.problem)?;
+    let judge = open_with_data(context, &options.problem)?;
     let submission = options.submission.single()?;
     context.events.finish(&stress_report(&judge, &submission, options, &|| false)?)
 }
@@ -57,7 +58,11 @@ pub(super) fn stress_report(
     is_outdated: &(dyn Fn() -> bool + Sync),
 ) -> Result<Report> {
     judge.report_notes(&[])?;
-    let lesson = learn_if_needed(judge, options)?;
+    let lesson = if InputSource::is_listed(&judge.problem) {
+        Learnt::Nothing
+    } else {
+        learn_if_needed(judge, options)?
+    };
     let learnt = lesson.spec();
     learnt.map_or(Ok(()), |learnt| announce(judge, learnt, options))?;
     let source = match lesson.source(judge) {
@@ -187,7 +192,7 @@ fn announce_reference(judge: &Judge, submission: &Invocation) -> Result<()> {
 pub(super) fn build_jury(judge: &Judge, source: Option<&InputSource<'_>>) -> Result<()> {
     // So that compiling takes none of `--for`. A failure is reported when they are first needed.
     let _ = judge.validators.usable();
-    let generator = source.and_then(InputSource::program);
+    let generator = source.into_iter().flat_map(InputSource::programs);
     let mut programs =
         judge.reference_program().into_iter().chain(judge.checking_programs()).chain(generator);
     programs.try_for_each(|program| program.built().map(drop))
@@ -277,8 +282,10 @@ fn job_key(
     if let Some(learnt) = learnt {
         key = key.and(&learnt.text);
     }
-    for program in
-        judge.reference_program().into_iter().chain(source.and_then(InputSource::program))
+    for program in judge
+        .reference_program()
+        .into_iter()
+        .chain(source.into_iter().flat_map(InputSource::programs))
     {
         key = key.and(&program.invocation.name).and(&program.built()?.source);
     }

@@ -7,7 +7,7 @@ use crate::build::named_paths;
 use crate::commands::saving::save_input;
 use crate::judge::Judge;
 use crate::model::{EventSink, Problem};
-use crate::util::{CacheKey, Digest, Result, files, interrupt, refuse, text};
+use crate::util::{CacheKey, Digest, Result, alias, files, interrupt, refuse, text};
 
 pub(super) struct CounterexampleStore<'a> {
     events: &'a EventSink,
@@ -142,6 +142,9 @@ fn folder_for_added(problem: &Problem) -> Result<PathBuf> {
         );
     }
     let home = problem.home();
+    if alias::shown(&home) != home {
+        refuse!("--add cannot change a zip; use --save, or unpack it");
+    }
     if !home.is_dir() {
         let (home, name) = (text::path(&home), &problem.name);
         refuse!(

@@ -1,7 +1,8 @@
 //! Checks the answers against the reference, and the checker against its example outputs.
 
 use super::hashed::{HashedData, case_digests};
-use crate::judge::{Judge, Reference, TestInput, check_output};
+use super::inputs::skipped_validators;
+use crate::judge::{Answer, Judge, Reference, TestInput, check_output};
 use crate::model::{Case, CaseFile, Check, ExampleKind, ExampleOutput, Finding};
 use crate::util::{Digest, Error, Result, files, pool, text};
 
@@ -23,11 +24,70 @@ pub(super) fn check_answers(data: &HashedData<'_>, cases: &[&Case]) -> Result<Ve
     judge.context().cached(key, || {
         let mut findings =
             pool::map(cases.iter(), |case| check_answer(judge, case, asks_reference))?;
-        if !problem.is_interactive() {
+        if !problem.is_interactive() || problem.judging.interactor_writes_answers {
             findings.extend(pool::map(examples.iter(), |example| check_example(judge, example))?);
         }
         Ok(findings.into_iter().flatten().collect())
     })
+}
+
+/// The answer validators must accept the answers of `cases`, and reject the invalid ones.
+pub(super) fn validate_answers(data: &HashedData<'_>, cases: &[&Case]) -> Result<Vec<Finding>> {
+    let (judge, validators) = (data.judge, &data.judge.answer_validators);
+    let invalid = judge.problem.data.invalid_answers.as_ref().map_err(Error::clone)?;
+    if validators.all.is_empty() && invalid.is_empty() {
+        return Ok(Vec::new());
+    }
+    let builds: Vec<_> = validators
+        .all
+        .iter()
+        .map(|it| it.program.built().map(|built| built.key.get()).ok())
+        .collect();
+    let key = data
+        .key("answer validators")
+        .settings(builds)
+        .and(judge.cache_key()?.finish())
+        .all(case_digests(invalid.iter())?);
+    judge.context().cached(key, || {
+        let all =
+            cases.iter().map(|&case| (case, true)).chain(invalid.iter().map(|case| (case, false)));
+        let findings = pool::map(all, |(case, is_valid)| validate_answer(judge, case, is_valid))?;
+        Ok(skipped_validators(judge, validators)
+            .into_iter()
+            .chain(findings.into_iter().flatten())
+            .collect())
+    })
+}
+
+fn validate_answer(judge: &Judge, case: &Case, is_valid: bool) -> Result<Option<Finding>> {
+    let Some(path) = case.answer.as_ref().and_then(CaseFile::path) else {
+        return Ok((!is_valid)
+            .then(|| Finding::error(Check::Answers, case.path(), "it has no answer file")));
+    };
+    let (input, answer) =
+        (case.input.raw(files::DATA_LIMIT)?, files::read(path, files::DATA_LIMIT)?);
+    let rejection = judge.answer_validators.answer_rejection(&input, &answer, &case.settings);
+    let message = match rejection.map_err(|error| error.in_file(path))? {
+        Some(rejection) if is_valid => rejection.to_string(),
+        None if !is_valid => {
+            // A checker that refuses it as an output, or fails on it as the answer, has noticed too.
+            let test = TestInput {
+                input: &input,
+                answer: Answer::Known(&answer),
+                settings: &case.settings,
+                files: None,
+            };
+            match check_output(judge, &test, &answer) {
+                Ok(check) if check.accepted => {
+                    "it is meant to be invalid, but every validator accepts it".into()
+                }
+                Err(error) if error.is_fatal() => return Err(error),
+                _ => return Ok(None),
+            }
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(Finding::error(Check::Answers, path, message)))
 }
 
 fn check_answer(judge: &Judge, case: &Case, asks_reference: bool) -> Result<Option<Finding>> {
@@ -61,12 +121,15 @@ fn check_example(judge: &Judge, example: &ExampleOutput) -> Result<Option<Findin
     } else {
         files::read(&example.output, files::DATA_LIMIT)?
     };
-    let check = check_output(judge, &TestInput::of_case(&example.case, &data), &output)
-        .map_err(|error| error.in_file(&example.output))?;
+    let check = match check_output(judge, &TestInput::of_case(&example.case, &data), &output) {
+        Err(error) if error.is_judges() && example.kind == ExampleKind::Fatal => return Ok(None),
+        check => check.map_err(|error| error.in_file(&example.output))?,
+    };
     let mut message = match (example.kind, check.accepted) {
         (ExampleKind::Valid, false) => "it is meant to be valid, but is rejected",
         (ExampleKind::Shown, false) => "it is shown to solvers as a right output, but is rejected",
         (ExampleKind::Invalid, true) => "it is meant to be invalid, but is accepted",
+        (ExampleKind::Fatal, _) => "the checker is meant to fail on it, but gives a verdict",
         _ => return Ok(None),
     }
     .to_owned();

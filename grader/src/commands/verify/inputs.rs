@@ -1,13 +1,14 @@
 //! Checks the inputs: each is valid and new, and the spec's bounds are reached.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
 
 use countercase_generator::BoundsReached;
 use serde::{Deserialize, Serialize};
 
 use super::hashed::{HashedData, case_digests};
-use crate::judge::{Judge, Rejection, Validator};
-use crate::model::{Case, Check, ExampleKind, Finding, InputRules};
+use crate::judge::{Judge, Rejection, Validator, Validators};
+use crate::model::{Case, Check, ExampleKind, Finding, InputRules, WarningKind};
 use crate::util::{CacheKey, Error, Result, files, pool, text};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -38,8 +39,10 @@ pub(super) fn check_inputs(data: &HashedData<'_>) -> Result<InputFindings> {
     // If the examples cannot be read, the check of the answers says so.
     let examples = judge.problem.data.example_outputs.iter().flatten();
     let of_examples: Vec<_> = examples
-        .filter(|example| example.kind != ExampleKind::Shown)
+        .filter(|example| example.kind != ExampleKind::Shown && example.has_valid_input)
         .map(|example| &example.case)
+        .chain(&judge.problem.data.valid_inputs)
+        .chain(judge.problem.data.invalid_answers.iter().flatten())
         .collect();
     let key = data
         .validating_key("inputs")
@@ -48,8 +51,10 @@ pub(super) fn check_inputs(data: &HashedData<'_>) -> Result<InputFindings> {
         .all(case_digests(of_examples.iter().copied())?);
     judge.context().cached(key, || {
         judge.events().status(&format!("{}: validating the inputs", judge.problem.name))?;
-        let mut result =
-            InputFindings { findings: skipped_validators(judge), ..InputFindings::default() };
+        let mut result = InputFindings {
+            findings: skipped_validators(judge, &judge.validators),
+            ..InputFindings::default()
+        };
         validate_cases(data, &mut result)?;
         let checked = pool::map(of_examples.iter(), |case| validate_case(judge, case))?;
         result.findings.extend(checked.iter().filter_map(CheckedInput::finding));
@@ -58,13 +63,13 @@ pub(super) fn check_inputs(data: &HashedData<'_>) -> Result<InputFindings> {
     })
 }
 
-fn skipped_validators(judge: &Judge) -> Vec<Finding> {
+pub(super) fn skipped_validators(judge: &Judge, validators: &Validators) -> Vec<Finding> {
     let skipped = |validator: &Validator| {
         let why = validator.program.built().err().filter(Error::means_unbuildable)?;
         let file = validator.program.invocation.path().unwrap_or(judge.problem.base());
         Some(Finding::skipped(Check::Inputs, file, &why))
     };
-    judge.validators.all.iter().filter_map(skipped).collect()
+    validators.all.iter().filter_map(skipped).collect()
 }
 
 fn validate_cases(data: &HashedData<'_>, result: &mut InputFindings) -> Result<()> {
@@ -92,7 +97,8 @@ fn validate_cases(data: &HashedData<'_>, result: &mut InputFindings) -> Result<(
         && !data.cases.is_empty()
     {
         for bound in spec.unreached_bounds(&reached) {
-            let finding = Finding::warning(Check::Inputs, path, bound.to_string());
+            let finding = Finding::warning(Check::Inputs, path, bound.to_string())
+                .named(WarningKind::UnreachedBound);
             result.findings.push(Finding { line: Some(bound.line), ..finding });
         }
     }
@@ -100,7 +106,7 @@ fn validate_cases(data: &HashedData<'_>, result: &mut InputFindings) -> Result<(
 }
 
 fn validate_case<'a>(judge: &Judge, case: &'a Case) -> Result<CheckedInput<'a>> {
-    let raw = case.input.raw(files::DATA_LIMIT)?;
+    let raw = judge.reader.with_plain_line_ends(case.input.raw(files::DATA_LIMIT)?);
     let rejection = judge
         .validators
         .rejection_among(case.files.as_deref(), &raw, &case.settings)
@@ -141,7 +147,12 @@ pub(super) fn duplicate_inputs(data: &HashedData<'_>) -> Vec<Finding> {
             continue;
         }
         let first = *first_with.entry((&digests.input, &case.settings.arguments)).or_insert(case);
-        if first.name != case.name {
+        // Where links have become copies, a shared case is known by its name or by the scores.
+        let (ours, theirs) = (Path::new(&case.name), Path::new(&first.name));
+        let is_shared = ours.parent() != theirs.parent()
+            && (ours.file_name() == theirs.file_name() && data.judge.problem.plan.list.is_some()
+                || data.judge.problem.scoring.is_scored);
+        if first.name != case.name && !is_shared {
             let message = format!("its input is the same as that of {}", text::line(&first.name));
             findings.push(Finding::warning(Check::Duplicates, case.path(), message));
         }

@@ -2,7 +2,7 @@
 
 use super::hashed::HashedData;
 use crate::judge::{Judge, TestInput, check_output};
-use crate::model::{Case, Check, Finding, Points};
+use crate::model::{Case, Check, Finding, Points, WarningKind};
 use crate::util::{Result, files, pool, text};
 
 /// The smallest cases are tried, this many of them.
@@ -44,7 +44,7 @@ pub(super) fn lax_checker(data: &HashedData<'_>, cases: &[&Case]) -> Result<Vec<
             })?;
             findings.extend(accepting.into_iter().flatten().next().map(|case| {
                 let message = format!("the checker accepts {words} for {}", text::line(&case.name));
-                Finding::warning(Check::Answers, file, message)
+                Finding::warning(Check::Answers, file, message).named(WarningKind::LaxChecker)
             }));
         }
         Ok(findings)
@@ -77,7 +77,9 @@ pub(super) fn lax_validators(data: &HashedData<'_>, cases: &[&Case]) -> Result<V
     judge.context().cached(data.validating_key("lax validators"), || {
         let mut tried = smallest(cases);
         tried.extend(cases.iter().max_by_key(|case| case.input.size()));
-        let inputs = pool::map(tried.iter(), |case| case.input.raw(files::DATA_LIMIT))?;
+        let inputs = pool::map(tried.iter(), |case| {
+            Ok(judge.reader.with_plain_line_ends(case.input.raw(files::DATA_LIMIT)?))
+        })?;
         let mut accepted = Vec::new();
         for spoil in &SPOILS {
             let accepts = |(case, input): (&&Case, &[u8])| match (spoil.apply)(input) {
@@ -105,7 +107,11 @@ pub(super) fn lax_validators(data: &HashedData<'_>, cases: &[&Case]) -> Result<V
             format!("no validator rejects {}", words.join(", or ")),
         );
         let advisory = accepted.iter().all(|spoil| spoil.is_mild);
-        Ok(if accepted.is_empty() { Vec::new() } else { vec![Finding { advisory, ..warning }] })
+        Ok(if accepted.is_empty() {
+            Vec::new()
+        } else {
+            vec![Finding { advisory, ..warning.named(WarningKind::LaxValidator) }]
+        })
     })
 }
 

@@ -3,7 +3,7 @@
 use crate::commands::grading::JuryRun;
 use crate::model::{
     CaseReport, Check, Finding, JurySubmission, Margin, ProblemReport, SubmissionReport, TimeBound,
-    TimeMargins, Verdict,
+    TimeMargins, Verdict, WarningKind,
 };
 use crate::util::text;
 
@@ -11,7 +11,7 @@ pub(super) fn check_margins(wanted: TimeMargins, runs: &[JuryRun<'_>], report: &
     for run in runs {
         let Some(result) = run.report() else { continue };
         let (submission, margins) = (run.submission, &mut report.margins);
-        let mut warn = |margin: &Margin, rule: String| {
+        let mut warn = |name, margin: &Margin, rule: String| {
             let message = format!(
                 "it takes {} on {}, {:.2} times the limit of {}; {rule}",
                 text::time(margin.time),
@@ -19,12 +19,18 @@ pub(super) fn check_margins(wanted: TimeMargins, runs: &[JuryRun<'_>], report: &
                 margin.share,
                 text::time(result.limits.time)
             );
-            report.findings.push(Finding::warning(Check::Margins, &submission.path, message));
+            report
+                .findings
+                .push(Finding::warning(Check::Margins, &submission.path, message).named(name));
         };
         if let Some(margin) = margin_below(submission, result) {
             if margin.share * wanted.headroom > 1.0 {
                 let factor = wanted.headroom;
-                warn(&margin, format!("the limit should be at least {factor} times its time"));
+                warn(
+                    WarningKind::TightLimit,
+                    &margin,
+                    format!("the limit should be at least {factor} times its time"),
+                );
             }
             if margins.below.as_ref().is_none_or(|slowest| margin.share >= slowest.share) {
                 margins.below = Some(margin);
@@ -36,7 +42,7 @@ pub(super) fn check_margins(wanted: TimeMargins, runs: &[JuryRun<'_>], report: &
                     "it should take at least {} times the limit, to time out on any machine",
                     wanted.overshoot
                 );
-                warn(&margin, rule);
+                warn(WarningKind::NarrowTimeout, &margin, rule);
             }
             if margins.above.as_ref().is_none_or(|fastest| margin.share <= fastest.share) {
                 margins.above = Some(margin);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::answers::check_answers;
+use super::answers::{check_answers, validate_answers};
 use super::hashed::HashedData;
 use super::inputs::{check_inputs, duplicate_inputs};
 use super::leniency::{lax_checker, lax_validators};
@@ -13,12 +13,14 @@ use super::plan::check_against_plan;
 use super::strength::{check_models, check_mutants};
 use super::submissions::check_submissions;
 use crate::build::Context;
-use crate::commands::generate::is_generated;
+use crate::commands::generate::{is_generated, with_data};
 use crate::commands::grading::is_answerable;
 use crate::commands::mutation::MutationOptions;
-use crate::formats::{Location, main_file};
+use crate::formats::{Location, main_file, unreadable_format};
 use crate::judge::{Judge, ProblemOptions};
-use crate::model::{Case, Check, Finding, JurySubmission, Problem, ProblemName, ProblemReport};
+use crate::model::{
+    Check, Finding, Group, JurySubmission, Problem, ProblemName, ProblemReport, Suite, WarningKind,
+};
 use crate::util::{Result, files};
 
 pub(super) fn verify_problem(
@@ -31,16 +33,19 @@ pub(super) fn verify_problem(
     let name = ProblemName { problem: files::relative_name(folder, "".as_ref()), builtin: None };
     let mut checks =
         CheckRunner { main_file: main_file(folder), report: ProblemReport::empty(name) };
+    let mut allowed = Vec::new();
     if let Some(judge) =
         checks.run(Check::Configuration, |report| open(context, folder, options, report))?
     {
         run_checks(&mut checks, &judge, options, mutation)?;
+        allowed.clone_from(&judge.problem.allowed);
     }
     let mut report = checks.report;
     let mut seen = HashSet::new();
     report.findings.retain(|finding| {
         seen.insert((finding.file.clone(), finding.line, finding.message.clone()))
     });
+    report.allow(&allowed);
     report.elapsed = started.elapsed();
     Ok(report)
 }
@@ -85,11 +90,12 @@ fn open(
     options: &ProblemOptions,
     report: &mut ProblemReport,
 ) -> Result<Judge> {
-    let judge = Judge::open_at(context, Location::Folder(folder), options)?;
+    unreadable_format(folder).map_or(Ok(()), Err)?;
+    let judge = with_data(Judge::open_at(context, Location::Folder(folder), options)?, options)?;
     report.name = judge.problem.report_name();
     let suite = judge.suite()?;
     report.findings.extend(judge.problem.notes.iter().chain(&suite.notes).cloned());
-    report.findings.extend(missing_parts(&judge.problem, &suite.cases));
+    report.findings.extend(missing_parts(&judge.problem, suite));
     report.cases = suite.cases.len();
     Ok(judge)
 }
@@ -113,6 +119,7 @@ fn run_checks(
         data.cases.iter().filter(|case| !inputs.unreadable.contains(&case.name)).collect();
     checks.add(Check::Duplicates, Ok(duplicate_inputs(&data)))?;
     checks.add(Check::Answers, check_answers(&data, &cases))?;
+    checks.add(Check::Answers, validate_answers(&data, &cases))?;
     cases.retain(|case| is_answerable(judge, case));
     if cases.is_empty() {
         return Ok(());
@@ -134,33 +141,40 @@ fn run_checks(
 }
 
 /// What every problem must have, and what a complete one should.
-fn missing_parts(problem: &Problem, cases: &[Case]) -> Vec<Finding> {
+fn missing_parts(problem: &Problem, Suite { cases, groups, .. }: &Suite) -> Vec<Finding> {
     let file = main_file(problem.base());
     let mut findings = Vec::new();
     if cases.is_empty() {
         findings.push(Finding::error(Check::Configuration, &file, "the problem has no cases"));
     }
+    let loose = groups.as_ref().and_then(Group::loose_case);
+    if let Some(case) = loose.and_then(|name| cases.iter().find(|case| case.name == name)) {
+        findings.push(Finding::error(
+            Check::Configuration,
+            case.path(),
+            "it lies beside scored groups; move it into one",
+        ));
+    }
     if !problem.requirements.completeness {
         return findings;
     }
-    let mut lacks = |part| {
-        findings.push(Finding::warning(
-            Check::Configuration,
-            &file,
-            format!("the package lacks {part}"),
-        ))
+    let mut lacks = |name, part| {
+        findings.push(
+            Finding::warning(Check::Configuration, &file, format!("the package lacks {part}"))
+                .named(name),
+        )
     };
     if problem.requirements.statement.is_empty() {
-        lacks("a statement");
+        lacks(WarningKind::MissingStatement, "a statement");
     }
     if !cases.is_empty() && !cases.iter().any(|case| case.name.starts_with("secret/")) {
-        lacks("a case in data/secret");
+        lacks(WarningKind::MissingSecretCase, "a case in data/secret");
     }
     if problem.programs.validators.is_empty() && problem.inputs.is_none() {
-        lacks("an input validator");
+        lacks(WarningKind::MissingValidator, "an input validator");
     }
     if !problem.submissions.iter().any(JurySubmission::must_pass) {
-        lacks("a program in submissions/accepted");
+        lacks(WarningKind::MissingAccepted, "a program in submissions/accepted");
     }
     findings
 }

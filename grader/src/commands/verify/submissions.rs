@@ -7,7 +7,7 @@ use crate::commands::grading::{JuryGrader, JuryRun, RunState};
 use crate::judge::Judge;
 use crate::model::{
     Case, CaseReport, Check, ExpectedScore, ExpectedVerdict, Finding, Group, JurySubmission,
-    Problem, ProblemReport, Severity, SubmissionReport, Verdict,
+    Problem, ProblemReport, Severity, SubmissionReport, Verdict, WarningKind,
 };
 use crate::util::{Result, text};
 
@@ -66,6 +66,9 @@ impl GradedSubmission<'_> {
     fn finding(&self) -> Option<Finding> {
         let message = self.result.message.as_deref().unwrap_or_default();
         match self.result.verdict {
+            Verdict::Ce if self.submission.expected.iter().any(|it| it.is_met_by(Verdict::Ce)) => {
+                None
+            }
             Verdict::Ce => {
                 let output = text::quoted_below(&text::head(message.as_bytes(), 800));
                 Some(self.error(format!("it does not compile:{output}")))
@@ -217,6 +220,7 @@ impl GradedSubmission<'_> {
 
     fn warning(&self, message: String) -> Finding {
         Finding::warning(Check::Submissions, &self.submission.path, message)
+            .named(WarningKind::LooseVerdict)
     }
 
     fn error(&self, message: String) -> Finding {

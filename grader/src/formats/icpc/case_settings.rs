@@ -28,8 +28,20 @@ pub(super) fn apply_case_keys(
         }
     }
     if let Some(node) = file.get("input_validator_args").or(file.get("input_validator_flags")) {
-        case.validator_arguments =
-            input_validator_arguments(node, &package.programs.input_validators, notes)?;
+        case.validator_arguments = validator_arguments(
+            node,
+            "input validator",
+            &package.programs.input_validators,
+            notes,
+        )?;
+    }
+    if let Some(node) = file.get("answer_validator_args") {
+        case.answer_validator_arguments = validator_arguments(
+            node,
+            "answer validator",
+            &package.programs.answer_validators,
+            notes,
+        )?;
     }
     if let Some(node) = file.get("args") {
         case.arguments = node.words()?;
@@ -63,8 +75,9 @@ fn output_validator_flags<'a>(
     }
 }
 
-fn input_validator_arguments(
+fn validator_arguments(
     node: &Node,
+    kind: &str,
     validators: &[PathBuf],
     notes: &mut Vec<Finding>,
 ) -> Result<ValidatorArguments> {
@@ -75,7 +88,7 @@ fn input_validator_arguments(
     }
     let mut add = |place: &Node, name: &str, flags| {
         if !validators.iter().any(|validator| is_called(validator, name)) {
-            notes.push(place.warning(no_such_program("input validator", name, validators)));
+            notes.push(place.warning(no_such_program(kind, name, validators)));
         }
         arguments.by_name.insert(name.into(), flags);
     };

@@ -1,6 +1,6 @@
 //! Finds the cases and groups in a package's `data/`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -24,18 +24,27 @@ pub(super) fn read_data(folder: &Path, package: &Package) -> Result<TestData> {
     let outermost = FolderSettings::of_package(package);
     let data = DataFolder { root: folder.join("data"), package, outermost };
     let mut judged = data.read_parts(&["sample", "secret"]);
-    let mut inputs = data.read_parts(&["invalid_input"]);
-    let mut outputs = data.read_parts(&["valid_output", "invalid_output"]);
+    let mut inputs = data.read_parts(&["invalid_input", "invalid_inputs", "bad"]);
+    let mut answers = data.read_parts(&["invalid_answer", "invalid_answers"]);
+    let mut outputs =
+        data.read_parts(&["valid_output", "invalid_output", "valid_outputs", "invalid_outputs"]);
+    if let (Ok(inputs), Ok(answers)) = (&mut inputs, &mut answers) {
+        let has_bad_answer =
+            |case: &mut Case| case.name.starts_with("bad/") && case.answer.is_some();
+        answers.suite.cases.extend(inputs.suite.cases.extract_if(.., has_bad_answer));
+    }
     let mut shown = Vec::new();
     if let Ok(judged) = &mut judged {
         shown = std::mem::take(&mut judged.examples);
-        for other in [&mut inputs, &mut outputs].into_iter().flatten() {
+        for other in [&mut inputs, &mut answers, &mut outputs].into_iter().flatten() {
             judged.suite.notes.append(&mut other.suite.notes);
         }
     }
     let mut all = TestData {
         suite: Some(judged.and_then(|judged| data.suite(judged))),
         invalid_inputs: inputs.map(|found| found.suite.cases),
+        valid_inputs: Vec::new(),
+        invalid_answers: answers.map(|found| found.suite.cases),
         example_outputs: outputs.map(|found| [shown, found.examples].concat()),
         settings: Arc::new(data.outermost.case.clone()),
         folder_settings: data.settings_by_folder(),
@@ -96,15 +105,19 @@ impl DataFolder<'_> {
     /// The settings for a new case in each folder, whether or not it has cases yet.
     fn settings_by_folder(&self) -> BTreeMap<PathBuf, Result<Arc<CaseSettings>>> {
         let mut found: BTreeMap<PathBuf, Result<FolderSettings>> = BTreeMap::new();
-        // A walk comes to a folder before what is in it.
-        for entry in files::walk(&self.root, |entry| entry.file_type().is_dir()).flatten() {
-            let Ok(relative) = entry.path().strip_prefix(&self.root) else { continue };
+        let walk = files::walk(&self.root, |entry| entry.file_type().is_dir()).flatten();
+        let mut folders: BTreeSet<_> = walk.map(walkdir::DirEntry::into_path).collect();
+        let planned = self.package.planned_groups.keys();
+        folders.extend(planned.flat_map(|folder| folder.ancestors()).map(PathBuf::from));
+        // In this order, a folder comes before what is in it.
+        for folder in &folders {
+            let Ok(relative) = folder.strip_prefix(&self.root) else { continue };
             let outer = match relative.parent().and_then(|parent| found.get(parent)) {
                 Some(outer) => outer.clone(),
                 None => Ok(self.outermost.clone()),
             };
-            let settings = outer
-                .and_then(|outer| outer.inside(entry.path(), "", self.package, &mut Vec::new()));
+            let settings =
+                outer.and_then(|outer| outer.inside(folder, "", self.package, &mut Vec::new()));
             found.insert(relative.into(), settings);
         }
         found
@@ -178,13 +191,16 @@ impl DataFolder<'_> {
     /// The file of a case on which the checker is to be tried, if it has one.
     fn example_of(&self, case: &Case, is_shown: bool) -> Option<ExampleOutput> {
         let beside = |extension| case.path().with_extension(extension);
-        let example = |kind, output| Some(ExampleOutput { case: case.clone(), output, kind });
+        let example = |kind, output| {
+            Some(ExampleOutput { case: case.clone(), output, kind, has_valid_input: true })
+        };
         match case.name.split('/').next()? {
-            "valid_output" => example(ExampleKind::Valid, beside("out")),
-            "invalid_output" => example(ExampleKind::Invalid, beside("out")),
+            "valid_output" | "valid_outputs" => example(ExampleKind::Valid, beside("out")),
+            "invalid_output" | "invalid_outputs" => example(ExampleKind::Invalid, beside("out")),
             _ if self.package.version == Version::Legacy => None,
             _ if beside("out").is_file() => example(ExampleKind::Shown, beside("out")),
             _ if !is_shown
+                || !self.package.answer_is_output
                 || beside("ans.statement").exists()
                 || beside("interaction").exists() =>
             {

@@ -18,6 +18,7 @@ const LEGACY_SCORING_KEYS: &[&str] = &["accept_score", "reject_score", "range"];
 const CASE_KEYS: &[&str] = &[
     "args",
     "input_validator_args",
+    "answer_validator_args",
     "output_validator_args",
     "input_visualizer_args",
     "output_visualizer_args",
@@ -115,12 +116,29 @@ impl FolderSettings {
     }
 }
 
+/// The settings of a case in the package at `folder` whose own `.yaml`, at `path`, is to hold `keys`.
+pub(crate) fn settings_with_case_file(
+    folder: &Path,
+    group: &CaseSettings,
+    path: &Path,
+    keys: &str,
+) -> Result<CaseSettings> {
+    let package = Package::read(folder, &mut Vec::new())?;
+    let file = parse_yaml(path, &with_constants(keys, &package.constants))?;
+    let mut settings = group.clone();
+    apply_case_keys(&mut settings, &file, &package, &mut Vec::new())?;
+    Ok(settings)
+}
+
 /// Under either version's name.
 pub(super) fn has_group_file(folder: &Path) -> bool {
     [Version::Legacy, Version::V2025].iter().any(|any| folder.join(any.group_file()).exists())
 }
 
 fn group_file(folder: &Path, package: &Package, notes: &mut Vec<Finding>) -> Result<Option<Node>> {
+    if let Some(planned) = package.planned_groups.get(folder) {
+        return Ok(Some(planned.clone()));
+    }
     let name = package.group_version.group_file();
     let [proper, misnamed] =
         [name, package.group_version.other().group_file()].map(|name| folder.join(name));

@@ -20,6 +20,7 @@ pub(super) const JUDGE_LIMITS: &[&str] = &[
 const LEGACY_LIMITS: &[&str] = &["time_multiplier", "time_safety_margin"];
 const LIMITS_2025: &[&str] =
     &["time_limit", "time_multipliers", "time_resolution", "validation_passes"];
+const BAPCTOOLS_LIMITS: &[&str] = &["generator_time", "visualizer_time"];
 
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -32,7 +33,7 @@ pub(super) fn read_limits(
     let mut limits = default_limits(version);
     let Some(keys) = file.get("limits") else { return Ok(limits) };
     let own = if version == Version::Legacy { LEGACY_LIMITS } else { LIMITS_2025 };
-    let known = [&["memory", "output"], JUDGE_LIMITS, own].concat();
+    let known = [&["memory", "output"], JUDGE_LIMITS, BAPCTOOLS_LIMITS, own].concat();
     notes.extend(keys.unknown_keys(&known, &["time_limit", "validation_passes"])?);
     limits.stated = StatedLimits {
         time: keys.read("time_limit", seconds)?,
@@ -83,6 +84,7 @@ fn read_guarantees(keys: &Node, defaults: &mut DefaultLimits) -> Result<()> {
     ] {
         *limit = keys.read(key, mebibytes)?.unwrap_or(*limit);
     }
+    defaults.producing_time = keys.read("generator_time", seconds)?.unwrap_or(MINUTE).max(MINUTE);
     defaults.checking_time = keys.read("validation_time", seconds)?.unwrap_or(MINUTE);
     Ok(())
 }

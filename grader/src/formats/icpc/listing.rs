@@ -10,6 +10,16 @@ use crate::model::{Check, Finding};
 use crate::util::{Result, files, text};
 
 const PARTS: [&str; 5] = ["sample", "secret", "invalid_input", "invalid_output", "valid_output"];
+/// What BAPCtools adds, and what its earlier versions called the folders.
+pub(crate) const BAPCTOOLS_PARTS: [&str; 7] = [
+    "invalid_answer",
+    "testing_tool_test",
+    "invalid_outputs",
+    "invalid_answers",
+    "invalid_inputs",
+    "valid_outputs",
+    "bad",
+];
 
 pub(super) enum Item {
     Case(CasePair),
@@ -70,6 +80,6 @@ pub(super) fn stray_inputs(data: &Path) -> Result<Vec<Finding>> {
         Finding::warning(Check::Data, &path, message)
     };
     let mut paths = files::entries(data)?;
-    paths.retain(|path| !PARTS.iter().any(|part| path.ends_with(part)));
+    paths.retain(|path| !PARTS.iter().chain(&BAPCTOOLS_PARTS).any(|part| path.ends_with(part)));
     Ok(paths.into_iter().filter(has_input).take(10).map(warning).collect())
 }

@@ -18,5 +18,8 @@ mod tests;
 mod version;
 
 pub(crate) use self::export::{write_2025, write_legacy};
-pub(crate) use self::package::PACKAGE_FILE;
-pub(crate) use self::reader::read;
+pub(crate) use self::group_file::settings_with_case_file;
+pub(crate) use self::listing::BAPCTOOLS_PARTS;
+pub(crate) use self::package::{PACKAGE_FILE, Package};
+pub(crate) use self::reader::{read, read_package};
+pub(crate) use self::version::Version;

@@ -8,9 +8,10 @@ use super::constants::read_constants;
 use super::limits::{read_limits, read_passes};
 use super::programs::{Programs, keep_first};
 use super::version::Version;
+use crate::build::with_constants;
 use crate::formats::time_limit::read_time_limit;
 use crate::formats::values::line_of_key;
-use crate::formats::yaml::{Node, read_yaml};
+use crate::formats::yaml::{Node, parse_yaml, read_yaml};
 use crate::model::{Check, Comparison, Finding, ProblemLimits};
 use crate::util::{Error, Result, files, text};
 
@@ -29,8 +30,15 @@ const COMMON_KEYS: &[&str] = &[
 ];
 const LEGACY_KEYS: &[&str] =
     &["author", "source_url", "validation", "validator_flags", "grading", "scoring"];
-const KEYS_2025: &[&str] =
-    &["credits", "version", "embargo_until", "languages", "allow_file_writing", "constants"];
+const KEYS_2025: &[&str] = &[
+    "credits",
+    "version",
+    "embargo_until",
+    "languages",
+    "allow_file_writing",
+    "constants",
+    "ans_is_output",
+];
 const TYPES: &[&str] = &["pass-fail", "scoring", "interactive", "multi-pass"];
 const VALIDATIONS: &[&str] = &["default", "custom", "interactive", "score", "multi-pass"];
 /// These count in either version.
@@ -38,28 +46,32 @@ const BORROWED_KEYS: &[&str] =
     &["validation", "validator_flags", "grading", "scoring", "languages", "constants"];
 
 #[derive(Clone, Debug)]
-pub(super) struct Package {
-    pub(super) version: Version,
+pub(crate) struct Package {
+    pub(crate) version: Version,
     /// The version of the group files, which in real packages lags behind.
     pub(super) group_version: Version,
     pub(super) is_scored: bool,
     /// Its output validator gives each case its score.
     pub(super) has_custom_scores: bool,
-    pub(super) is_interactive: bool,
+    pub(crate) is_interactive: bool,
     /// The most passes of a multi-pass problem; 1 for any other.
-    pub(super) passes: u32,
+    pub(crate) passes: u32,
     pub(super) lower_is_better: bool,
     pub(super) programs: Programs,
     pub(super) validator_flags: Vec<String>,
     /// What `validator_flags` make of the default comparison.
     pub(super) comparison: Comparison,
     pub(super) languages: Vec<String>,
-    pub(super) constants: BTreeMap<String, String>,
+    pub(crate) constants: BTreeMap<String, String>,
     pub(super) limits: ProblemLimits,
+    /// BAPCtools can say that the answers are only for the checker, and no solution writes them.
+    pub(crate) answer_is_output: bool,
+    /// The group files that a plan is going to write, by their folders.
+    pub(super) planned_groups: BTreeMap<PathBuf, Node>,
 }
 
 impl Package {
-    pub(super) fn read(folder: &Path, notes: &mut Vec<Finding>) -> Result<Self> {
+    pub(crate) fn read(folder: &Path, notes: &mut Vec<Finding>) -> Result<Self> {
         let file = read_yaml(&folder.join(PACKAGE_FILE))?;
         let version = file.read("problem_format_version", version_of)?.unwrap_or(Version::Legacy);
         let own_keys = if version == Version::Legacy { LEGACY_KEYS } else { KEYS_2025 };
@@ -82,6 +94,8 @@ impl Package {
             languages: languages(&file)?,
             constants: read_constants(&file, notes)?,
             limits,
+            answer_is_output: file.read("ans_is_output", Node::boolean)?.unwrap_or(true),
+            planned_groups: BTreeMap::new(),
         };
         package.settle_output_validators(folder, is("custom"), notes)?;
         if let Some(node) = file.get("validator_flags")
@@ -90,6 +104,14 @@ impl Package {
             package.comparison = read_comparison(&package.validator_flags, node, version, notes)?;
         }
         Ok(package)
+    }
+
+    /// Lets `keys`, which will be written to `path` as `text`, count in place of what is there now.
+    pub(crate) fn plan_group_file(&mut self, path: &Path, keys: Node, text: &str) -> Result<()> {
+        let filled = with_constants(text, &self.constants);
+        let keys = if filled == text { keys } else { parse_yaml(path, &filled)? };
+        self.planned_groups.insert(files::folder_of(path).into(), keys);
+        Ok(())
     }
 
     /// Keeps those that this kind of problem runs.

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::version::Version;
 use crate::formats::layout::{VALIDATOR_FOLDERS, package_programs_in};
-use crate::model::{Check, Finding, InputValidator, Invocation, JuryPrograms};
+use crate::model::{Check, Finding, InputValidator, Invocation, JuryPrograms, WarningKind};
 use crate::util::{Result, files};
 
 #[derive(Clone, Debug)]
 pub(super) struct Programs {
     pub(super) input_validators: Vec<PathBuf>,
+    pub(super) answer_validators: Vec<PathBuf>,
     pub(super) output_validators: Vec<PathBuf>,
     pub(super) grader: Option<PathBuf>,
 }
@@ -20,6 +21,7 @@ impl Programs {
         for name in VALIDATOR_FOLDERS {
             input_validators.extend(package_programs_in(&folder.join(name), notes)?);
         }
+        let answer_validators = package_programs_in(&folder.join("answer_validators"), notes)?;
         let single = folder.join(Version::V2025.output_validator_folder());
         let several = folder.join(Version::Legacy.output_validator_folder());
         let output_validators = match &files::entries(&single)?[..] {
@@ -32,10 +34,13 @@ impl Programs {
         for path in ["static_validator", "static_validators"].map(|name| folder.join(name)) {
             if path.exists() {
                 let message = "static validators are not supported, so this is not run";
-                notes.push(Finding::warning(Check::Configuration, &path, message));
+                notes.push(
+                    Finding::warning(Check::Configuration, &path, message)
+                        .named(WarningKind::Unsupported),
+                );
             }
         }
-        Ok(Self { input_validators, output_validators, grader: graders.pop() })
+        Ok(Self { input_validators, answer_validators, output_validators, grader: graders.pop() })
     }
 
     pub(super) fn to_model(&self, is_interactive: bool) -> JuryPrograms {
@@ -46,6 +51,7 @@ impl Programs {
         };
         let mut programs = JuryPrograms {
             validators: self.input_validators.iter().map(validator).collect(),
+            answer_validators: self.answer_validators.iter().map(validator).collect(),
             grader: self.grader.as_deref().map(Invocation::of_path),
             ..JuryPrograms::default()
         };

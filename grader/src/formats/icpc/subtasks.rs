@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::formats::yaml::Node;
-use crate::model::{Aggregation, Check, Finding, Group, Member, ScoringRule, SubtaskRule};
+use crate::model::{Aggregation, Check, Finding, Group, ScoringRule, SubtaskRule};
 use crate::util::{Error, Result, text};
 
 const AGGREGATIONS: [(&str, Aggregation); 3] =
@@ -126,14 +126,8 @@ impl Subtasks<'_> {
     }
 
     fn stray_case(&self) -> Option<String> {
-        self.secret.subgroups().next()?;
-        self.secret.members.iter().find_map(|member| match member {
-            Member::Case(name) => Some(format!(
-                "it holds groups, so a case outside them, such as {}, earns nothing",
-                text::line(name)
-            )),
-            Member::Group(_) => None,
-        })
+        let name = text::line(self.secret.loose_case()?);
+        Some(format!("it holds groups, so a case outside them, such as {name}, earns nothing"))
     }
 
     /// Only a warning, since a checker's scores may keep every submission below the maximum.

@@ -23,11 +23,11 @@ const FOLDERS: [(&str, &[Verdict], &[Verdict]); 7] = [
     ("brute_force", &[Ac, Tle, Re], &[Tle, Re]),
 ];
 
-pub(super) fn folder_names() -> [&'static str; 7] {
+pub(crate) fn folder_names() -> [&'static str; 7] {
     FOLDERS.map(|(name, ..)| name)
 }
 
-pub(super) fn folder_rule(folder: &str, convention: Convention) -> Option<Rule> {
+pub(crate) fn folder_rule(folder: &str, convention: Convention) -> Option<Rule> {
     let &(_, permitted, required) = FOLDERS.iter().find(|(name, ..)| *name == folder)?;
     let mut rule = Rule::expecting(permitted, required);
     if convention == Convention::LegacyPackage {

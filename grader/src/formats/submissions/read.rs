@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::annotation::annotated_rule;
 use super::folders::{Convention, folder_names, folder_rule};
 use super::rule::{RULE_KEYS, Rule, TimeUse};
 use crate::formats::layout::{keep_legal_names, programs_in};
@@ -47,6 +48,15 @@ pub(crate) fn read_submissions(
     Ok(judged.into_iter().map(Draft::finish).collect())
 }
 
+/// For a format that has no folders of verdicts.
+pub(crate) fn submission_with(
+    program: Invocation,
+    path: PathBuf,
+    rules: Vec<Rule>,
+) -> JurySubmission {
+    Draft { program, path, folder: String::new(), rules, is_model_solution: false }.finish()
+}
+
 fn read_folder(
     root: &Path,
     folder: &Path,
@@ -72,9 +82,12 @@ fn read_folder(
             name: files::relative_name(&path, root),
             ..Invocation::of_path(&path)
         },
+        rules: annotated_rule(&path, notes)
+            .or(folder_rule(&name, convention))
+            .into_iter()
+            .collect(),
         path,
         folder: name.clone(),
-        rules: folder_rule(&name, convention).into_iter().collect(),
         is_model_solution: false,
     };
     Ok(paths.into_iter().map(draft).collect())

@@ -7,13 +7,13 @@ use crate::model::Verdict::{self, Ac, Re, Tle, Wa};
 use crate::model::{ExpectedVerdict, Pattern, TimeBound};
 use crate::util::{Result, text};
 
-pub(super) const ANY: &[Verdict] = &[Ac, Wa, Tle, Re];
+pub(crate) const ANY: &[Verdict] = &[Ac, Wa, Tle, Re];
 pub(super) const RULE_KEYS: [&str; 5] =
     ["permitted", "required", "score", "message", "use_for_time_limit"];
 
 #[derive(Clone)]
-pub(super) struct Rule {
-    pub(super) expected: ExpectedVerdict,
+pub(crate) struct Rule {
+    pub(crate) expected: ExpectedVerdict,
     pub(super) time_use: TimeUse,
 }
 
@@ -29,7 +29,7 @@ pub(super) enum TimeUse {
 }
 
 impl Rule {
-    pub(super) fn expecting(permitted: &[Verdict], required: &[Verdict]) -> Self {
+    pub(crate) fn expecting(permitted: &[Verdict], required: &[Verdict]) -> Self {
         let expected = ExpectedVerdict {
             cases: None,
             overall_suffices: false,

@@ -2,6 +2,8 @@
 
 mod node;
 mod parse;
+mod rewrite;
 
 pub(super) use self::node::Node;
 pub(super) use self::parse::{parse_yaml, read_yaml, to_yaml};
+pub(super) use self::rewrite::rewritten;

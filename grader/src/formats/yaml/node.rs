@@ -1,12 +1,13 @@
 //! One value of a YAML file, and the forms in which it can be read.
 
 use std::fmt::Display;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::model::{Check, Finding};
+use crate::model::{Check, Finding, WarningKind};
 use crate::util::{Error, Position, Result, text};
 
 #[derive(Clone, Debug)]
@@ -15,6 +16,9 @@ pub(crate) struct Node {
     /// An item has its list's key, and the whole file has an empty one.
     pub(crate) key: String,
     pub(super) line: usize,
+    /// Where its key and its value are written. For a list or mapping, only the start of that is known.
+    pub(super) key_span: Range<usize>,
+    pub(super) span: Range<usize>,
     pub(super) content: Content,
 }
 
@@ -44,6 +48,21 @@ impl Node {
     pub(crate) fn get(&self, key: &str) -> Option<&Self> {
         let Content::Mapping(entries) = &self.content else { return None };
         entries.iter().find(|entry| entry.key == key && !matches!(entry.content, Content::Empty))
+    }
+
+    /// Like [`Self::get`], but a key without a value counts too.
+    pub(crate) fn stated(&self, key: &str) -> Option<&Self> {
+        self.entries().ok()?.iter().find(|entry| entry.key == key)
+    }
+
+    /// `None` if it is no list.
+    pub(crate) fn items(&self) -> Option<&[Self]> {
+        let Content::List(items) = &self.content else { return None };
+        Some(items)
+    }
+
+    pub(crate) fn line(&self) -> usize {
+        self.line
     }
 
     /// The value of `key` in the form that `read` gives, if the key is there.
@@ -153,6 +172,10 @@ impl Node {
         Finding { line: Some(self.line), ..finding }
     }
 
+    pub(crate) fn unsupported(&self, message: impl Into<String>) -> Finding {
+        Finding { line: Some(self.line), ..Finding::unsupported(&self.file, message) }
+    }
+
     pub(crate) fn allow_only(&self, known: &[&str]) -> Result<()> {
         let unknown = self.entries()?.iter().find(|entry| !known.contains(&&*entry.key));
         unknown.map_or(Ok(()), |entry| Err(entry.unknown_among(known)))
@@ -171,11 +194,13 @@ impl Node {
     pub(crate) fn unknown_keys(&self, known: &[&str], borrowed: &[&str]) -> Result<Vec<Finding>> {
         let warning = |entry: &Self| {
             let key = text::line(&entry.key);
-            entry.warning(if borrowed.contains(&&*entry.key) {
-                format!("`{key}` belongs to another version of the format, but is used")
-            } else {
-                format!("unknown key `{key}` is ignored{}", text::suggest(&entry.key, known))
-            })
+            entry
+                .warning(if borrowed.contains(&&*entry.key) {
+                    format!("`{key}` belongs to another version of the format, but is used")
+                } else {
+                    format!("unknown key `{key}` is ignored{}", text::suggest(&entry.key, known))
+                })
+                .named(WarningKind::UnknownKey)
         };
         let unknown = self.entries()?.iter().filter(|entry| !known.contains(&&*entry.key));
         Ok(unknown.map(warning).collect())

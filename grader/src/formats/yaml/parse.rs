@@ -1,12 +1,15 @@
 //! Turns YAML text into [`Node`]s, and values into YAML text.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
-use serde_saphyr::{MessageFormatter, NonFiniteFloatPolicy, Spanned, UserMessageFormatter};
+use serde_saphyr::{
+    Location, MessageFormatter, NonFiniteFloatPolicy, Spanned, UserMessageFormatter,
+};
 
 use super::node::{Content, Node};
 use crate::util::{Error, Position, Result, files, text};
@@ -17,7 +20,14 @@ pub(crate) fn read_yaml(path: &Path) -> Result<Node> {
 
 /// The file must hold keys with values, or nothing.
 pub(crate) fn parse_yaml(path: &Path, source: &str) -> Result<Node> {
-    let mut root = Node { file: path.into(), key: String::new(), line: 1, content: Content::Empty };
+    let mut root = Node {
+        file: path.into(),
+        key: String::new(),
+        line: 1,
+        key_span: 0..0,
+        span: 0..0,
+        content: Content::Empty,
+    };
     let is_blank = |line: &str| line.is_empty() || line.starts_with('#') || line == "---";
     if source.lines().map(str::trim).all(is_blank) {
         return Ok(root);
@@ -57,14 +67,16 @@ fn syntax_error(error: &serde_saphyr::Error, source: &str) -> Error {
 enum Parsed {
     Scalar(Value),
     List(Vec<Spanned<Parsed>>),
-    Mapping(Vec<(Spanned<String>, Spanned<Parsed>)>),
+    Mapping(Vec<(Spanned<Option<String>>, Spanned<Parsed>)>),
 }
 
 fn content_of(parsed: Spanned<Parsed>, key: &str, file: &Arc<Path>, source: &str) -> Content {
-    let node = |key: &str, line: u64, inner| Node {
+    let node = |key: &str, place: Location, inner: Spanned<Parsed>| Node {
         file: Arc::clone(file),
         key: key.into(),
-        line: line as usize,
+        line: place.line() as usize,
+        key_span: span_in(source, place),
+        span: span_in(source, inner.defined),
         content: content_of(inner, key, file, source),
     };
     match parsed.value {
@@ -74,23 +86,29 @@ fn content_of(parsed: Spanned<Parsed>, key: &str, file: &Arc<Path>, source: &str
         }
         // An argument such as `007` or `1.50` must reach its program as it was written.
         Parsed::Scalar(value) => {
-            let span = parsed.defined.span();
-            let bytes = span.byte_offset().zip(span.byte_len());
-            let written = bytes
-                .and_then(|(start, length)| source.get(start as usize..(start + length) as usize))
-                .map_or_else(|| value.to_string(), String::from);
+            let written = match &source[span_in(source, parsed.defined)] {
+                "" => value.to_string(),
+                written => written.into(),
+            };
             Content::Scalar { written, value }
         }
-        Parsed::List(items) => Content::List(
-            items.into_iter().map(|item| node(key, item.referenced.line(), item)).collect(),
-        ),
+        Parsed::List(items) => {
+            Content::List(items.into_iter().map(|item| node(key, item.referenced, item)).collect())
+        }
         Parsed::Mapping(entries) => Content::Mapping(
             entries
                 .into_iter()
-                .map(|(key, value)| node(&key.value, key.referenced.line(), value))
+                .map(|(key, value)| node(&key.value.unwrap_or_default(), key.referenced, value))
                 .collect(),
         ),
     }
+}
+
+/// Empty if the parser does not know it.
+fn span_in(source: &str, place: Location) -> Range<usize> {
+    let bytes = place.span().byte_offset().zip(place.span().byte_len());
+    let range = bytes.map(|(start, length)| start as usize..(start + length) as usize);
+    range.filter(|range| source.get(range.clone()).is_some()).unwrap_or(0..0)
 }
 
 impl<'de> Deserialize<'de> for Parsed {

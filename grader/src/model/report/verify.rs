@@ -9,6 +9,7 @@ use super::problem_name::ProblemName;
 use super::strength::StrengthReport;
 use crate::model::finding::{Check, Finding, Severity};
 use crate::model::limits::CaseLimits;
+use crate::model::warning::WarningKind;
 use crate::util::Exit;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,10 +28,17 @@ pub(crate) struct ProblemReport {
     /// The checks that applied to it.
     pub(crate) checks: Vec<Check>,
     pub(crate) findings: Vec<Finding>,
+    /// How many warnings the configuration allows. They are not among the findings.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) allowed: usize,
     pub(crate) submissions: Vec<SubmissionReport>,
     pub(crate) strength: Option<StrengthReport>,
     #[serde(rename = "elapsed_ms", with = "crate::model::milliseconds")]
     pub(crate) elapsed: Duration,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl ProblemReport {
@@ -43,10 +51,16 @@ impl ProblemReport {
             margins: Margins::default(),
             checks: Vec::new(),
             findings: Vec::new(),
+            allowed: 0,
             submissions: Vec::new(),
             strength: None,
             elapsed: Duration::ZERO,
         }
+    }
+
+    /// Takes the warnings of these names out of the findings.
+    pub(crate) fn allow(&mut self, names: &[WarningKind]) {
+        self.allowed += self.findings.extract_if(.., |finding| finding.is_among(names)).count();
     }
 
     /// The gravest first.

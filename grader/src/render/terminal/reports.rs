@@ -234,11 +234,16 @@ pub(super) fn problem_text(report: &ProblemReport, strict: bool, verbose: bool) 
         } else {
             paint(RED, "error")
         };
-        shown +=
-            &format!("  {label}: {}\n", text::block(&finding.to_string()).replace('\n', "\n  "));
+        let name = finding.name.map(|name| paint(DIM, format!(" [{name}]"))).unwrap_or_default();
+        let words = text::block(&finding.to_string()).replace('\n', "\n  ");
+        shown += &format!("  {label}: {words}{name}\n");
     }
     if findings.len() > most {
         shown += &format!("  and {} more; --verbose shows them\n", findings.len() - most);
+    }
+    if report.allowed > 0 {
+        let allowed = format!("{} allowed", text::count(report.allowed, "warning"));
+        shown += &format!("  {}\n", paint(DIM, allowed));
     }
     if let Some(mutation) = report.strength.as_ref().and_then(|it| it.mutation.as_ref()) {
         shown += &section(

@@ -54,7 +54,7 @@ pub(super) fn apply(folder: &Path) -> Result<Vec<SetAside>> {
 
 fn names_under(root: &Path) -> std::collections::BTreeSet<PathBuf> {
     let entries = WalkDir::new(root).into_iter().flatten();
-    let staged = entries.filter(|entry| entry.file_type().is_file());
+    let staged = entries.filter(|entry| !entry.file_type().is_dir());
     staged.filter_map(|entry| Some(entry.path().strip_prefix(root).ok()?.into())).collect()
 }
 
@@ -66,7 +66,8 @@ fn set_aside_late_edits(folder: &Path, changes: &Changes) -> Result<Vec<SetAside
     for name in changes.all() {
         let file = folder.join(name);
         let is_late = modified(&file).is_some_and(|at| begun < at && at <= SystemTime::now());
-        if is_late && !is_same_file(&file, &committed.join(WRITE).join(name)) {
+        if is_late && !file.is_symlink() && !is_same_file(&file, &committed.join(WRITE).join(name))
+        {
             let bytes = files::read(&file, files::DATA_LIMIT)?;
             let copy = folder.join(set_aside_folder(&Digest::of(&bytes))).join(name);
             files::place(&copy, &bytes)?;
@@ -77,7 +78,7 @@ fn set_aside_late_edits(folder: &Path, changes: &Changes) -> Result<Vec<SetAside
 }
 
 fn remove(marker: &Path, target: &Path) -> io::Result<()> {
-    if target.exists() {
+    if target.symlink_metadata().is_ok() {
         fs::remove_file(target)?;
     }
     // This succeeds only if the folder is now empty.
@@ -89,7 +90,14 @@ fn move_file(staged: &Path, target: &Path) -> Result<()> {
     files::create_folder(files::folder_of(target))?;
     let moved = match fs::rename(staged, target) {
         Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
-            files::write(target, &files::read(staged, files::DATA_LIMIT)?)?;
+            if target.is_symlink() || staged.is_symlink() {
+                // Whatever keeps it from going is reported by the next step.
+                let _ = fs::remove_file(target);
+            }
+            match staged.read_link() {
+                Ok(linked) => files::place_link(target, &linked)?,
+                Err(_) => files::write(target, &files::read(staged, files::DATA_LIMIT)?)?,
+            }
             fs::remove_file(staged)
         }
         moved => moved,

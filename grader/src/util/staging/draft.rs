@@ -52,6 +52,11 @@ impl Staging {
         files::place(&self.draft.join(WRITE).join(name), bytes)
     }
 
+    /// Stages a symbolic link.
+    pub(crate) fn link(&self, name: &Path, target: &Path) -> Result<()> {
+        files::place_link(&self.draft.join(WRITE).join(name), target)
+    }
+
     /// Stages a copy of the file `name` under `into`. Both are relative to the problem's folder.
     pub(crate) fn copy(&self, name: &Path, into: &Path) -> Result<()> {
         self.write(&into.join(name), &files::read(&self.folder.join(name), files::DATA_LIMIT)?)

@@ -21,6 +21,14 @@ impl Mapping {
             self.0.insert(key.into(), value);
         }
     }
+
+    /// No file is written for one without keys.
+    pub(super) fn add_to(self, archive: &mut Archive, name: &str) -> Result<()> {
+        if !self.0.is_empty() {
+            archive.add(name, to_yaml(&self.into())?);
+        }
+        Ok(())
+    }
 }
 
 impl From<Mapping> for Value {
@@ -35,13 +43,22 @@ pub(super) struct GroupFiles(BTreeMap<String, Mapping>);
 
 impl GroupFiles {
     pub(super) fn set(&mut self, folder: &str, key: &str, value: impl Into<Value>) {
-        self.0.entry(folder.into()).or_default().set(key, value);
+        self.of(folder).set(key, value);
+    }
+
+    /// Even if it is empty.
+    pub(super) fn set_text(&mut self, folder: &str, key: &str, text: String) {
+        self.of(folder).0.insert(key.into(), text.into());
+    }
+
+    pub(super) fn of(&mut self, folder: &str) -> &mut Mapping {
+        self.0.entry(folder.into()).or_default()
     }
 
     pub(super) fn add_to(self, archive: &mut Archive, version: Version) -> Result<()> {
         for (folder, keys) in self.0 {
             let name = format!("data/{folder}/{}", version.group_file()).replace("//", "/");
-            archive.add(name, to_yaml(&keys.into())?);
+            keys.add_to(archive, &name)?;
         }
         Ok(())
     }

@@ -26,7 +26,12 @@ pub(super) fn problem_yaml(
     keys.set("license", own["license"].clone());
     keys.set("rights_owner", own["rights_owner"].clone());
     keys.set("uuid", own.get("uuid").cloned().unwrap_or_else(|| uuid_of(&short_name).into()));
-    let name = own.get("name").cloned().unwrap_or(short_name.into());
+    let titles = export.problem.statements.iter().map(|it| (it.language.clone(), json!(it.title)));
+    let name = match own.get("name") {
+        Some(name) => name.clone(),
+        None if export.problem.statements.is_empty() => short_name.into(),
+        None => titles.collect(),
+    };
     let mut limits = common_limits(&export.problem.limits, &own);
     match export.version {
         Version::Legacy => {
@@ -40,7 +45,7 @@ pub(super) fn problem_yaml(
         Version::V2025 => {
             keys.set("problem_format_version", "2025-09");
             add_credits_2025(&mut keys, &own, name);
-            add_judging_2025(&mut keys, &own, export.problem);
+            add_judging_2025(&mut keys, &own, export);
             keys.set("constants", file.read("constants", value_of)?);
             add_limits_2025(&mut limits, export.problem, time_limit);
         }
@@ -69,8 +74,8 @@ fn common_limits(limits: &ProblemLimits, own: &Value) -> Mapping {
 }
 
 fn add_legacy_credits(keys: &mut Mapping, own: &Value, name: &Value) {
-    let first_name = name.as_object().and_then(|names| names.values().next());
-    keys.set("name", name.get("en").or(first_name).unwrap_or(name).clone());
+    // This key is the English name. Others stand only in their statements.
+    keys.set("name", if name.is_object() { &name["en"] } else { name }.clone());
     match own.get("author") {
         Some(author) => keys.set("author", author.clone()),
         None => keys
@@ -85,17 +90,22 @@ fn add_legacy_judging(keys: &mut Mapping, own: &Value, export: &Export<'_>) {
     if export.problem.scoring.is_scored {
         keys.set("type", "scoring");
     }
-    keys.set("grading", own["grading"].clone());
-    match own.get("validation") {
-        Some(validation) if export.was_legacy() => keys.set("validation", validation.clone()),
-        _ if export.output_validators().is_empty() => {}
-        _ => {
-            let interactive =
-                if export.problem.programs.interactor.is_some() { " interactive" } else { "" };
-            let score = if export.problem.scoring.is_scored { " score" } else { "" };
-            keys.set("validation", format!("custom{interactive}{score}"));
-        }
+    keys.set("grading", own.get("grading").unwrap_or(&own["scoring"]).clone());
+    if export.output_validators().is_empty() {
+        return;
     }
+    let validation = match (export.problem.programs.interactor.is_some(), export.gives_points) {
+        (false, false) => "custom",
+        (false, true) => "custom score",
+        (true, true) if export.source.is_for_kattis() => "custom interactive score",
+        (true, gives_points) => {
+            if gives_points {
+                export.source.warn("DOMjudge does not know `custom interactive score`, so `score` is left out; Kattis needs it, and --kattis keeps it");
+            }
+            "custom interactive"
+        }
+    };
+    keys.set("validation", validation);
 }
 
 fn add_credits_2025(keys: &mut Mapping, own: &Value, name: Value) {
@@ -112,16 +122,22 @@ fn add_credits_2025(keys: &mut Mapping, own: &Value, name: Value) {
     }
 }
 
-fn add_judging_2025(keys: &mut Mapping, own: &Value, problem: &Problem) {
-    let mut types = vec![if problem.scoring.is_scored { "scoring" } else { "pass-fail" }];
-    if problem.programs.interactor.is_some() {
-        types.push("interactive");
+fn add_judging_2025(keys: &mut Mapping, own: &Value, export: &Export<'_>) {
+    let problem = export.problem;
+    let kinds = [
+        ("scoring", problem.scoring.is_scored),
+        ("interactive", problem.programs.interactor.is_some()),
+        ("multi-pass", problem.judging.passes > 1),
+    ];
+    let types: Vec<_> =
+        kinds.into_iter().filter_map(|(kind, is_it)| is_it.then_some(kind)).collect();
+    // The format wants several types as a list, which DOMjudge cannot read.
+    match types.len() {
+        0 => keys.set("type", "pass-fail"),
+        2.. if export.source.is_for_kattis() => keys.set("type", types),
+        _ => keys.set("type", types.join(" ")),
     }
-    if problem.judging.passes > 1 {
-        types.push("multi-pass");
-    }
-    keys.set("type", types);
-    for key in ["version", "embargo_until", "languages", "allow_file_writing"] {
+    for key in ["version", "embargo_until", "languages", "allow_file_writing", "ans_is_output"] {
         keys.set(key, own[key].clone());
     }
 }

@@ -1,0 +1,53 @@
+//! The `count` of a case, which repeats it once for each of some numbers.
+
+use std::collections::HashSet;
+
+use crate::formats::yaml::Node;
+use crate::util::Result;
+
+const MAX_COUNT: i64 = 100;
+
+pub(super) struct Count {
+    pub(super) values: Vec<i64>,
+    /// Otherwise there is one case, whose name has no number at its end.
+    pub(super) is_stated: bool,
+}
+
+impl Count {
+    pub(super) fn of(case: &Node) -> Result<Self> {
+        let Some(node) = case.get("count") else {
+            return Ok(Self { values: vec![1], is_stated: false });
+        };
+        let wrong = || {
+            node.must_be(&format!(
+                "a number from 1 to {MAX_COUNT}, or that many different numbers as a list or as in `-4..=5`"
+            ))
+        };
+        let up_to = |first: i64, last: i64| (first..=last).take(MAX_COUNT as usize + 1).collect();
+        let number = |written: &str| written.parse::<i64>().map_err(|_| wrong());
+        let values: Vec<_> = match node.items() {
+            Some(items) => items.iter().map(Node::whole_number).collect::<Result<_>>()?,
+            None => match node.text()?.split_once("..=") {
+                Some((first, last)) => up_to(number(first)?, number(last)?),
+                None => up_to(1, number(node.text()?)?),
+            },
+        };
+        let distinct: HashSet<_> = values.iter().collect();
+        if !(1..=MAX_COUNT as usize).contains(&values.len()) || distinct.len() < values.len() {
+            return Err(wrong());
+        }
+        Ok(Self { values, is_stated: true })
+    }
+
+    /// What follows the name of the case for `value`. Numbers without gaps have one width.
+    pub(super) fn name_ending(&self, value: i64) -> String {
+        if !self.is_stated {
+            return String::new();
+        }
+        let has = |wanted: Option<i64>| wanted.is_some_and(|wanted| self.values.contains(&wanted));
+        let runs = self.values.iter().filter(|value| !has(value.checked_add(1))).count();
+        let widest = self.values.iter().map(|value| value.to_string().len()).max();
+        let width = if runs == 1 { widest.unwrap_or(0) } else { 0 };
+        format!("-{value:0width$}")
+    }
+}
