@@ -1,4 +1,4 @@
-# Verifies a problem set. To use it for your own, copy it and change the two lines under `env`.
+# Verifies this repository's problems on two machines, and joins their reports.
 name: problems
 
 on:
@@ -7,12 +7,6 @@ on:
 
 permissions:
   contents: read
-
-env:
-  # The folder that holds the problems.
-  PROBLEMS: cases
-  # What follows `cargo install`. Elsewhere: --git URL countercase, with this repository's URL.
-  COUNTERCASE: --path grader
 
 jobs:
   verify:
@@ -23,41 +17,31 @@ jobs:
         shard: [1, 2]
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - uses: ./
         with:
-          path: |
-            ~/.cache/countercase
-            ~/.cache/cargo-install
-          key: countercase-${{ matrix.shard }}-${{ github.sha }}
-          restore-keys: countercase-${{ matrix.shard }}-
-      - name: Install countercase
-        run: xargs cargo install --locked --target-dir ~/.cache/cargo-install <<<"$COUNTERCASE"
-      - name: Verify
-        env:
-          SHARD: ${{ matrix.shard }}
-          SHARDS: ${{ strategy.job-total }}
-        run: countercase verify "$PROBLEMS" --strict --shard "$SHARD/$SHARDS" --json "reports/shard-$SHARD.json"
-      - name: Keep the binary for the merge
-        if: ${{ !cancelled() }}
-        run: cp "$(command -v countercase)" reports/
+          problems: cases
+          generate: false
+          shard: ${{ matrix.shard }}/${{ strategy.job-total }}
+          args: --json ${{ runner.temp }}/shard-${{ matrix.shard }}.json
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
-          path: reports
+          path: ${{ runner.temp }}/shard-${{ matrix.shard }}.json
 
   merge:
     needs: verify
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
+      - uses: actions/checkout@v4
+      - uses: ./
+        with:
+          problems: ""
       - uses: actions/download-artifact@v4
         with:
           pattern: shard-*
-      - name: Merge
-        run: |
-          install shard-1/countercase .
-          ./countercase merge shard-*/shard-*.json --junit report.xml --html report.html
+      - run: countercase merge shard-*/shard-*.json --junit report.xml --html report.html
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

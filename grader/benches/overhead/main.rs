@@ -1,8 +1,9 @@
 //! What the `countercase` binary costs, each time beside a yardstick in the same run.
 //!
-//! `cargo bench -p countercase -- [spawn|scale|stress|mistakes|mutants|solve]...` prints Markdown tables.
+//! `cargo bench -p countercase -- [spawn|scale|stress|mistakes|mutants|generate|solve]...` prints Markdown tables.
 //! It needs gcc, g++ and bash; `oj`, `bt`, `verifyproblem` and `javac` join in if they are on `PATH`.
 
+mod generating;
 mod grading;
 mod hunting;
 mod mutating;
@@ -25,6 +26,7 @@ fn main() {
         ("stress", hunting::stress),
         ("mistakes", hunting::mistakes),
         ("mutants", mutating::mutants),
+        ("generate", generating::generate),
         ("solve", solving::solve),
     ];
     let rig = Rig::new();

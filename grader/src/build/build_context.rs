@@ -69,7 +69,7 @@ impl BuildContext {
     }
 
     /// Whether `path` lies in the problem's folder.
-    pub(super) fn holds(&self, path: &Path) -> bool {
+    pub(crate) fn holds(&self, path: &Path) -> bool {
         let (Some(folder), Ok(real)) = (&self.folder, path.canonicalize()) else { return false };
         real.starts_with(folder)
     }

@@ -189,13 +189,24 @@ impl<'a> Scope<'a> {
             let readable: Vec<_> =
                 of_tools.chain(readable).chain(&self.allowed).flat_map(fs::canonicalize).collect();
             let mut hidden = self.build.hidden.clone();
-            hidden.hide(self.build.context.cache.root()?);
+            let cache = self.build.context.cache.root()?;
+            hidden.hide(cache);
             for rival in &self.rivals {
                 if readable.iter().any(|path| rival.starts_with(path)) {
                     hidden.hide(rival);
                 }
             }
-            confinement = Some(Confinement { role, access: Access::new(&readable, &hidden) });
+            let mut access = Access::new(&readable, &hidden);
+            // The programs of an unpacked zip lie in the cache.
+            if let Some(folder) = &self.build.folder
+                && cache.canonicalize().is_ok_and(|cache| folder.starts_with(cache))
+            {
+                let is_own = |path: &&PathBuf| {
+                    path.starts_with(folder) && path.is_file() && !self.is_secret(path)
+                };
+                readable.iter().filter(is_own).for_each(|path| access.read(path));
+            }
+            confinement = Some(Confinement { role, access });
             variables.push(Variable::new("PATH", search_path(tools)));
         }
         Ok(CommandSpec { argv, variables, confinement, ..CommandSpec::default() })

@@ -13,8 +13,7 @@ use crate::formats::{WRITERS, Writer};
 use crate::model::{Shard, WarningKind};
 use crate::render::Speed;
 
-const PROBLEM: &str =
-    "A built-in problem (log, haunted), or a folder: an ICPC package, or inputs with their answers";
+const PROBLEM: &str = "A built-in problem (log, haunted), or a folder or zip: a package, or inputs with their answers";
 
 macro_rules! examples {
     ($($line:literal),*) => {

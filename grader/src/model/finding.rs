@@ -50,7 +50,7 @@ pub(crate) struct Finding {
     pub(crate) advisory: bool,
     /// Every warning has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) name: Option<WarningKind>,
+    pub(crate) kind: Option<WarningKind>,
 }
 
 impl Finding {
@@ -64,7 +64,7 @@ impl Finding {
             line: None,
             message: message.into(),
             advisory: false,
-            name: None,
+            kind: None,
         }
     }
 
@@ -79,11 +79,11 @@ impl Finding {
             Check::Margins => WarningKind::TightLimit,
             Check::Strength => WarningKind::NothingToMutate,
         };
-        Self { severity: Severity::Warning, name: Some(name), ..Self::error(check, file, message) }
+        Self { severity: Severity::Warning, kind: Some(name), ..Self::error(check, file, message) }
     }
 
     pub(crate) fn named(self, name: WarningKind) -> Self {
-        Self { name: Some(name), ..self }
+        Self { kind: Some(name), ..self }
     }
 
     /// The advisory warning for a part of a problem that is passed over, and bears on no verdict.
@@ -93,7 +93,7 @@ impl Finding {
     }
 
     pub(crate) fn is_among(&self, allowed: &[WarningKind]) -> bool {
-        self.severity == Severity::Warning && self.name.is_some_and(|name| allowed.contains(&name))
+        self.severity == Severity::Warning && self.kind.is_some_and(|name| allowed.contains(&name))
     }
 
     /// The finding for a check that ended in `error`, which is about `fallback` unless it names a
@@ -110,8 +110,8 @@ impl Finding {
             }
             _ => (fallback.to_owned(), error),
         };
-        let name = (severity == Severity::Warning).then_some(WarningKind::SkippedProgram);
-        Self { severity, name, line: error.line(), ..Self::error(check, &file, error.to_string()) }
+        let kind = (severity == Severity::Warning).then_some(WarningKind::SkippedProgram);
+        Self { severity, kind, line: error.line(), ..Self::error(check, &file, error.to_string()) }
     }
 
     /// The warning for the program in `file`, which cannot run on this machine.

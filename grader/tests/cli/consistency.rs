@@ -7,13 +7,17 @@ use crate::support::TestDir;
 
 const PACKAGES: u64 = 24;
 
-struct Choices {
+pub(crate) struct Choices {
     seed: Seed,
     made: u64,
 }
 
 impl Choices {
-    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+    pub(crate) fn new(seed: Seed) -> Self {
+        Self { seed, made: 0 }
+    }
+
+    pub(crate) fn pick<T: Copy>(&mut self, options: &[T]) -> T {
         self.made += 1;
         options[(self.seed.nth(self.made).0 % options.len() as u64) as usize]
     }
@@ -71,7 +75,7 @@ fn modern_keys(choices: &mut Choices, is_scored: bool, earlier: &[&str]) -> Stri
 
 fn packages() -> impl Iterator<Item = (TestDir, Choices)> {
     (0..PACKAGES).map(|index| {
-        let mut choices = Choices { seed: Seed(index), made: 0 };
+        let mut choices = Choices::new(Seed(index));
         (random_package(&mut choices), choices)
     })
 }

@@ -42,6 +42,10 @@ fn a_builtin_problem_exports_whole_in_both_formats() {
 #[test]
 fn scores_survive_a_round_trip_through_the_other_format() {
     let dir = legacy();
+    dir.write(
+        "data/secret/b/testdata.yaml",
+        "accept_score: 35\ngrader_flags: sum accept_if_any_accepted\n",
+    );
     export(&dir, ". --format 2025-09", ".new");
     export(&dir, ".new --format legacy", ".old");
     for package in [".new", ".old"] {
@@ -52,7 +56,11 @@ fn scores_survive_a_round_trip_through_the_other_format() {
         );
     }
     dir.write(".new/data/secret/b/test_group.yaml", "max_score: 70\nrequire_pass: secret/a\n");
-    dir.run("export .new --format legacy").exits(2).says("cannot express `require_pass`");
+    export(&dir, ".new --format legacy", ".required");
+    assert_eq!(
+        ["9", "1", "3"].map(|missed| mark(&dir, ".required", missed)[1].clone()),
+        [100.0, 0.0, 30.0]
+    );
 }
 
 #[test]
@@ -98,7 +106,7 @@ fn arguments_files_and_constants_survive_a_change_of_comparison() {
 fn a_checkers_scores_are_not_capped_by_the_other_format() {
     let dir = crate::scoring::grouped(&[
         ("problem.yaml", "type: scoring\nvalidation: custom score\n"),
-        ("data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\n"),
+        ("data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample always_accept\n"),
     ]);
     dir.script("output_validators/check/run", r#"cat "$1" > "$3score.txt"; exit 42"#);
     export(&dir, ". --format 2025-09", ".new");
@@ -115,4 +123,70 @@ fn a_configured_tolerance_is_kept_and_data_that_differs_from_its_plan_is_refused
     dir.run("grade out --cmd 'echo 1.001'").exits(0);
     dir.remove("p/data/secret/a.ans");
     dir.run("export p").exits(2).says("a.ans: missing");
+}
+
+#[test]
+fn every_file_is_carried_over_or_named() {
+    let dir = TestDir::with(&[
+        ("p/problem.yaml", crate::packages::MODERN),
+        ("p/countercase.toml", "tolerance = 0.01"),
+        ("p/domjudge-problem.ini", "timelimit = 2\ncolor = #ff0000\n"),
+        ("p/problem.pdf", "%PDF"),
+        ("p/solution/solution.en.tex", ""),
+        ("p/statement/problem.tex", ""),
+        ("p/notes/a.txt", ""),
+        ("p/data/secret/1.yaml", "hint: Look closely"),
+        ("p/data/secret/1.desc", "The only one\n"),
+        ("p/data/invalid_input/1.in", "x\r\n"),
+    ]);
+    dir.case("p/data/secret/1", "", "");
+    dir.run("export p --format 2025-09")
+        .exits(0)
+        .says("left out of the package: notes/\n")
+        .says("DOMjudge ignores `output_validator_args`");
+    dir.run("export p --format 2025-09 --kattis").exits(0).never_says("DOMjudge");
+    export(&dir, "p --format 2025-09", "new");
+    assert_eq!(
+        dir.read("new/data/secret/1.yaml"),
+        "hint: Look closely\ndescription: The only one\n"
+    );
+    assert_eq!(dir.read("new/data/invalid_input/1.in"), "x\r\n");
+    assert!(
+        dir.path("new/statement/problem.en.tex").exists()
+            && dir.read("new/problem.yaml").contains("type: pass-fail\n")
+    );
+
+    dir.run("export p")
+        .exits(0)
+        .says("left out of the package: data/invalid_input/, notes/, solution/\n");
+    export(&dir, "p", "old");
+    assert_eq!(dir.read("old/data/secret/1.hint"), "Look closely\n");
+    assert_eq!(dir.read("old/domjudge-problem.ini"), "timelimit = 2\ncolor = #ff0000\n");
+    assert!(dir.path("old/problem.pdf").exists());
+}
+
+#[test]
+fn domjudge_and_kattis_each_get_the_keys_that_they_read() {
+    let dir = crate::scoring::grouped(&[
+        ("problem.yaml", "type: scoring\nvalidation: custom interactive score\n"),
+        ("data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample always_accept\n"),
+        ("data/secret/testdata.yaml", "range: 0 inf\n"),
+        (".timelimit", "1"),
+    ]);
+    dir.script("output_validators/talk/run", "exit 42");
+    let file = |line: &str, name: &str| {
+        export(&dir, &format!(". {line}"), ".out");
+        let text = dir.snapshot(".out").into_iter().find(|(own, _)| own.ends_with(name));
+        dir.remove(".out");
+        text.map(|(_, bytes)| String::from_utf8(bytes).unwrap()).unwrap_or_default()
+    };
+    assert!(file("", "problem.yaml").contains("validation: custom interactive\n"));
+    assert!(file("--kattis", "problem.yaml").contains("validation: custom interactive score\n"));
+    assert_eq!(file("", "secret/testdata.yaml"), "");
+    assert_eq!(file("--kattis", "secret/testdata.yaml"), "range: 0 inf\n");
+    assert!(file("--format 2025-09", "problem.yaml").contains("type: scoring interactive\n"));
+    assert!(
+        file("--format 2025-09 --kattis", "problem.yaml")
+            .contains("type:\n- scoring\n- interactive\n")
+    );
 }

@@ -1,6 +1,7 @@
 //! Tests of the `countercase` binary, as its users run it.
 
 mod architecture;
+mod bapctools;
 mod builtin;
 mod ci;
 mod confinement;
@@ -22,11 +23,15 @@ mod mutants;
 mod output;
 mod packages;
 mod pictures;
+mod polygon;
 mod public_api;
 mod release;
+mod same_problem;
 mod scoring;
+mod sets;
 mod specs;
 mod stress;
+mod subtasks;
 mod support;
 mod verdicts;
 mod verify;

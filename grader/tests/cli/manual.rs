@@ -12,8 +12,14 @@ use crate::support::{BINARY, Output, TestDir, needs, repository};
 const CUT: &str = "…";
 
 /// An example whose output has one of these must exit with 1, and any other with 0.
-const FINDINGS: [&str; 5] =
-    ["slips through ", "WA on run", "RE on run", "survives", "out of line with the plan"];
+const FINDINGS: [&str; 6] = [
+    "slips through ",
+    "WA on run",
+    "RE on run",
+    "survives",
+    " WA, score ",
+    "out of line with the plan",
+];
 
 struct Page {
     path: PathBuf,

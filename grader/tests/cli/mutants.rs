@@ -312,7 +312,7 @@ fn verify_warns_of_a_checker_and_a_validator_that_accept_too_much() {
     dir.script("p/validate", "head -n 3 | cmp -s - 1.in");
     dir.run("verify p --strict")
         .exits(0)
-        .says("no validator rejects an input with a line of junk after it\n");
+        .says("no validator rejects an input with a line of junk after it [lax-validator]\n");
     dir.script("p/validate", "cmp -s - 1.in");
     dir.run("verify p --strict").exits(0).never_says("warning:");
 }

@@ -9,7 +9,7 @@ use super::update::{UpdateOptions, report, update_data};
 use crate::build::Context;
 use crate::formats::{Location, find_problems, is_home_of, unreadable_format};
 use crate::judge::{Judge, ProblemOptions};
-use crate::model::{GenerateSummary, ListedCase, Shard, is_judged};
+use crate::model::{GenerateSummary, ListedCase, is_judged};
 use crate::util::{Error, Exit, Result, refuse, zip};
 
 pub(crate) fn generate(
@@ -28,16 +28,16 @@ pub(crate) fn generate(
     } else if let Location::Folder(root) = Location::of(named)? {
         // A folder with nothing in it yet is a problem if a spec is named for it.
         let folders = find_problems(root)?.folders;
-        if problem.overrides.spec.is_none() && folders.iter().any(|folder| is_below(folder, root)) {
+        let is_set = folders.iter().any(|folder| is_below(folder, root));
+        if is_set && problem.overrides.spec.is_none()
+            || options.shard.is_some() && !folders.is_empty()
+        {
             if options.out.is_some() {
                 refuse!("--out is for one problem, and this folder holds a set of them");
             }
             return generate_set(context, &folders, problem, options);
         }
         unreadable_format(root).map_or(Ok(()), Err)?;
-    }
-    if options.shard.unwrap_or(Shard::WHOLE).share_of([()].into_iter()).next().is_none() {
-        return Ok(Exit::Passed);
     }
 
     let mut judge = Judge::open(context, problem)?;

@@ -89,23 +89,22 @@ impl<'a> DataFolder<'a> {
         Ok((Digest::of(&bytes) == recorded.blake3).then_some(bytes))
     }
 
-    /// Those of `names` that were made, if they all were by this recipe and are still as they were.
+    /// Whether the cases of a listed plan can be kept, with no need to build its programs.
+    pub(super) fn may_keep_listed(&self) -> bool {
+        self.is_listed
+            && self.surroundings == Since::Unchanged
+            && matches!(self.mode, UpdateMode::Update | UpdateMode::QuickCheck)
+    }
+
+    /// Those of `names` that were made, if they are all still as they were.
     pub(super) fn unchanged(
         &self,
         names: impl Iterator<Item = String>,
-        recipe: &Digest,
     ) -> Result<Option<Vec<ComparedFile>>> {
-        if self.surroundings != Since::Unchanged
-            || matches!(self.mode, UpdateMode::Force | UpdateMode::Check)
-        {
-            return Ok(None);
-        }
         let mut kept = Vec::new();
         for name in names {
             let Some(entry) = self.recorded(&name) else { continue };
-            if entry.recipe.as_ref() != Some(recipe)
-                || self.state(&name, Some(entry))? != FileState::Current
-            {
+            if self.state(&name, Some(entry))? != FileState::Current {
                 return Ok(None);
             }
             kept.push(ComparedFile { name, entry: entry.clone(), state: FileState::Current });

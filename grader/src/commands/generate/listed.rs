@@ -103,7 +103,7 @@ impl<'a> ListedMaker<'a> {
     }
 
     /// Of all that decides its files. Manifests store it.
-    pub(super) fn recipe(&self, case: &ListedCase) -> Result<Digest> {
+    fn recipe(&self, case: &ListedCase) -> Result<Digest> {
         let mut key = CacheKey::new("listed");
         if let Some((program, listed)) = self.generator_of(case) {
             key =
@@ -135,12 +135,7 @@ impl<'a> ListedMaker<'a> {
         copied.filter(|(_, path)| path.is_file()).chain(shipped).collect()
     }
 
-    pub(super) fn make(
-        &self,
-        maker: &CaseMaker<'_>,
-        case: &ListedCase,
-        recipe: Digest,
-    ) -> Result<MadeCase> {
+    pub(super) fn make(&self, maker: &CaseMaker<'_>, case: &ListedCase) -> Result<MadeCase> {
         let (mut parts, arguments) = self.generated_parts(maker, case)?;
         for (suffix, path) in self.sources(case) {
             parts.insert(
@@ -173,7 +168,7 @@ impl<'a> ListedMaker<'a> {
                 maker.remark(format!("{} has no match for `{written}`", case.path(pattern.suffix)));
             }
         }
-        self.files(case, parts, &recipe)
+        self.files(case, parts, &self.recipe(case)?)
     }
 
     /// With the arguments that the generator got.

@@ -8,7 +8,7 @@ use crate::build::Context;
 use crate::formats::{Location, unreadable_format};
 use crate::judge::{Judge, ProblemOptions};
 use crate::model::{Event, GenerateSummary, Shard};
-use crate::util::{Exit, Result, pool, text};
+use crate::util::{Exit, Result, files, pool, text};
 
 /// It goes on after a problem that fails, and exits as the worst does.
 pub(super) fn generate_set(
@@ -51,7 +51,13 @@ fn generate_one(
 ) -> Result<Option<GenerateSummary>> {
     unreadable_format(folder).map_or(Ok(()), Err)?;
     let judge = Judge::open_at(context, Location::Folder(folder), problem)?;
-    if !is_generated(&judge.problem) && judge.problem.plan.is_empty() {
+    // A spec beside the user's own secret cases may be there only to validate them.
+    let is_secret_input = |path: &Path| {
+        files::extension_of(path) == "in" && !path.starts_with(folder.join("data/sample"))
+    };
+    let has_own_data =
+        || files::walk(folder, |_| true).flatten().any(|entry| is_secret_input(entry.path()));
+    if !is_generated(&judge.problem) && (judge.problem.plan.is_empty() || has_own_data()) {
         return Ok(None);
     }
     judge.report_notes(&[])?;

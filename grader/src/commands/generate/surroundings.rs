@@ -3,14 +3,16 @@
 //! Their digest changes with any edit in the problem's folder, and differs between checkouts. So it
 //! is kept in the cache, and not in the manifest that users commit.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 use super::manifest::Manifest;
 use crate::build::{parse_invocation, surroundings_except};
 use crate::judge::Judge;
 use crate::model::{CaseList, Solution};
-use crate::util::{CacheKey, Digest, MANIFEST_FILE, Result, files};
+use crate::util::{CacheKey, Digest, MANIFEST_FILE, Result, files, pool};
 
 /// How the surroundings stand to those in which the files on disk were made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +21,17 @@ pub(super) enum Since {
     Changed,
     /// They were made elsewhere, or the cache has been cleared.
     Unknown,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Note {
+    digest: Digest,
+    /// What the builds read outside the problem's folder, such as a contest's shared header.
+    outside: BTreeMap<PathBuf, Digest>,
+}
+
+fn is_as_it_was((path, digest): (&PathBuf, &Digest)) -> bool {
+    Digest::of_file(path).is_ok_and(|now| now == *digest)
 }
 
 pub(super) struct Surroundings<'a> {
@@ -53,22 +66,36 @@ impl<'a> Surroundings<'a> {
         }
         let real_out = out.canonicalize().unwrap_or_default();
         // Another tool may have made these, and then they become ours with the next manifest.
-        let of_list: HashSet<_> =
-            problem.plan.list.iter().flatten().flat_map(CaseList::paths).collect();
+        let of_list: HashSet<_> = problem
+            .plan
+            .list
+            .iter()
+            .flatten()
+            .filter(|list| !list.keeps_shipped)
+            .flat_map(CaseList::paths)
+            .collect();
         let is_made = |path: &Path| {
             let name = files::relative_name(path, &real_out);
             let is_listed =
                 of_list.contains(&name) || old.is_some_and(|old| old.files.contains_key(&name));
             path.ends_with(MANIFEST_FILE) || path.starts_with(&real_out) && is_listed
         };
-        let digest = surroundings_except(&judge.build, &programs, &is_made)?;
+        let mut digest = surroundings_except(&judge.build, &programs, &is_made)?;
+        // A listed case is kept without a look at its programs, so all that decides those counts here.
+        if problem.plan.list.is_some() {
+            let key = CacheKey::new("listed").and(digest).all(judge.spec_digest()?);
+            digest = key.settings((&programs, judge.build.languages.all())).finish();
+        }
         Ok(Self { judge, out, digest: Some(digest) })
     }
 
     pub(super) fn since(&self, old: Option<&Manifest>) -> Result<Since> {
         let (Some(now), Some(old)) = (&self.digest, old) else { return Ok(Since::Unknown) };
-        Ok(match self.judge.context().cache.load::<Digest>(&self.key(old))? {
-            Some(then) if then == *now => Since::Unchanged,
+        Ok(match self.judge.context().cache.load::<Note>(&self.key(old))? {
+            Some(then) if then.digest == *now && then.outside.iter().all(is_as_it_was) => {
+                pool::lock(&self.judge.build.files_read).extend(then.outside.into_keys());
+                Since::Unchanged
+            }
             Some(_) => Since::Changed,
             None => Since::Unknown,
         })
@@ -77,8 +104,14 @@ impl<'a> Surroundings<'a> {
     /// Notes that the files of `manifest` were made in these surroundings.
     pub(super) fn record(&self, manifest: &Manifest) {
         if let Some(digest) = &self.digest {
+            let build = &self.judge.build;
+            let read = pool::lock(&build.files_read).clone().into_iter();
+            let outside = read
+                .filter(|path| !build.holds(path))
+                .filter_map(|path| Some((path.clone(), Digest::of_file(&path).ok()?)));
+            let note = Note { digest: digest.clone(), outside: outside.collect() };
             // Without the note, the next run only takes longer.
-            let _ = self.judge.context().cache.save(&self.key(manifest), digest);
+            let _ = build.context.cache.save(&self.key(manifest), &note);
         }
     }
 

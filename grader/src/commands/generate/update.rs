@@ -79,8 +79,14 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
     let listed_in = problem.plan.list.as_ref().map(|_| files::name_of(&problem.plan.file));
     let data = DataFolder::open(&folder, old, since, options.mode, listed_in.is_some())?;
     let listed = ListedMaker::new(judge, &data);
-    build_together(judge, listed.programs())?;
-    let mut manifest = Manifest::new(key, listed_in, validators_digest(judge, &planned)?);
+    let validated_by = match data.old.as_ref().filter(|_| data.may_keep_listed()) {
+        Some(old) => old.validated_by.clone(),
+        None => {
+            build_together(judge, listed.programs())?;
+            validators_digest(judge, &planned)?
+        }
+    };
+    let mut manifest = Manifest::new(key, listed_in, validated_by);
     make_all(judge, &planned, &listed, &data, &mut manifest, &mut summary)?;
     data.drop_surplus(&manifest, &sources, &mut summary)?;
     if let Some(old) = &data.old {
@@ -226,13 +232,12 @@ fn stage_case(
 ) -> Result<Option<Vec<ComparedFile>>> {
     let made = if let InputOrigin::Listed(index) = case.origin {
         let own = &maker.judge.problem.plan.listed_cases()[index];
-        let recipe = listed.recipe(own)?;
-        if !maker.validators_changed
-            && let Some(kept) = maker.data.unchanged(own.paths(), &recipe)?
+        if maker.data.may_keep_listed()
+            && let Some(kept) = maker.data.unchanged(own.paths())?
         {
             return Ok(Some(kept));
         }
-        listed.make(maker, own, recipe)?
+        listed.make(maker, own)?
     } else {
         let Some(made) = maker.make(case)? else { return Ok(None) };
         made

@@ -32,15 +32,17 @@ fn add_submission(problem: &TestProblem, name: &str, results: &'static str) {
     });
 }
 
+fn judge_by(accepts: bool) -> FakeRun {
+    FakeRun::exiting(if accepts { 42 } else { 43 })
+}
+
 fn verified(problem: &TestProblem) -> ProblemReport {
     verify_problem(&problem.context(), &problem.path(""), &ProblemOptions::default(), None).unwrap()
 }
 
-/// Without those that say what the package lacks, or that a fake checker is lax.
+/// Without those that say what the package lacks.
 fn findings(report: &ProblemReport) -> String {
-    let is_beside_the_point =
-        |message: &str| message.contains("package lacks") || message.contains("checker accepts");
-    let findings = report.findings.iter().filter(|found| !is_beside_the_point(&found.message));
+    let findings = report.findings.iter().filter(|found| !found.message.contains("package lacks"));
     findings.map(|found| format!("{:?}: {found}\n", found.severity)).collect()
 }
 
@@ -145,10 +147,8 @@ fn every_legacy_group_keeps_to_its_range() {
 #[test]
 fn only_the_checker_that_a_group_names_judges_it() {
     let problem = package("validation: custom");
-    problem.program("output_validators/kind", |_| FakeRun::exiting(42));
-    problem.program("output_validators/odd", |call| {
-        FakeRun::exiting(if call.stdin == "2" { 43 } else { 42 })
-    });
+    problem.program("output_validators/kind", |call| judge_by(call.stdin.parse::<u8>().is_ok()));
+    problem.program("output_validators/odd", |call| judge_by(call.stdin != "2"));
     assert_finds(&problem, "Error", "got WA on secret/a/2");
     problem.write("data/secret/a/testdata.yaml", "output_validator_flags: kind");
     assert_finds(&problem, "", "");
@@ -167,7 +167,7 @@ fn whatever_solvers_are_shown_as_an_output_must_pass_the_checker() {
         let problem = package(MODERN);
         problem.case("data/sample/0", "01", "1");
         problem.program("output_validators/check", |call| {
-            FakeRun::exiting(if call.stdin.starts_with("bad") { 43 } else { 42 })
+            judge_by(call.stdin.trim().parse::<u8>().is_ok())
         });
         files.iter().for_each(|(name, text)| problem.write(&format!("data/{name}"), text));
         assert_finds(&problem, if culprit.is_empty() { "" } else { "Error" }, culprit);

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use regex_lite::Regex;
+
 use super::xml::Element;
 use crate::model::{Finding, Statement};
 use crate::util::{Result, files, text};
@@ -42,6 +44,9 @@ const SECTIONS: [(&str, &str); 7] = [
     ("\\Note", "\\section*{Note}"),
     ("\\end{problem}", ""),
 ];
+
+const SPELLINGS: [(&str, &str); 3] =
+    [("\\t{", "\\texttt{"), ("{shortitems}", "{itemize}"), ("{shortnums}", "{enumerate}")];
 
 pub(super) fn read_statements(
     root: Element<'_>,
@@ -100,6 +105,9 @@ fn sections(latex: &str) -> String {
         }
         is_in_examples &= command != "\\end{example}";
     }
-    // Polygon's short name for typewriter text, which LaTeX has for an accent.
-    kept.trim().replace("\\t{", "\\texttt{") + "\n"
+    let plain = SPELLINGS.iter().fold(kept, |text, (own, plain)| text.replace(own, plain));
+    // Polygon asks for these sizes of a picture, and other LaTeX drivers refuse them.
+    let sizes =
+        Regex::new(r"([\[,])\s*(natwidth|natheight|bb)\s*=[^,\]]*").expect("the pattern is valid");
+    sizes.replace_all(plain.trim(), "$1").into_owned() + "\n"
 }

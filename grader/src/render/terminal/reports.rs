@@ -234,7 +234,7 @@ pub(super) fn problem_text(report: &ProblemReport, strict: bool, verbose: bool) 
         } else {
             paint(RED, "error")
         };
-        let name = finding.name.map(|name| paint(DIM, format!(" [{name}]"))).unwrap_or_default();
+        let name = finding.kind.map(|name| paint(DIM, format!(" [{name}]"))).unwrap_or_default();
         let words = text::block(&finding.to_string()).replace('\n', "\n  ");
         shown += &format!("  {label}: {words}{name}\n");
     }

@@ -50,7 +50,12 @@ fn a_modern_package() {
 
 #[test]
 fn scoring_packages() {
-    assert_exports(&legacy_scoring(), "export-legacy-scoring");
+    let legacy = legacy_scoring();
+    legacy.write(
+        "p/data/secret/b/testdata.yaml",
+        "accept_score: 35\ngrader_flags: sum accept_if_any_accepted\n",
+    );
+    assert_exports(&legacy, "export-legacy-scoring");
     assert_exports(&modern_scoring(), "export-2025-09-scoring");
 }
 
@@ -81,13 +86,24 @@ fn what_a_format_cannot_express() {
     for (dir, file, text, format) in [
         (
             modern_scoring(),
-            "data/secret/b/test_group.yaml",
-            "max_score: 60\nrequire_pass: sample\n",
+            "data/secret/test_group.yaml",
+            "score_aggregation: pass-fail\n",
             "legacy",
         ),
         (legacy_scoring(), "data/secret/b/testdata.yaml", "grader_flags: avg\n", "2025-09"),
         (legacy_scoring(), "data/secret/b/testdata.yaml", "on_reject: break\n", "2025-09"),
-        (legacy_scoring(), "countercase.toml", "tolerance = 0.1\n", "legacy"),
+        (
+            legacy_scoring(),
+            "data/secret/b/testdata.yaml",
+            "accept_score: 35\ngrader_flags: sum\n",
+            "2025-09",
+        ),
+        (
+            legacy_scoring(),
+            "data/secret/b/testdata.yaml",
+            "accept_score: 0.5\ngrader_flags: min\n",
+            "2025-09",
+        ),
         (package(MODERN), "data/secret/test_group.yaml", "args: [x]\n", "legacy"),
         (package(MODERN), "countercase.toml", "input_file = 'in.txt'\n", "2025-09"),
         (package(MODERN), "countercase.toml", "checker = 'cmp -s'\n", "2025-09"),

@@ -65,14 +65,20 @@ fn add_statement(archive: &mut Archive, folder: &str, statement: &Statement) -> 
         _ => c.to_string(),
     };
     let title: String = statement.title.chars().map(escaped).collect();
-    archive.add(
-        format!("{folder}/problem.{}.tex", statement.language),
-        format!("\\problemname{{{title}}}\n\n{}", statement.latex),
-    );
+    let mut latex = format!("\\problemname{{{title}}}\n\n{}", statement.latex);
+    for path in &statement.pictures {
+        // The languages share one folder, and each may have its own picture of one name.
+        let own = files::name_of(path);
+        let mut name = legal_name(&own);
+        if archive.files.contains_key(&format!("{folder}/{name}")) {
+            name = format!("{}-{name}", statement.language);
+        }
+        latex = latex.replace(&format!("{{{own}}}"), &format!("{{{name}}}"));
+        archive.add_tree(&format!("{folder}/{name}"), path)?;
+    }
+    archive.add(format!("{folder}/problem.{}.tex", statement.language), latex);
     archive.account_for([&*statement.source]);
-    statement.pictures.iter().try_for_each(|path| {
-        archive.add_tree(&format!("{folder}/{}", legal_name(&files::name_of(path))), path)
-    })
+    Ok(())
 }
 
 /// In the legacy version, a statement that names no language is English.
