@@ -112,7 +112,7 @@ impl Spec {
     }
 
     /// A C++17 program that exits with 42 if its standard input is valid, and with 43 if not. Each
-    /// argument pair `--subtask NAME` also holds the input to that subtask.
+    /// argument pair `--spec-subtask NAME` also holds the input to that subtask.
     #[doc(hidden)]
     pub fn validator_source(&self) -> String {
         let subtasks: Vec<_> = (self.subtasks.iter())

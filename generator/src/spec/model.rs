@@ -329,10 +329,13 @@ impl Repeat {
     #[inline]
     pub(super) fn enter_round(&self, index: usize, env: &mut Env) {
         if let Some(counter) = self.counter {
-            env[counter] = index as Int + 1;
+            env[counter] = index as Int;
         }
         for &var in &self.remembered {
             if index == 0 { env.forget(var) } else { env.remember(var) }
+        }
+        if let Some(counter) = self.counter {
+            env[counter] += 1;
         }
     }
 

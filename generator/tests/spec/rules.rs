@@ -50,6 +50,11 @@ fn rounds_see_their_number_and_the_round_before() {
         ],
     );
     assert_verdicts(
+        "repeat 3 as r: x in 0..9 where x == prev(r)",
+        &["7\n1\n2\n"],
+        &[("7\n2\n3\n", "line 2, column 1: `x == prev(r)`")],
+    );
+    assert_verdicts(
         "repeat 2: s[1..2] of \"ab\", x in 1..9 where increasing(s, x)",
         &["a 9\nab 1\n", "b 1\nb 2\n"],
         &[("ab 1\na 2\n", "line 2, column 3: this s, x = 2 is out"), ("a 1\na 1\n", "line 2")],

@@ -93,7 +93,19 @@ fn files_by_name(
     path: &Path,
 ) -> Result<BTreeMap<String, PathBuf>> {
     let (home, paths) = if path.is_dir() {
-        (path, files::files_under(path)?.iter().map(|name| path.join(name)).collect())
+        let own = files::files_under(path)?.into_iter().map(|name| path.join(name));
+        let real_home = files::real_path(path)?;
+        let imports = build_program(build, program, Side::Jury)?.map(|built| built.imports);
+        let outside = imports.unwrap_or_default().into_iter().filter_map(|import| {
+            // One that the folder links to is copied in with the rest.
+            let is_reached = import.starts_with(&real_home) && !import.iter().any(|it| it == "..");
+            let is_testlib = import.ends_with("testlib.h");
+            import
+                .canonicalize()
+                .ok()
+                .filter(|real| !is_reached && !is_testlib && !real.starts_with(&real_home))
+        });
+        (path, own.chain(outside).collect())
     } else {
         (files::folder_of(path), needed_files(build, program)?)
     };

@@ -45,6 +45,17 @@ pub(crate) fn find_problems(root: &Path) -> Result<ProblemSet> {
     Ok(ProblemSet { folders: found, zips })
 }
 
+/// The problem that lies anywhere in an unpacked zip. Bare cases are left to the zip as a whole.
+pub(crate) fn only_problem(root: PathBuf) -> Result<PathBuf> {
+    let mut found = find_problems(&root)?.folders;
+    found.retain(|folder| is_marked(folder));
+    if found.len() > 1 {
+        let cause = format!("it holds {} problems; unpack it, and name one", found.len());
+        return Err(Error::bad_file(&root, cause));
+    }
+    Ok(found.pop().unwrap_or(root))
+}
+
 fn candidates(root: &Path) -> Result<ProblemSet> {
     let (mut found, mut zips): (Vec<PathBuf>, _) = (Vec::new(), Vec::new());
     let markers: Vec<_> = marker_files().collect();

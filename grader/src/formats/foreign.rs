@@ -33,10 +33,12 @@ pub(super) fn data_script(folder: &Path) -> Option<PathBuf> {
 /// The refusal of a folder whose script has not made its data yet.
 pub(super) fn unmade_data(folder: &Path) -> Option<Error> {
     let script = data_script(folder)?;
-    let secret = folder.join("data/secret");
-    let mut secret = files::walk(&secret, |_| true).flatten();
+    // A package has its samples, and inputs for the script to copy, before the script has run.
+    let data = Some(folder.join("data")).filter(|data| data.join("sample").is_dir());
+    let place = data.map_or(folder.into(), |data| data.join("secret"));
+    let mut secret = files::walk(&place, |_| true).flatten();
     let cause =
         "this script makes the problem's data, and countercase does not run it; run it first";
-    (!secret.any(|entry| files::extension_of(entry.path()) == "in"))
+    (!secret.any(|entry| files::is_case_file(entry.path())))
         .then(|| Error::bad_file(&script, cause))
 }

@@ -1,5 +1,6 @@
 //! Lays the `[[groups]]` of `countercase.toml` on a problem: their scores, limits and dependencies.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +12,27 @@ use crate::model::{
     SubtaskRule, Suite,
 };
 use crate::util::{Error, Position, Result, refuse, text};
+
+/// This comes before the spec is read, since the names go into it with the `limits`.
+pub(super) fn check_group_names(config: &Config) -> Result<()> {
+    let mut taken = HashSet::new();
+    for (line, table) in config.groups_by_line() {
+        let name = text::line(&table.name);
+        let cause = if !is_legal_name(&table.name)
+            || matches!(&*name, "sample" | "secret" | "added")
+        {
+            format!(
+                "`{name}` cannot name a group; use letters, digits, `_`, `-` and `.`, and not `sample`, `secret` or `added`"
+            )
+        } else if !taken.insert(name.to_lowercase()) {
+            format!("there is already a group called `{name}`")
+        } else {
+            continue;
+        };
+        return Err(Error::usage(cause).at(Position::of_line(line)).in_file(&config.path));
+    }
+    Ok(())
+}
 
 pub(super) fn apply_groups(problem: &mut Problem, config: &Config) -> Result<()> {
     let tables: Vec<_> = config.groups_by_line().collect();
@@ -29,6 +51,7 @@ pub(super) fn apply_groups(problem: &mut Problem, config: &Config) -> Result<()>
         set_group(problem, folder, None);
     }
     if !is_scored {
+        sort_by_group(problem);
         return Ok(());
     }
     check_no_loose_entry(problem, config)?;
@@ -47,14 +70,6 @@ fn planned_group(
 ) -> Result<PlannedGroup> {
     let name = text::line(&table.name);
     let earlier: Vec<_> = problem.plan.groups.iter().map(|group| group.name.as_str()).collect();
-    if !is_legal_name(&table.name) || matches!(&*table.name, "sample" | "secret" | "added") {
-        refuse!(
-            "`{name}` cannot name a group; use letters, digits, `_`, `-` and `.`, and not `sample`, `secret` or `added`"
-        );
-    }
-    if earlier.iter().any(|other| other.eq_ignore_ascii_case(&table.name)) {
-        refuse!("there is already a group called `{name}`");
-    }
     match table.score {
         Some(score) if !(0.0..=1e12).contains(&score) => refuse!("`score` must be from 0 to 1e12"),
         None if is_scored => refuse!("the group `{name}` needs a `score`, since another has one"),
@@ -117,6 +132,16 @@ fn set_group(problem: &mut Problem, folder: &str, arguments: Option<&Vec<String>
     }
 }
 
+/// The cases outside the groups come first. A package's own rules go before this order.
+fn sort_by_group(problem: &mut Problem) {
+    let folders: Vec<_> = problem.plan.groups.iter().map(PlannedGroup::folder).collect();
+    if let Some(Ok(Suite { cases, groups: None, .. })) = &mut problem.data.suite {
+        cases.sort_by_cached_key(|case| {
+            folders.iter().position(|folder| Path::new(&case.name).starts_with(folder))
+        });
+    }
+}
+
 fn check_no_loose_entry(problem: &Problem, config: &Config) -> Result<()> {
     let is_placed = |folder: &Path| {
         folder.starts_with("sample")
@@ -155,13 +180,14 @@ fn add_scores(suite: &mut Suite, tables: &[(usize, &GroupTable)], plan: &Path) {
             require_pass: table.requires.iter().map(|name| path_in_data(name)).collect(),
         };
         match members_in(&folder) {
-            members if members.is_empty() => empty.push(line),
+            members if members.is_empty() => empty.push((line, &table.name)),
             members => subtasks.push(Group::subtask(folder, rule, members)),
         }
     }
     let mut faults = Vec::new();
-    for line in empty.into_iter().filter(|_| !suite.cases.is_empty()) {
-        let message = "this group has no cases; plan some, and run `countercase generate`";
+    for (line, name) in empty.into_iter().filter(|_| !suite.cases.is_empty()) {
+        let message =
+            format!("the group `{name}` has no cases; plan some, and run `countercase generate`");
         faults.push(Finding { line: Some(line), ..Finding::error(Check::Data, plan, message) });
     }
     let message =

@@ -6,11 +6,10 @@ use countercase_generator::Builtin;
 
 use super::builtin;
 use super::config::{CONFIG_FILE, Config};
-use super::foreign::data_script;
-use super::groups::apply_groups;
+use super::groups::{apply_groups, check_group_names};
 use super::overrides::{Overrides, apply_overrides};
 use super::plan::{drop_sources_from_suite, read_plan};
-use super::registry::{read_by_format, unreadable_format};
+use super::registry::{read_by_format, unreadable_format, unused_part};
 use crate::model::{Check, Finding, Problem, WarningKind, builtin_names, find_builtin};
 use crate::util::{Error, Result, refuse, text};
 
@@ -68,6 +67,7 @@ pub(crate) fn read_problem(location: Location<'_>, overrides: &Overrides) -> Res
         Location::Builtin(maps) => builtin::read(maps),
         Location::Folder(folder) => read_by_format(folder, overrides)?,
     };
+    check_group_names(&config)?;
     builtin::apply_key(&mut problem, &config)?;
     apply_overrides(&mut problem, &config, overrides)?;
     read_plan(&mut problem, &config)?;
@@ -87,8 +87,7 @@ fn unread_part(folder: &Path, problem: &Problem) -> Option<Finding> {
                 .named(WarningKind::Unsupported),
         );
     }
-    let script = data_script(folder).filter(|_| problem.plan.is_empty())?;
-    Some(Finding::unsupported(&script, "it is not run, so the data is taken as it is"))
+    unused_part(folder, problem)
 }
 
 #[cfg(test)]

@@ -26,7 +26,7 @@ mod yaml;
 
 pub(crate) use self::builtin::is_home_of;
 pub(crate) use self::config::read_allowed;
-pub(crate) use self::discover::{ProblemSet, find_problems};
+pub(crate) use self::discover::{ProblemSet, find_problems, only_problem};
 pub(crate) use self::icpc::settings_with_case_file;
 pub(crate) use self::load::{Location, folder_argument, read_problem};
 pub(crate) use self::overrides::Overrides;

@@ -8,17 +8,10 @@ use serde::de::IgnoredAny;
 use super::config::{CONFIG_FILE, CaseTable, Config};
 use super::spec::SPEC_FILE;
 use crate::model::{PlanEntry, PlannedAnswer, PlannedInput, Problem};
-use crate::util::{Error, MANIFEST_FILE, Result, files, text};
+use crate::util::{Error, MANIFEST_FILE, Result, files};
 
 pub(super) fn read_plan(problem: &mut Problem, config: &Config) -> Result<()> {
     if problem.plan.list.is_some() {
-        if config.has_tables() || config.suite == Some(true) {
-            let cause = format!(
-                "the problem has its plan in {}, so it cannot have one here",
-                text::path(&problem.plan.file)
-            );
-            return Err(Error::bad_file(&config.path, cause));
-        }
         return Ok(());
     }
     let base = problem.base().to_owned();
@@ -39,23 +32,24 @@ pub(super) fn read_plan(problem: &mut Problem, config: &Config) -> Result<()> {
 }
 
 /// Whether `countercase.toml` or the spec makes the folder's data, whatever other plan lies there.
-pub(super) fn has_own_plan(folder: &Path) -> Result<bool> {
+pub(super) fn has_own_plan(folder: &Path) -> bool {
     #[derive(Deserialize)]
     struct Manifest {
         /// Present if another plan has made the data.
         plan: Option<IgnoredAny>,
     }
-    let config = Config::read(&folder.join(CONFIG_FILE))?;
+    // One that cannot be read is reported when the problem is.
+    let config = Config::read(&folder.join(CONFIG_FILE)).unwrap_or_default();
     let has_spec = config.spec.is_some() || folder.join(SPEC_FILE).exists();
     let has_made_suite = || {
         let stored =
             files::read(&folder.join(MANIFEST_FILE), files::DATA_LIMIT).unwrap_or_default();
         serde_json::from_slice(&stored).is_ok_and(|manifest: Manifest| manifest.plan.is_none())
     };
-    Ok(config.has_tables()
+    config.has_tables()
         || config.suite == Some(true)
         || config.builtin.is_some()
-        || has_spec && has_made_suite())
+        || has_spec && has_made_suite()
 }
 
 /// For a group or a case, whose `secret/` a plan may leave out.

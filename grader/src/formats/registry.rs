@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::config::{CONFIG_FILE, Config};
-use super::foreign::{foreign_format, unmade_data};
+use super::foreign::{data_script, foreign_format, unmade_data};
 use super::overrides::Overrides;
 use super::plain::Wanted;
 use super::plan::has_own_plan;
@@ -14,18 +14,24 @@ use super::time_limit::TIME_LIMIT_FILES;
 use super::writer::Writer;
 use super::{bapctools, icpc, plain, polygon};
 use crate::build::Languages;
-use crate::model::{CaseSettings, Problem, Suite};
+use crate::model::{CaseSettings, Finding, Problem, Suite};
 use crate::util::{Error, Result, files, user_config_folder};
 
 /// A folder is read by the first of these whose markers it holds, and else as a plain folder.
 const READERS: &[Reader] = &[
     Reader {
         markers: &[icpc::PACKAGE_FILE, bapctools::GENERATORS_FILE],
+        plan: Some(bapctools::GENERATORS_FILE),
         read: bapctools::read,
         languages: bapctools::languages,
     },
-    Reader { markers: &[icpc::PACKAGE_FILE], read: icpc::read, languages: |_| "" },
-    Reader { markers: &[polygon::PROBLEM_FILE], read: polygon::read, languages: |_| "" },
+    Reader { markers: &[icpc::PACKAGE_FILE], plan: None, read: icpc::read, languages: |_| "" },
+    Reader {
+        markers: &[polygon::PROBLEM_FILE],
+        plan: Some(polygon::PROBLEM_FILE),
+        read: polygon::read,
+        languages: |_| "",
+    },
 ];
 
 /// The first is the default of `export --format`.
@@ -37,13 +43,30 @@ pub(crate) const WRITERS: &[Writer] = &[
 struct Reader {
     /// The files by which a folder in this format is known. The first stands for the problem.
     markers: &'static [&'static str],
+    /// The file with the format's own plan. It is not read where countercase has a plan.
+    plan: Option<&'static str>,
     read: fn(&Path) -> Result<Problem>,
     /// `[languages]` tables for how the format's own tools build programs.
     languages: fn(&Path) -> &'static str,
 }
 
+fn readers_of(folder: &Path) -> impl Iterator<Item = &'static Reader> {
+    READERS.iter().filter(|reader| reader.markers.iter().all(|name| folder.join(name).exists()))
+}
+
 fn reader_of(folder: &Path) -> Option<&'static Reader> {
-    READERS.iter().find(|reader| reader.markers.iter().all(|name| folder.join(name).exists()))
+    readers_of(folder).find(|reader| reader.plan.is_none() || !has_own_plan(folder))
+}
+
+/// The file of another tool that is passed over, and so is worth a warning.
+pub(super) fn unused_part(folder: &Path, problem: &Problem) -> Option<Finding> {
+    if let Some(plan) = readers_of(folder).find_map(|it| it.plan).filter(|_| has_own_plan(folder)) {
+        let message = "it is not used, since countercase has its own plan here";
+        return Some(Finding::unsupported(&folder.join(plan), message));
+    }
+    let script =
+        data_script(folder).filter(|_| problem.plan.is_empty() && !has_own_parts(folder))?;
+    Some(Finding::unsupported(&script, "it is not run, so the data is taken as it is"))
 }
 
 /// The problem as its own format states it, without its configuration.
@@ -82,17 +105,24 @@ pub(crate) fn read_loose_cases(
 }
 
 pub(super) fn is_problem_folder(folder: &Path) -> bool {
+    reader_of(folder).is_some() || has_own_parts(folder)
+}
+
+/// Whether it has been set up for countercase.
+fn has_own_parts(folder: &Path) -> bool {
     // A file that names no part of a problem may stand at the top of a problem set.
-    let has_own_config = || {
-        Config::read(&folder.join(CONFIG_FILE)).map_or(true, |config| config.describes_a_problem())
-    };
-    reader_of(folder).is_some() || folder.join(SPEC_FILE).exists() || has_own_config()
+    folder.join(SPEC_FILE).exists()
+        || Config::read(&folder.join(CONFIG_FILE)).map_or(true, |it| it.describes_a_problem())
 }
 
 /// The refusal of a folder whose cases, if it seems to have any, are not the whole problem.
 pub(crate) fn unreadable_format(folder: &Path) -> Option<Error> {
     let foreign = foreign_format(folder).filter(|_| !is_problem_folder(folder));
-    foreign.or_else(|| unmade_data(folder).filter(|_| !has_own_plan(folder).unwrap_or(true)))
+    let refusal = foreign.or_else(|| unmade_data(folder).filter(|_| !has_own_parts(folder)))?;
+    // A file of such a name may also stand at the top of a problem set.
+    let is_problem = |inner: &Path| is_problem_folder(inner) || foreign_format(inner).is_some();
+    let mut below = files::walk(folder, |entry| entry.file_type().is_dir()).flatten().skip(1);
+    (is_problem_folder(folder) || !below.any(|entry| is_problem(entry.path()))).then_some(refusal)
 }
 
 /// The names of the files that make a folder a problem.

@@ -5,7 +5,7 @@ use crate::util::text;
 
 /// How Python, Java, Node.js, Go, Mono and C++ begin one. Most then exit with 1 or 2, as a checker that
 /// rejects may.
-const REPORTS: [&str; 6] = [
+pub(super) const REPORTS: [&str; 6] = [
     "Traceback (most recent call last)",
     "Exception in thread \"",
     "Node.js v",

@@ -46,11 +46,6 @@ impl ListedPrograms {
         programs
     }
 
-    /// In no order.
-    pub(crate) fn all(&self) -> impl Iterator<Item = &JuryProgram> {
-        self.generators.values().chain(self.solutions.values()).map(|program| &**program)
-    }
-
     pub(crate) fn generator(&self, listed: &ListedGenerator) -> &Arc<JuryProgram> {
         &self.generators[&files_of(&listed.program)]
     }

@@ -15,7 +15,7 @@ use super::reference::{Reference, ReferenceReply, ask_reference};
 use super::setup::{ProblemOptions, build_context};
 use super::validator::{Rejection, Validators};
 use crate::build::{BuildContext, BuiltProgram, CompileError, Context, Side, build_program};
-use crate::formats::{Location, read_loose_cases, read_problem};
+use crate::formats::{Location, only_problem, read_loose_cases, read_problem};
 use crate::model::{
     Case, CaseData, CaseFile, CaseSettings, Check, Event, EventSink, Finding, InputRules,
     Invocation, Problem, ReferenceSource, RunLimits, Suite,
@@ -47,7 +47,11 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub(crate) fn open(context: &Arc<Context>, options: &ProblemOptions) -> Result<Self> {
-        Self::open_at(context, Location::of(&context.unpacked(&options.named)?)?, options)
+        let mut folder = context.unpacked(&options.named)?;
+        if folder != options.named {
+            folder = only_problem(folder)?;
+        }
+        Self::open_at(context, Location::of(&folder)?, options)
     }
 
     pub(crate) fn open_at(

@@ -133,11 +133,38 @@ mod tests {
             (7, "counting points points 12\n", Points(12.0)),
             (7, "points points_info=7 info\n", PartlyRight(Some(7.0))),
             (7, "points points_info=a,b\n", PartlyRight(None)),
+            (7, "n=1 points 7 fine\n", Points(7.0)),
+            (7, "points 1e-3\r\n", Points(0.001)),
+            (1, "Traceback (most recent call last):\nAssertionError\n", Rejected),
+            (1, "Traceback (most recent call last):\nwrong answer it crashed\n", Rejected),
+            (2, "panic: x\ngoroutine 1 [running]:\n", Failed),
             (7, "", Failed),
             (50, "", Failed),
         ] {
             let outcome = FakeRun { stderr: stderr.into(), ..FakeRun::exiting(code) }.outcome();
             assert_eq!(read_testlib(&outcome).verdict, verdict, "{code} {stderr}");
+            assert_eq!(read_by_export(code, stderr), verdict, "{code} {stderr}");
+        }
+        for report in super::super::crash::REPORTS {
+            assert_eq!(read_by_export(1, report), Failed, "{report}");
+        }
+    }
+
+    /// An exported package reads the verdict with a script, which must agree.
+    fn read_by_export(code: i32, stderr: &str) -> TestlibVerdict {
+        let script = include_str!("../formats/icpc/export/scripts/testlib_verdict.sh");
+        let script = format!("{script}printf %s \"$1\" | testlib_verdict {code} -");
+        let output = std::process::Command::new("sh").args(["-c", &script, "sh", stderr]).output();
+        let said = String::from_utf8(output.unwrap().stdout).unwrap();
+        match said.split_whitespace().collect::<Vec<_>>()[..] {
+            ["accepted"] => Accepted,
+            ["rejected"] => Rejected,
+            ["failed"] => Failed,
+            ["points", points] => Points(points.parse().unwrap()),
+            ["partial", ref points @ ..] => {
+                PartlyRight(points.first().map(|it| it.parse().unwrap()))
+            }
+            _ => panic!("{said}"),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::program::Invocation;
+use crate::util::files;
 
 pub(crate) const INPUT: &str = ".in";
 pub(crate) const ANSWER: &str = ".ans";
@@ -103,6 +104,13 @@ pub(crate) enum Solution {
 }
 
 impl CaseList {
+    /// The paths of the inputs that came with the problem, and that nothing could make again.
+    pub(crate) fn manual_inputs(&self) -> impl Iterator<Item = String> {
+        let manual =
+            self.cases.iter().filter(|case| self.keeps_shipped && case.generator.is_none());
+        manual.map(|case| case.input_path.clone())
+    }
+
     /// Of every file that it could make.
     pub(crate) fn paths(&self) -> impl Iterator<Item = String> {
         self.cases
@@ -138,6 +146,14 @@ impl ListedCase {
             ANSWER => self.answer_path.clone(),
             _ => format!("data/{}{suffix}", self.name),
         }
+    }
+
+    /// The files that it copies, with their suffixes.
+    pub(crate) fn copied_files(&self) -> impl Iterator<Item = (&'static str, PathBuf)> {
+        let named = self.copied.iter().flat_map(|stem| {
+            CASE_SUFFIXES.map(|suffix| (suffix, stem.with_file_name(files::name_of(stem) + suffix)))
+        });
+        named.filter(|(_, path)| path.is_file())
     }
 
     /// Of every file that it or a link to it could have.

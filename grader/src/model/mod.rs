@@ -42,7 +42,7 @@ pub(crate) use self::limits::{
 };
 pub(crate) use self::pattern::Pattern;
 pub(crate) use self::plan::{
-    Plan, PlanEntry, PlannedAnswer, PlannedGroup, PlannedInput, StarterFile,
+    MAX_CASES, Plan, PlanEntry, PlannedAnswer, PlannedGroup, PlannedInput, StarterFile,
 };
 pub(crate) use self::problem::{InputRules, Problem, Requirements, Scoring, Statement};
 pub(crate) use self::program::{

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use super::case_list::{CaseList, ListedCase};
 use crate::util::Result;
 
+pub(crate) const MAX_CASES: usize = 100_000;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     /// The file that states it, for messages.

@@ -14,6 +14,8 @@ pub(crate) struct GenerateSummary {
     pub(crate) cases: usize,
     /// The planned cases that a validator has filtered out.
     pub(crate) left_out: usize,
+    /// The files that came with the problem and count as they are, though the plan could make them.
+    pub(crate) shipped: usize,
     pub(crate) written: usize,
     pub(crate) removed: usize,
     /// Errors are differences that remain; warnings are remarks.

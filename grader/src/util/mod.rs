@@ -27,5 +27,7 @@ pub use self::exit::Exit;
 pub(crate) use self::files::MIB;
 pub(crate) use self::interrupt::CleanupGuard;
 pub(crate) use self::output::KeptCopy;
-pub(crate) use self::staging::{MANIFEST_FILE, ReadLocks, STATE_FOLDER, Staging, set_aside_folder};
+pub(crate) use self::staging::{
+    MANIFEST_FILE, ReadLocks, STATE_FOLDER, Staging, set_aside_folder, wait_for_turn,
+};
 pub(crate) use self::version::StoredFormat;

@@ -99,6 +99,12 @@ pub(crate) fn shell_word(word: &[u8]) -> String {
     }
 }
 
+/// Splits a command as a shell does, except that no `#` starts a comment. `None` if a quote is open.
+pub(crate) fn command_words(command: &str) -> Option<impl Iterator<Item = String> + use<>> {
+    let words = shlex::split(&command.replace('#', "\0"))?;
+    Some(words.into_iter().map(|word| word.replace('\0', "#")))
+}
+
 /// `; did you mean …?` for the nearest of `known`, or nothing when none is near.
 pub(crate) fn suggest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> String {
     did_you_mean(typed, known).map(|name| suggestion(&name)).unwrap_or_default()

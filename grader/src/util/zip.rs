@@ -45,15 +45,16 @@ pub(crate) fn open(path: &Path, cache: &Cache) -> Result<(CacheEntry, PathBuf)> 
 /// Whether one of its files has one of these names, at any depth.
 pub(crate) fn holds_any(path: &Path, wanted: &[&str]) -> bool {
     let is_wanted = |name: &PathBuf| wanted.iter().any(|wanted| name.ends_with(wanted));
-    // One that is refused is worth the message that says why.
-    read(path).is_ok_and(|mut archive| {
-        checked_names(&mut archive).map_or(true, |names| names.iter().any(is_wanted))
-    })
+    // One that is damaged or refused is worth the message that says why.
+    let names = read(path).and_then(|mut archive| checked_names(&mut archive));
+    names.map_or(true, |names| names.iter().any(is_wanted))
 }
 
 fn read(path: &Path) -> Result<Archive> {
     let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
-    ZipArchive::new(BufReader::new(file)).map_err(|error| unreadable(error).in_file(path))
+    let damaged =
+        |error| unreadable(format!("it is cut short, or is no zip ({error})")).in_file(path);
+    ZipArchive::new(BufReader::new(file)).map_err(damaged)
 }
 
 fn unreadable(cause: impl ToString) -> Error {
@@ -62,12 +63,8 @@ fn unreadable(cause: impl ToString) -> Error {
 
 /// Refuses a zip by its table of contents, before anything is written.
 fn checked_names(archive: &mut Archive) -> Result<Vec<PathBuf>> {
-    let too_large = |cause: String| Error::new(ErrorKind::TooLarge, cause);
-    if archive.len() > MAX_ENTRIES {
-        return Err(too_large(format!("it has more than {MAX_ENTRIES} files")));
-    }
-    let (mut names, mut total) = (Vec::new(), 0_u64);
-    for index in 0..archive.len() {
+    let (mut names, mut total, count) = (Vec::new(), 0_u64, archive.len());
+    for index in 0..count {
         let entry = archive.by_index_raw(index).map_err(unreadable)?;
         // Some tools on Windows write their own separator.
         let written = entry.name().map_err(unreadable)?.replace('\\', "/");
@@ -76,15 +73,27 @@ fn checked_names(archive: &mut Archive) -> Result<Vec<PathBuf>> {
             return Err(Error::usage(format!("`{shown}` would lie outside the zip's folder")));
         }
         if entry.size() > files::DATA_LIMIT {
-            return Err(too_large(format!("`{shown}` unpacks to more than 1 GiB")));
+            return Err(Error::new(
+                ErrorKind::TooLarge,
+                format!("`{shown}` unpacks to more than 1 GiB"),
+            ));
         }
         total += entry.size();
-        if total > MAX_BYTES {
-            return Err(too_large("it unpacks to more than 4 GiB".into()));
-        }
+        check_size(count, total)?;
         names.push(name.strip_prefix(".").unwrap_or(name).to_owned());
     }
     Ok(names)
+}
+
+fn check_size(files: usize, bytes: u64) -> Result<()> {
+    let too_large = |cause: String| Err(Error::new(ErrorKind::TooLarge, cause));
+    if files > MAX_ENTRIES {
+        return too_large(format!("it has more than {MAX_ENTRIES} files"));
+    }
+    if bytes > MAX_BYTES {
+        return too_large("it unpacks to more than 4 GiB".into());
+    }
+    Ok(())
 }
 
 /// The folder that holds all the files, if one does.
@@ -104,6 +113,10 @@ fn unpack(archive: &mut Archive, names: &[PathBuf], into: &Path) -> Result<()> {
         let about = |error: Error| error.about(&name.to_string_lossy());
         let mut entry = archive.by_index(index).map_err(|error| about(unreadable(error)))?;
         let path = into.join(name);
+        let is_taken = if entry.is_dir() { path.is_file() } else { path.is_dir() };
+        if is_taken || path.ancestors().skip(1).any(Path::is_file) {
+            return Err(about(Error::usage("one name stands for both a file and a folder")));
+        }
         if entry.is_dir() {
             files::create_folder(&path)?;
         } else if entry.is_symlink() {
@@ -135,7 +148,21 @@ fn unpack(archive: &mut Archive, names: &[PathBuf], into: &Path) -> Result<()> {
     let root = files::real_path(into)?;
     let stays_inside =
         |name: &Path| into.join(name).canonicalize().is_ok_and(|real| real.starts_with(&root));
-    links.iter().find(|(name, _)| !stays_inside(name)).map_or(Ok(()), |(name, _)| Err(escape(name)))
+    if let Some((name, _)) = links.iter().find(|(name, _)| !stays_inside(name)) {
+        return Err(escape(name));
+    }
+    if links.is_empty() { Ok(()) } else { check_size_through_links(into) }
+}
+
+/// A few links to folders can stand for any number of files.
+fn check_size_through_links(folder: &Path) -> Result<()> {
+    let mut total = 0;
+    for (count, entry) in files::walk(folder, |_| true).enumerate() {
+        interrupt::check()?;
+        total += entry.and_then(|entry| entry.metadata()).map_or(0, |it| it.len());
+        check_size(count, total).map_err(|error| error.about("with its links followed"))?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -205,7 +232,18 @@ mod tests {
         assert!(refusal(&[("a", "1")], claiming(1 << 31)).contains("more than 1 GiB"));
         let five = ["a", "b", "c", "d", "e"].map(|name| (name, "1"));
         assert!(refusal(&five, claiming(1 << 30)).contains("more than 4 GiB"));
+        let link = |n: u32| [format!("{}/{}", n / 8, n % 8), format!("->../{}", n / 8 + 1)];
+        let links: Vec<_> = (0..48).map(link).collect();
+        let links = links.iter().map(|[name, target]| (&**name, &**target)).chain([("6/a", "")]);
+        assert!(refusal(&links.collect::<Vec<_>>(), |_| {}).contains("more than 100000 files"));
         assert!(refusal(&[("a", "1234567")], claiming(2)).contains("p.zip: a: "));
-        assert!(refusal(&[("a", "1")], |bytes| bytes.fill(0)).contains("cannot be unpacked"));
+    }
+
+    #[test]
+    fn a_damaged_zip_is_named_as_such() {
+        assert!(refusal(&[("a", "1")], |bytes| bytes.fill(0)).contains("cut short, or is no zip"));
+        for names in [["a", "a/b/c"], ["a/b", "a"]] {
+            assert!(refusal(&names.map(|name| (name, "")), |_| {}).contains("a file and a folder"));
+        }
     }
 }

@@ -65,6 +65,7 @@ fn a_case_is_validated_by_every_group_that_has_it_before_anything_is_written() {
             2,
             "generators.yaml: line 2: secret/a",
         ),
+        ("a: {copy: manual/a.in}".into(), 2, "without its extension"),
         ("a: {copy: manual/b}".into(), 2, "manual/b.in to copy"),
     ] {
         let dir = problem(&format!("data: {{secret: {{data: {{{data}}}}}}}"));
@@ -150,4 +151,41 @@ fn stress_draws_new_seeds_for_the_generators_that_take_one() {
     dir.script("p/generators/digit", "echo $(($1 % 10))");
     let report = dir.report("stress p --cmd 'tr 7 8' --seed 1 --runs 200 --shrink-for 0", 1);
     assert_eq!(report["counterexample"]["input"], "7\n");
+}
+
+#[test]
+fn a_kept_case_follows_its_copy_from_outside_and_keeps_its_warning() {
+    let dir = problem("data: {secret: {data: {a: {copy: ../../shared/x, match: '^9'}}}}");
+    dir.write("shared/x.in", "1\n");
+    for command in ["generate", "generate", "verify"] {
+        dir.run(&format!("{command} p")).exits(0).says("a.in has no match for `^9`");
+    }
+    dir.write("shared/x.in", "9\n");
+    dir.run("verify p").exits(1).says("a.in: stale");
+    dir.run("generate p").exits(0).says("2 files written").never_says("no match");
+}
+
+#[test]
+fn new_arguments_give_new_answers_in_a_checkout_without_data() {
+    let plan = |word| {
+        format!("data: {{secret: {{test_group.yaml: {{args: [{word}]}}, data: {{a: say 1}}}}}}")
+    };
+    let dir = problem(&plan(7));
+    dir.script("p/submissions/accepted/echo", "echo $1");
+    dir.run("generate p").exits(0);
+    dir.remove("p/data");
+    dir.write("p/generators/generators.yaml", plan(8));
+    dir.run("generate p").exits(0);
+    assert_eq!(dir.read("p/data/secret/a.ans"), "8\n");
+}
+
+#[test]
+fn a_spec_is_the_plan_only_where_it_has_made_the_data() {
+    let dir = problem("data: {secret: {data: {a: say 1}}}");
+    dir.write("p/input.spec", "n in 1..2");
+    dir.run("generate p --out listed").exits(0).says("1 case,");
+    dir.write("p/countercase.toml", "suite = true");
+    dir.run("generate p").exits(0).says("generators.yaml: it is not used");
+    dir.remove("p/countercase.toml");
+    dir.run("generate p").exits(0).says("generators.yaml: it is not used").says("up to date");
 }

@@ -190,3 +190,24 @@ fn domjudge_and_kattis_each_get_the_keys_that_they_read() {
             .contains("type:\n- scoring\n- interactive\n")
     );
 }
+
+#[test]
+fn a_checker_in_a_folder_may_need_no_file_from_outside_it() {
+    crate::support::needs!("gcc");
+    let dir = TestDir::with(&[
+        ("p/problem.yaml", "validation: custom"),
+        ("p/common/code.h", "#define CODE 42\n"),
+        (
+            "p/output_validators/c/c.c",
+            "#include \"../../common/code.h\"\nint main() { return CODE; }",
+        ),
+    ]);
+    dir.case("p/data/secret/1", "1", "1");
+    dir.write("p/.timelimit", "1");
+    dir.run("export p").exits(2).says("code.h: ").says("from outside its folder");
+    std::os::unix::fs::symlink("../../common/code.h", dir.path("p/output_validators/c/code.h"))
+        .unwrap();
+    dir.write("p/output_validators/c/c.c", "#include \"code.h\"\nint main() { return CODE; }");
+    dir.run("export p").exits(0);
+    dir.run("grade p.zip --cmd true").exits(0);
+}

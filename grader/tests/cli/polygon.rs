@@ -28,7 +28,7 @@ fn package() -> TestDir {
     let tests = "<test method='manual' sample='true'/><test method='generated' cmd='gen 2' group='small' points='40'/>\
                  <test method='generated' cmd='gen many' from-file='3' group='large' points='30'/>\
                  <test method='generated' cmd='gen many' from-file='4' group='large' points='30'/>";
-    let groups = "<group name='large' points-policy='complete-group'><dependencies><dependency group='small'/></dependencies></group>";
+    let groups = "<group name='small'/><group name='large' points-policy='complete-group'><dependencies><dependency group='small'/></dependencies></group>";
     let dir = TestDir::with(&[
         ("p/problem.xml", &problem_xml("", tests, groups, ASSETS)),
         ("p/tests/01", "1\r\n"),
@@ -96,7 +96,7 @@ fn a_standard_package_is_generated_and_then_verified() {
 fn the_tests_of_a_full_package_count_until_they_are_forced_anew() {
     let dir = package();
     dir.write("p/tests/02", "7\r\n");
-    dir.run("generate p").exits(0);
+    dir.run("generate p").exits(0).says("is not compared with its plan (1 file)");
     assert_eq!(dir.read("p/tests/02.a"), "7\n");
     dir.run("generate p --force").exits(0).says("your version is now");
     assert_eq!((dir.read("p/tests/02.a"), dir.read("p/tests/01")), ("2\n".into(), "1\r\n".into()));
@@ -123,6 +123,17 @@ fn a_zip_is_read_where_it_lies_and_is_never_changed() {
     }
     dir.run(&format!("stress {zip} p/solutions/one --add")).exits(2);
     assert_eq!(dir.snapshot("set"), before);
+}
+
+#[test]
+fn a_zip_stands_for_the_one_problem_that_lies_anywhere_in_it() {
+    let dir = TestDir::with(&[("all/README", ""), ("all/a/b/problem.yaml", "")]);
+    dir.case("all/a/b/data/secret/1", "1", "1");
+    pack(&dir, "all", "one.zip");
+    dir.run("grade one.zip --cmd cat -t 5").exits(0);
+    dir.write("all/c/problem.yaml", "");
+    pack(&dir, "all", "two.zip");
+    dir.run("grade two.zip --cmd cat").exits(2).says("two.zip: it holds 2 problems");
 }
 
 #[test]
@@ -170,5 +181,61 @@ fn a_grader_is_built_into_every_solution() {
     dir.run("export p --out out.zip").exits(0);
     for problem in ["p", "out.zip"] {
         dir.run(&format!("grade {problem} mine.c")).exits(0);
+    }
+}
+
+#[test]
+fn a_test_that_becomes_manual_is_kept_and_a_new_input_gets_a_new_answer() {
+    let dir = package();
+    dir.write("p/tests/03.a", "of the input on Windows\n");
+    dir.run("generate p").exits(0).says("03.a: `generate` had not made it");
+    assert_eq!(dir.read("p/tests/03.a"), "30\n");
+    dir.write(
+        "p/problem.xml",
+        dir.read("p/problem.xml").replace("'generated' cmd='gen 2'", "'manual'"),
+    );
+    dir.run("generate p").exits(0).never_says("removed");
+    dir.run("verify p").exits(0);
+    assert_eq!(dir.read("p/tests/02"), "2\n");
+}
+
+#[test]
+fn a_plan_of_our_own_goes_before_the_package() {
+    let dir = package();
+    dir.write("p/countercase.toml", "reference = 'cat'\n[[cases]]\nname = 'a'\ntext = '5'");
+    dir.run("generate p").exits(0).says("problem.xml: it is not used").says("1 case, 2 files");
+}
+
+#[test]
+fn zips_of_a_set_are_read_at_once_and_a_damaged_one_fails() {
+    let dir = package();
+    dir.write("set/.keep", "");
+    dir.script("p/solutions/main", "sleep 0.1; cat");
+    pack(&dir, "p", "set/a.zip");
+    std::thread::scope(|scope| {
+        for line in ["grade set/a.zip --cmd cat", "generate set/a.zip --check", "verify set"] {
+            let dir = &dir;
+            scope.spawn(move || {
+                dir.run(line).exits(0);
+            });
+        }
+    });
+    dir.run("generate set --shard 1/1").exits(0).says("are zips");
+    dir.write("set/b.zip", "PK");
+    dir.run("verify set")
+        .exits(1)
+        .says("b.zip: it cannot be unpacked")
+        .says("1 of 2 problems failed");
+}
+
+#[test]
+fn points_in_a_group_that_must_pass_as_a_whole_are_a_judge_error_after_export_too() {
+    let dir = package();
+    dir.script("p/files/check", r#"cmp -s "$2" "$3" && exit; echo points 3 >&2; exit 7"#);
+    dir.write("p/problem.xml", dir.read("p/problem.xml").replace("wrong-answer'><s", "failed'><s"));
+    dir.run("generate p").exits(0);
+    dir.run("export p --out out.zip").exits(0);
+    for problem in ["p", "out.zip"] {
+        dir.run(&format!("grade {problem} p/solutions/one")).exits(3).says("pass-fail");
     }
 }

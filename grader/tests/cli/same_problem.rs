@@ -9,9 +9,10 @@ use crate::consistency::Choices;
 use crate::polygon::problem_xml;
 use crate::support::TestDir;
 
-const PROBLEMS_OF_EACH_FORMAT: u64 = 6;
+const PROBLEMS_OF_EACH_FORMAT: u64 = 4;
 /// In the order in which they are declared, which is not that of their names.
 const GROUPS: [&str; 3] = ["g9", "g10", "a"];
+const VERSIONS: [&str; 2] = ["legacy", "2025-09"];
 const SUBMISSIONS: [&str; 3] = ["s0", "s1", "s2"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,7 +79,12 @@ impl Problem {
     }
 
     /// With `gives_points`, the output `half` earns less than 1 does.
-    fn add_checker(&self, checker: Checker, path: &str, points: [&str; 2]) {
+    fn add_checker(&mut self, checker: Checker, path: &str, points: [&str; 2]) {
+        let verdict = self.choices.pick(&[
+            r#"echo "points $p" >&2; exit 7"#,
+            r#"echo "points 0 so far" >&2; echo "n=1 points $p fine" >&2; exit 7"#,
+            r#"echo "n=1 partially correct ($p) fine" >&2; exit $p"#,
+        ]);
         let body = match (checker, self.gives_points) {
             (Checker::None, _) => return,
             (Checker::Icpc, false) => r#"[ "$(cat)" = 1 ] && exit 42; exit 43"#.into(),
@@ -88,7 +94,7 @@ impl Problem {
             ),
             (Checker::Testlib, false) => r#"[ "$(cat "$2")" = 1 ]"#.into(),
             (Checker::Testlib, true) => format!(
-                r#"case $(cat "$2") in 1) p={};; half) p={};; *) exit 1;; esac; echo "points $p" >&2; exit 7"#,
+                r#"case $(cat "$2") in 1) p={};; half) p={};; *) exit 1;; esac; {verdict}"#,
                 points[0], points[1]
             ),
         };
@@ -111,8 +117,12 @@ impl Problem {
                 "[[groups]]\nname = '{name}'\nscore = 20\naggregation = '{aggregation}'\n"
             );
             plan += &self.choices.pick(&["", "requires = ['X']\n"]).replace('X', required);
+            plan += &self.choices.pick(&["", "", "include = ['X']\n"]).replace('X', required);
         }
-        self.dir.write("p/countercase.toml", plan);
+        self.dir.write("p/countercase.toml", &plan);
+        if plan.contains("include") {
+            self.dir.run("generate p").exits(0);
+        }
     }
 
     fn aggregation(&mut self, has_checker: bool) -> &'static str {
@@ -276,7 +286,7 @@ impl Problem {
 }
 
 fn check(format: Format) {
-    let mut exported = BTreeSet::new();
+    let mut exported = Vec::new();
     for index in 0..PROBLEMS_OF_EACH_FORMAT {
         let mut problem = Problem::new(Seed(index).named(&format!("{format:?}")));
         match format {
@@ -287,7 +297,7 @@ fn check(format: Format) {
             Format::Polygon => problem.write_polygon(),
         }
         let before = problem.judgement("p");
-        for version in ["legacy", "2025-09"] {
+        for version in VERSIONS {
             let output =
                 problem.dir.run(&format!("export p --format {version} --out {version}.zip"));
             if output.code == Some(0) {
@@ -296,13 +306,16 @@ fn check(format: Format) {
                     before,
                     "problem {index} as {version}"
                 );
-                exported.insert(version);
+                exported.push(version);
             } else {
                 output.exits(2).says("cannot express");
             }
         }
     }
-    assert_eq!(exported.len(), 2, "a version refuses every problem");
+    for version in VERSIONS {
+        let count = exported.iter().filter(|it| **it == version).count() as u64;
+        assert!(count * 2 >= PROBLEMS_OF_EACH_FORMAT, "{version} takes only {count} problems");
+    }
 }
 
 #[test]

@@ -59,6 +59,23 @@ fn a_format_that_is_not_read_is_named_and_not_half_verified() {
 }
 
 #[test]
+fn a_file_that_only_has_the_name_of_another_formats_hides_no_problem() {
+    let dir = TestDir::with(&[
+        ("set/info.toml", ""),
+        ("set/generator.sh", ""),
+        ("set/a/countercase.toml", "generator = 'generator.sh {seed}'"),
+        ("set/b/countercase.toml", "reference = 'cat'"),
+        ("set/b/input.spec", "n in 1..3"),
+    ]);
+    dir.case("set/a/tests/1", "1", "1");
+    for problem in ["a", "b"] {
+        dir.script(format!("set/{problem}/generator.sh"), "echo 1");
+    }
+    dir.run("generate set/b").exits(0);
+    dir.run("verify set -t 1").exits(0).says("2 problems verified").never_says("generator.sh");
+}
+
+#[test]
 fn a_warning_is_allowed_by_its_problem_its_set_or_the_command_line() {
     let dir = TestDir::with(&[("set/a/problem.yaml", "colour: red"), ("set/a/.timelimit", "1")]);
     dir.case("set/a/data/secret/1", "1", "1");

@@ -42,6 +42,11 @@ fn a_fault_in_a_group_is_named_with_its_place() {
             "that is a rule of the subtask small",
         ),
         (GROUPS.to_owned() + &case("a", "smal", "text = '1'"), "line 11: the groups have scores"),
+        (GROUPS.replace("name = 'small'", "name = 'a b'"), "line 2: `a b` cannot name a group"),
+        (
+            GROUPS.replace("'large'", "'small'\nlimits = 'n > 0'"),
+            "line 7: there is already a group",
+        ),
         (GROUPS.replace("n <= 9", "m <= 9"), "countercase.toml: line 2: limits: "),
         (GROUPS.replace("n <= 9", "n > 1"), "sample/1, as it is included in secret/small"),
         (GROUPS.replace("score = 70", ""), "line 7: the group `large` needs a `score`"),
@@ -101,4 +106,34 @@ fn a_testlib_validator_and_the_spec_know_the_group_before_and_after_export() {
             dir.run(&format!("validate {problem} {file}")).exits(i32::from(!is_valid));
         }
     }
+}
+
+#[test]
+fn groups_without_scores_run_in_their_order() {
+    let groups = "reference = 'cat'\n[[groups]]\nname = 'z'\n[[groups]]\nname = 'a'\n";
+    let dir = planned(
+        &(groups.to_owned() + &case("x", "a", "text = '2'") + &case("x", "z", "text = '3'")),
+    );
+    dir.run("generate p").exits(0);
+    let report = dir.report("grade p --cmd cat", 0);
+    let names = [0, 1, 2].map(|index| report["submissions"][0]["cases"][index]["name"].clone());
+    assert_eq!(names, ["sample/1", "secret/z/x", "secret/a/x"]);
+}
+
+#[test]
+fn a_shared_case_loses_no_settings_and_only_our_own_links_are_removed() {
+    let dir = planned(&format!("{GROUPS}{}", case("x", "small", "text = '5'")));
+    dir.write("p/data/sample/1.yaml", "args: [a]");
+    dir.run("generate p").exits(2).says("1.yaml: a case with its own settings");
+    dir.remove("p/data/sample/1.yaml");
+    dir.run("generate p").exits(0);
+
+    let link = dir.path("p/data/secret/large/small-x.in");
+    std::fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink("../../sample/1.in", &link).unwrap();
+    dir.write("p/countercase.toml", GROUPS);
+    dir.run("generate p")
+        .exits(0)
+        .says("small-x.in: it is no longer in the plan, but has been edited");
+    assert!(link.exists());
 }

@@ -80,13 +80,13 @@ impl Body<'_> {
 
     fn start_round(&mut self, repeat: &Repeat, done: &str) {
         self.line("in.count_values(1);");
-        if let Some(counter) = repeat.counter {
-            let counter = self.variables.name(counter);
-            self.line(format!("{counter}.set({done} + 1);"));
-        }
         for var in in_order(repeat.remembered.iter().copied()) {
             let (previous, latest) = (self.variables.previous(var), self.variables.operand(var));
             self.line(format!("{previous} = {done} == 0 ? Number() : Number({latest});"));
+        }
+        if let Some(counter) = repeat.counter {
+            let counter = self.variables.name(counter);
+            self.line(format!("{counter}.set({done} + 1);"));
         }
     }
 

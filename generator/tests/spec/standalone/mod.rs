@@ -107,7 +107,7 @@ fn it_accepts_exactly_what_the_spec_accepts() {
     for (index, (spec, source)) in specs.iter().zip(&sources).enumerate() {
         let mut variants = vec![(String::new(), spec)];
         for name in subtask_names(source) {
-            variants.push((format!("--subtask {name}"), spec.subtask(name).unwrap()));
+            variants.push((format!("--spec-subtask {name}"), spec.subtask(name).unwrap()));
         }
         let mut all: Vec<_> =
             variants.iter().flat_map(|(_, own)| inputs(own, &mut spoiler)).collect();
@@ -149,7 +149,7 @@ fn it_is_a_program_with_arguments_and_exit_codes() {
     }
     let spec = spec("n in 1..9\na[n] in 1..99\nsubtask small: n <= 2\nsubtask ordered: sorted(a)");
     let program = Program::compile("one", &spec.validator_source(), "-std=gnu++2b");
-    let both = "--subtask small --subtask ordered";
+    let both = "--spec-subtask small --spec-subtask ordered";
     for (arguments, input, code, message) in [
         ("", "3\n3 2 1\n", VALID, ""),
         ("--other small", "3\n3 2 1\n", VALID, ""),
@@ -159,8 +159,8 @@ fn it_is_a_program_with_arguments_and_exit_codes() {
         ("", "1\n1\n\n", INVALID, "line 3: expected the end of the file, found an empty line\n"),
         (both, "3\n1 2 3\n", INVALID, "line 1: n is `3`, but must be in 1..2 (subtask small)\n"),
         (both, "2\n2 1\n", INVALID, "line 2: a[2] = 1 is out of order (subtask ordered)\n"),
-        ("--subtask large", "1\n1\n", 1, "this spec has no subtask `large`\n"),
-        ("--subtask", "1\n1\n", 1, "--subtask needs a name\n"),
+        ("--spec-subtask large", "1\n1\n", 1, "this spec has no subtask `large`\n"),
+        ("--spec-subtask", "1\n1\n", 1, "--spec-subtask needs a name\n"),
     ] {
         let output =
             program.run(&arguments.split_whitespace().collect::<Vec<_>>(), input.as_bytes());

@@ -7,10 +7,12 @@ use super::folder::UpdateMode;
 use super::set::generate_set;
 use super::update::{UpdateOptions, report, update_data};
 use crate::build::Context;
-use crate::formats::{Location, find_problems, is_home_of, unreadable_format};
+use crate::formats::{
+    Location, ProblemSet, definition_files, find_problems, is_home_of, unreadable_format,
+};
 use crate::judge::{Judge, ProblemOptions};
-use crate::model::{GenerateSummary, ListedCase, is_judged};
-use crate::util::{Error, Exit, Result, refuse, zip};
+use crate::model::{Event, GenerateSummary, ListedCase, is_judged};
+use crate::util::{Error, Exit, Result, refuse, wait_for_turn, zip};
 
 pub(crate) fn generate(
     context: &Arc<Context>,
@@ -27,7 +29,11 @@ pub(crate) fn generate(
         }
     } else if let Location::Folder(root) = Location::of(named)? {
         // A folder with nothing in it yet is a problem if a spec is named for it.
-        let folders = find_problems(root)?.folders;
+        let ProblemSet { folders, zips } = find_problems(root)?;
+        if folders.is_empty() && !zips.is_empty() && problem.overrides.spec.is_none() {
+            let note = "the problems here are zips, whose data is generated whenever they are read";
+            return context.events.emit(&Event::Note(note)).map(|()| Exit::Passed);
+        }
         let is_set = folders.iter().any(|folder| is_below(folder, root));
         if is_set && problem.overrides.spec.is_none()
             || options.shard.is_some() && !folders.is_empty()
@@ -40,7 +46,7 @@ pub(crate) fn generate(
         unreadable_format(root).map_or(Ok(()), Err)?;
     }
 
-    let mut judge = Judge::open(context, problem)?;
+    let mut judge = complete_zip(Judge::open(context, problem)?, problem)?;
     judge.report_notes(&[])?;
     // A problem without a folder may have been given one before, which can add cases to the plan.
     let folder = options.folder_for(&judge.problem);
@@ -76,8 +82,12 @@ pub(crate) fn open_with_data(context: &Arc<Context>, options: &ProblemOptions) -
     with_data(Judge::open(context, options)?, options)
 }
 
-/// Nobody can run `generate` in a zip, so what its plan has not made yet is made in the cache.
 pub(crate) fn with_data(judge: Judge, options: &ProblemOptions) -> Result<Judge> {
+    if options.overrides.skips_cases { Ok(judge) } else { complete_zip(judge, options) }
+}
+
+/// Nobody can run `generate` in a zip, so what its plan has not made yet is made in the cache.
+fn complete_zip(judge: Judge, options: &ProblemOptions) -> Result<Judge> {
     let (context, folder) = (Arc::clone(judge.context()), judge.problem.base().to_owned());
     let plan = &judge.problem.plan;
     let is_missing = |case: &ListedCase| {
@@ -88,10 +98,13 @@ pub(crate) fn with_data(judge: Judge, options: &ProblemOptions) -> Result<Judge>
         Some(_) => plan.listed_cases().iter().any(is_missing),
         None => !plan.is_empty() && !folder.join("data/secret").exists(),
     };
-    if !context.is_unpacked(&folder) || options.overrides.skips_cases || !lacks_data() {
+    if !context.is_unpacked(&folder) || !lacks_data() {
         return Ok(judge);
     }
     drop(judge);
+    // Others may be reading the same zip, and the folder's own locks would turn them away.
+    let definition = definition_files(&folder).find(|file| file.exists());
+    let _turn = definition.map(|file| wait_for_turn(&file)).transpose()?;
     // What the command line says must not get into the cache.
     let plain = ProblemOptions {
         language_file: options.language_file.clone(),

@@ -137,7 +137,12 @@ impl<'a> DataFolder<'a> {
                 || recorded.is_some_and(|entry| entry.link.is_some())
                 || !path.exists())
         {
-            return Ok(if link == Some(&target) { FileState::Current } else { FileState::Stale });
+            let is_ours = recorded.is_some_and(|entry| entry.link.as_ref() == Some(&target));
+            return Ok(match wanted {
+                _ if link == Some(&target) => FileState::Current,
+                None if !is_ours => FileState::Edited,
+                _ => FileState::Stale,
+            });
         }
         let found = Digest::of_file(&path)?;
         let is_wanted = wanted.is_some_and(|entry| entry.blake3 == found);

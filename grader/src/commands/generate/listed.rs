@@ -14,9 +14,7 @@ use crate::judge::{
     Answer, CaseParts, Generated, Judge, JuryProgram, ListedPrograms, TestInput, arguments_note,
     converse, reference_answer, wrote_invalid_input,
 };
-use crate::model::{
-    ANSWER, CASE_SUFFIXES, CaseSettings, INPUT, ListedCase, ListedGenerator, Solution, is_judged,
-};
+use crate::model::{ANSWER, CaseSettings, INPUT, ListedCase, ListedGenerator, Solution, is_judged};
 use crate::util::{CacheKey, Digest, Error, Position, Result, files, pool, text};
 
 type SharedRun = Arc<OnceLock<Result<Arc<Generated>>>>;
@@ -93,13 +91,23 @@ impl<'a> ListedMaker<'a> {
     /// The file that came with the problem, if that counts. Nothing else could give a manual input.
     fn shipped(&self, case: &ListedCase, suffix: &str) -> Option<PathBuf> {
         let Some(Ok(list)) = &self.judge.problem.plan.list else { return None };
-        if !list.keeps_shipped {
+        // A generator may give other bytes here, so an answer counts only with its input.
+        if !list.keeps_shipped || suffix == ANSWER && self.shipped(case, INPUT).is_none() {
             return None;
         }
         let name = case.path(suffix);
         let path = self.judge.problem.base().join(&name);
         let is_manual = suffix == INPUT && case.generator.is_none();
         (is_manual || self.data.is_users(&name) && path.exists()).then_some(path)
+    }
+
+    /// How many files count as they came, though the plan could make them.
+    pub(super) fn shipped_count(&self) -> usize {
+        let of_case = |case: &ListedCase| {
+            let input = case.generator.as_ref().and_then(|_| self.shipped(case, INPUT));
+            input.into_iter().chain(self.shipped(case, ANSWER)).count()
+        };
+        self.judge.problem.plan.listed_cases().iter().map(of_case).sum()
     }
 
     /// Of all that decides its files. Manifests store it.
@@ -111,7 +119,9 @@ impl<'a> ListedMaker<'a> {
             key = key.and(listed.seed.to_le_bytes()).and(listed.attempts.to_le_bytes());
         }
         if let Some(solution) = self.solution_of(case) {
-            key = key.and(&solution.built()?.source);
+            let group =
+                self.judge.problem.data.settings_in(files::folder_of(case.name.as_ref()))?;
+            key = key.and(&solution.built()?.source).all(&group.arguments);
             if self.judge.problem.is_interactive() {
                 for program in self.judge.checking_programs() {
                     key = key.and(&program.built()?.source);
@@ -129,10 +139,7 @@ impl<'a> ListedMaker<'a> {
         let shipped = [INPUT, ANSWER]
             .into_iter()
             .filter_map(|suffix| Some((suffix, self.shipped(case, suffix)?)));
-        let copied = case.copied.iter().flat_map(|stem| {
-            CASE_SUFFIXES.map(|suffix| (suffix, stem.with_file_name(files::name_of(stem) + suffix)))
-        });
-        copied.filter(|(_, path)| path.is_file()).chain(shipped).collect()
+        case.copied_files().chain(shipped).collect()
     }
 
     pub(super) fn make(&self, maker: &CaseMaker<'_>, case: &ListedCase) -> Result<MadeCase> {
@@ -156,6 +163,7 @@ impl<'a> ListedMaker<'a> {
             parts.insert(INPUT, input);
         } else if !case.name.starts_with("sample/") || parts.is_empty() {
             let cause = match &case.copied {
+                Some(stem) if stem.is_file() => "`copy` takes a path without its extension".into(),
                 Some(stem) => format!("there is no {}{INPUT} to copy", text::path(stem)),
                 None => format!("its generator wrote no testcase{INPUT}, and printed nothing"),
             };
@@ -299,7 +307,13 @@ impl<'a> ListedMaker<'a> {
             && let Some(rejection) =
                 judge.answer_validators.answer_rejection(input, answer, settings)?
         {
-            return Err(Error::judge(format!("its answer is invalid: {rejection}")));
+            let cause = format!("its answer is invalid: {rejection}");
+            let is_written = case.texts.iter().any(|part| part.suffix == ANSWER);
+            return Err(if is_written {
+                self.at_entry(case, Error::usage(cause))
+            } else {
+                Error::judge(cause)
+            });
         }
         Ok(())
     }

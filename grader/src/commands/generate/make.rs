@@ -67,6 +67,14 @@ impl CaseMaker<'_> {
         let (problem, stem) = (&self.judge.problem, format!("data/{}", case.name));
         let input = made.all().find(|file| file.name.strip_prefix(&stem) == Some(INPUT));
         let own_folder = files::folder_of(case.name.as_ref());
+        let own_files = [".yaml", ".files"].map(|it| self.data.folder.join(format!("{stem}{it}")));
+        if !case.shared_as.is_empty()
+            && !matches!(case.origin, InputOrigin::Listed(_))
+            && let Some(path) = own_files.iter().find(|path| path.exists())
+        {
+            let cause = "a case with its own settings or files cannot be included in another group";
+            return Err(Error::bad_file(path, cause));
+        }
         let mut links = Vec::new();
         for name in &case.shared_as {
             let folder = files::folder_of(name.as_ref());

@@ -10,10 +10,8 @@ use super::planned::{GeneratorCall, InputOrigin, PlannedCase, generator_dependen
 use super::suite::{DefaultSuite, SuiteKey, default_suite, group_suite};
 use crate::build::parse_invocation;
 use crate::judge::{ArgumentTemplate, Judge, JuryProgram, generator_program};
-use crate::model::{Invocation, ListedCase, PlanEntry, PlannedInput};
+use crate::model::{Invocation, ListedCase, MAX_CASES, PlanEntry, PlannedInput};
 use crate::util::{Error, Position, Result, files, refuse, text};
-
-const MAX_CASES: usize = 100_000;
 
 pub(super) fn expand_plan(judge: &Judge, key: SuiteKey) -> Result<Vec<PlannedCase>> {
     let plan = &judge.problem.plan;

@@ -91,12 +91,15 @@ impl<'a> Remakeable<'a> {
     }
 }
 
-/// The files under `folder`'s `data/` that the plan reads and does not write, as a manifest names them.
+/// The files among `folder`'s data that the plan reads and does not write, as a manifest names them.
 pub(super) fn sources_in_data(
     problem: &Problem,
     folder: &Path,
     planned: &[PlannedCase],
 ) -> BTreeSet<String> {
+    if let Some(Ok(list)) = &problem.plan.list {
+        return list.manual_inputs().collect();
+    }
     let Ok(data) = folder.join("data").canonicalize() else { return BTreeSet::new() };
     let written = planned.iter().filter(|case| !matches!(case.origin, InputOrigin::InPlace));
     let written: HashSet<_> = written.map(|case| Path::new(&case.name)).collect();

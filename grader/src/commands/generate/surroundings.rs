@@ -3,7 +3,7 @@
 //! Their digest changes with any edit in the problem's folder, and differs between checkouts. So it
 //! is kept in the cache, and not in the manifest that users commit.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::manifest::Manifest;
 use crate::build::{parse_invocation, surroundings_except};
 use crate::judge::Judge;
-use crate::model::{CaseList, Solution};
+use crate::model::{CaseList, ListedCase, Solution};
 use crate::util::{CacheKey, Digest, MANIFEST_FILE, Result, files, pool};
 
 /// How the surroundings stand to those in which the files on disk were made.
@@ -28,6 +28,8 @@ struct Note {
     digest: Digest,
     /// What the builds read outside the problem's folder, such as a contest's shared header.
     outside: BTreeMap<PathBuf, Digest>,
+    /// What was odd in the making of the files.
+    remarks: BTreeSet<String>,
 }
 
 fn is_as_it_was((path, digest): (&PathBuf, &Digest)) -> bool {
@@ -83,7 +85,11 @@ impl<'a> Surroundings<'a> {
         let mut digest = surroundings_except(&judge.build, &programs, &is_made)?;
         // A listed case is kept without a look at its programs, so all that decides those counts here.
         if problem.plan.list.is_some() {
-            let key = CacheKey::new("listed").and(digest).all(judge.spec_digest()?);
+            let mut key = CacheKey::new("listed").and(digest).all(judge.spec_digest()?);
+            let copied = problem.plan.listed_cases().iter().flat_map(ListedCase::copied_files);
+            for (_, path) in copied.filter(|(_, path)| !judge.build.holds(path)) {
+                key = key.path(&path).and(Digest::of_file(&path)?);
+            }
             digest = key.settings((&programs, judge.build.languages.all())).finish();
         }
         Ok(Self { judge, out, digest: Some(digest) })
@@ -101,15 +107,21 @@ impl<'a> Surroundings<'a> {
         })
     }
 
+    /// Those that were made with the files of `old`.
+    pub(super) fn remarks(&self, old: &Manifest) -> Result<BTreeSet<String>> {
+        let note = self.judge.context().cache.load::<Note>(&self.key(old))?;
+        Ok(note.map(|note| note.remarks).unwrap_or_default())
+    }
+
     /// Notes that the files of `manifest` were made in these surroundings.
-    pub(super) fn record(&self, manifest: &Manifest) {
+    pub(super) fn record(&self, manifest: &Manifest, remarks: BTreeSet<String>) {
         if let Some(digest) = &self.digest {
             let build = &self.judge.build;
             let read = pool::lock(&build.files_read).clone().into_iter();
             let outside = read
                 .filter(|path| !build.holds(path))
                 .filter_map(|path| Some((path.clone(), Digest::of_file(&path).ok()?)));
-            let note = Note { digest: digest.clone(), outside: outside.collect() };
+            let note = Note { digest: digest.clone(), outside: outside.collect(), remarks };
             // Without the note, the next run only takes longer.
             let _ = build.context.cache.save(&self.key(manifest), &note);
         }

@@ -1,5 +1,6 @@
 //! Makes every planned case, and compares or replaces the files on disk.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -79,15 +80,19 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
     let listed_in = problem.plan.list.as_ref().map(|_| files::name_of(&problem.plan.file));
     let data = DataFolder::open(&folder, old, since, options.mode, listed_in.is_some())?;
     let listed = ListedMaker::new(judge, &data);
-    let validated_by = match data.old.as_ref().filter(|_| data.may_keep_listed()) {
-        Some(old) => old.validated_by.clone(),
+    summary.shipped = listed.shipped_count();
+    let (validated_by, remarks) = match data.old.as_ref().filter(|_| data.may_keep_listed()) {
+        Some(old) => (old.validated_by.clone(), surroundings.remarks(old)?),
         None => {
             build_together(judge, listed.programs())?;
-            validators_digest(judge, &planned)?
+            (validators_digest(judge, &planned)?, BTreeSet::new())
         }
     };
+    let validators_changed = data.old.as_ref().is_none_or(|old| old.validated_by != validated_by);
+    let maker = CaseMaker { judge, data: &data, validators_changed, remarks: Mutex::new(remarks) };
     let mut manifest = Manifest::new(key, listed_in, validated_by);
-    make_all(judge, &planned, &listed, &data, &mut manifest, &mut summary)?;
+    make_all(&maker, &listed, &planned, &mut manifest, &mut summary)?;
+    let remarks = pool::lock(&maker.remarks).clone();
     data.drop_surplus(&manifest, &sources, &mut summary)?;
     if let Some(old) = &data.old {
         let remakeable = Remakeable::new(judge, &planned, &manifest, old.suite_key());
@@ -95,7 +100,7 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
     }
     data.finish(judge, &manifest, &mut summary)?;
     if summary.differences().next().is_none() {
-        surroundings.record(&manifest);
+        surroundings.record(&manifest, remarks);
     }
     Ok(summary)
 }
@@ -109,6 +114,13 @@ pub(crate) fn is_generated(problem: &Problem) -> bool {
 pub(super) fn report(events: &EventSink, summary: &GenerateSummary) -> Result<Exit> {
     for remark in summary.findings.iter().filter(|finding| !finding.fails(false)) {
         events.warn(&remark.to_string());
+    }
+    if summary.shipped > 0 {
+        events.emit(&Event::Note(&format!(
+            "{}: what came with the package is not compared with its plan ({}); `generate --force` makes it anew",
+            text::path(&summary.folder),
+            text::count(summary.shipped, "file")
+        )))?;
     }
     events.emit(&Event::Generated(summary))?;
     Ok(Exit::finding_if(summary.differences().next().is_some()))
@@ -173,29 +185,20 @@ fn validators_digest(judge: &Judge, planned: &[PlannedCase]) -> Result<Digest> {
 }
 
 fn make_all(
-    judge: &Judge,
-    planned: &[PlannedCase],
+    maker: &CaseMaker<'_>,
     listed: &ListedMaker<'_>,
-    data: &DataFolder<'_>,
+    planned: &[PlannedCase],
     manifest: &mut Manifest,
     summary: &mut GenerateSummary,
 ) -> Result<()> {
-    let maker = CaseMaker {
-        judge,
-        data,
-        validators_changed: data
-            .old
-            .as_ref()
-            .is_none_or(|old| old.validated_by != manifest.validated_by),
-        remarks: Mutex::default(),
-    };
+    let CaseMaker { judge, data, .. } = *maker;
     judge.events().status(&format!(
         "{}: generating {}",
         judge.problem.name,
         text::count(planned.len(), "case")
     ))?;
     let results = pool::map(planned.iter(), |case| {
-        stage_case(&maker, listed, case)
+        stage_case(maker, listed, case)
             .map_err(|error| if error.is_usage() { error } else { error.about(&case.name) })
     })?;
     let made = planned.iter().zip(&results).filter(|(_, files)| files.is_some());

@@ -73,7 +73,11 @@ fn problems_under(context: &Context, root: &Path) -> Result<Vec<PathBuf>> {
             );
             context.events.emit(&Event::Note(&note))?;
         } else {
-            folders.extend(find_problems(&context.unpacked(zip)?)?.folders);
+            match context.unpacked(zip) {
+                Ok(folder) => folders.extend(find_problems(&folder)?.folders),
+                // It fails as a problem of the set, when it is opened again.
+                Err(_) => folders.push(zip.clone()),
+            }
         }
     }
     Ok(folders)

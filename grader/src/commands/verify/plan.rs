@@ -3,12 +3,16 @@
 use super::hashed::HashedData;
 use crate::build::parse_invocation;
 use crate::commands::generate::{check_data, generator_dependencies};
-use crate::judge::{JuryProgram, ListedPrograms};
+use crate::judge::JuryProgram;
 use crate::model::{Finding, PlannedInput};
-use crate::util::{Digest, MANIFEST_FILE, Result, pool};
+use crate::util::{Digest, MANIFEST_FILE, Result};
 
 pub(super) fn check_against_plan(data: &HashedData<'_>) -> Result<Vec<Finding>> {
     let (judge, problem) = (data.judge, &data.judge.problem);
+    // `generate` itself knows whether anything has changed since it last went through such a plan.
+    if problem.plan.list.is_some() {
+        return Ok(check_data(judge)?.findings);
+    }
     let mut key = data.validating_key("plan").and(data.reference_digest()?);
     let mut sources = vec![problem.plan.file.clone(), problem.base().join(MANIFEST_FILE)];
     for entry in &problem.plan.entries {
@@ -29,19 +33,6 @@ pub(super) fn check_against_plan(data: &HashedData<'_>) -> Result<Vec<Finding>> 
             }
             _ => {}
         }
-    }
-    if problem.plan.list.is_some() {
-        key = key.and(&*judge.build.folder_digest);
-        // One that cannot be built is reported by the check itself, if the data needs it.
-        let programs = ListedPrograms::new(judge);
-        let needed = programs
-            .all()
-            .filter(|_| !problem.plan.list.iter().flatten().any(|list| list.keeps_shipped));
-        let mut builds = pool::map(needed, |program| {
-            Ok(program.built().ok().map(|built| built.key.get().clone()))
-        })?;
-        builds.sort();
-        key = key.settings(builds);
     }
     let key = key.all(sources.iter().map(|path| Digest::of_file(path).unwrap_or_default()));
     judge.context().cached(key, || Ok(check_data(judge)?.findings))

@@ -90,6 +90,7 @@ fn open(
     options: &ProblemOptions,
     report: &mut ProblemReport,
 ) -> Result<Judge> {
+    let folder = &context.unpacked(folder)?;
     unreadable_format(folder).map_or(Ok(()), Err)?;
     let judge = with_data(Judge::open_at(context, Location::Folder(folder), options)?, options)?;
     report.name = judge.problem.report_name();

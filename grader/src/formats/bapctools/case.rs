@@ -3,7 +3,6 @@
 use regex_lite::Regex;
 use sha2::{Digest, Sha512};
 
-use super::count::Count;
 use super::programs::ProgramFinder;
 use crate::build::with_constants;
 use crate::formats::icpc::Package;
@@ -125,13 +124,11 @@ impl CaseReader<'_> {
         inherited: &Inherited,
     ) -> Result<ListedGenerator> {
         let mut line = with_constants(command.text()?, &self.package.constants);
-        if Count::of(case)?.is_stated {
+        if case.get("count").is_some() {
             line = line.replace("{count}", &value.to_string());
         }
-        // Unlike a shell, BAPCtools takes no `#` for the start of a comment.
-        let words = shlex::split(&line.replace('#', "\0"));
-        let words = words.ok_or_else(|| command.refuse("a quote is not closed"))?;
-        let mut words = words.iter().map(|word| word.replace('\0', "#"));
+        let words = text::command_words(&line);
+        let mut words = words.ok_or_else(|| command.refuse("a quote is not closed"))?;
         let Some(name) = words.next() else {
             return Err(command.refuse("a case needs `generate`, `copy` or `in`"));
         };

@@ -10,13 +10,15 @@ const MAX_COUNT: i64 = 100;
 pub(super) struct Count {
     pub(super) values: Vec<i64>,
     /// Otherwise there is one case, whose name has no number at its end.
-    pub(super) is_stated: bool,
+    is_stated: bool,
+    /// Numbers without gaps have one width in the names.
+    width: usize,
 }
 
 impl Count {
     pub(super) fn of(case: &Node) -> Result<Self> {
         let Some(node) = case.get("count") else {
-            return Ok(Self { values: vec![1], is_stated: false });
+            return Ok(Self { values: vec![1], is_stated: false, width: 0 });
         };
         let wrong = || {
             node.must_be(&format!(
@@ -36,18 +38,14 @@ impl Count {
         if !(1..=MAX_COUNT as usize).contains(&values.len()) || distinct.len() < values.len() {
             return Err(wrong());
         }
-        Ok(Self { values, is_stated: true })
+        let has_next = |value: &&i64| value.checked_add(1).is_some_and(|it| distinct.contains(&it));
+        let has_gaps = values.iter().filter(has_next).count() + 1 < values.len();
+        let widest = values.iter().map(|value| value.to_string().len()).max();
+        Ok(Self { is_stated: true, width: widest.filter(|_| !has_gaps).unwrap_or(0), values })
     }
 
-    /// What follows the name of the case for `value`. Numbers without gaps have one width.
+    /// What follows the name of the case for `value`.
     pub(super) fn name_ending(&self, value: i64) -> String {
-        if !self.is_stated {
-            return String::new();
-        }
-        let has = |wanted: Option<i64>| wanted.is_some_and(|wanted| self.values.contains(&wanted));
-        let runs = self.values.iter().filter(|value| !has(value.checked_add(1))).count();
-        let widest = self.values.iter().map(|value| value.to_string().len()).max();
-        let width = if runs == 1 { widest.unwrap_or(0) } else { 0 };
-        format!("-{value:0width$}")
+        if self.is_stated { format!("-{:01$}", value, self.width) } else { String::new() }
     }
 }

@@ -7,7 +7,6 @@ use super::programs::ProgramFinder;
 use super::tree::{GroupFile, Tree};
 use crate::formats::config::NEWEST_CPP;
 use crate::formats::icpc::{self, Package, Version};
-use crate::formats::plan::has_own_plan;
 use crate::formats::yaml::{parse_yaml, rewritten};
 use crate::model::{CaseList, Finding, ListedFile, Problem, Solution};
 use crate::util::{Result, files};
@@ -18,13 +17,6 @@ pub(crate) fn read(folder: &Path) -> Result<Problem> {
     let path = folder.join(GENERATORS_FILE);
     let mut notes = Vec::new();
     let mut package = Package::read(folder, &mut notes)?;
-    if has_own_plan(folder)? {
-        notes.push(Finding::unsupported(
-            &path,
-            "it is not used, since countercase has its own plan here",
-        ));
-        return icpc::read_package(folder, package, notes);
-    }
     let list = read_list(folder, &mut package, &mut notes);
     let mut problem = icpc::read_package(folder, package, notes)?;
     if let Ok(list) = &list {

@@ -7,7 +7,7 @@ use super::count::Count;
 use crate::formats::icpc::BAPCTOOLS_PARTS;
 use crate::formats::layout::is_legal_name;
 use crate::formats::yaml::Node;
-use crate::model::{Finding, ListedCase};
+use crate::model::{Finding, ListedCase, MAX_CASES};
 use crate::util::{Result, text};
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
@@ -208,6 +208,9 @@ impl Tree {
 
     /// False if that case already has this name.
     fn claim(&mut self, name: String, index: usize, place: &Node) -> Result<bool> {
+        if self.names.len() >= MAX_CASES {
+            return Err(place.refuse(format!("a plan may have at most {MAX_CASES} cases")));
+        }
         match self.names.insert(name.clone(), index) {
             None => Ok(true),
             Some(other) if other == index => Ok(false),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::testset::Test;
 use super::xml::Element;
 use crate::formats::layout::legal_name;
-use crate::model::{Aggregation, Group, Member, SubtaskRule};
+use crate::model::{Aggregation, Finding, Group, Member, SubtaskRule, WarningKind};
 use crate::util::{Result, text};
 
 #[derive(Default)]
@@ -39,9 +39,34 @@ impl<'a> TestGroup<'a> {
         all.filter_map(|dependency| dependency.attribute("group")).collect()
     }
 
-    fn is_all_or_nothing(&self) -> bool {
+    fn is_all_or_nothing(&self) -> Result<bool> {
         self.declared
-            .is_some_and(|group| group.attribute("points-policy") == Some("complete-group"))
+            .map_or(Ok(false), |it| it.chooses("points-policy", "complete-group", "each-test"))
+    }
+
+    /// What is odd in how it is declared. The points that count are those of its tests.
+    fn remarks(&self, tests: &[Test<'_>], expects_declaration: bool) -> Result<Vec<Finding>> {
+        let (name, kind) = (text::line(self.name), WarningKind::IrregularSetting);
+        let Some(element) = self.declared else {
+            let message = format!(
+                "<groups> does not list `{name}`, so each of its tests earns its own points"
+            );
+            let first = self.tests.first().filter(|_| expects_declaration && !name.is_empty());
+            return Ok(Vec::from_iter(
+                first.map(|&test| tests[test].element.warning(message, kind)),
+            ));
+        };
+        let mut remarks =
+            element.unknown_attributes(&["name", "points", "points-policy", "feedback-policy"]);
+        let sum: f64 = self.tests.iter().map(|&test| tests[test].points).sum();
+        if let Some(stated) = element.attribute("points")
+            && (element.number::<f64>(stated)? - sum).abs() > 1e-6
+        {
+            let message =
+                format!("the group `{name}` is worth the {sum} points of its tests, not {stated}");
+            remarks.push(element.warning(message, kind));
+        }
+        Ok(remarks)
     }
 }
 
@@ -51,9 +76,14 @@ impl Layout {
         testset: Element<'_>,
         tests: &[Test<'_>],
         has_percentages: bool,
+        notes: &mut Vec<Finding>,
     ) -> Result<Self> {
         let is_scored = tests.iter().any(|test| test.points > 0.0);
         let mut groups = in_order_of_dependencies(collect_groups(testset, tests)?)?;
+        let expects_declarations = is_scored && groups.iter().any(|it| it.declared.is_some());
+        for group in &groups {
+            notes.extend(group.remarks(tests, expects_declarations)?);
+        }
         let mut layout = Self::default();
 
         // Samples that make up a group, or need none, are listed only as samples.
@@ -79,7 +109,7 @@ impl Layout {
             let required =
                 group.dependencies().into_iter().filter_map(|name| layout.folders.get(name));
             let require_pass: Vec<_> = required.flatten().cloned().collect();
-            let aggregation = match (group.is_all_or_nothing(), has_percentages) {
+            let aggregation = match (group.is_all_or_nothing()?, has_percentages) {
                 (true, true) => Aggregation::Min,
                 (true, false) => Aggregation::PassFail,
                 (false, _) => Aggregation::Sum,

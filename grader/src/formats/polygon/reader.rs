@@ -30,8 +30,8 @@ pub(crate) fn read(folder: &Path) -> Result<Problem> {
     problem.limits.stated = limits(testset)?;
     read_judging(judging, &mut problem)?;
 
-    let tests = read_tests(testset, &programs)?;
-    let layout = Layout::new(testset, &tests, problem.scoring.has_percentages)?;
+    let tests = read_tests(testset, &programs, &mut problem.notes)?;
+    let layout = Layout::new(testset, &tests, problem.scoring.has_percentages, &mut problem.notes)?;
     problem.scoring.is_scored = layout.groups.is_some();
     problem.submissions = read_solutions(&programs, &layout, &mut problem.notes)?;
     problem.data.settings = validator_settings(testset.attribute("name"), None);
@@ -94,7 +94,7 @@ fn read_judging(judging: Element<'_>, problem: &mut Problem) -> Result<()> {
     problem.judging.output_file = file("output-file")?;
     problem.judging.has_any_line_ends = true;
     problem.judging.interactor_writes_answers = is_interactive;
-    problem.scoring.has_percentages = judging.is_set("treat-points-from-checker-as-percent");
+    problem.scoring.has_percentages = judging.is_set("treat-points-from-checker-as-percent")?;
     Ok(())
 }
 
@@ -115,6 +115,10 @@ fn add_tests(problem: &mut Problem, tests: &[Test<'_>], layout: Layout) {
     let listed = tests.iter().zip(names).map(|(test, name)| test.listed(name));
     let list = CaseList { cases: listed.collect(), files: Vec::new(), keeps_shipped: true };
 
+    if let Some(error) = tests.iter().find_map(|test| test.missing_input(&folder)) {
+        (problem.data.suite, problem.plan.list) = (Some(Err(error.clone())), Some(Err(error)));
+        return;
+    }
     let inputs = list.cases.iter().map(|case| &case.input_path);
     let paths = inputs.chain(list.cases.iter().map(|case| &case.answer_path));
     let missing = paths.into_iter().find(|name| !folder.join(name).exists());

@@ -5,8 +5,13 @@ use std::sync::Arc;
 
 use super::programs::Programs;
 use super::xml::Element;
-use crate::model::{Case, CaseFile, CaseSettings, ListedCase, ListedGenerator, ValidatorArguments};
-use crate::util::Result;
+use crate::model::{
+    Case, CaseFile, CaseSettings, Finding, ListedCase, ListedGenerator, ValidatorArguments,
+};
+use crate::util::{Error, Result, text};
+
+const ATTRIBUTES: [&str; 7] =
+    ["method", "cmd", "from-file", "sample", "group", "points", "description"];
 
 pub(super) struct Test<'a> {
     pub(super) element: Element<'a>,
@@ -24,6 +29,7 @@ pub(super) struct Test<'a> {
 pub(super) fn read_tests<'a>(
     testset: Element<'a>,
     programs: &Programs<'_>,
+    notes: &mut Vec<Finding>,
 ) -> Result<Vec<Test<'a>>> {
     let elements = testset.all("tests/test");
     if let Some(count) = testset.find("test-count")
@@ -41,15 +47,21 @@ pub(super) fn read_tests<'a>(
         if !(0.0..=1e12).contains(&points) {
             return Err(element.refuse("`points` must be from 0 to 1e12"));
         }
+        notes.extend(element.unknown_attributes(&ATTRIBUTES));
         let group = element.attribute("group");
+        let input = testset.test_path("input-path-pattern", number)?;
+        let answer = testset.test_path("answer-path-pattern", number)?;
+        if input == answer {
+            return Err(testset.refuse("the inputs and the answers have the same path pattern"));
+        }
         Ok(Test {
             element,
             number: format!("{number:0width$}"),
             group,
             points,
-            is_sample: element.is_set("sample"),
-            input: testset.test_path("input-path-pattern", number)?,
-            answer: testset.test_path("answer-path-pattern", number)?,
+            is_sample: element.is_set("sample")?,
+            input,
+            answer,
             generator: generator(element, programs)?,
             settings: validator_settings(testset.attribute("name"), group),
         })
@@ -58,13 +70,11 @@ pub(super) fn read_tests<'a>(
 }
 
 fn generator(test: Element<'_>, programs: &Programs<'_>) -> Result<Option<ListedGenerator>> {
-    if test.attribute("method") != Some("generated") {
+    if !test.chooses("method", "generated", "manual")? {
         return Ok(None);
     }
-    // The package's own scripts hand the command to a shell, but a `#` in it is text.
-    let words = shlex::split(&test.required_attribute("cmd")?.replace('#', "\0"));
-    let words = words.ok_or_else(|| test.refuse("a quote in `cmd` is not closed"))?;
-    let mut words = words.iter().map(|word| word.replace('\0', "#"));
+    let words = text::command_words(test.required_attribute("cmd")?);
+    let mut words = words.ok_or_else(|| test.refuse("a quote in `cmd` is not closed"))?;
     Ok(Some(ListedGenerator {
         program: programs.generator(&words.next().unwrap_or_default(), test)?,
         arguments: words.collect(),
@@ -83,6 +93,13 @@ pub(super) fn validator_settings(testset: Option<&str>, group: Option<&str>) -> 
 }
 
 impl Test<'_> {
+    /// Nothing could make a manual one.
+    pub(super) fn missing_input(&self, folder: &Path) -> Option<Error> {
+        (self.generator.is_none() && !folder.join(&self.input).exists()).then(|| {
+            self.element.refuse(format!("the manual test {} is missing", text::line(&self.input)))
+        })
+    }
+
     pub(super) fn case(&self, name: &str, folder: &Path, is_copy: bool) -> Case {
         Case {
             answer: Some(CaseFile::OnDisk(folder.join(&self.answer))),

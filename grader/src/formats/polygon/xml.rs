@@ -6,28 +6,11 @@ use std::str::FromStr;
 
 use roxmltree::Document;
 
-use crate::model::Finding;
+use crate::model::{Finding, WarningKind};
 use crate::util::{Error, Position, Result, files, text};
-
-/// Deeper elements would overflow the parser's stack.
-const MAX_DEPTH: usize = 100;
 
 /// The parser takes no DTD, and so no entities that could expand without bound.
 pub(super) fn parse<'a>(path: &Path, source: &'a str) -> Result<Document<'a>> {
-    let mut depth = 0_usize;
-    for tag in source.split('<').skip(1) {
-        if tag.starts_with('/') {
-            depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['?', '!']) && !tag.contains("/>") {
-            depth += 1;
-        }
-        if depth > MAX_DEPTH {
-            return Err(Error::bad_file(
-                path,
-                format!("its elements nest more than {MAX_DEPTH} deep"),
-            ));
-        }
-    }
     Document::parse(source).map_err(|error| match error {
         roxmltree::Error::DtdDetected => Error::bad_file(
             path,
@@ -93,8 +76,29 @@ impl<'a> Element<'a> {
         self.attribute(name).ok_or_else(|| self.refuse(format!("<{}> lacks `{name}`", self.tag())))
     }
 
-    pub(super) fn is_set(self, name: &str) -> bool {
-        self.attribute(name) == Some("true")
+    /// Whether an attribute that takes one of two words has the word `yes`.
+    pub(super) fn chooses(self, name: &str, yes: &str, no: &str) -> Result<bool> {
+        match self.attribute(name) {
+            Some(word) if word != yes && word != no => Err(self
+                .refuse(format!("`{name}` must be `{yes}` or `{no}`, not `{}`", text::line(word)))),
+            word => Ok(word == Some(yes)),
+        }
+    }
+
+    pub(super) fn is_set(self, name: &str) -> Result<bool> {
+        self.chooses(name, "true", "false")
+    }
+
+    pub(super) fn unknown_attributes(self, known: &[&str]) -> Vec<Finding> {
+        let names = self.node.attributes().map(|it| it.name()).filter(|it| !known.contains(it));
+        let warning = |name| {
+            let (name, hint) = (text::line(name), text::suggest(name, known));
+            self.warning(
+                format!("unknown attribute `{name}` is ignored{hint}"),
+                WarningKind::UnknownKey,
+            )
+        };
+        names.map(warning).collect()
     }
 
     pub(super) fn text(self) -> &'a str {
@@ -148,6 +152,10 @@ impl<'a> Element<'a> {
 
     pub(super) fn refuse(self, cause: impl Display) -> Error {
         Error::usage(cause).at(Position::of_line(self.line())).in_file(self.file.path)
+    }
+
+    pub(super) fn warning(self, message: String, kind: WarningKind) -> Finding {
+        self.unsupported(message).named(kind)
     }
 
     pub(super) fn unsupported(self, message: impl Into<String>) -> Finding {

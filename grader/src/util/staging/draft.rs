@@ -13,7 +13,7 @@ use super::apply::{SetAside, apply};
 use super::layout::{
     DATA_FOLDER, GATE, MANIFEST_FILE, REMOVE, STATE_FOLDER, WRITE, committed, draft,
 };
-use super::lock::{LockKind, lock, try_lock};
+use super::lock::{LockKind, lock, open, try_lock};
 use crate::util::error::{Error, Result};
 use crate::util::interrupt::CleanupGuard;
 use crate::util::{files, pool};
@@ -150,10 +150,6 @@ fn discard(draft: &Path) -> Result<()> {
         return Ok(());
     }
     fs::remove_dir_all(draft).map_err(|error| Error::writing(draft, &error))
-}
-
-fn open(path: &Path) -> Result<File> {
-    File::open(path).map_err(|error| Error::reading(path, &error))
 }
 
 fn is_still_at(file: &File, path: &Path) -> bool {

@@ -1,9 +1,10 @@
 //! Advisory locks on files and folders. A file system without them is used unlocked.
 
 use std::fs::{File, TryLockError};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::util::error::Result;
+use crate::util::error::{Error, Result};
 use crate::util::interrupt;
 
 const POLL: Duration = Duration::from_millis(2);
@@ -35,4 +36,15 @@ pub(super) fn lock(file: &File, kind: LockKind, on_long_wait: &dyn Fn()) -> Resu
         std::thread::sleep(POLL);
     }
     Ok(())
+}
+
+/// Waits until no other process has its turn at `path`. Ours lasts until the file is dropped.
+pub(crate) fn wait_for_turn(path: &Path) -> Result<File> {
+    let file = open(path)?;
+    lock(&file, LockKind::Exclusive, &|| {})?;
+    Ok(file)
+}
+
+pub(super) fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|error| Error::reading(path, &error))
 }

@@ -12,3 +12,4 @@ mod swap;
 
 pub(crate) use self::draft::{ReadLocks, Staging};
 pub(crate) use self::layout::{MANIFEST_FILE, STATE_FOLDER, set_aside_folder};
+pub(crate) use self::lock::wait_for_turn;

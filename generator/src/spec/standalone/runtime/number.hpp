@@ -2,7 +2,7 @@
 // end of this file.
 //
 // It reads an input on standard input, and exits with 42 if that is valid and with 43 if not.
-// Each `--subtask NAME` also holds the input to that subtask. Other arguments are ignored.
+// Each `--spec-subtask NAME` also holds the input to that subtask. Other arguments are ignored.
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>

@@ -35,9 +35,9 @@ inline bool obeys(Text input, const Subtask &subtask) {
 inline int run(int argc, char **argv, Rules rules, std::initializer_list<Subtask> subtasks) {
     std::vector<Subtask> chosen(1, Subtask{"", rules});
     for (int index = 1; index < argc; index++) {
-        if (Text(argv[index]) != "--subtask") continue;
+        if (Text(argv[index]) != "--spec-subtask") continue;
         if (++index == argc) {
-            std::cerr << "--subtask needs a name\n";
+            std::cerr << "--spec-subtask needs a name\n";
             return MISUSED;
         }
         auto is_named = [&](const Subtask &subtask) { return subtask.name == argv[index]; };

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::keys::{GroupFiles, yaml_number};
-use super::layout::{Entry, Folder};
+use super::layout::{CheckerPoints, Entry, Folder};
 use crate::formats::icpc::grader_rule::default_grader_rule;
 use crate::model::{Aggregation, Case, GraderRule, ScoringRule, SubtaskRule};
 use crate::util::{Error, Result};
@@ -38,7 +38,11 @@ fn translate<'a>(folder: &mut Folder<'a>, groups: &Groups<'_, 'a>) -> Result<()>
         Aggregation::Sum => sum(rule.max_score, if has_groups { 1 } else { folder.entries.len() }),
         Aggregation::PassFail | Aggregation::Min => worst(rule.max_score),
     };
-    folder.has_fixed_score = rule.aggregation == Aggregation::PassFail;
+    folder.points = match rule.aggregation {
+        _ if folder.origin == "sample" => CheckerPoints::Ignored,
+        Aggregation::PassFail => CheckerPoints::Forbidden,
+        Aggregation::Sum | Aggregation::Min => CheckerPoints::Counted,
+    };
     if folder.origin.is_empty() {
         // All that `secret` can require is the samples.
         let secret = groups.get("secret").and_then(|secret| subtask_rule(secret));
@@ -110,7 +114,7 @@ fn add_required<'a>(
     for name in &required {
         let mut copy = Folder {
             rule: Some(ScoringRule::Grader(worst(rule.max_score))),
-            has_fixed_score: true,
+            points: CheckerPoints::Ignored,
             ..groups[&**name].clone()
         };
         copy.entries.retain(

@@ -12,9 +12,19 @@ pub(super) struct Folder<'a> {
     /// The name of the problem's group that it stands for.
     pub(super) origin: String,
     pub(super) rule: Option<ScoringRule>,
-    /// Its cases earn its `accept_score`, whatever points the checker gives.
-    pub(super) has_fixed_score: bool,
+    pub(super) points: CheckerPoints,
     pub(super) entries: Vec<Entry<'a>>,
+}
+
+/// What becomes of the points that the checker gives for a folder's cases.
+#[derive(Clone, Copy, Default)]
+pub(super) enum CheckerPoints {
+    #[default]
+    Counted,
+    /// The cases earn the folder's `accept_score`.
+    Ignored,
+    /// They are a judge error.
+    Forbidden,
 }
 
 #[derive(Clone)]

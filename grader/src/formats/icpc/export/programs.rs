@@ -121,7 +121,11 @@ fn add_output_validators(archive: &mut Archive, export: &Export<'_>) -> Result<(
     if let Some(program) = &programs.interactor {
         wrapper.add_program(archive, if is_testlib { "interactor" } else { "checker" }, program)?;
     }
-    wrapper.finish(archive, include_str!("scripts/output_validator.sh"));
+    let body = concat!(
+        include_str!("scripts/testlib_verdict.sh"),
+        include_str!("scripts/output_validator.sh")
+    );
+    wrapper.finish(archive, body);
     Ok(())
 }
 
@@ -136,10 +140,11 @@ fn add_as_it_is(
             Error::usage("a package's checker must be a file or a folder").about(&program.name)
         );
     };
+    // This refuses a program that needs files from elsewhere.
+    let needed = export.source.portable(program, "")?.files;
     if path.is_dir() {
         return archive.add_tree(folder, path);
     }
-    let needed = export.source.portable(program, "")?.files;
     for (name, file) in &needed {
         // Of several Python files, the format starts this one.
         let is_main = needed.len() > 1 && file == path && files::extension_of(path) == "py";

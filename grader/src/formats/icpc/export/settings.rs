@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::job::Export;
 use super::keys::{GroupFiles, Mapping};
-use super::layout::{Folder, Placed};
+use super::layout::{CheckerPoints, Folder, Placed};
 use crate::formats::icpc::comparison::flags_of_comparison;
 use crate::model::{Case, Protocol, ScoringRule, ValidatorArguments};
 use crate::util::{Error, Result, files};
@@ -30,7 +30,7 @@ fn checker_flags(export: &Export<'_>, case: &Case) -> Vec<String> {
 pub(super) fn added_arguments(export: &Export<'_>, case: &Case) -> Vec<String> {
     let subtasks = export.problem.subtasks_in(files::folder_of(case.name.as_ref()));
     let mut words: Vec<_> =
-        subtasks.into_iter().flat_map(|subtask| ["--subtask".into(), subtask.name]).collect();
+        subtasks.into_iter().flat_map(|subtask| ["--spec-subtask".into(), subtask.name]).collect();
     if let Some(group) = &case.settings.group
         && export.has_testlib_validator
         && !case.settings.validator_arguments.for_all.iter().any(|word| word == "--group")
@@ -128,7 +128,11 @@ fn legacy_flags(
         validators.clear();
     }
     if let (true, Some(ScoringRule::Grader(rule))) = (export.completes_scores(), &folder.rule) {
-        let key = if folder.has_fixed_score { "countercase_fixed" } else { "countercase_worth" };
+        let key = match folder.points {
+            CheckerPoints::Counted => "countercase_worth",
+            CheckerPoints::Ignored => "countercase_fixed",
+            CheckerPoints::Forbidden => "countercase_whole",
+        };
         checker.push(format!("{key}={}", rule.accept_score));
     }
     Ok(Some(LegacyFlags { checker, validators }))

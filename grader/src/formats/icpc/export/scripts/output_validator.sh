@@ -4,12 +4,13 @@ shift 3
 log=$feedback/judgemessage.txt
 
 # In the legacy format, each group says here what its cases are worth.
-worth= fixed=
+worth= fixed= whole=
 for word; do
     shift
     case $word in
         countercase_worth=*) worth=${word#*=} ;;
         countercase_fixed=*) worth=${word#*=} fixed=yes ;;
+        countercase_whole=*) worth=${word#*=} whole=yes ;;
         *) set -- "$@" "$word" ;;
     esac
 done
@@ -22,6 +23,10 @@ reject() {
 }
 
 accept() {
+    if [ -n "$whole" ] && { [ -f "$feedback/score.txt" ] || [ -f "$feedback/score_multiplier.txt" ]; }; then
+        echo "the checker gave a score in a group that is pass-fail" >&2
+        exit 1
+    fi
     if [ -n "$worth" ]; then
         share=1
         [ -z "$fixed" ] && [ -f "$feedback/score_multiplier.txt" ] && share=$(cat "$feedback/score_multiplier.txt")
@@ -33,26 +38,11 @@ accept() {
     exit 42
 }
 
-# Sets $verdict, and $points if there are any, from a testlib program's exit code and its messages.
+# Sets $verdict, and $points if there are any.
 read_verdict() {
-    partial=$(sed -n 's/^partially correct (0*\([0-9][0-9]*\)).*/\1/p' "$2" | tail -n 1)
-    if [ -n "$partial" ] && { [ $((partial % 256)) = "$1" ] || [ $(((partial + 50) % 256)) = "$1" ]; }; then
-        verdict=partial points=$partial
-        return
-    fi
-    case $1 in
-        0) verdict=accepted ;;
-        1 | 2 | 4 | 8) verdict=rejected ;;
-        7)
-            points=$(sed -n 's/^points \(points_info=\)\{0,1\}\([-+.0-9e]*\).*/\2/p' "$2" | tail -n 1)
-            verdict=points
-            grep -q '^points points_info=' "$2" && verdict=partial
-            ;;
-        *) verdict=failed ;;
-    esac
-    if [ "$verdict" = rejected ] && grep -q -e '^Traceback' -e '^Exception in thread' "$2"; then
-        grep -q AssertionError "$2" || verdict=failed
-    fi
+    set -- $(testlib_verdict "$@")
+    verdict=$1
+    case $verdict in points | partial) points=$2 ;; esac
 }
 
 # Returns only if the testlib program that ended with this code lets the output pass.
