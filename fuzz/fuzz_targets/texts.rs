@@ -6,6 +6,7 @@
 
 #[path = "../../grader/src/util"]
 mod util {
+    mod alias;
     pub(crate) mod error;
     mod exit;
     mod snippet;
