@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::registry::{is_problem_folder, marker_files, read_loose_cases, unreadable_format};
+use super::registry::{
+    has_package_layout, is_problem_folder, marker_files, read_loose_cases, unreadable_format,
+};
 use crate::util::{Error, Result, files, text, zip};
 
 pub(crate) struct ProblemSet {
@@ -90,10 +92,7 @@ fn candidates(root: &Path) -> Result<ProblemSet> {
 }
 
 fn is_marked(folder: &Path) -> bool {
-    is_problem_folder(folder)
-        || folder.join("submissions/accepted").is_dir()
-        || folder.join("data/secret").is_dir()
-        || unreadable_format(folder).is_some()
+    is_problem_folder(folder) || has_package_layout(folder) || unreadable_format(folder).is_some()
 }
 
 fn has_inputs(folder: &Path) -> bool {

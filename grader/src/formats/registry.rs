@@ -108,6 +108,10 @@ pub(super) fn is_problem_folder(folder: &Path) -> bool {
     reader_of(folder).is_some() || has_own_parts(folder)
 }
 
+pub(super) fn has_package_layout(folder: &Path) -> bool {
+    ["submissions/accepted", "data/secret"].iter().any(|name| folder.join(name).is_dir())
+}
+
 /// Whether it has been set up for countercase.
 fn has_own_parts(folder: &Path) -> bool {
     // A file that names no part of a problem may stand at the top of a problem set.
@@ -120,7 +124,9 @@ pub(crate) fn unreadable_format(folder: &Path) -> Option<Error> {
     let foreign = foreign_format(folder).filter(|_| !is_problem_folder(folder));
     let refusal = foreign.or_else(|| unmade_data(folder).filter(|_| !has_own_parts(folder)))?;
     // A file of such a name may also stand at the top of a problem set.
-    let is_problem = |inner: &Path| is_problem_folder(inner) || foreign_format(inner).is_some();
+    let is_problem = |inner: &Path| {
+        is_problem_folder(inner) || has_package_layout(inner) || foreign_format(inner).is_some()
+    };
     let mut below = files::walk(folder, |entry| entry.file_type().is_dir()).flatten().skip(1);
     (is_problem_folder(folder) || !below.any(|entry| is_problem(entry.path()))).then_some(refusal)
 }

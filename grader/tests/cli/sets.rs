@@ -72,6 +72,9 @@ fn a_file_that_only_has_the_name_of_another_formats_hides_no_problem() {
         dir.script(format!("set/{problem}/generator.sh"), "echo 1");
     }
     dir.run("generate set/b").exits(0);
+    dir.write("bare/info.toml", "");
+    dir.case("bare/a/data/secret/1", "1", "1");
+    dir.run("verify bare").exits(0).says("bare/a");
     dir.run("verify set -t 1").exits(0).says("2 problems verified").never_says("generator.sh");
 }
 
