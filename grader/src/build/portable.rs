@@ -96,15 +96,14 @@ fn files_by_name(
         let own = files::files_under(path)?.into_iter().map(|name| path.join(name));
         let real_home = files::real_path(path)?;
         let imports = build_program(build, program, Side::Jury)?.map(|built| built.imports);
-        let outside = imports.unwrap_or_default().into_iter().filter_map(|import| {
-            // One that the folder links to is copied in with the rest.
-            let is_reached = import.starts_with(&real_home) && !import.iter().any(|it| it == "..");
-            let is_testlib = import.ends_with("testlib.h");
-            import
-                .canonicalize()
-                .ok()
-                .filter(|real| !is_reached && !is_testlib && !real.starts_with(&real_home))
-        });
+        // What the folder links to is copied in with the rest, and so is the problem's testlib.h.
+        let is_copied = |import: &PathBuf| {
+            (import.starts_with(&real_home) || import.ends_with("testlib.h"))
+                && !import.iter().any(|part| part == "..")
+        };
+        let others = imports.unwrap_or_default().into_iter().filter(|import| !is_copied(import));
+        let outside =
+            others.flat_map(|it| it.canonicalize()).filter(|it| !it.starts_with(&real_home));
         (path, own.chain(outside).collect())
     } else {
         (files::folder_of(path), needed_files(build, program)?)

@@ -27,8 +27,10 @@ pub(super) enum Since {
 struct Note {
     digest: Digest,
     /// What the builds read outside the problem's folder, such as a contest's shared header.
+    #[serde(default)]
     outside: BTreeMap<PathBuf, Digest>,
     /// What was odd in the making of the files.
+    #[serde(default)]
     remarks: BTreeSet<String>,
 }
 
