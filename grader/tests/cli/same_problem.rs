@@ -9,7 +9,7 @@ use crate::consistency::Choices;
 use crate::polygon::problem_xml;
 use crate::support::TestDir;
 
-const PROBLEMS_OF_EACH_FORMAT: u64 = 4;
+const PROBLEMS_OF_EACH_FORMAT: u64 = 6;
 /// In the order in which they are declared, which is not that of their names.
 const GROUPS: [&str; 3] = ["g9", "g10", "a"];
 const VERSIONS: [&str; 2] = ["legacy", "2025-09"];
