@@ -9,8 +9,8 @@ use super::config::{CONFIG_FILE, Config};
 use super::groups::{apply_groups, check_group_names};
 use super::overrides::{Overrides, apply_overrides};
 use super::plan::{drop_sources_from_suite, read_plan};
-use super::registry::{read_by_format, unreadable_format, unused_part};
-use crate::model::{Check, Finding, Problem, WarningKind, builtin_names, find_builtin};
+use super::registry::{read_by_format, unread_part};
+use crate::model::{Problem, builtin_names, find_builtin};
 use crate::util::{Error, Result, refuse, text};
 
 /// Where a problem comes from.
@@ -76,18 +76,6 @@ pub(crate) fn read_problem(location: Location<'_>, overrides: &Overrides) -> Res
     problem.notes.extend(location.folder().and_then(|folder| unread_part(folder, &problem)));
     problem.allowed = config.allow;
     Ok(problem)
-}
-
-/// For the commands that can do with the cases that are there.
-fn unread_part(folder: &Path, problem: &Problem) -> Option<Finding> {
-    if let Some(error) = unreadable_format(folder) {
-        let Finding { file, message, .. } = Finding::of_error(Check::Configuration, error, folder);
-        return Some(
-            Finding::warning(Check::Configuration, file.as_ref(), message)
-                .named(WarningKind::Unsupported),
-        );
-    }
-    unused_part(folder, problem)
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use super::time_limit::TIME_LIMIT_FILES;
 use super::writer::Writer;
 use super::{bapctools, icpc, plain, polygon};
 use crate::build::Languages;
-use crate::model::{CaseSettings, Finding, Problem, Suite};
+use crate::model::{CaseSettings, Check, Finding, Problem, Suite, WarningKind};
 use crate::util::{Error, Result, files, user_config_folder};
 
 /// A folder is read by the first of these whose markers it holds, and else as a plain folder.
@@ -58,8 +58,15 @@ fn reader_of(folder: &Path) -> Option<&'static Reader> {
     readers_of(folder).find(|reader| reader.plan.is_none() || !has_own_plan(folder))
 }
 
-/// The file of another tool that is passed over, and so is worth a warning.
-pub(super) fn unused_part(folder: &Path, problem: &Problem) -> Option<Finding> {
+/// The warning about another tool's file that is passed over, for the commands that can do without it.
+pub(super) fn unread_part(folder: &Path, problem: &Problem) -> Option<Finding> {
+    if let Some(error) = unreadable_format(folder) {
+        let Finding { file, message, .. } = Finding::of_error(Check::Configuration, error, folder);
+        return Some(
+            Finding::warning(Check::Configuration, file.as_ref(), message)
+                .named(WarningKind::Unsupported),
+        );
+    }
     if let Some(plan) = readers_of(folder).find_map(|it| it.plan).filter(|_| has_own_plan(folder)) {
         let message = "it is not used, since countercase has its own plan here";
         return Some(Finding::unsupported(&folder.join(plan), message));

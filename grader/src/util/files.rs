@@ -22,7 +22,7 @@ const STREAM_LIMIT: u64 = 256 * MIB;
 
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let failed = |error| Error::reading(path, &error);
-    let file = File::open(path).map_err(failed)?;
+    let file = open(path)?;
     let metadata = file.metadata().map_err(failed)?;
     if !metadata.is_file() {
         return read_stream(file, path, limit);
@@ -160,6 +160,10 @@ pub(crate) fn name_of(path: &Path) -> String {
 /// The extension in lower case; empty when there is none.
 pub(crate) fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(super) fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|error| Error::reading(path, &error))
 }
 
 pub(crate) fn is_case_file(path: &Path) -> bool {

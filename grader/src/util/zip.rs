@@ -51,10 +51,9 @@ pub(crate) fn holds_any(path: &Path, wanted: &[&str]) -> bool {
 }
 
 fn read(path: &Path) -> Result<Archive> {
-    let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
     let damaged =
         |error| unreadable(format!("it is cut short, or is no zip ({error})")).in_file(path);
-    ZipArchive::new(BufReader::new(file)).map_err(damaged)
+    ZipArchive::new(BufReader::new(files::open(path)?)).map_err(damaged)
 }
 
 fn unreadable(cause: impl ToString) -> Error {
@@ -114,7 +113,7 @@ fn unpack(archive: &mut Archive, names: &[PathBuf], into: &Path) -> Result<()> {
         let mut entry = archive.by_index(index).map_err(|error| about(unreadable(error)))?;
         let path = into.join(name);
         let is_taken = if entry.is_dir() { path.is_file() } else { path.is_dir() };
-        if is_taken || path.ancestors().skip(1).any(Path::is_file) {
+        if is_taken || name.ancestors().skip(1).any(|folder| into.join(folder).is_file()) {
             return Err(about(Error::usage("one name stands for both a file and a folder")));
         }
         if entry.is_dir() {

@@ -64,12 +64,14 @@ impl CaseMaker<'_> {
 
     /// The links of the groups that share the case, each of whose own rules it must keep.
     pub(super) fn links_to(&self, case: &PlannedCase, made: &MadeCase) -> Result<Vec<MadeFile>> {
+        if case.shared_as.is_empty() {
+            return Ok(Vec::new());
+        }
         let (problem, stem) = (&self.judge.problem, format!("data/{}", case.name));
         let input = made.all().find(|file| file.name.strip_prefix(&stem) == Some(INPUT));
         let own_folder = files::folder_of(case.name.as_ref());
         let own_files = [".yaml", ".files"].map(|it| self.data.folder.join(format!("{stem}{it}")));
-        if !case.shared_as.is_empty()
-            && !matches!(case.origin, InputOrigin::Listed(_))
+        if !matches!(case.origin, InputOrigin::Listed(_))
             && let Some(path) = own_files.iter().find(|path| path.exists())
         {
             let cause = "a case with its own settings or files cannot be included in another group";

@@ -43,6 +43,8 @@ pub(super) struct Surroundings<'a> {
     out: &'a Path,
     /// `None` if no program has a part in the data.
     digest: Option<Digest>,
+    /// Of the run that made the files on disk.
+    earlier: Option<Note>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -66,7 +68,7 @@ impl<'a> Surroundings<'a> {
         }
         programs.extend(judge.reference_program().map(|reference| reference.invocation.clone()));
         if programs.is_empty() {
-            return Ok(Self { judge, out, digest: None });
+            return Ok(Self { judge, out, digest: None, earlier: None });
         }
         let real_out = out.canonicalize().unwrap_or_default();
         // Another tool may have made these, and then they become ours with the next manifest.
@@ -94,25 +96,24 @@ impl<'a> Surroundings<'a> {
             }
             digest = key.settings((&programs, judge.build.languages.all())).finish();
         }
-        Ok(Self { judge, out, digest: Some(digest) })
+        let earlier = match old {
+            Some(old) => judge.context().cache.load(&note_key(out, old))?,
+            None => None,
+        };
+        Ok(Self { judge, out, digest: Some(digest), earlier })
     }
 
-    pub(super) fn since(&self, old: Option<&Manifest>) -> Result<Since> {
-        let (Some(now), Some(old)) = (&self.digest, old) else { return Ok(Since::Unknown) };
-        Ok(match self.judge.context().cache.load::<Note>(&self.key(old))? {
-            Some(then) if then.digest == *now && then.outside.iter().all(is_as_it_was) => {
-                pool::lock(&self.judge.build.files_read).extend(then.outside.into_keys());
-                Since::Unchanged
-            }
-            Some(_) => Since::Changed,
-            None => Since::Unknown,
-        })
+    pub(super) fn since(&self) -> Since {
+        let (Some(now), Some(then)) = (&self.digest, &self.earlier) else { return Since::Unknown };
+        if then.digest != *now || !then.outside.iter().all(is_as_it_was) {
+            return Since::Changed;
+        }
+        pool::lock(&self.judge.build.files_read).extend(then.outside.keys().cloned());
+        Since::Unchanged
     }
 
-    /// Those that were made with the files of `old`.
-    pub(super) fn remarks(&self, old: &Manifest) -> Result<BTreeSet<String>> {
-        let note = self.judge.context().cache.load::<Note>(&self.key(old))?;
-        Ok(note.map(|note| note.remarks).unwrap_or_default())
+    pub(super) fn earlier_remarks(&self) -> BTreeSet<String> {
+        self.earlier.as_ref().map(|note| note.remarks.clone()).unwrap_or_default()
     }
 
     /// Notes that the files of `manifest` were made in these surroundings.
@@ -125,12 +126,12 @@ impl<'a> Surroundings<'a> {
                 .filter_map(|path| Some((path.clone(), Digest::of_file(&path).ok()?)));
             let note = Note { digest: digest.clone(), outside: outside.collect(), remarks };
             // Without the note, the next run only takes longer.
-            let _ = build.context.cache.save(&self.key(manifest), &note);
+            let _ = build.context.cache.save(&note_key(self.out, manifest), &note);
         }
     }
+}
 
-    fn key(&self, manifest: &Manifest) -> Digest {
-        let out = self.out.canonicalize().unwrap_or_default();
-        CacheKey::new("generated").path(&out).and(manifest.to_json()).finish()
-    }
+fn note_key(out: &Path, manifest: &Manifest) -> Digest {
+    let out = out.canonicalize().unwrap_or_default();
+    CacheKey::new("generated").path(&out).and(manifest.to_json()).finish()
 }

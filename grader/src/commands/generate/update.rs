@@ -76,13 +76,13 @@ pub(super) fn update_data(judge: &Judge, options: &UpdateOptions) -> Result<Gene
         return Err(problem.lacks_reference());
     }
     let surroundings = Surroundings::now(judge, &folder, old.as_ref())?;
-    let since = surroundings.since(old.as_ref())?;
+    let since = surroundings.since();
     let listed_in = problem.plan.list.as_ref().map(|_| files::name_of(&problem.plan.file));
     let data = DataFolder::open(&folder, old, since, options.mode, listed_in.is_some())?;
     let listed = ListedMaker::new(judge, &data);
     summary.shipped = listed.shipped_count();
     let (validated_by, remarks) = match data.old.as_ref().filter(|_| data.may_keep_listed()) {
-        Some(old) => (old.validated_by.clone(), surroundings.remarks(old)?),
+        Some(old) => (old.validated_by.clone(), surroundings.earlier_remarks()),
         None => {
             build_together(judge, listed.programs())?;
             (validators_digest(judge, &planned)?, BTreeSet::new())

@@ -9,16 +9,14 @@ const MAX_COUNT: i64 = 100;
 
 pub(super) struct Count {
     pub(super) values: Vec<i64>,
-    /// Otherwise there is one case, whose name has no number at its end.
-    is_stated: bool,
-    /// Numbers without gaps have one width in the names.
-    width: usize,
+    /// Of the number that ends each name. Without a `count` there is one case, and no such number.
+    width: Option<usize>,
 }
 
 impl Count {
     pub(super) fn of(case: &Node) -> Result<Self> {
         let Some(node) = case.get("count") else {
-            return Ok(Self { values: vec![1], is_stated: false, width: 0 });
+            return Ok(Self { values: vec![1], width: None });
         };
         let wrong = || {
             node.must_be(&format!(
@@ -41,11 +39,12 @@ impl Count {
         let has_next = |value: &&i64| value.checked_add(1).is_some_and(|it| distinct.contains(&it));
         let has_gaps = values.iter().filter(has_next).count() + 1 < values.len();
         let widest = values.iter().map(|value| value.to_string().len()).max();
-        Ok(Self { is_stated: true, width: widest.filter(|_| !has_gaps).unwrap_or(0), values })
+        // Only numbers without gaps have one width.
+        Ok(Self { width: if has_gaps { Some(0) } else { widest }, values })
     }
 
     /// What follows the name of the case for `value`.
     pub(super) fn name_ending(&self, value: i64) -> String {
-        if self.is_stated { format!("-{:01$}", value, self.width) } else { String::new() }
+        self.width.map(|width| format!("-{value:0width$}")).unwrap_or_default()
     }
 }

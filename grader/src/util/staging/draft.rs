@@ -13,7 +13,7 @@ use super::apply::{SetAside, apply};
 use super::layout::{
     DATA_FOLDER, GATE, MANIFEST_FILE, REMOVE, STATE_FOLDER, WRITE, committed, draft,
 };
-use super::lock::{LockKind, lock, open, try_lock};
+use super::lock::{LockKind, lock, try_lock};
 use crate::util::error::{Error, Result};
 use crate::util::interrupt::CleanupGuard;
 use crate::util::{files, pool};
@@ -31,7 +31,7 @@ impl Staging {
         let cleanup = CleanupGuard::new()?;
         let state = named.join(STATE_FOLDER);
         files::create_folder(&state)?;
-        let writer = open(&state)?;
+        let writer = files::open(&state)?;
         // A writer that has just ended may have removed the folder that was opened.
         if !try_lock(&writer, LockKind::Exclusive) || !is_still_at(&writer, &state) {
             return Err(Error::bad_file(
@@ -71,7 +71,7 @@ impl Staging {
         if ![WRITE, REMOVE].iter().any(|part| self.draft.join(part).exists()) {
             return Ok(Vec::new());
         }
-        let (gate, readers) = (open(&self.draft.join(GATE))?, open(&self.folder)?);
+        let (gate, readers) = (files::open(&self.draft.join(GATE))?, files::open(&self.folder)?);
         lock(&gate, LockKind::Exclusive, on_long_wait)?;
         lock(&readers, LockKind::Exclusive, on_long_wait)?;
         let committed = committed(&self.folder);
@@ -107,7 +107,7 @@ impl ReadLocks {
             if let Ok(gate) = File::open(draft(&folder).join(GATE)) {
                 lock(&gate, LockKind::Shared, on_long_wait)?;
             }
-            let readers = open(&folder)?;
+            let readers = files::open(&folder)?;
             lock(&readers, LockKind::Shared, on_long_wait)?;
             if !committed(&folder).is_dir() {
                 held.insert(folder, readers);
@@ -124,7 +124,7 @@ impl ReadLocks {
 }
 
 fn finish_killed_writer(folder: &Path, on_long_wait: &dyn Fn()) -> Result<Vec<SetAside>> {
-    let readers = open(folder)?;
+    let readers = files::open(folder)?;
     lock(&readers, LockKind::Exclusive, on_long_wait)?;
     // Another reader may have been quicker.
     if !committed(folder).is_dir() {

@@ -4,8 +4,8 @@ use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::util::error::{Error, Result};
-use crate::util::interrupt;
+use crate::util::error::Result;
+use crate::util::{files, interrupt};
 
 const POLL: Duration = Duration::from_millis(2);
 /// A wait this long is worth a word.
@@ -40,11 +40,7 @@ pub(super) fn lock(file: &File, kind: LockKind, on_long_wait: &dyn Fn()) -> Resu
 
 /// Waits until no other process has its turn at `path`. Ours lasts until the file is dropped.
 pub(crate) fn wait_for_turn(path: &Path) -> Result<File> {
-    let file = open(path)?;
+    let file = files::open(path)?;
     lock(&file, LockKind::Exclusive, &|| {})?;
     Ok(file)
-}
-
-pub(super) fn open(path: &Path) -> Result<File> {
-    File::open(path).map_err(|error| Error::reading(path, &error))
 }
